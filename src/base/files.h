@@ -1,0 +1,59 @@
+/* Reading files and finding them by glob, from the system, the caller's hooks or memory. */
+#ifndef RC_BASE_FILES_H
+#define RC_BASE_FILES_H
+
+#include "base/report.h"
+
+/** A file system. Safe from any thread: the caller's hooks are called under a lock. */
+typedef struct rc_files rc_files;
+
+/** With NULL `hooks`, the operating system's. NULL if memory runs out. */
+rc_files *rc_files_new(rc_heap *heap, const rowcast_files *hooks);
+
+/** A file system of borrowed buffers, whose top folder is ".". */
+rc_files *rc_files_of_buffers(rc_heap *heap, const rowcast_buffer *buffers, size_t count);
+void rc_files_free(rc_files *files);
+
+/** Whether paths name the operating system's own files. */
+bool rc_files_are_native(const rc_files *files);
+
+typedef struct rc_file {
+    rc_files *files;
+    void *handle;
+    uint64_t size;
+} rc_file;
+
+/** ROWCAST_ERROR_NOT_FOUND means that there is no regular file at `path`. */
+rowcast_status rc_file_open(rc_files *files, const char *path, rc_file *file);
+
+/** The same, but it reports why it failed at `place`, and refuses a file past RC_MAX_SOURCE. */
+bool rc_source_open(rc_files *files, const char *path, rc_file *file, rowcast_report *report,
+                    const rc_place *place);
+
+/** Reads exactly `size` bytes. Several threads may read one file at once. */
+rowcast_status rc_file_read(const rc_file *file, uint64_t offset, void *into, size_t size);
+void rc_file_close(rc_file *file);
+
+typedef struct rc_entry {
+    const char *name;
+    bool is_folder;
+} rc_entry;
+
+typedef struct rc_entries {
+    const rc_entry *items;
+    size_t count;
+} rc_entries;
+
+/** A folder's entries in byte order, in `arena`. ROWCAST_ERROR_NOT_FOUND if it is no folder. */
+rowcast_status rc_files_list(rc_files *files, const char *folder, rc_arena *arena,
+                             rc_entries *entries);
+
+/**
+ * The regular files that match `glob` under `folder`, in byte order, each named by its path joined
+ * to `folder`. `**` is any number of folders. A wildcard passes over names that start with `.` or
+ * `~$`, as editors' lock and swap files do. No match is no error.
+ */
+rowcast_status rc_files_glob(rc_files *files, const char *folder, const char *glob, rc_arena *arena,
+                             rc_entries *matches);
+
+#endif

@@ -1,0 +1,106 @@
+/*
+ * The JSON tokenizer: RFC 8259, with comments and trailing commas.
+ *
+ * The caller walks the structure: rc_json_value gives a value's first token, and inside `{` or `[`,
+ * rc_json_member or rc_json_element steps on. After a fault all of them say that nothing is left.
+ */
+#ifndef RC_BASE_JSON_H
+#define RC_BASE_JSON_H
+
+#include "base/input.h"
+
+typedef enum rc_json_kind {
+    RC_JSON_FAULT,
+    RC_JSON_NULL,
+    RC_JSON_FALSE,
+    RC_JSON_TRUE,
+    RC_JSON_NUMBER,
+    RC_JSON_STRING,
+    RC_JSON_ARRAY,
+    RC_JSON_OBJECT
+} rc_json_kind;
+
+typedef struct rc_position {
+    uint32_t line;
+    uint32_t column;
+} rc_position;
+
+/** `text` is a string's decoded characters, else the source. It lasts until rc_json_release. */
+typedef struct rc_json_token {
+    rc_json_kind kind;
+    rc_text text;
+    rc_position position;
+} rc_json_token;
+
+typedef struct rc_json {
+    const char *at;
+    const char *end;     /**< A NUL and the rest of RC_PADDING stand here. */
+    rc_input *input;     /**< NULL if all the text is there. */
+    rc_arena *scratch;   /**< For strings with escapes. */
+    const char *start;   /**< The oldest byte that is still needed. */
+    uint64_t offset;     /**< Of `start`. */
+    uint64_t line_start; /**< The offset at which this line starts. */
+    uint32_t line;
+    uint32_t depth;
+    bool fresh;        /**< Just inside a bracket, where no comma comes first. */
+    const char *fault; /**< Why it stopped, or NULL. */
+    rowcast_code fault_code;
+    rc_position fault_position;
+    bool out_of_memory; /**< Then `fault` is set too. */
+} rc_json;
+
+/** Starts on a window that nothing has been read from. */
+void rc_json_open(rc_json *json, rc_input *input, rc_arena *scratch);
+
+/** Starts on a copy of valid UTF-8, which it makes in `scratch`. */
+void rc_json_open_text(rc_json *json, rc_text text, rc_arena *scratch);
+
+/** Reads a scalar, or enters an array or object. */
+rc_json_token rc_json_value(rc_json *json);
+
+/** Reads the next member's name and colon. False once the object is left, or at a fault. */
+bool rc_json_member(rc_json *json, rc_json_token *name);
+
+/** Steps to the next element. False once the array is left, or at a fault. */
+bool rc_json_element(rc_json *json);
+
+/** Passes over the rest of the value that starts with `token`, which must still be well formed. */
+void rc_json_skip(rc_json *json, rc_json_token token);
+
+/** Appends the value that starts with `token` as compact text, with numbers as they stand. */
+void rc_json_copy(rc_json *json, rc_json_token token, rc_buffer *into);
+
+/** Passes over space and comments, and returns the next byte, or NUL at the end or a fault. */
+char rc_json_peek(rc_json *json);
+
+/** Makes it a fault if anything but space and comments is left. False after any fault. */
+bool rc_json_finish(rc_json *json);
+
+/** Lets go of all earlier text, tokens and marks, so that the window can slide. */
+void rc_json_release(rc_json *json);
+
+/** A place to come back to, until the next rc_json_release. */
+typedef struct rc_json_mark {
+    uint64_t offset;
+    uint64_t line_start;
+    uint32_t line;
+    uint32_t depth;
+    bool fresh;
+} rc_json_mark;
+
+rc_json_mark rc_json_here(const rc_json *json);
+void rc_json_return(rc_json *json, rc_json_mark mark);
+
+static inline rc_position rc_json_position(const rc_json *json)
+{
+    uint64_t offset = json->offset + (uint64_t)(json->at - json->start);
+    return (rc_position){json->line, (uint32_t)(offset - json->line_start) + 1};
+}
+
+/** Puts the fault, if there is one, in `report`, in the file at `place`. False if there is. */
+bool rc_json_report(const rc_json *json, rowcast_report *report, const rc_place *place);
+
+/** Appends valid UTF-8 as a JSON string, quotes included. */
+void rc_json_quote(rc_buffer *into, rc_text text);
+
+#endif

@@ -1,0 +1,35 @@
+/* Rows into records: the rules that text files, sheets and SQL results share. */
+#ifndef RC_READ_GRID_H
+#define RC_READ_GRID_H
+
+#include "record/cell.h"
+#include "record/job.h"
+
+typedef enum rc_grid_kind {
+    RC_GRID_TEXT,
+    RC_GRID_SEMICOLONS, /**< Text from a place where a point may group digits. */
+    RC_GRID_SHEET,
+    RC_GRID_SQL /**< Row 0 names the columns, and every other row is a record. */
+} rc_grid_kind;
+
+typedef struct rc_grid rc_grid;
+
+/** Adds a segment to `job`, for the rows to come. `sheet` is copied, or NULL. NULL on failure. */
+rc_grid *rc_grid_open(rc_job *job, rc_grid_kind kind, const char *sheet);
+
+/** A grid that reads only as far as the header, to see how well it fits. It reports nothing. */
+rc_grid *rc_grid_probe(rc_job *job);
+
+/** An rc_row_fn. It returns false once it wants no more rows. */
+bool rc_grid_row(void *grid, const rc_row *row);
+
+typedef struct rc_grid_fit {
+    size_t fields; /**< How many fields the header names. */
+    bool perfect;  /**< No header could name more. */
+    bool empty;    /**< No row held anything. */
+} rc_grid_fit;
+
+/** Ends the last record and frees the grid. `whole` is false if the reader stopped at a fault. */
+rc_grid_fit rc_grid_close(rc_grid *grid, bool whole);
+
+#endif

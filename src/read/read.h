@@ -1,0 +1,20 @@
+/* The readers, one for each format, and the choice among them. */
+#ifndef RC_READ_READ_H
+#define RC_READ_READ_H
+
+#include "record/job.h"
+
+/** The format of a path's extension, in any letter case. False if it is none of ours. */
+bool rc_format_of(const char *path, rowcast_format *format);
+
+/** Opens the job's file and reads it, for its siblings too. Faults go to the jobs. */
+void rc_read(rc_job *job);
+
+void rc_read_json(rc_job *job, rc_input *input);
+void rc_read_xml(rc_job *job, rc_input *input);
+void rc_read_delimited(rc_job *job, rc_input *input);
+
+/** Reads for `job` and all its siblings. A fault of the whole file fails each of them. */
+void rc_read_xlsx(rc_job *job, const rc_file *file);
+
+#endif

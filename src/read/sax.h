@@ -1,0 +1,40 @@
+/* libxml2's SAX2 parser, set up so that it never fetches, expands or prints anything. */
+#ifndef RC_READ_SAX_H
+#define RC_READ_SAX_H
+
+#include <libxml/parser.h>
+
+#include "base/json.h"
+
+/**
+ * One parse. Callbacks get a pointer to this as their context, so put it first in a struct of your
+ * own. They go straight to libxml2: count the depth yourself, and expect text in pieces.
+ */
+typedef struct rc_sax {
+    startElementNsSAX2Func start;
+    endElementNsSAX2Func end;
+    charactersSAXFunc text; /**< For CDATA and white space too. */
+    /** Fills `into`. Returns the count, 0 at the end, or -1 after it has reported a fault. */
+    int (*read)(void *source, char *into, int size);
+    void *source;
+    bool is_utf8; /**< The bytes are UTF-8, whatever the declaration says. */
+    rowcast_report *report;
+    rc_place place; /**< For syntax errors, which add their line unless `sheet` is set. */
+
+    xmlParserCtxtPtr parser;
+    bool stopped;
+} rc_sax;
+
+/** True if the whole document was read and well formed. Any fault of its own is reported. */
+bool rc_sax_parse(rc_sax *sax);
+
+/** Ends the parse from a callback, with no fault of its own. No further callback is made. */
+void rc_sax_stop(rc_sax *sax);
+
+/** Where the parser is: in a start callback, at the end of the start tag. */
+static inline rc_position rc_sax_position(const rc_sax *sax)
+{
+    return (rc_position){(uint32_t)sax->parser->input->line, (uint32_t)sax->parser->input->col};
+}
+
+#endif
