@@ -8,7 +8,8 @@
 
 /**
  * One parse. Callbacks get a pointer to this as their context, so put it first in a struct of your
- * own. They go straight to libxml2: count the depth yourself, and expect text in pieces.
+ * own. Count the depth yourself. Text comes in pieces, whose joined length is yours to check; no
+ * attribute is longer than RC_MAX_VALUE. A name with an undeclared prefix has that prefix, no URI.
  */
 typedef struct rc_sax {
     startElementNsSAX2Func start;
@@ -19,17 +20,23 @@ typedef struct rc_sax {
     void *source;
     bool is_utf8; /**< The bytes are UTF-8, whatever the declaration says. */
     rowcast_report *report;
-    rc_place place; /**< For syntax errors, which add their line unless `sheet` is set. */
+    rc_place place;       /**< For syntax errors, which add their line unless `sheet` is set. */
+    const char *preamble; /**< Or NULL. Starts the message of each syntax error. */
 
     xmlParserCtxtPtr parser;
     bool stopped;
+    bool undecodable; /**< libxml2 has read ahead to bytes that are not in the declared encoding. */
+    size_t since_tag; /**< Bytes read since the last start tag. */
 } rc_sax;
 
-/** True if the whole document was read and well formed. Any fault of its own is reported. */
+/** True if the whole document was read, well formed and not stopped. Reports its own faults. */
 bool rc_sax_parse(rc_sax *sax);
 
 /** Ends the parse from a callback, with no fault of its own. No further callback is made. */
 void rc_sax_stop(rc_sax *sax);
+
+/** Reports a fault at the parser's line, unless the parse has stopped already, and stops it. */
+void rc_sax_fail(rc_sax *sax, rowcast_code code, const char *format, ...) RC_PRINTF(3, 4);
 
 /** Where the parser is: in a start callback, at the end of the start tag. */
 static inline rc_position rc_sax_position(const rc_sax *sax)
