@@ -1,0 +1,45 @@
+# The `rowcast` command, and the copy of the generator that it runs.
+rc_glob_sources(command_sources src/cli)
+if(NOT command_sources)
+    return()
+endif()
+
+rc_find_python(python)
+rc_generator_files(generator_files)
+set(generator_install_dir "${CMAKE_INSTALL_DATADIR}/rowcast/rowcast_codegen")
+file(RELATIVE_PATH generator_from_bin "${CMAKE_INSTALL_FULL_BINDIR}"
+     "${CMAKE_INSTALL_FULL_DATADIR}/rowcast/rowcast_codegen")
+
+set(generator_copy "${PROJECT_BINARY_DIR}/share/rowcast/rowcast_codegen")
+# Bytecode that is checked by hash stays valid when a copy changes the files' times.
+set(byte_compile -m compileall -q --invalidation-mode checked-hash)
+add_custom_command(
+    OUTPUT generator.stamp
+    COMMAND "${CMAKE_COMMAND}" -E rm -rf "${generator_copy}"
+    COMMAND "${CMAKE_COMMAND}" -E copy_directory "${PROJECT_SOURCE_DIR}/codegen/rowcast_codegen"
+            "${generator_copy}"
+    COMMAND "${python}" ${byte_compile} -f "${generator_copy}"
+    COMMAND "${CMAKE_COMMAND}" -E touch generator.stamp
+    DEPENDS ${generator_files}
+    COMMENT "Copying the generator"
+    VERBATIM)
+add_custom_target(rowcast_generator DEPENDS generator.stamp)
+
+list(TRANSFORM command_modules PREPEND rowcast:: OUTPUT_VARIABLE command_dependencies)
+add_executable(rowcast_command ${command_sources})
+add_executable(rowcast::command ALIAS rowcast_command)
+add_dependencies(rowcast_command rowcast_generator)
+target_link_libraries(rowcast_command PRIVATE rowcast_inner ${command_dependencies})
+target_compile_definitions(rowcast_command PRIVATE
+    "ROWCAST_GENERATOR_FROM_BIN=\"${generator_from_bin}\"" "ROWCAST_PYTHON=\"${python}\"")
+set_target_properties(rowcast_command PROPERTIES
+    OUTPUT_NAME rowcast EXPORT_NAME command RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+if(NOT PROJECT_IS_TOP_LEVEL AND NOT ROWCAST_INSTALL)
+    set_target_properties(rowcast_command PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()
+
+# A subcommand that needs build steps of its own keeps them beside its source.
+file(GLOB command_steps CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/src/cli/*.cmake")
+foreach(steps IN LISTS command_steps)
+    include("${steps}")
+endforeach()

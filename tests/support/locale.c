@@ -1,0 +1,12 @@
+/* A locale whose decimal mark is a comma. The build compiles it, so none need be installed. */
+#include <locale.h>
+#include <stdlib.h>
+
+#include "support/support.h"
+
+void test_use_german_locale(void)
+{
+    setenv("LOCPATH", TEST_BUILD_DIR "/tests/locales", 1);
+    ck_assert_msg(setlocale(LC_ALL, "de_DE.UTF-8"), "the build made no German locale");
+    ck_assert_str_eq(localeconv()->decimal_point, ",");
+}
