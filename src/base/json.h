@@ -8,6 +8,7 @@
 #define RC_BASE_JSON_H
 
 #include "base/input.h"
+#include "base/vector.h"
 
 typedef enum rc_json_kind {
     RC_JSON_FAULT,
@@ -19,11 +20,6 @@ typedef enum rc_json_kind {
     RC_JSON_ARRAY,
     RC_JSON_OBJECT
 } rc_json_kind;
-
-typedef struct rc_position {
-    uint32_t line;
-    uint32_t column;
-} rc_position;
 
 /** `text` is a string's decoded characters, else the source. It lasts until rc_json_release. */
 typedef struct rc_json_token {
@@ -97,10 +93,25 @@ static inline rc_position rc_json_position(const rc_json *json)
     return (rc_position){json->line, (uint32_t)(offset - json->line_start) + 1};
 }
 
+/** Stops the tokenizer with a fault of the caller's, at the current position. */
+void rc_json_stop(rc_json *json, rowcast_code code, const char *fault);
+
 /** Puts the fault, if there is one, in `report`, in the file at `place`. False if there is. */
 bool rc_json_report(const rc_json *json, rowcast_report *report, const rc_place *place);
 
 /** Appends valid UTF-8 as a JSON string, quotes included. */
 void rc_json_quote(rc_buffer *into, rc_text text);
+
+/* For callers that read the common cases themselves, and move `at` past them. ---------------- */
+
+/** The bytes of `chunk` that end a plain run inside a string: a quote, backslash or control. */
+RC_ALWAYS_INLINE uint32_t rc_json_string_stops(rc_vector chunk)
+{
+    rc_vector marks = rc_vector_or(rc_vector_is(chunk, '"'), rc_vector_is(chunk, '\\'));
+    return rc_vector_mask(rc_vector_or(marks, rc_vector_at_most(chunk, rc_vector_splat(0x1F))));
+}
+
+/** Decodes the escape at `*at` into 4 bytes at most, and moves both on. Returns a fault or NULL. */
+const char *rc_json_unescape(const char **at, char **into);
 
 #endif

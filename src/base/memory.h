@@ -3,6 +3,7 @@
 #define RC_BASE_MEMORY_H
 
 #include <rowcast/rowcast.h>
+#include <stdarg.h>
 #include <string.h>
 
 #include "base/compiler.h"
@@ -50,6 +51,7 @@ static inline bool rc_buffer_append(rc_buffer *buffer, const void *data, size_t 
 
 bool rc_buffer_puts(rc_buffer *buffer, const char *text);
 bool rc_buffer_printf(rc_buffer *buffer, const char *format, ...) RC_PRINTF(2, 3);
+bool rc_buffer_vprintf(rc_buffer *buffer, const char *format, va_list arguments) RC_PRINTF(2, 0);
 
 /** The content as a C string, valid until the buffer changes. "" if it is empty or has failed. */
 const char *rc_buffer_text(rc_buffer *buffer);
@@ -72,6 +74,9 @@ typedef struct rc_arena {
 
 /** Starts a block with room for at least `size` bytes. */
 bool rc_arena_grow(rc_arena *arena, size_t size);
+
+/** A hint that about `size` bytes will come, so that small blocks can be passed over. */
+void rc_arena_expect(rc_arena *arena, uint64_t size);
 
 /** `size` bytes, not cleared. `alignment` is a power of two, 16 at most. */
 static inline void *rc_arena_take(rc_arena *arena, size_t size, size_t alignment)

@@ -8,6 +8,11 @@
 
 #define RC_REPORT_LIMIT 100
 
+typedef struct rc_position {
+    uint32_t line;
+    uint32_t column;
+} rc_position;
+
 typedef struct rc_place {
     const char *file;
     const char *sheet;
@@ -30,7 +35,7 @@ typedef struct rc_fault {
 typedef struct rc_diagnostic {
     rowcast_diagnostic shown;
     uint64_t rank;
-    bool at_record; /**< Found after reading, so its place is its record's and not its value's. */
+    rc_position record; /**< For a fault found after reading: where its record starts. */
 } rc_diagnostic;
 
 /** Start from `{.heap = heap}`, and end with rc_report_clear or rc_report_deliver. */
@@ -61,6 +66,13 @@ rc_fault rc_diagnostic_fault(const rc_diagnostic *diagnostic);
 
 /** Adds copies of all that `other` holds, with its counts and status. */
 void rc_report_merge(rowcast_report *report, const rowcast_report *other);
+
+/** May change the `fault` that `diagnostic` is copied with. False leaves it out. */
+typedef bool rc_rewrite_fn(void *context, const rc_diagnostic *diagnostic, rc_fault *fault);
+
+/** rc_report_merge, with each diagnostic passed through `rewrite`. */
+void rc_report_rewrite(rowcast_report *report, const rowcast_report *other, rc_rewrite_fn *rewrite,
+                       void *context);
 
 /** Restores source order after places were changed. */
 void rc_report_sort(rowcast_report *report);

@@ -64,6 +64,12 @@ static inline void rc_pointer_store(void *value, const void *pointer)
     memcpy(value, &pointer, sizeof pointer);
 }
 
+/** The field at `offset`. It adds as integers do, since `record` may be a stand-in (see below). */
+static inline void *rc_field_at(const void *record, size_t offset)
+{
+    return (void *)((uintptr_t)record + offset); /* NOLINT(performance-no-int-to-ptr) */
+}
+
 /** The value inside an optional, of the type `optional->element`, or NULL when it is absent. */
 static inline const void *rc_optional_value(const rowcast_type *optional, const void *value)
 {

@@ -1,0 +1,474 @@
+/* The JSON tokenizer. Each scanner works on the window, and starts again if it meets the end. */
+#include "base/json.h"
+
+#include "base/utf8.h"
+
+/** With less than this in the window, it slides; so few records meet its end. */
+#define LOOKAHEAD 4096
+
+/** `\uD83C\uDF19` */
+#define LONGEST_ESCAPE 12
+
+static const char stopped[RC_PADDING];
+static const char cut_short[] = "the text ends too soon";
+
+void rc_json_open(rc_json *json, rc_input *input, rc_arena *scratch)
+{
+    *json = (rc_json){.at = input->start,
+                      .end = input->end,
+                      .input = input,
+                      .scratch = scratch,
+                      .start = input->start,
+                      .offset = input->offset,
+                      .line_start = input->offset,
+                      .line = 1};
+}
+
+void rc_json_stop(rc_json *json, rowcast_code code, const char *fault)
+{
+    if (!json->fault) {
+        json->fault = fault;
+        json->fault_code = code;
+        json->fault_position = rc_json_position(json);
+    }
+    json->at = json->start = json->end = stopped;
+}
+
+static void run_out_of_memory(rc_json *json)
+{
+    rc_json_stop(json, ROWCAST_CODE_LIMIT, "out of memory");
+    json->out_of_memory = true;
+}
+
+static bool syntax_error(rc_json *json, const char *fault)
+{
+    rc_json_stop(json, ROWCAST_CODE_SYNTAX, json->at == json->end ? cut_short : fault);
+    return false;
+}
+
+void rc_json_open_text(rc_json *json, rc_text text, rc_arena *scratch)
+{
+    *json = (rc_json){.scratch = scratch, .line = 1};
+    char *copy = rc_arena_take(scratch, text.length + RC_PADDING, 1);
+    if (!copy) {
+        run_out_of_memory(json);
+        return;
+    }
+    memcpy(copy, text.data, text.length);
+    memset(copy + text.length, 0, RC_PADDING);
+    json->at = json->start = copy;
+    json->end = copy + text.length;
+}
+
+static void follow_window(rc_json *json, size_t ahead)
+{
+    json->start = json->input->start;
+    json->end = json->input->end;
+    json->at = json->start + ahead;
+}
+
+/** If `reached` is the window's end, reads more. True means: scan again from `at`. */
+static bool read_more(rc_json *json, const char *reached)
+{
+    if (reached < json->end || !json->input || json->fault || json->input->state != RC_INPUT_MORE)
+        return false;
+    size_t ahead = (size_t)(json->at - json->start);
+    rc_input_extend(json->input, json->start);
+    follow_window(json, ahead);
+    return true;
+}
+
+void rc_json_release(rc_json *json)
+{
+    if (!json->input || json->fault)
+        return;
+    json->offset += (uint64_t)(json->at - json->start);
+    json->start = json->at;
+    if (json->end - json->at < LOOKAHEAD || json->input->retired.size) {
+        rc_input_slide(json->input, json->at);
+        follow_window(json, 0);
+    }
+}
+
+/** The byte `ahead` bytes on, or NUL past the end. */
+static char look(rc_json *json, size_t ahead)
+{
+    while (read_more(json, json->at + ahead))
+        continue;
+    return json->at[ahead];
+}
+
+/** Steps over one byte of space or comment. */
+static void step(rc_json *json)
+{
+    bool ends_line = *json->at == '\n' || (*json->at == '\r' && look(json, 1) != '\n');
+    json->at++;
+    if (ends_line) {
+        json->line++;
+        json->line_start = json->offset + (uint64_t)(json->at - json->start);
+    }
+}
+
+static void skip_comment(rc_json *json)
+{
+    bool is_block = json->at[1] == '*';
+    json->at += 2;
+    for (char c = look(json, 0); c; c = look(json, 0)) {
+        if (is_block && c == '*' && look(json, 1) == '/') {
+            json->at += 2;
+            return;
+        }
+        if (!is_block && (c == '\n' || c == '\r'))
+            return;
+        step(json);
+    }
+    if (is_block)
+        syntax_error(json, cut_short);
+}
+
+static char skip_space(rc_json *json)
+{
+    for (;;) {
+        while (*json->at == ' ' || *json->at == '\t')
+            json->at++;
+        char c = *json->at;
+        if (c == '\n' || c == '\r')
+            step(json);
+        else if (c == '/' && (look(json, 1) == '/' || json->at[1] == '*'))
+            skip_comment(json);
+        else if (!read_more(json, json->at))
+            return c;
+    }
+}
+
+static inline char peek(rc_json *json)
+{
+    char c = *json->at;
+    return RC_LIKELY(c > ' ' && c != '/') ? c : skip_space(json);
+}
+
+char rc_json_peek(rc_json *json)
+{
+    return peek(json);
+}
+
+static bool read_hex(const char *at, uint32_t *value)
+{
+    *value = 0;
+    for (int i = 0; i < 4; i++) {
+        uint32_t letter = (uint32_t)(at[i] | 0x20) - 'a';
+        if (!rc_is_digit(at[i]) && letter > 5)
+            return false;
+        *value = *value << 4 | (rc_is_digit(at[i]) ? (uint32_t)(at[i] - '0') : letter + 10);
+    }
+    return true;
+}
+
+const char *rc_json_unescape(const char **at, char **into)
+{
+    static const char meanings[256] = {['"'] = '"',  ['\\'] = '\\', ['/'] = '/',  ['b'] = '\b',
+                                       ['f'] = '\f', ['n'] = '\n',  ['r'] = '\r', ['t'] = '\t'};
+    const char *escape = *at;
+    if (meanings[(unsigned char)escape[1]]) {
+        *(*into)++ = meanings[(unsigned char)escape[1]];
+        *at += 2;
+        return NULL;
+    }
+    uint32_t point;
+    uint32_t low;
+    if (escape[1] != 'u' || !read_hex(escape + 2, &point))
+        return "a string has an unknown escape; write a backslash as \\\\";
+    if (!point)
+        return "a string holds a NUL";
+    bool is_pair = point >= 0xD800 && point <= 0xDFFF;
+    if (is_pair) {
+        if (point >= 0xDC00 || escape[6] != '\\' || escape[7] != 'u' ||
+            !read_hex(escape + 8, &low) || low < 0xDC00 || low > 0xDFFF)
+            return "a string holds half of a surrogate pair";
+        point = 0x10000 + ((point - 0xD800) << 10) + (low - 0xDC00);
+    }
+    *into += rc_utf8_encode(point, *into);
+    *at += is_pair ? LONGEST_ESCAPE : LONGEST_ESCAPE / 2;
+    return NULL;
+}
+
+static inline const char *plain_run(const char *at)
+{
+    for (;; at += RC_VECTOR_SIZE) {
+        uint32_t stops = rc_json_string_stops(rc_vector_load(at));
+        if (stops)
+            return at + __builtin_ctz(stops);
+    }
+}
+
+static void decode(rc_json *json, rc_text *text)
+{
+    const char *at = text->data;
+    const char *end = at + text->length;
+    char *into = rc_arena_take(json->scratch, text->length, 1);
+    if (!into) {
+        run_out_of_memory(json);
+        return;
+    }
+    text->data = into;
+    while (at < end) {
+        const char *stop = plain_run(at);
+        memcpy(into, at, (size_t)(stop - at));
+        into += stop - at;
+        at = stop;
+        const char *fault = at < end ? rc_json_unescape(&at, &into) : NULL;
+        if (fault) {
+            json->at = at;
+            syntax_error(json, fault);
+            return;
+        }
+    }
+    text->length = (size_t)(into - text->data);
+}
+
+static rc_text scan_string(rc_json *json)
+{
+    const char *stop;
+    bool escaped;
+    do {
+        stop = plain_run(json->at + 1);
+        escaped = *stop == '\\';
+        while (*stop == '\\')
+            stop = plain_run(stop + (stop[1] == '"' || stop[1] == '\\' ? 2 : 1));
+        if ((size_t)(stop - json->at) > (escaped ? LONGEST_ESCAPE / 2 : 1) * RC_MAX_VALUE + 1) {
+            rc_json_stop(json, ROWCAST_CODE_LIMIT, RC_TOO_LONG);
+            return (rc_text){"", 0};
+        }
+    } while (read_more(json, stop));
+
+    rc_text text = {json->at + 1, (size_t)(stop - json->at) - 1};
+    if (*stop != '"') {
+        json->at = stop;
+        syntax_error(json, *stop == '\n' || *stop == '\r'
+                               ? "a string is not closed on its line; write a line break as \\n"
+                               : "a string holds a control character; write a tab as \\t");
+    } else if (escaped) {
+        decode(json, &text);
+    }
+    if (text.length > RC_MAX_VALUE)
+        rc_json_stop(json, ROWCAST_CODE_LIMIT, RC_TOO_LONG);
+    if (!json->fault)
+        json->at = stop + 1;
+    return text;
+}
+
+/** Where one or more digits end, or NULL if there are none. */
+static const char *after_digits(const char *at)
+{
+    if (!rc_is_digit(*at))
+        return NULL;
+    while (rc_is_digit(*at))
+        at++;
+    return at;
+}
+
+static bool is_number(rc_text word)
+{
+    const char *at = word.data + (*word.data == '-');
+    at = *at == '0' ? at + 1 : after_digits(at);
+    if (at && *at == '.')
+        at = after_digits(at + 1);
+    if (at && (*at | 0x20) == 'e')
+        at = after_digits(at + (at[1] == '+' || at[1] == '-' ? 2 : 1));
+    return at == word.data + word.length;
+}
+
+static bool is_in_word(char c)
+{
+    return rc_is_digit(c) || (unsigned)((c | 0x20) - 'a') < 26 || c == '.' || c == '-' || c == '+';
+}
+
+static void scan_word(rc_json *json, rc_json_token *token)
+{
+    size_t length = 0;
+    do {
+        while (is_in_word(json->at[length]))
+            length++;
+    } while (length <= RC_MAX_VALUE && read_more(json, json->at + length));
+    token->text = (rc_text){json->at, length};
+    if (length > RC_MAX_VALUE)
+        rc_json_stop(json, ROWCAST_CODE_LIMIT, RC_TOO_LONG);
+    else if (is_number(token->text))
+        token->kind = RC_JSON_NUMBER;
+    else if (rc_text_is(token->text, "true"))
+        token->kind = RC_JSON_TRUE;
+    else if (rc_text_is(token->text, "false"))
+        token->kind = RC_JSON_FALSE;
+    else if (rc_text_is(token->text, "null"))
+        token->kind = RC_JSON_NULL;
+    else if (length && *json->at <= '9')
+        syntax_error(json, "this is not a number as JSON spells it; put it in double quotes");
+    else
+        syntax_error(json, "expected a value; text needs double quotes");
+    if (!json->fault)
+        json->at += length;
+}
+
+rc_json_token rc_json_value(rc_json *json)
+{
+    char c = peek(json);
+    rc_json_token token = {.text = {json->at, 1}, .position = rc_json_position(json)};
+    json->fresh = c == '{' || c == '[';
+    if (c == '"') {
+        token.kind = RC_JSON_STRING;
+        token.text = scan_string(json);
+    } else if (!json->fresh) {
+        scan_word(json, &token);
+    } else if (json->depth == RC_MAX_DEPTH) {
+        rc_json_stop(json, ROWCAST_CODE_LIMIT, RC_TOO_DEEP);
+    } else {
+        token.kind = c == '{' ? RC_JSON_OBJECT : RC_JSON_ARRAY;
+        json->at++;
+        json->depth++;
+    }
+    if (json->fault)
+        token = (rc_json_token){RC_JSON_FAULT, {"", 0}, token.position};
+    return token;
+}
+
+/** Steps over a comma, or out of the container. True if something should follow. */
+static inline bool step_on(rc_json *json, char closer, const char *expected)
+{
+    char c = peek(json);
+    if (!json->fresh && c != closer) {
+        if (c != ',')
+            return syntax_error(json, expected);
+        json->at++;
+        c = peek(json);
+    }
+    json->fresh = false;
+    if (c != closer)
+        return c || syntax_error(json, cut_short);
+    json->at++;
+    json->depth--;
+    return false;
+}
+
+bool rc_json_element(rc_json *json)
+{
+    return step_on(json, ']', "expected \",\" or \"]\"");
+}
+
+bool rc_json_member(rc_json *json, rc_json_token *name)
+{
+    if (!step_on(json, '}', "expected \",\" or \"}\""))
+        return false;
+    if (*json->at != '"')
+        return syntax_error(json, "expected a member's name in double quotes");
+    name->kind = RC_JSON_STRING;
+    name->position = rc_json_position(json);
+    name->text = scan_string(json);
+    if (peek(json) != ':')
+        return syntax_error(json, "expected \":\" after the member's name");
+    json->at++;
+    return true;
+}
+
+/** Walks the value that starts with `token`, and writes it to `into` unless that is NULL. */
+static void walk(rc_json *json, const rc_json_token *token, rc_buffer *into)
+{
+    if (into && token->kind == RC_JSON_STRING)
+        rc_json_quote(into, token->text);
+    else if (into)
+        rc_buffer_append(into, token->text.data, token->text.length);
+    if (token->kind < RC_JSON_ARRAY)
+        return;
+    bool is_object = token->kind == RC_JSON_OBJECT;
+    rc_json_token name;
+    for (const char *comma = ""; is_object ? rc_json_member(json, &name) : rc_json_element(json);
+         comma = ",") {
+        if (into)
+            rc_buffer_puts(into, comma);
+        if (into && is_object) {
+            rc_json_quote(into, name.text);
+            rc_buffer_puts(into, ":");
+        }
+        rc_json_token inner = rc_json_value(json);
+        walk(json, &inner, into);
+    }
+    if (into)
+        rc_buffer_puts(into, is_object ? "}" : "]");
+}
+
+void rc_json_skip(rc_json *json, rc_json_token token)
+{
+    walk(json, &token, NULL);
+}
+
+void rc_json_copy(rc_json *json, rc_json_token token, rc_buffer *into)
+{
+    walk(json, &token, into);
+    if (into->failed)
+        run_out_of_memory(json);
+}
+
+bool rc_json_finish(rc_json *json)
+{
+    if (peek(json) || (json->input && json->input->state != RC_INPUT_ENDED))
+        syntax_error(json, "there is more text after the end of the JSON value");
+    return !json->fault;
+}
+
+rc_json_mark rc_json_here(const rc_json *json)
+{
+    uint64_t offset = json->offset + (uint64_t)(json->at - json->start);
+    return (rc_json_mark){offset, json->line_start, json->line, json->depth, json->fresh};
+}
+
+void rc_json_return(rc_json *json, rc_json_mark mark)
+{
+    if (json->fault)
+        return;
+    json->at = json->start + (mark.offset - json->offset);
+    json->line_start = mark.line_start;
+    json->line = mark.line;
+    json->depth = mark.depth;
+    json->fresh = mark.fresh;
+}
+
+bool rc_json_report(const rc_json *json, rowcast_report *report, const rc_place *place)
+{
+    if (!json->fault)
+        return true;
+    if (json->out_of_memory)
+        return rc_report_fail(report, ROWCAST_ERROR_MEMORY);
+    /* A window that ends early can cut any token, and then that is the fault to tell of. */
+    rc_input *input = json->input;
+    bool at_the_end = input && json->fault_position.line == json->line &&
+                      json->line_start + json->fault_position.column + LONGEST_ESCAPE > input->next;
+    if (input && (at_the_end || input->state == RC_INPUT_FAILED) &&
+        rc_input_report_stop(input, json->line))
+        return false;
+    rc_place at = *place;
+    at.line = json->fault_position.line;
+    at.column = json->fault_position.column;
+    return rc_report_error(report, json->fault_code, &at, "%s", json->fault);
+}
+
+void rc_json_quote(rc_buffer *into, rc_text text)
+{
+    static const char letters[] = {['\b'] = 'b', ['\t'] = 't', ['\n'] = 'n', ['\f'] = 'f',
+                                   ['\r'] = 'r', ['"'] = '"',  ['\\'] = '\\'};
+    const char *end = text.data + text.length;
+    rc_buffer_append(into, "\"", 1);
+    for (const char *at = text.data; at < end; at++) {
+        const char *run = at;
+        while (end - at >= RC_VECTOR_SIZE && !rc_json_string_stops(rc_vector_load(at)))
+            at += RC_VECTOR_SIZE;
+        while (at < end && (unsigned char)*at >= ' ' && *at != '"' && *at != '\\')
+            at++;
+        rc_buffer_append(into, run, (size_t)(at - run));
+        if (at == end)
+            break;
+        if (letters[(unsigned char)*at])
+            rc_buffer_append(into, (char[]){'\\', letters[(unsigned char)*at]}, 2);
+        else
+            rc_buffer_printf(into, "\\u%04x", (unsigned)*at);
+    }
+    rc_buffer_append(into, "\"", 1);
+}
