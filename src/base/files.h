@@ -32,6 +32,11 @@ bool rc_source_open(rc_files *files, const char *path, rc_file *file, rowcast_re
 
 /** Reads exactly `size` bytes. Several threads may read one file at once. */
 rowcast_status rc_file_read(const rc_file *file, uint64_t offset, void *into, size_t size);
+
+/** Appends the whole file to `into`. */
+rowcast_status rc_file_read_all(const rc_file *file, rc_buffer *into);
+
+/** Does nothing to a file that is zeroed, closed already or failed to open. */
 void rc_file_close(rc_file *file);
 
 typedef struct rc_entry {

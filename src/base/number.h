@@ -21,7 +21,7 @@ typedef enum rc_number_status {
     RC_NUMBER_OK,
     RC_NUMBER_INVALID,
     RC_NUMBER_FRACTION, /**< A number, but no integer. */
-    RC_NUMBER_RANGE,    /**< Past 64 bits, or infinite at its width. */
+    RC_NUMBER_RANGE,    /**< Past 64 bits, or too large or too small for its width. */
     RC_NUMBER_AMBIGUOUS /**< `1,234`: the decimal mark must be named. */
 } rc_number_status;
 
@@ -50,5 +50,10 @@ size_t rc_write_unsigned(uint64_t value, char *into);
 
 /** The shortest form that reads back as the same finite float (if `single`) or double. */
 size_t rc_write_real(double value, bool single, char *into);
+
+/** Writes exactly `count` digits, led by zeros if need be, and no NUL. */
+void rc_write_digits(uint64_t value, size_t count, char *into);
+
+#include "base/number_scan.h"
 
 #endif

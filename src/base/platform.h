@@ -3,9 +3,13 @@
 #define RC_BASE_PLATFORM_H
 
 #include <pthread.h>
-#include <rowcast/rowcast.h>
 
-/** The operating system's files. Safe from any number of threads, on one open file too. */
+#include "base/text.h"
+
+/**
+ * The operating system's files. Safe from any number of threads, on one open file too. A listing
+ * follows symbolic links, but leaves out one that leads back to a folder on its own path.
+ */
 extern const rowcast_files rc_os_files;
 
 /** Pages come in multiples of this size, which is that of a huge page. */
@@ -22,5 +26,39 @@ unsigned rc_os_cores(void);
 
 /** Nanoseconds on a clock that never goes back. */
 uint64_t rc_os_now(void);
+
+/** The system's code for the call that has just failed on this thread. */
+int rc_os_last_error(void);
+
+/** The system's words for a code, such as "Permission denied". */
+rc_phrase rc_os_error_text(int error);
+
+/** Makes a folder and any that are missing above it. If false, see rc_os_last_error. */
+bool rc_os_make_folders(const char *path);
+
+#define RC_OS_PATH_SIZE 4096
+
+/**
+ * A file that appears whole or not at all, with the permissions of the one that it replaces.
+ * A device or a pipe, such as /dev/stdout, is written directly.
+ */
+typedef struct rc_os_output {
+    int error; /**< The first failure, for rc_os_error_text. Every later call fails too. */
+    int descriptor;
+    char path[RC_OS_PATH_SIZE];
+    char temporary[RC_OS_PATH_SIZE];
+} rc_os_output;
+
+/** End with rc_os_output_commit or rc_os_output_abandon. Both are harmless if this fails. */
+bool rc_os_output_open(rc_os_output *output, const char *path);
+
+/** Not buffered: give it large pieces. */
+bool rc_os_output_write(rc_os_output *output, const void *data, size_t size);
+
+/** Puts the file in place and on the disk. If anything has failed, abandons it instead. */
+bool rc_os_output_commit(rc_os_output *output);
+
+/** Leaves the old file as it was. Does nothing after a commit. */
+void rc_os_output_abandon(rc_os_output *output);
 
 #endif

@@ -43,6 +43,50 @@ static inline bool rc_is_digit(char c)
     return (unsigned char)(c - '0') < 10;
 }
 
+/** The value of a hexadecimal digit, or -1. */
+static inline int rc_hex_digit(char c)
+{
+    int letter = (c | 0x20) - 'a';
+    if (rc_is_digit(c))
+        return c - '0';
+    return letter >= 0 && letter < 6 ? letter + 10 : -1;
+}
+
+/** An ASCII letter in lower case, whatever the locale. Any other byte stays as it is. */
+static inline char rc_lower(char c)
+{
+    return (char)(c >= 'A' && c <= 'Z' ? c | 0x20 : c);
+}
+
+/** Passes over `prefix`, if the text starts with it. */
+static inline bool rc_text_skip(rc_text *text, const char *prefix)
+{
+    size_t length = strlen(prefix);
+    if (text->length < length || memcmp(text->data, prefix, length) != 0)
+        return false;
+    *text = rc_text_after(*text, length);
+    return true;
+}
+
+/** Takes what stands before the first `separator`, or all, and passes over the separator. */
+static inline rc_text rc_text_take_until(rc_text *text, char separator)
+{
+    const char *found = text->length ? memchr(text->data, separator, text->length) : NULL;
+    rc_text part = {text->data, found ? (size_t)(found - text->data) : text->length};
+    *text = rc_text_after(*text, part.length + (found != NULL));
+    return part;
+}
+
+/** Takes the digits, if any, that the text starts with. */
+static inline rc_text rc_text_take_digits(rc_text *text)
+{
+    rc_text digits = {text->data, 0};
+    while (digits.length < text->length && rc_is_digit(text->data[digits.length]))
+        digits.length++;
+    *text = rc_text_after(*text, digits.length);
+    return digits;
+}
+
 /** Without spaces, tabs and line breaks at either end. */
 static inline rc_text rc_text_trim(rc_text text)
 {

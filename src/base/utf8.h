@@ -13,6 +13,21 @@ size_t rc_utf8_valid_prefix(rc_text text);
 /** How many characters valid text has. */
 size_t rc_utf8_count(rc_text text);
 
+/** Added to a byte that belongs to no character, to set it apart from every code point. */
+#define RC_UTF8_STRAY 0x110000U
+
+uint32_t rc_utf8_take_sequence(rc_text *text);
+
+/** Takes the first character, or stray byte, of text that is not empty. */
+static inline uint32_t rc_utf8_take(rc_text *text)
+{
+    unsigned char byte = (unsigned char)text->data[0];
+    if (byte >= 0x80)
+        return rc_utf8_take_sequence(text);
+    *text = rc_text_after(*text, 1);
+    return byte;
+}
+
 /** Writes a code point as 1 to 4 bytes, and returns how many. */
 size_t rc_utf8_encode(uint32_t code_point, char *into);
 

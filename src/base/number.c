@@ -1,0 +1,257 @@
+/* Numbers in every spelling that people use, where it has one reading. */
+#include "base/number.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/** A tie between two doubles has at most 768 digits. Of the rest, only "not all zero" counts. */
+#define MOST_DIGITS 770
+
+/** Beyond the reach of any number of digits, and far from overflow. */
+#define HUGE_EXPONENT ((int64_t)1 << 48)
+
+/** A number as it is written. */
+typedef struct spelling {
+    bool negative;
+    rc_text body; /**< Digits and marks. */
+    bool has_exponent;
+    int64_t exponent;
+    bool percent;
+} spelling;
+
+/** The value digits * 10^exponent, with no zero at either end of the digits. */
+typedef struct decimal {
+    char digits[MOST_DIGITS + 2 + RC_NUMBER_SIZE];
+    size_t count;
+    int64_t exponent;
+} decimal;
+
+static bool take_sign(rc_text *text)
+{
+    return !rc_text_skip(text, "+") && (rc_text_skip(text, "-") || rc_text_skip(text, "\u2212"));
+}
+
+static bool skip_space(rc_text *text)
+{
+    return rc_text_skip(text, " ") || rc_text_skip(text, "\u00A0") ||
+           rc_text_skip(text, "\u202F") || rc_text_skip(text, "\u2009");
+}
+
+/** Takes a mark that may part digits, and returns its kind: one of `.,'`, a space, or 0. */
+static char take_mark(rc_text *text)
+{
+    if (rc_text_skip(text, "."))
+        return '.';
+    if (rc_text_skip(text, ","))
+        return ',';
+    if (rc_text_skip(text, "'") || rc_text_skip(text, "\u2019"))
+        return '\'';
+    return skip_space(text) ? ' ' : '\0';
+}
+
+static bool take_exponent(rc_text *text, int64_t *exponent)
+{
+    bool negative = take_sign(text);
+    rc_text digits = rc_text_take_digits(text);
+    for (size_t i = 0; i < digits.length && *exponent < HUGE_EXPONENT; i++)
+        *exponent = *exponent * 10 + (digits.data[i] - '0');
+    if (negative)
+        *exponent = -*exponent;
+    return digits.length > 0;
+}
+
+static bool split_spelling(rc_text text, spelling *number)
+{
+    *number = (spelling){.negative = take_sign(&text)};
+    number->body = text;
+    for (rc_text ahead = text;;) {
+        if (rc_text_take_digits(&ahead).length)
+            text = ahead;
+        char mark = take_mark(&ahead);
+        if (mark == '.' || mark == ',')
+            text = ahead;
+        if (!mark)
+            break;
+    }
+    number->body.length -= text.length;
+    number->has_exponent = rc_text_skip(&text, "e") || rc_text_skip(&text, "E");
+    if (number->has_exponent && !take_exponent(&text, &number->exponent))
+        return false;
+    if (!text.length)
+        return true;
+    skip_space(&text);
+    number->percent = rc_text_is(text, "%");
+    return number->percent;
+}
+
+/** Works out the decimal mark from the number alone. 0 if it could be either. */
+static char infer_decimal_mark(const spelling *number, bool point_may_group)
+{
+    rc_text rest = number->body;
+    rc_text before = rc_text_take_digits(&rest);
+    char first = take_mark(&rest);
+    rc_text after = rc_text_take_digits(&rest);
+    if (first != '.' && first != ',')
+        return rest.length && memchr(rest.data, ',', rest.length) ? ',' : '.';
+    if (rest.length) /* The first of several marks groups. */
+        return first == '.' ? ',' : '.';
+    bool may_group = before.length >= 1 && before.length <= 3 && !rc_text_is(before, "0") &&
+                     after.length == 3 && !number->has_exponent;
+    if (may_group && (first == ',' || point_may_group))
+        return '\0';
+    /* `5,` and `,5` are more likely pieces of a list. */
+    return before.length && after.length ? first : '.';
+}
+
+/** Adds a run of digits at the low end. `*zeros` counts those held back at that end. */
+static void append_digits(decimal *value, rc_text run, int64_t *zeros)
+{
+    for (size_t i = 0; i < run.length; i++) {
+        if (run.data[i] == '0' || value->count > MOST_DIGITS) {
+            *zeros += value->count > 0;
+            continue;
+        }
+        for (; *zeros && value->count < MOST_DIGITS; --*zeros)
+            value->digits[value->count++] = '0';
+        value->digits[value->count++] = run.data[i];
+    }
+}
+
+/** Collects the digits, and checks that any groups are threes with one kind of mark. */
+static bool collect_digits(const spelling *number, char decimal_mark, decimal *value)
+{
+    rc_text rest = number->body;
+    rc_text whole = rc_text_take_digits(&rest);
+    rc_text fraction = {0};
+    int64_t zeros = 0;
+    value->count = 0;
+    append_digits(value, whole, &zeros);
+    bool may_group = whole.length >= 1 && whole.length <= 3 && whole.data[0] != '0';
+    char mark = take_mark(&rest);
+    for (char group_mark = mark; mark && mark != decimal_mark; mark = take_mark(&rest)) {
+        rc_text group = rc_text_take_digits(&rest);
+        if (!may_group || mark != group_mark || group.length != 3)
+            return false;
+        append_digits(value, group, &zeros);
+    }
+    if (mark) {
+        fraction = rc_text_take_digits(&rest);
+        append_digits(value, fraction, &zeros);
+    }
+    value->exponent =
+        number->exponent + zeros - (int64_t)fraction.length - (number->percent ? 2 : 0);
+    return !rest.length && (whole.length || fraction.length);
+}
+
+static rc_number_status read_decimal(rc_text text, rc_number_style style, spelling *number,
+                                     decimal *value)
+{
+    if (!split_spelling(text, number))
+        return RC_NUMBER_INVALID;
+    char mark = style.decimal;
+    if (!mark)
+        mark = infer_decimal_mark(number, style.point_may_group);
+    if (!mark)
+        return RC_NUMBER_AMBIGUOUS;
+    return collect_digits(number, mark, value) ? RC_NUMBER_OK : RC_NUMBER_INVALID;
+}
+
+/** Takes a sign and `0x`, if the text starts so. */
+static bool take_hex_prefix(rc_text *text, bool *negative)
+{
+    rc_text rest = *text;
+    *negative = take_sign(&rest);
+    if (!rc_text_skip(&rest, "0x") && !rc_text_skip(&rest, "0X"))
+        return false;
+    *text = rest;
+    return true;
+}
+
+static rc_number_status read_hex(rc_text digits, uint64_t *magnitude)
+{
+    rc_number_status status = digits.length ? RC_NUMBER_OK : RC_NUMBER_INVALID;
+    *magnitude = 0;
+    for (size_t i = 0; i < digits.length; i++) {
+        int digit = rc_hex_digit(digits.data[i]);
+        if (digit < 0)
+            return RC_NUMBER_INVALID;
+        if (*magnitude >> 60)
+            status = RC_NUMBER_RANGE;
+        *magnitude = *magnitude << 4 | (uint64_t)digit;
+    }
+    return status;
+}
+
+static rc_number_status integer_of(const decimal *value, uint64_t *magnitude)
+{
+    *magnitude = 0;
+    if (!value->count)
+        return RC_NUMBER_OK;
+    if (value->exponent < 0)
+        return RC_NUMBER_FRACTION;
+    for (size_t i = 0; (int64_t)i < (int64_t)value->count + value->exponent; i++) {
+        uint64_t digit = i < value->count ? (uint64_t)(value->digits[i] - '0') : 0;
+        if (*magnitude > (UINT64_MAX - digit) / 10)
+            return RC_NUMBER_RANGE;
+        *magnitude = *magnitude * 10 + digit;
+    }
+    return RC_NUMBER_OK;
+}
+
+rc_number_status rc_read_integer(rc_text text, rc_number_style style, rc_integer *value)
+{
+    spelling number;
+    decimal exact;
+    uint64_t magnitude = 0;
+    rc_number_status status;
+    if (take_hex_prefix(&text, &number.negative)) {
+        status = read_hex(text, &magnitude);
+    } else {
+        status = read_decimal(text, style, &number, &exact);
+        if (status == RC_NUMBER_OK)
+            status = number.percent ? RC_NUMBER_INVALID : integer_of(&exact, &magnitude);
+    }
+    if (status == RC_NUMBER_OK)
+        *value = (rc_integer){magnitude, number.negative && magnitude};
+    return status;
+}
+
+static rc_number_status real_of(decimal *value, bool single, double *magnitude)
+{
+    /* If 19 digits round alike with and without one more in the last place, the rest is moot. */
+    size_t used = RC_MIN(value->count, 19);
+    int64_t exponent = value->exponent + (int64_t)(value->count - used);
+    uint64_t digits = 0;
+    double above = 0;
+    rc_scan_digits(value->digits, value->digits + used, &digits);
+    if (rc_round_decimal(digits, exponent, single, magnitude) &&
+        (used == value->count ||
+         (rc_round_decimal(digits + 1, exponent, single, &above) && above <= *magnitude)))
+        return RC_NUMBER_OK;
+
+    /* With no decimal mark in the text, the locale has no say. */
+    value->digits[value->count] = 'e';
+    rc_write_signed(RC_MAX(RC_MIN(value->exponent, 9999), -9999), value->digits + value->count + 1);
+    *magnitude = single ? (double)strtof(value->digits, NULL) : strtod(value->digits, NULL);
+    return *magnitude > 0 && isfinite(*magnitude) ? RC_NUMBER_OK : RC_NUMBER_RANGE;
+}
+
+rc_number_status rc_read_real(rc_text text, rc_number_style style, bool single, double *value)
+{
+    spelling number;
+    decimal exact;
+    double magnitude = 0;
+    rc_number_status status;
+    if (take_hex_prefix(&text, &number.negative)) {
+        uint64_t whole;
+        status = read_hex(text, &whole);
+        magnitude = single ? (double)(float)whole : (double)whole;
+    } else {
+        status = read_decimal(text, style, &number, &exact);
+        if (status == RC_NUMBER_OK)
+            status = real_of(&exact, single, &magnitude);
+    }
+    if (status == RC_NUMBER_OK)
+        *value = number.negative ? -magnitude : magnitude;
+    return status;
+}

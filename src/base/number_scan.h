@@ -1,0 +1,110 @@
+/* The inline part of number.h: plain numbers, eight digits at a time. */
+#ifndef RC_BASE_NUMBER_SCAN_H
+#define RC_BASE_NUMBER_SCAN_H
+
+#include <float.h>
+
+#include "base/text.h"
+
+/** 10^0 to 10^19. */
+extern const uint64_t rc_tens[20];
+
+/** Appends the digits at `at` to `*digits`, which wraps past 19 of them, and returns their end. */
+RC_ALWAYS_INLINE const char *rc_scan_digits(const char *at, const char *end, uint64_t *digits)
+{
+    uint64_t sum = *digits;
+#if __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
+    /* No branch depends on how many of the eight are digits, which in real data varies freely. */
+    while (RC_LIKELY(end - at >= 8)) {
+        uint64_t word;
+        memcpy(&word, at, sizeof word);
+        word ^= 0x3030303030303030;
+        uint64_t others = ((word + 0x7676767676767676) | word) & 0x8080808080808080;
+        unsigned count = RC_LIKELY(others) ? (unsigned)__builtin_ctzll(others) / 8 : 8;
+        if (RC_LIKELY(count)) {
+            word <<= 64 - 8 * count;
+            word = (word * (10 * 0x100 + 1)) >> 8 & 0x00FF00FF00FF00FF;
+            word = (word * (100 * 0x10000 + 1)) >> 16 & 0x0000FFFF0000FFFF;
+            sum = sum * rc_tens[count] + ((word * (10000 * 0x100000000 + 1)) >> 32);
+        }
+        at += count;
+        if (RC_LIKELY(others)) {
+            *digits = sum;
+            return at;
+        }
+    }
+#endif
+    for (; at < end && rc_is_digit(*at); at++)
+        sum = sum * 10 + (uint64_t)(*at - '0');
+    *digits = sum;
+    return at;
+}
+
+/** Whether `count` digits at `first` are 1 to `most`, and led by no needless zero. */
+RC_ALWAYS_INLINE bool rc_digits_are_plain(const char *first, size_t count, size_t most)
+{
+    return count - 1 < most && (*first == '0') * count <= 1;
+}
+
+RC_ALWAYS_INLINE const char *rc_scan_integer(const char *at, const char *end, int64_t *value)
+{
+    bool negative = at < end && *at == '-';
+    const char *first = at + negative;
+    uint64_t digits = 0;
+    at = rc_scan_digits(first, end, &digits);
+    if (RC_UNLIKELY(!rc_digits_are_plain(first, (size_t)(at - first), 18)))
+        return NULL;
+    *value = negative ? -(int64_t)digits : (int64_t)digits;
+    return at;
+}
+
+/** Rounds digits * 10^exponent. False if that is out of the normal range, or too near a tie. */
+bool rc_round_decimal(uint64_t digits, int64_t exponent, bool single, double *value);
+
+/** Goes on where rc_scan_real met an exponent or many digits, which run from `first` to `at`. */
+const char *rc_scan_long_real(const char *first, const char *at, const char *end, uint64_t digits,
+                              size_t places, bool single, double *value);
+
+/** Whether a double lies just between two floats, where rounding it again may go wrong. */
+RC_ALWAYS_INLINE bool rc_is_float_tie(double value)
+{
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return (bits & 0x1FFFFFFF) == 0x10000000;
+}
+
+RC_ALWAYS_INLINE const char *rc_scan_real(const char *at, const char *end, bool single,
+                                          double *value)
+{
+    bool negative = at < end && *at == '-';
+    const char *first = at + negative;
+    uint64_t digits = 0;
+    size_t places = 0;
+    at = rc_scan_digits(first, end, &digits);
+    if (RC_UNLIKELY(!rc_digits_are_plain(first, (size_t)(at - first), 19)))
+        return NULL;
+    if (at < end && *at == '.') {
+        const char *fraction = at + 1;
+        at = rc_scan_digits(fraction, end, &digits);
+        places = (size_t)(at - fraction);
+        if (RC_UNLIKELY(!places))
+            return NULL;
+    }
+    if (FLT_EVAL_METHOD == 2 || at - first > 15 || (at < end && (*at | 0x20) == 'e')) {
+        double magnitude = 0;
+        at = rc_scan_long_real(first, at, end, digits, places, single, &magnitude);
+        *value = negative ? -magnitude : magnitude;
+        return at;
+    }
+    /* Both numbers are exact as doubles, so the division rounds once, and rightly. */
+    double quotient = (double)(int64_t)digits / (double)(int64_t)rc_tens[places];
+    if (single) {
+        if (RC_UNLIKELY(rc_is_float_tie(quotient)))
+            return NULL;
+        quotient = (double)(float)quotient;
+    }
+    *value = negative ? -quotient : quotient;
+    return at;
+}
+
+#endif
