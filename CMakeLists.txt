@@ -38,7 +38,7 @@ endforeach()
 
 include(cmake/library.cmake)
 include(cmake/command.cmake)
-if(ROWCAST_INSTALL)
+if(ROWCAST_INSTALL AND TARGET rowcast_command)
     include(cmake/install.cmake)
 endif()
 

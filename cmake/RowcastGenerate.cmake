@@ -54,17 +54,27 @@ function(rc_generate target)
     set(folder "${CMAKE_CURRENT_BINARY_DIR}/${target}.rowcast")
     set(outputs "${folder}/${namespace}.rowcast.h" "${folder}/${namespace}.rowcast.c")
     file(MAKE_DIRECTORY "${folder}")
+    # An earlier namespace's header must not stay on the include path.
+    file(GLOB leftovers "${folder}/*.rowcast.[ch]")
+    list(REMOVE_ITEM leftovers ${outputs})
+    if(leftovers)
+        file(REMOVE ${leftovers})
+    endif()
 
-    # The generator leaves unchanged files alone, so a stamp records that it ran.
     add_custom_command(
         OUTPUT "${folder}/stamp"
         BYPRODUCTS ${outputs}
-        COMMAND ${generate} -o "${folder}"
-        COMMAND "${CMAKE_COMMAND}" -E touch "${folder}/stamp"
+        COMMAND "${CMAKE_COMMAND}" "-DGENERATE=${generate}" "-DFOLDER=${folder}"
+                -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/run_generator.cmake"
         DEPENDS "${schema}" ${generator_files}
+        DEPFILE "${folder}/stamp.d"
         COMMENT "Generating ${namespace}.rowcast.h and ${namespace}.rowcast.c"
         VERBATIM)
     add_custom_target(${target}_generate DEPENDS "${folder}/stamp")
+    if(NOT TARGET rowcast_generated)
+        add_custom_target(rowcast_generated) # All generated code, for tools that compile nothing.
+    endif()
+    add_dependencies(rowcast_generated ${target}_generate)
 
     add_library(${target} STATIC ${outputs})
     add_dependencies(${target} ${target}_generate)

@@ -6,19 +6,18 @@ endif()
 
 rc_find_python(python)
 rc_generator_files(generator_files)
-set(generator_install_dir "${CMAKE_INSTALL_DATADIR}/rowcast/rowcast_codegen")
 file(RELATIVE_PATH generator_from_bin "${CMAKE_INSTALL_FULL_BINDIR}"
      "${CMAKE_INSTALL_FULL_DATADIR}/rowcast/rowcast_codegen")
 
 set(generator_copy "${PROJECT_BINARY_DIR}/share/rowcast/rowcast_codegen")
-# Bytecode that is checked by hash stays valid when a copy changes the files' times.
-set(byte_compile -m compileall -q --invalidation-mode checked-hash)
 add_custom_command(
     OUTPUT generator.stamp
     COMMAND "${CMAKE_COMMAND}" -E rm -rf "${generator_copy}"
     COMMAND "${CMAKE_COMMAND}" -E copy_directory "${PROJECT_SOURCE_DIR}/codegen/rowcast_codegen"
             "${generator_copy}"
-    COMMAND "${python}" ${byte_compile} -f "${generator_copy}"
+    # Bytecode that is checked by hash stays valid when it is installed or moved.
+    COMMAND "${python}" -E -m compileall -q -f --invalidation-mode checked-hash -d rowcast_codegen
+            "${generator_copy}"
     COMMAND "${CMAKE_COMMAND}" -E touch generator.stamp
     DEPENDS ${generator_files}
     COMMENT "Copying the generator"

@@ -8,6 +8,9 @@ set(CMAKE_C_EXTENSIONS OFF)
 add_compile_options(
     -Wall -Wextra -ffunction-sections -fdata-sections
     "$<$<COMPILE_LANGUAGE:C>:-Wshadow;-Wvla;-Wstrict-prototypes;-Wmissing-prototypes;-Wundef>")
+if(NOT CMAKE_C_FLAGS MATCHES "(^| )-O")
+    add_compile_options($<$<CONFIG:>:-O2>) # For a consumer that chose no kind of build.
+endif()
 if(ROWCAST_WERROR)
     add_compile_options(-Werror)
 endif()

@@ -2,7 +2,9 @@
 rc_require_module(check check ", or pass -DBUILD_TESTING=OFF")
 rc_find_python(python)
 
-# Adds a test that runs in the environment that all tests share.
+add_custom_target(rowcast_threaded_tests)
+
+# rc_add_test(<name> <command>...) adds a test, in the environment that all tests share.
 function(rc_add_test name)
     add_test(NAME ${name} COMMAND ${ARGN} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
     set_property(TEST ${name} PROPERTY TIMEOUT 900)
@@ -19,6 +21,18 @@ function(rc_add_test name)
         set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT
             "ROWCAST_WITH_${feature}=$<BOOL:${ROWCAST_WITH_${feature}}>")
     endforeach()
+
+    if(name MATCHES "^(codegen|docs|package|project)/")
+        # These test the tools around the library, which gain nothing from a sanitizer.
+        set_property(TEST ${name} PROPERTY LABELS tooling)
+    elseif(name MATCHES "thread|live|preload|save")
+        set_property(TEST ${name} PROPERTY LABELS threaded)
+        if(TARGET "${ARGV1}")
+            add_dependencies(rowcast_threaded_tests ${ARGV1})
+        else()
+            add_dependencies(rowcast_threaded_tests rowcast_command)
+        endif()
+    endif()
 endfunction()
 
 file(MAKE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/locales")
