@@ -1,0 +1,1 @@
+"""A module for each shape of table, which defines SHAPE."""
