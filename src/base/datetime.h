@@ -11,7 +11,10 @@ typedef enum rc_datetime_status {
     RC_DATETIME_TOO_FINE   /**< It has a part of a millisecond, which would be lost. */
 } rc_datetime_status;
 
-/** Reads trimmed text. With a `format`, only that form or ISO 8601 is taken. */
+/**
+ * Reads trimmed text. With a `format`, only that form or ISO 8601 is taken. A format may hold
+ * %Y %y %m %d %e %H %I %p %M %S %f %b %B %a %A %z %s %F %T and %%. A weekday must be the right one.
+ */
 rc_datetime_status rc_read_datetime(rc_text text, const char *format, int64_t *milliseconds);
 
 /** Converts a spreadsheet's day number, to the nearest millisecond. False if it is no date. */

@@ -28,13 +28,7 @@ typedef struct decimal {
 
 static bool take_sign(rc_text *text)
 {
-    return !rc_text_skip(text, "+") && (rc_text_skip(text, "-") || rc_text_skip(text, "\u2212"));
-}
-
-static bool skip_space(rc_text *text)
-{
-    return rc_text_skip(text, " ") || rc_text_skip(text, "\u00A0") ||
-           rc_text_skip(text, "\u202F") || rc_text_skip(text, "\u2009");
+    return !rc_text_skip(text, "+") && rc_text_skip_minus(text);
 }
 
 /** Takes a mark that may part digits, and returns its kind: one of `.,'`, a space, or 0. */
@@ -46,7 +40,7 @@ static char take_mark(rc_text *text)
         return ',';
     if (rc_text_skip(text, "'") || rc_text_skip(text, "\u2019"))
         return '\'';
-    return skip_space(text) ? ' ' : '\0';
+    return rc_text_skip_blank(text) ? ' ' : '\0';
 }
 
 static bool take_exponent(rc_text *text, int64_t *exponent)
@@ -79,7 +73,7 @@ static bool split_spelling(rc_text text, spelling *number)
         return false;
     if (!text.length)
         return true;
-    skip_space(&text);
+    rc_text_skip_blank(&text);
     number->percent = rc_text_is(text, "%");
     return number->percent;
 }

@@ -68,6 +68,19 @@ static inline bool rc_text_skip(rc_text *text, const char *prefix)
     return true;
 }
 
+/** Passes over one space, plain, no-break, narrow or thin, if the text starts with one. */
+static inline bool rc_text_skip_blank(rc_text *text)
+{
+    return rc_text_skip(text, " ") || rc_text_skip(text, "\u00A0") ||
+           rc_text_skip(text, "\u202F") || rc_text_skip(text, "\u2009");
+}
+
+/** Passes over a hyphen or a true minus sign, if the text starts with one. */
+static inline bool rc_text_skip_minus(rc_text *text)
+{
+    return rc_text_skip(text, "-") || rc_text_skip(text, "\u2212");
+}
+
 /** Takes what stands before the first `separator`, or all, and passes over the separator. */
 static inline rc_text rc_text_take_until(rc_text *text, char separator)
 {
