@@ -18,11 +18,41 @@ typedef union rowcast_key {
     const char *text;
 } rowcast_key;
 
+/** A stretch of a paged key map: `count` keys from `first` on, whose slots begin at `start`. */
+typedef struct rowcast_key_page {
+    uint32_t first; /**< The low half of its offset from the map's first key. */
+    uint32_t count;
+    uint32_t start;
+} rowcast_key_page;
+
+/** Leads from a key to a number. Only the functions below read it. All zero, it finds nothing. */
+typedef struct rowcast_key_map {
+    uint64_t first;                      /**< The lowest integer key. */
+    uint64_t run;                        /**< So many keys from `first` on are numbered in order. */
+    uint64_t direct;                     /**< So many keys from `first` on have a slot each. */
+    uint64_t paged;                      /**< So many keys from `first` on fall in `pages`. */
+    const uint32_t *slots;               /**< NULL if each slot would hold its own position. */
+    const rowcast_key_page *pages;       /**< One for every 2 ^ `shift` keys. */
+    const struct rowcast_hashed *hashed; /**< For keys that suit none of those. */
+    unsigned shift;
+} rowcast_key_map;
+
+/** A `@unique`, whose map gives rows; or an `@index`, whose map gives groups of equal rows. */
+typedef struct rowcast_table_index {
+    rowcast_key_map map;
+    size_t group_count;
+    const uint32_t *starts; /**< Where each group begins in `positions`, and the last one ends. */
+    const uint32_t *positions;
+} rowcast_table_index;
+
 /** The records of one table, in source order. They last until their db is closed. */
 typedef struct rowcast_table {
     const void *rows;
     size_t count;
     size_t stride; /**< The size of a record. */
+    rowcast_key_map key;
+    const rowcast_table_index *indexes;
+    size_t index_count;
 } rowcast_table;
 
 /** What the inline lookups read of a db. */
@@ -45,14 +75,59 @@ static inline const rowcast_table *rowcast_table_of(const rowcast_db *db,
     return db && db->ready == schema ? db->tables[table] : rowcast_table_fetch(db, schema, table);
 }
 
-/** Finds the record with this key, or NULL. The key is a single integer or enum. */
-ROWCAST_API const void *rowcast_table_find_int(const rowcast_table *table, int64_t key);
+/* The halves of the lookups below. Each gives a number, which is out of range if there is none. */
 
-/** Finds the record with this key, or NULL. The key is a single string. */
+ROWCAST_API size_t rowcast_hashed_find_int(const rowcast_table *table,
+                                           const struct rowcast_hashed *hashed, int64_t key);
+ROWCAST_API size_t rowcast_hashed_find(const rowcast_table *table,
+                                       const struct rowcast_hashed *hashed, const rowcast_key *key);
+
+static inline size_t rowcast_key_map_find_int(const rowcast_table *table,
+                                              const rowcast_key_map *map, int64_t key)
+{
+    uint64_t offset = (uint64_t)key - map->first;
+    if (offset < map->run)
+        return (size_t)offset;
+    if (offset < map->direct)
+        return map->slots[offset];
+    if (offset < map->paged) {
+        const rowcast_key_page *page = &map->pages[offset >> map->shift];
+        uint32_t slot = (uint32_t)offset - page->first;
+        if (slot >= page->count)
+            return SIZE_MAX;
+        slot += page->start;
+        return map->slots ? map->slots[slot] : slot;
+    }
+    return map->hashed ? rowcast_hashed_find_int(table, map->hashed, key) : SIZE_MAX;
+}
+
+static inline size_t rowcast_key_map_find(const rowcast_table *table, const rowcast_key_map *map,
+                                          const rowcast_key *key)
+{
+    return map->hashed ? rowcast_hashed_find(table, map->hashed, key)
+                       : rowcast_key_map_find_int(table, map, key->integer);
+}
+
+/** The record at this position in source order, or NULL past the end. */
+static inline const void *rowcast_table_at(const rowcast_table *table, size_t row)
+{
+    return row < table->count ? (const char *)table->rows + row * table->stride : NULL;
+}
+
+/** Finds the record with this key, or NULL. The key is a single integer or enum. */
+static inline const void *rowcast_table_find_int(const rowcast_table *table, int64_t key)
+{
+    return rowcast_table_at(table, rowcast_key_map_find_int(table, &table->key, key));
+}
+
+/** Finds the record with this key, or NULL. The key is a single string; NULL finds nothing. */
 ROWCAST_API const void *rowcast_table_find_string(const rowcast_table *table, const char *key);
 
 /** Finds the record with this key, or NULL. `key` has a part for each of the key's fields. */
-ROWCAST_API const void *rowcast_table_find(const rowcast_table *table, const rowcast_key *key);
+static inline const void *rowcast_table_find(const rowcast_table *table, const rowcast_key *key)
+{
+    return rowcast_table_at(table, rowcast_key_map_find(table, &table->key, key));
+}
 
 /** Some records of a table: the one at `i` is row `positions[i]`. */
 typedef struct rowcast_matches {
@@ -62,15 +137,33 @@ typedef struct rowcast_matches {
 } rowcast_matches;
 
 /* In the queries below, `index` is a position in rowcast_table_info.indexes, and a key has a part
-   for each of that index's fields. Records in which one of them is absent are not in the index. */
+   for each of that index's fields. Records in which one of them is absent are not in the index.
+   A NULL string or a NaN finds nothing. */
 
 /** The one record with these values under a `@unique`, or NULL. */
-ROWCAST_API const void *rowcast_table_find_unique(const rowcast_table *table, size_t index,
-                                                  const rowcast_key *key);
+static inline const void *rowcast_table_find_unique(const rowcast_table *table, size_t index,
+                                                    const rowcast_key *key)
+{
+    if (index >= table->index_count)
+        return NULL;
+    return rowcast_table_at(table, rowcast_key_map_find(table, &table->indexes[index].map, key));
+}
 
 /** All records with these values under an `@index`, in source order. */
-ROWCAST_API rowcast_matches rowcast_table_match(const rowcast_table *table, size_t index,
-                                                const rowcast_key *key);
+static inline rowcast_matches rowcast_table_match(const rowcast_table *table, size_t index,
+                                                  const rowcast_key *key)
+{
+    rowcast_matches matches = {table->rows, NULL, 0};
+    if (index < table->index_count) {
+        const rowcast_table_index *groups = &table->indexes[index];
+        size_t group = rowcast_key_map_find(table, &groups->map, key);
+        if (group < groups->group_count) {
+            matches.positions = groups->positions + groups->starts[group];
+            matches.count = groups->starts[group + 1] - groups->starts[group];
+        }
+    }
+    return matches;
+}
 
 /** All records from `low` to `high`, both included, by value and then in source order. */
 ROWCAST_API rowcast_matches rowcast_table_range(const rowcast_table *table, size_t index,

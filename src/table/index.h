@@ -2,6 +2,7 @@
 #ifndef RC_TABLE_INDEX_H
 #define RC_TABLE_INDEX_H
 
+#include "base/text.h"
 #include "table/table.h"
 
 /** Stands for the key where a position in rowcast_table_info.indexes is asked for. */
@@ -11,14 +12,39 @@
 typedef void rc_clash_fn(void *context, size_t first, size_t row);
 
 /**
+ * Allocates `table->indexes`, each finding nothing as yet. False if memory runs out. The functions
+ * below do this when needed; once it is done, threads may each work on a different index at once.
+ */
+bool rc_indexes_prepare(rc_table *table);
+
+/**
  * Builds one index over `table->view`, in place of any earlier one. Rows with an absent value are
  * left out, and so is a row that clashes under the key or a `@unique`. Refs need not be linked.
- * False if memory runs out.
+ * `clash` may be NULL. False if memory runs out, and then the index finds nothing.
  */
 bool rc_index_build(rc_table *table, size_t index, rc_clash_fn *clash, void *context);
 
 /** The row whose key is that of `record`, which needs no other fields; or NULL. */
 const void *rc_index_find_like(const rc_table *table, const void *record);
+
+/** Where an index's bytes are fastest to use. They must start at a multiple of 8. */
+#define RC_INDEX_ALIGNMENT 64
+
+/** An index as docs/index-format.md lays it out; no bytes if it is not built or has no fields. */
+rc_text rc_index_bytes(const rc_table *table, size_t index);
+
+/**
+ * Uses borrowed bytes, which must outlast the table, as an index over `table->view`. Whatever they
+ * hold, each query then ends, and gives only rows of the table. False, with nothing changed, if
+ * that cannot be promised or if memory runs out (which it cannot after rc_indexes_prepare).
+ */
+bool rc_index_adopt(rc_table *table, size_t index, rc_text bytes);
+
+/**
+ * Gives `table` an index of `from`, whose rows have the same values in its fields and the same
+ * order. Either table may then be dropped first. False if memory runs out.
+ */
+bool rc_index_share(rc_table *table, size_t index, const rc_table *from);
 
 void rc_indexes_free(rc_table *table);
 

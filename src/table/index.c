@@ -1,0 +1,181 @@
+/* Gives a table its indexes: built, borrowed or shared. */
+#include "table/index.h"
+
+#include "table/index_state.h"
+#include "table/order.h"
+
+static const rowcast_index_info *index_info(const rc_table *table, size_t index)
+{
+    return index == RC_KEY_INDEX ? &table->info->key : &table->info->indexes[index];
+}
+
+static rc_keys keys_of(const rc_table *table, const rc_index *index)
+{
+    return (rc_keys){.parts = index->parts,
+                     .part_count = index->part_count,
+                     .rows = table->view.rows,
+                     .stride = table->view.stride,
+                     .count = table->view.count};
+}
+
+bool rc_indexes_prepare(rc_table *table)
+{
+    if (table->indexes)
+        return true;
+    size_t count = table->info->index_count;
+    size_t part_count = 0;
+    for (size_t i = RC_KEY_INDEX; i != count; i++)
+        part_count += index_info(table, i)->field_count;
+    size_t size = sizeof(rc_indexes) + (count + 1) * sizeof(rc_index) +
+                  count * sizeof(rowcast_table_index) + part_count * sizeof(rc_key_part);
+    table->indexes = rc_allocate_zeroed(table->heap, 1, size);
+    if (!table->indexes)
+        return false;
+    table->indexes->views = (void *)(table->indexes->items + count + 1);
+    rc_key_part *parts = (void *)(table->indexes->views + count);
+    for (size_t i = RC_KEY_INDEX; i != count; i++) {
+        const rowcast_index_info *info = index_info(table, i);
+        rc_index *index = rc_index_at(table, i);
+        index->parts = parts;
+        index->part_count = info->field_count;
+        index->ordered = i != RC_KEY_INDEX && !info->unique;
+        for (size_t j = 0; j < info->field_count; j++)
+            *parts++ = rc_key_part_of(&table->info->type->fields[info->fields[j]]);
+    }
+    table->view.indexes = table->indexes->views;
+    table->view.index_count = count;
+    return true;
+}
+
+static rowcast_table_index view_of(const rc_index *index)
+{
+    const rc_sections *sections = &index->sections;
+    const rc_blob_header *header = sections->header;
+    rowcast_table_index view = {
+        .map = {.first = header->first, .slots = header->slot_count ? sections->slots : NULL}};
+    switch (header->kind) {
+    case RC_MAP_RUN: view.map.run = header->count; break;
+    case RC_MAP_DIRECT: view.map.direct = header->slot_count; break;
+    case RC_MAP_PAGED:
+        view.map.paged = (uint64_t)header->page_count << header->shift;
+        view.map.pages = sections->pages;
+        view.map.shift = header->shift;
+        break;
+    default: view.map.hashed = &index->hashed; break;
+    }
+    if (index->ordered) {
+        view.group_count = header->count;
+        view.starts = sections->starts;
+        view.positions = sections->positions;
+    }
+    return view;
+}
+
+/** Puts `sections`, which may be NULL, in an index's place. It takes over a hold on `blob`. */
+static void install(rc_table *table, size_t position, const rc_sections *sections, rc_blob *blob)
+{
+    rc_index *index = rc_index_at(table, position);
+    rowcast_table_index view = {.group_count = 0};
+    rc_blob *earlier = index->blob;
+    index->blob = blob;
+    index->sections = sections ? *sections : (rc_sections){.size = 0};
+    if (sections) {
+        rc_keys keys = keys_of(table, index);
+        index->hashed = rc_hashed_of(sections, &keys);
+        view = view_of(index);
+    }
+    if (position == RC_KEY_INDEX)
+        table->view.key = view.map;
+    else
+        table->indexes->views[position] = view;
+    rc_blob_drop(earlier);
+}
+
+static bool install_blob(rc_table *table, size_t position, rc_blob *blob)
+{
+    install(table, position, blob ? &blob->sections : NULL, blob);
+    return blob != NULL;
+}
+
+bool rc_index_build(rc_table *table, size_t index, rc_clash_fn *clash, void *context)
+{
+    if (!index_info(table, index)->field_count)
+        return true;
+    if (!rc_indexes_prepare(table))
+        return false;
+    install(table, index, NULL, NULL);
+    if (table->view.count >= RC_MIN(RC_NO_NUMBER, SIZE_MAX / 16))
+        return false;
+    const rc_index *state = rc_index_at(table, index);
+    rc_map_job job = {.heap = table->heap,
+                      .keys = keys_of(table, state),
+                      .header.count = (uint32_t)table->view.count,
+                      .clash = clash,
+                      .context = context};
+    rc_blob *blob = state->ordered ? rc_order_build(job.heap, &job.keys) : rc_key_map_build(&job);
+    return install_blob(table, index, blob);
+}
+
+const void *rc_index_find_like(const rc_table *table, const void *record)
+{
+    const rowcast_table *view = &table->view;
+    if (view->key.hashed)
+        return rowcast_table_at(view, rc_hashed_find_like(view, view->key.hashed, record));
+    rowcast_key key;
+    if (!rc_index_bytes(table, RC_KEY_INDEX).length ||
+        !rc_key_part_load(rc_index_at(table, RC_KEY_INDEX)->parts, record, &key))
+        return NULL;
+    return rowcast_table_find_int(view, key.integer);
+}
+
+rc_text rc_index_bytes(const rc_table *table, size_t index)
+{
+    if (!table->indexes)
+        return (rc_text){NULL, 0};
+    const rc_sections *sections = &rc_index_at(table, index)->sections;
+    return (rc_text){(const char *)sections->header, sections->size};
+}
+
+bool rc_index_adopt(rc_table *table, size_t index, rc_text bytes)
+{
+    if (!index_info(table, index)->field_count)
+        return bytes.length == 0;
+    if (table->view.count >= RC_NO_NUMBER || !rc_indexes_prepare(table))
+        return false;
+    const rc_index *state = rc_index_at(table, index);
+    rc_keys keys = keys_of(table, state);
+    rc_sections sections;
+    if (!rc_blob_check(bytes, &keys, state->ordered, &sections))
+        return false;
+    install(table, index, &sections, NULL);
+    return true;
+}
+
+bool rc_index_share(rc_table *table, size_t index, const rc_table *from)
+{
+    rc_text bytes = rc_index_bytes(from, index);
+    if (!bytes.length)
+        return rc_index_build(table, index, NULL, NULL);
+    if (!rc_indexes_prepare(table))
+        return false;
+    const rc_index *source = rc_index_at(from, index);
+    if (source->blob)
+        return install_blob(table, index, rc_blob_retain(source->blob));
+    /* Borrowed bytes may go away with `from`. */
+    rc_blob *copy = rc_blob_new(table->heap, source->sections.header);
+    if (copy)
+        memcpy(copy->sections.header, bytes.data, bytes.length);
+    return install_blob(table, index, copy);
+}
+
+void rc_indexes_free(rc_table *table)
+{
+    if (!table->indexes)
+        return;
+    for (size_t i = RC_KEY_INDEX; i != table->view.index_count; i++)
+        install(table, i, NULL, NULL);
+    rc_release(table->heap, table->indexes);
+    table->indexes = NULL;
+    table->view.indexes = NULL;
+    table->view.index_count = 0;
+}

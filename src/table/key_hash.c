@@ -1,0 +1,302 @@
+/* Open addressing over buckets of one cache line, whose tags are compared all at once. */
+#include "table/key_hash.h"
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#include "base/vector.h"
+#include "table/key_mix.h"
+
+#define KEYS_A_BUCKET 7
+#define MAX_REACH 16
+#define BATCH 32
+
+/** A key to look for: that of `record`, or else `key`. */
+typedef struct probe {
+    const rowcast_key *key;
+    const void *record;
+} probe;
+
+/* Functions that take a `shape` are inlined with a constant, which leaves only that shape's code.
+ */
+
+RC_ALWAYS_INLINE size_t part_count(const rc_hashed *hashed, rc_key_shape shape)
+{
+    return shape == RC_KEY_ANY ? hashed->part_count : 1;
+}
+
+RC_ALWAYS_INLINE rc_key_part part_at(const rc_hashed *hashed, rc_key_shape shape, size_t i)
+{
+    if (shape == RC_KEY_STRING)
+        return (rc_key_part){hashed->part.offset, NULL, ROWCAST_STRING, true};
+    return shape == RC_KEY_ANY ? hashed->parts[i] : hashed->part;
+}
+
+/** The kind that a part is hashed and compared as. The sign of integers makes no difference. */
+RC_ALWAYS_INLINE rowcast_kind kind_of(const rc_key_part *part, rc_key_shape shape)
+{
+    return shape == RC_KEY_INTEGER || rc_is_integer_kind(part->kind) ? ROWCAST_U64 : part->kind;
+}
+
+RC_ALWAYS_INLINE bool probe_load(probe sought, const rc_key_part *part, size_t i, rowcast_key *key)
+{
+    if (!sought.key)
+        return rc_key_part_load(part, sought.record, key);
+    *key = sought.key[i];
+    return true;
+}
+
+/** False if a part is absent. */
+RC_ALWAYS_INLINE bool hash_probe(const rc_hashed *hashed, rc_key_shape shape, probe sought,
+                                 uint64_t *hash)
+{
+    *hash = hashed->seeds[1];
+    for (size_t i = 0; i < part_count(hashed, shape); i++) {
+        rc_key_part part = part_at(hashed, shape, i);
+        rowcast_kind kind = kind_of(&part, shape);
+        rowcast_key key;
+        if (!probe_load(sought, &part, i, &key) || (kind == ROWCAST_STRING && !key.text))
+            return false;
+        if (kind == ROWCAST_STRING)
+            *hash = rc_mix_text(*hash, hashed->seeds[0], key.text, strlen(key.text));
+        else
+            *hash = rc_mix_word(*hash, hashed->seeds[0], rc_key_word(kind, key));
+    }
+    return true;
+}
+
+RC_ALWAYS_INLINE bool has_key(const rowcast_table *table, const rc_hashed *hashed,
+                              rc_key_shape shape, size_t number, probe sought)
+{
+    if (shape == RC_KEY_INTEGER && sought.key && hashed->words) {
+        uint64_t flip = hashed->part.kind == ROWCAST_U64 ? 0 : RC_TOP_BIT;
+        return hashed->words[number] == ((uint64_t)sought.key->integer ^ flip);
+    }
+    size_t row = hashed->heads ? hashed->heads[number] : number;
+    const char *record = (const char *)table->rows + row * table->stride;
+    for (size_t i = 0; i < part_count(hashed, shape); i++) {
+        rc_key_part part = part_at(hashed, shape, i);
+        rowcast_kind kind = kind_of(&part, shape);
+        rowcast_key a;
+        rowcast_key b;
+        if (!rc_key_part_load(&part, record, &a) || !probe_load(sought, &part, i, &b))
+            return false;
+        if (kind == ROWCAST_STRING ? strcmp(a.text, b.text) != 0
+                                   : rc_key_word(kind, a) != rc_key_word(kind, b))
+            return false;
+    }
+    return true;
+}
+
+RC_ALWAYS_INLINE size_t home_of(const rc_hashed *hashed, uint64_t hash)
+{
+    return (size_t)((hash >> 32) * hashed->bucket_count >> 32);
+}
+
+RC_ALWAYS_INLINE size_t bucket_after(const rc_hashed *hashed, size_t bucket)
+{
+    return bucket + 1 < hashed->bucket_count ? bucket + 1 : 0;
+}
+
+RC_ALWAYS_INLINE uint8_t tag_of(uint64_t hash)
+{
+    return (uint8_t)hash ? (uint8_t)hash : 1;
+}
+
+/** A bit for each slot with this hash's tag. */
+RC_ALWAYS_INLINE uint32_t candidates(const rc_bucket *bucket, uint64_t hash)
+{
+    rc_vector tags = rc_vector_load((const char *)bucket);
+    return rc_vector_mask(rc_vector_is(tags, (char)tag_of(hash))) & ((1U << RC_BUCKET_SLOTS) - 1);
+}
+
+RC_ALWAYS_INLINE uint32_t search(const rowcast_table *table, const rc_hashed *hashed,
+                                 rc_key_shape shape, probe sought, uint64_t hash)
+{
+    size_t at = home_of(hashed, hash);
+    for (unsigned left = hashed->buckets[at].reach;; left--) {
+        const rc_bucket *bucket = &hashed->buckets[at];
+        for (uint32_t slots = candidates(bucket, hash); slots; slots &= slots - 1) {
+            uint32_t number = bucket->numbers[__builtin_ctz(slots)];
+            if (number < hashed->count && has_key(table, hashed, shape, number, sought))
+                return number;
+        }
+        if (!left)
+            return RC_NO_NUMBER;
+        at = bucket_after(hashed, at);
+    }
+}
+
+RC_ALWAYS_INLINE uint32_t find(const rowcast_table *table, const rc_hashed *hashed,
+                               rc_key_shape shape, probe sought)
+{
+    uint64_t hash;
+    if (!hash_probe(hashed, shape, sought, &hash))
+        return RC_NO_NUMBER;
+    return search(table, hashed, shape, sought, hash);
+}
+
+size_t rowcast_hashed_find_int(const rowcast_table *table, const rc_hashed *hashed, int64_t key)
+{
+    if (hashed->shape != RC_KEY_INTEGER)
+        return RC_NO_NUMBER;
+    return find(table, hashed, RC_KEY_INTEGER, (probe){&(rowcast_key){.integer = key}, NULL});
+}
+
+static RC_NEVER_INLINE size_t find_string(const rowcast_table *table, const rc_hashed *hashed,
+                                          const char *key)
+{
+    return find(table, hashed, RC_KEY_STRING, (probe){&(rowcast_key){.text = key}, NULL});
+}
+
+static RC_NEVER_INLINE size_t find_any(const rowcast_table *table, const rc_hashed *hashed,
+                                       probe sought)
+{
+    return find(table, hashed, RC_KEY_ANY, sought);
+}
+
+size_t rowcast_hashed_find(const rowcast_table *table, const rc_hashed *hashed,
+                           const rowcast_key *key)
+{
+    switch (hashed->shape) {
+    case RC_KEY_INTEGER: return rowcast_hashed_find_int(table, hashed, key->integer);
+    case RC_KEY_STRING: return find_string(table, hashed, key->text);
+    default: return find_any(table, hashed, (probe){key, NULL});
+    }
+}
+
+size_t rc_hashed_find_like(const rowcast_table *table, const rc_hashed *hashed, const void *record)
+{
+    return find_any(table, hashed, (probe){NULL, record});
+}
+
+const void *rowcast_table_find_string(const rowcast_table *table, const char *key)
+{
+    const rc_hashed *hashed = table->key.hashed;
+    if (!hashed || hashed->part_count != 1 || hashed->part.kind != ROWCAST_STRING)
+        return NULL;
+    return rowcast_table_at(table, rowcast_hashed_find(table, hashed, &(rowcast_key){.text = key}));
+}
+
+rc_hashed rc_hashed_of(const rc_sections *sections, const rc_keys *keys)
+{
+    const rc_blob_header *header = sections->header;
+    rc_hashed hashed = {.buckets = sections->buckets,
+                        .seeds = {header->seeds[0], header->seeds[1]},
+                        .bucket_count = header->bucket_count,
+                        .count = header->count,
+                        .shape = RC_KEY_ANY,
+                        .heads = header->word_count && header->head_count ? sections->heads : NULL,
+                        .words = header->word_count ? sections->words : NULL,
+                        .part = keys->parts[0],
+                        .parts = keys->parts,
+                        .part_count = keys->part_count};
+    if (rc_keys_are_integers(keys))
+        hashed.shape = RC_KEY_INTEGER;
+    else if (keys->part_count == 1 && hashed.part.kind == ROWCAST_STRING && hashed.part.plain)
+        hashed.shape = RC_KEY_STRING;
+    return hashed;
+}
+
+/** False if all buckets near its home are full. */
+RC_ALWAYS_INLINE bool insert(const rc_hashed *hashed, rc_bucket *buckets, uint64_t hash,
+                             uint32_t number)
+{
+    size_t at = home_of(hashed, hash);
+    rc_bucket *home = &buckets[at];
+    for (uint8_t reach = 1; RC_UNLIKELY(buckets[at].used == RC_BUCKET_SLOTS); reach++) {
+        if (reach > MAX_REACH)
+            return false;
+        home->reach = RC_MAX(home->reach, reach);
+        at = bucket_after(hashed, at);
+    }
+    rc_bucket *bucket = &buckets[at];
+    uint8_t slot = bucket->used++;
+    bucket->tags[slot] = tag_of(hash);
+    bucket->numbers[slot] = number;
+    return true;
+}
+
+/**
+ * Adds every key to empty buckets, and gives how far it came before keys crowded too much.
+ * Those below `noted` are in the job's notes from an earlier try.
+ */
+RC_ALWAYS_INLINE size_t fill(const rc_map_job *job, const rc_hashed *hashed, rc_key_shape shape,
+                             rc_bucket *buckets, size_t noted)
+{
+    const rc_keys keys = job->keys;
+    const rowcast_table table = {.rows = keys.rows, .stride = keys.stride};
+    for (size_t begin = 0; begin < keys.count; begin += BATCH) {
+        uint64_t hashes[BATCH];
+        uint32_t numbers[BATCH];
+        size_t count = 0;
+        for (size_t number = begin; number < RC_MIN(begin + BATCH, keys.count); number++) {
+            probe sought = {NULL, rc_keys_record(&keys, number)};
+            if (hash_probe(hashed, shape, sought, &hashes[count])) {
+                __builtin_prefetch(&buckets[home_of(hashed, hashes[count])], 1);
+                numbers[count++] = (uint32_t)number;
+            }
+        }
+        for (size_t i = 0; i < count; i++) {
+            probe sought = {NULL, rc_keys_record(&keys, numbers[i])};
+            uint32_t first = search(&table, hashed, shape, sought, hashes[i]);
+            if (first == RC_NO_NUMBER && !insert(hashed, buckets, hashes[i], numbers[i]))
+                return numbers[i];
+            if (numbers[i] >= noted)
+                rc_map_job_note(job, RC_MIN(first, numbers[i]), numbers[i]);
+        }
+    }
+    return keys.count;
+}
+
+static size_t try_seeds(const rc_map_job *job, const rc_sections *sections, size_t noted)
+{
+    rc_hashed hashed = rc_hashed_of(sections, &job->keys);
+    hashed.heads = job->keys.picks;
+    memset(sections->buckets, 0, hashed.bucket_count * sizeof(rc_bucket));
+    switch (hashed.shape) {
+    case RC_KEY_INTEGER: return fill(job, &hashed, RC_KEY_INTEGER, sections->buckets, noted);
+    case RC_KEY_STRING: return fill(job, &hashed, RC_KEY_STRING, sections->buckets, noted);
+    default: return fill(job, &hashed, RC_KEY_ANY, sections->buckets, noted);
+    }
+}
+
+/** Makes seeds that depend on every key, so that keys cannot be chosen to suit them. */
+static RC_COLD void reseed(const rc_keys *keys, uint64_t seeds[2])
+{
+    XXH3_state_t state;
+    XXH3_128bits_reset(&state);
+    XXH3_128bits_update(&state, seeds, 2 * sizeof *seeds);
+    for (size_t number = 0; number < keys->count; number++) {
+        for (const rc_key_part *part = keys->parts; part < keys->parts + keys->part_count; part++) {
+            rowcast_key key;
+            if (!rc_key_part_load(part, rc_keys_record(keys, number), &key))
+                continue;
+            if (part->kind == ROWCAST_STRING)
+                XXH3_128bits_update(&state, key.text, strlen(key.text) + 1);
+            else
+                XXH3_128bits_update(&state, &key, sizeof key);
+        }
+    }
+    XXH128_hash_t digest = XXH3_128bits_digest(&state);
+    seeds[0] = digest.low64;
+    seeds[1] = digest.high64;
+}
+
+rc_blob *rc_key_hash_build(const rc_map_job *job)
+{
+    rc_blob_header header = job->header;
+    header.kind = RC_MAP_HASHED;
+    header.bucket_count = header.count / KEYS_A_BUCKET + 1;
+    header.seeds[0] = RC_MIX_SEED_0;
+    header.seeds[1] = RC_MIX_SEED_1;
+    rc_blob *blob = rc_blob_new(job->heap, &header);
+    for (size_t noted = 0; blob;) {
+        size_t reached = try_seeds(job, &blob->sections, noted);
+        if (reached == job->keys.count)
+            break;
+        noted = RC_MAX(noted, reached);
+        reseed(&job->keys, blob->sections.header->seeds);
+    }
+    return blob;
+}

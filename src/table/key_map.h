@@ -1,0 +1,29 @@
+/* Building the map from keys to numbers, in the form that suits the keys. */
+#ifndef RC_TABLE_KEY_MAP_H
+#define RC_TABLE_KEY_MAP_H
+
+#include "table/index.h"
+#include "table/index_blob.h"
+
+typedef struct rc_map_job {
+    rc_heap *heap;
+    rc_keys keys;
+    rc_blob_header header; /**< Asks for the sections of an `@index`, which the caller fills. */
+    rc_clash_fn *clash;    /**< May be NULL. */
+    void *context;
+    uint32_t *firsts; /**< If not NULL, gets for each present key the first number that has it. */
+} rc_map_job;
+
+/** NULL if memory runs out. */
+rc_blob *rc_key_map_build(const rc_map_job *job);
+
+/** Says that `number` has the key that `first`, which may be itself, had first. */
+static inline void rc_map_job_note(const rc_map_job *job, uint32_t first, uint32_t number)
+{
+    if (job->firsts)
+        job->firsts[number] = first;
+    else if (first != number && job->clash)
+        job->clash(job->context, first, number);
+}
+
+#endif

@@ -1,0 +1,100 @@
+/* Builds an `@index`. A key map finds the equal rows, so that only one of each is sorted. */
+#include "table/order.h"
+
+#include "table/key_map.h"
+
+/** Each array has room for all rows. */
+typedef struct grouping {
+    uint32_t *firsts; /**< By row: the first row with its key, or RC_NO_NUMBER. */
+    uint32_t *sizes;  /**< By first row: the size of its group, and later its next position. */
+    uint32_t *heads;  /**< The first rows. */
+    uint32_t count;
+    uint32_t position_count;
+} grouping;
+
+static bool find_groups(rc_heap *heap, const rc_keys *keys, grouping *groups)
+{
+    uint32_t rows = (uint32_t)keys->count;
+    uint32_t *firsts = groups->firsts;
+    memset(firsts, 0xFF, rows * sizeof *firsts);
+    rc_map_job job = {.heap = heap, .keys = *keys, .header.count = rows, .firsts = firsts};
+    rc_blob *map = rc_key_map_build(&job);
+    if (!map)
+        return false;
+    rc_blob_drop(map);
+    uint32_t count = 0;
+    uint32_t present = 0;
+    for (uint32_t row = 0; row < rows; row++) {
+        uint32_t first = firsts[row];
+        if (first == RC_NO_NUMBER)
+            continue;
+        groups->sizes[row] = 0;
+        groups->sizes[first]++;
+        groups->heads[count] = row;
+        count += first == row;
+        present++;
+    }
+    groups->count = count;
+    groups->position_count = present;
+    return true;
+}
+
+static void write_positions(const grouping *groups, size_t rows, const rc_sections *sections)
+{
+    uint32_t start = 0;
+    for (size_t group = 0; group < groups->count; group++) {
+        uint32_t *size = &groups->sizes[groups->heads[group]];
+        sections->starts[group] = start;
+        start += *size;
+        *size = sections->starts[group];
+    }
+    sections->starts[groups->count] = start;
+    for (size_t row = 0; row < rows; row++) {
+        if (groups->firsts[row] != RC_NO_NUMBER)
+            sections->positions[groups->sizes[groups->firsts[row]]++] = (uint32_t)row;
+    }
+}
+
+static void write_words(const rc_keys *heads, uint64_t *words)
+{
+    for (size_t group = 0; group < heads->count; group++) {
+        for (size_t i = 0; i < heads->part_count; i++) {
+            rowcast_key key;
+            bool present = rc_key_part_load(&heads->parts[i], rc_keys_record(heads, group), &key);
+            *words++ = present ? rc_key_word(heads->parts[i].kind, key) : 0;
+        }
+    }
+}
+
+static rc_blob *write_index(rc_heap *heap, const rc_keys *keys, const grouping *groups)
+{
+    rc_map_job job = {.heap = heap,
+                      .keys = *keys,
+                      .header = {.count = groups->count,
+                                 .word_count = (uint32_t)keys->part_count,
+                                 .head_count = rc_keys_are_integers(keys) ? 0 : groups->count,
+                                 .position_count = groups->position_count}};
+    job.keys.count = groups->count;
+    job.keys.picks = groups->heads;
+    rc_blob *blob = rc_key_map_build(&job);
+    if (blob) {
+        memcpy(blob->sections.heads, groups->heads, job.header.head_count * sizeof(uint32_t));
+        write_words(&job.keys, blob->sections.words);
+        write_positions(groups, keys->count, &blob->sections);
+    }
+    return blob;
+}
+
+rc_blob *rc_order_build(rc_heap *heap, const rc_keys *keys)
+{
+    rc_buffer scratch = {.heap = heap};
+    uint32_t *arrays = rc_buffer_extend(&scratch, (3 * keys->count + 1) * sizeof *arrays);
+    if (!arrays)
+        return NULL;
+    grouping groups = {arrays, arrays + keys->count, arrays + 2 * keys->count, 0, 0};
+    rc_blob *blob = NULL;
+    if (find_groups(heap, keys, &groups) && rc_order_sort(heap, keys, groups.heads, groups.count))
+        blob = write_index(heap, keys, &groups);
+    rc_buffer_free(&scratch);
+    return blob;
+}

@@ -1,0 +1,13 @@
+/* Building an `@index`: rows gathered into groups of equal keys, and the groups in order. */
+#ifndef RC_TABLE_ORDER_H
+#define RC_TABLE_ORDER_H
+
+#include "table/index_blob.h"
+
+/** `keys` has one number for each row. NULL if memory runs out. */
+rc_blob *rc_order_build(rc_heap *heap, const rc_keys *keys);
+
+/** Sorts rows by their keys, which are all present and all differ. False if memory runs out. */
+bool rc_order_sort(rc_heap *heap, const rc_keys *keys, uint32_t *rows, size_t count);
+
+#endif

@@ -1,0 +1,199 @@
+/* Queries by order: ranges and nearest records of an `@index`, and the entries of a map. */
+#include <math.h>
+
+#include "table/index_state.h"
+
+/** The groups of one `@index`. */
+typedef struct groups {
+    const rowcast_table *table;
+    const rc_index *index;
+    size_t count;
+} groups;
+
+/** Has no groups if there is no such index. */
+static groups groups_of(const rowcast_table *table, size_t index)
+{
+    if (index >= table->index_count)
+        return (groups){table, NULL, 0};
+    return (groups){table, rc_index_at((const rc_table *)table, index),
+                    table->indexes[index].group_count};
+}
+
+static bool can_be_ordered(const rc_index *index, const rowcast_key *key)
+{
+    for (size_t i = 0; i < index->part_count; i++) {
+        rowcast_kind kind = index->parts[i].kind;
+        if ((kind == ROWCAST_STRING && !key[i].text) || (kind == ROWCAST_F64 && isnan(key[i].real)))
+            return false;
+    }
+    return true;
+}
+
+static const void *head_of(const groups *all, size_t group)
+{
+    const rc_sections *sections = &all->index->sections;
+    return rowcast_table_at(all->table, sections->positions[sections->starts[group]]);
+}
+
+/** Orders a group against `key`, by the first `part_count` parts. */
+static int compare(const groups *all, size_t group, const rowcast_key *key, size_t part_count)
+{
+    const rc_index *index = all->index;
+    const uint64_t *words = index->sections.words + group * index->part_count;
+    for (size_t i = 0; i < part_count; i++) {
+        const rc_key_part *part = &index->parts[i];
+        uint64_t word = rc_key_word(part->kind, key[i]);
+        if (words[i] != word)
+            return words[i] < word ? -1 : 1;
+        if (rc_key_word_goes_on(part->kind, word)) {
+            const void *head = rowcast_table_at(all->table, index->sections.heads[group]);
+            rowcast_key own;
+            int order = rc_key_part_load(part, head, &own) ? strcmp(own.text, key[i].text) : -1;
+            if (order)
+                return order;
+        }
+    }
+    return 0;
+}
+
+/** The first group from `begin` to before `end` whose order against `key` is `order` or more. */
+static size_t bound(const groups *all, size_t begin, size_t end, const rowcast_key *key, int order)
+{
+    while (begin < end) {
+        size_t middle = begin + (end - begin) / 2;
+        if (compare(all, middle, key, all->index->part_count) < order)
+            begin = middle + 1;
+        else
+            end = middle;
+    }
+    return begin;
+}
+
+/** The groups from `begin` to before `end`. */
+typedef struct stretch {
+    size_t begin;
+    size_t end;
+} stretch;
+
+/** The groups whose first word is from `low` to `high`: two searches side by side, unbranched. */
+static stretch words_between(const groups *all, uint64_t low, uint64_t high)
+{
+    const uint64_t *words = all->index->sections.words;
+    size_t step = all->index->part_count;
+    size_t begin = 0;
+    size_t end = 0;
+    for (size_t left = all->count; left > 1; left -= left / 2) {
+        size_t half = left / 2;
+        begin = words[(begin + half) * step] < low ? begin + half : begin;
+        end = words[(end + half) * step] <= high ? end + half : end;
+    }
+    return (stretch){begin + (words[begin * step] < low), end + (words[end * step] <= high)};
+}
+
+static stretch groups_between(const groups *all, const rowcast_key *low, const rowcast_key *high)
+{
+    rowcast_kind kind = all->index->parts->kind;
+    stretch found = words_between(all, rc_key_word(kind, *low), rc_key_word(kind, *high));
+    if (all->index->part_count == 1 && kind != ROWCAST_STRING)
+        return found;
+    found.begin = bound(all, found.begin, found.end, low, 0);
+    /* Most ranges are short, so their end is looked for in growing steps. */
+    size_t from = found.begin;
+    size_t step = 1;
+    for (; from + step < found.end; from += step, step *= 2) {
+        if (compare(all, from + step, high, all->index->part_count) > 0)
+            break;
+    }
+    found.end = bound(all, from, RC_MIN(from + step, found.end), high, 1);
+    return found;
+}
+
+rowcast_matches rowcast_table_range(const rowcast_table *table, size_t index,
+                                    const rowcast_key *low, const rowcast_key *high)
+{
+    rowcast_matches matches = {table->rows, NULL, 0};
+    groups all = groups_of(table, index);
+    if (!all.count || !can_be_ordered(all.index, low) || !can_be_ordered(all.index, high))
+        return matches;
+    stretch found = groups_between(&all, low, high);
+    if (found.begin < found.end) {
+        const rc_sections *sections = &all.index->sections;
+        matches.positions = sections->positions + sections->starts[found.begin];
+        matches.count = sections->starts[found.end] - sections->starts[found.begin];
+    }
+    return matches;
+}
+
+static double real_of_word(uint64_t word)
+{
+    uint64_t bits = word & RC_TOP_BIT ? word ^ RC_TOP_BIT : 0 - word;
+    double real;
+    memcpy(&real, &bits, sizeof real);
+    return real;
+}
+
+/** What rounding lost of `a - b`. */
+static double difference_error(double a, double b)
+{
+    double difference = a - b;
+    double moved = difference - a;
+    return (a - (difference - moved)) - (b + moved);
+}
+
+/** Whether the last part of `key` is as near to the group before `above` as to that one. */
+static bool lower_is_nearest(const rc_index *index, size_t above, const rowcast_key *key)
+{
+    size_t last = index->part_count - 1;
+    rowcast_kind kind = index->parts[last].kind;
+    uint64_t low = index->sections.words[(above - 1) * index->part_count + last];
+    uint64_t high = index->sections.words[above * index->part_count + last];
+    if (kind == ROWCAST_STRING)
+        return false;
+    if (kind != ROWCAST_F64) {
+        uint64_t word = rc_key_word(kind, key[last]);
+        return word - low <= high - word;
+    }
+    double real = key[last].real;
+    double down = real - real_of_word(low);
+    double up = real_of_word(high) - real;
+    if (down < up || down > up)
+        return down < up;
+    return difference_error(real, real_of_word(low)) <= difference_error(real_of_word(high), real);
+}
+
+const void *rowcast_table_nearest(const rowcast_table *table, size_t index, const rowcast_key *key)
+{
+    groups all = groups_of(table, index);
+    if (!all.count || !can_be_ordered(all.index, key))
+        return NULL;
+    size_t above = groups_between(&all, key, key).begin;
+    size_t leading = all.index->part_count - 1;
+    bool has_above = above < all.count && compare(&all, above, key, leading) == 0;
+    bool has_below = above > 0 && compare(&all, above - 1, key, leading) == 0;
+    if (has_below && (!has_above || lower_is_nearest(all.index, above, key)))
+        return head_of(&all, above - 1);
+    return has_above ? head_of(&all, above) : NULL;
+}
+
+const void *rowcast_map_find(const rowcast_type *map, const void *entries, size_t count,
+                             rowcast_key key)
+{
+    const rowcast_type *entry = map->element;
+    const rc_key_part part = rc_key_part_of(&entry->fields[0]);
+    if (part.kind == ROWCAST_STRING && !key.text)
+        return NULL;
+    const rowcast_type *type = rc_key_type(part.type);
+    for (size_t begin = 0, end = count; begin < end;) {
+        size_t middle = begin + (end - begin) / 2;
+        const char *candidate = (const char *)entries + middle * entry->size;
+        rowcast_key own;
+        int order = rc_key_part_load(&part, candidate, &own) ? rc_key_compare(type, own, key) : -1;
+        if (order == 0)
+            return candidate;
+        if (order < 0)
+            begin = middle + 1;
+        else
+            end = middle;
+    }
+    return NULL;
+}
