@@ -1,0 +1,21 @@
+/* Building descriptors at run time from a compiled schema, whose format docs/schema.md gives. */
+#ifndef RC_SCHEMA_COMPILED_H
+#define RC_SCHEMA_COMPILED_H
+
+#include <rowcast/descriptors.h>
+
+#include "base/report.h"
+
+/**
+ * Builds the descriptors that generated code would hold, with the C compiler's layout.
+ *
+ * `json` need not be trusted, nor outlive the call. A fault is reported at `place`, which may be
+ * NULL, and leaves `*schema` NULL with ROWCAST_ERROR_SCHEMA or ROWCAST_ERROR_MEMORY.
+ */
+rowcast_status rc_schema_load(rc_heap *heap, rc_text json, const rc_place *place,
+                              rowcast_schema **schema, rowcast_report *report);
+
+/** Frees what rc_schema_load gave. NULL is fine. */
+void rc_schema_free(rowcast_schema *schema);
+
+#endif
