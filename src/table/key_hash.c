@@ -1,7 +1,6 @@
 /* Open addressing over buckets of one cache line, whose tags are compared all at once. */
 #include "table/key_hash.h"
 
-#define XXH_INLINE_ALL
 #include <xxhash.h>
 
 #include "base/vector.h"
