@@ -1,0 +1,1 @@
+"""Turns a rowcast schema into C structs and descriptors, or into a compiled schema."""
