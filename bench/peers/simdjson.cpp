@@ -35,7 +35,7 @@ template <class T> static void read(value json, T &into, Arena &arena)
 }
 
 int main(int argc, char **argv)
-{
+try {
     return run_peer(argc, argv, [](const char *path, auto &table) {
         simdjson::padded_string text = simdjson::padded_string::load(path);
         simdjson::ondemand::parser parser;
@@ -43,4 +43,6 @@ int main(int argc, char **argv)
         for (value record : document.get_array())
             read(record, table.rows.emplace_back(), table.arena);
     });
+} catch (const std::exception &error) {
+    bench_fail(error.what());
 }

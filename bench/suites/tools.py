@@ -17,7 +17,13 @@ def generate(bench: Bench) -> Iterator[Row]:
 
 
 def check(bench: Bench) -> Iterator[Row]:
-    command: Command = [bench.command(), "check", "schemas/game.schema", "--data", "examples/data"]
+    command: Command = [
+        bench.command(),
+        "check",
+        "schemas/game.schema",
+        "--data",
+        "examples/game/data",
+    ]
     race = bench.race({"check": command}, effort=3)
     yield Row("rowcast check", race["check"]["process_ms"], "the limit", 150, at_most=1)
 
