@@ -42,7 +42,7 @@ void rc_sax_fail(rc_sax *sax, rowcast_code code, const char *format, ...)
     va_end(arguments);
 
     rc_place place = sax->place;
-    if (!place.sheet && sax->parser && sax->parser->input) {
+    if (!sax->preamble && sax->parser && sax->parser->input) {
         rc_position position = rc_sax_position(sax);
         place.line = position.line;
         place.column = position.column;
@@ -53,7 +53,7 @@ void rc_sax_fail(rc_sax *sax, rowcast_code code, const char *format, ...)
     rc_sax_stop(sax);
 }
 
-static void run_out_of_memory(rc_sax *sax)
+void rc_sax_out_of_memory(rc_sax *sax)
 {
     if (!sax->stopped)
         rc_report_fail(sax->report, ROWCAST_ERROR_MEMORY);
@@ -87,7 +87,7 @@ static void on_error(void *context, parse_error error)
     if (sax->stopped || is_harmless(error))
         return;
     if (error->code == XML_ERR_NO_MEMORY || !error->message) {
-        run_out_of_memory(sax);
+        rc_sax_out_of_memory(sax);
         return;
     }
     if (error->domain == XML_FROM_I18N || error->code == XML_IO_ENCODER) {
@@ -201,7 +201,7 @@ static void parse(rc_sax *sax)
     };
     sax->parser = xmlCreateIOParserCtxt(&handler, sax, on_read, NULL, sax, XML_CHAR_ENCODING_NONE);
     if (!sax->parser) {
-        run_out_of_memory(sax);
+        rc_sax_out_of_memory(sax);
         return;
     }
     /* NOENT decodes `&amp;` in attributes. It can expand nothing else: no entity is ever found. */

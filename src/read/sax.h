@@ -20,8 +20,9 @@ typedef struct rc_sax {
     void *source;
     bool is_utf8; /**< The bytes are UTF-8, whatever the declaration says. */
     rowcast_report *report;
-    rc_place place;       /**< For syntax errors, which add their line unless `sheet` is set. */
-    const char *preamble; /**< Or NULL. Starts the message of each syntax error. */
+    rc_place place;
+    /** NULL, or for a part of a file, words that start a fault's message in place of its line. */
+    const char *preamble;
 
     xmlParserCtxtPtr parser;
     bool stopped;
@@ -37,6 +38,9 @@ void rc_sax_stop(rc_sax *sax);
 
 /** Reports a fault at the parser's line, unless the parse has stopped already, and stops it. */
 void rc_sax_fail(rc_sax *sax, rowcast_code code, const char *format, ...) RC_PRINTF(3, 4);
+
+/** The same, for running out of memory. */
+void rc_sax_out_of_memory(rc_sax *sax);
 
 /** Where the parser is: in a start callback, at the end of the start tag. */
 static inline rc_position rc_sax_position(const rc_sax *sax)

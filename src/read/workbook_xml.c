@@ -1,0 +1,177 @@
+/* SpreadsheetML's text: escapes, rich strings, and the table of shared strings. */
+#include "read/workbook_xml.h"
+
+#include "base/utf8.h"
+
+#define ESCAPE_LENGTH (sizeof "_x000D_" - 1)
+#define NO_ESCAPE UINT32_MAX
+
+rc_text rc_attribute(rc_attributes attributes, const char *name)
+{
+    for (size_t i = 0; i < attributes.count; i++) {
+        if (rc_is_name(attributes.items[5 * i], name))
+            return rc_attribute_value(&attributes.items[5 * i]);
+    }
+    return rc_text_of("");
+}
+
+void rc_markup_on_text(void *context, const xmlChar *text, int length)
+{
+    rc_markup *markup = context;
+    if (!markup->collecting)
+        return;
+    if (RC_UNLIKELY(markup->text.size - markup->value_start + (size_t)length > RC_MAX_VALUE))
+        rc_sax_fail(&markup->sax, ROWCAST_CODE_LIMIT, RC_TOO_LONG);
+    else if (RC_UNLIKELY(!rc_buffer_append(&markup->text, text, (size_t)length)))
+        rc_sax_out_of_memory(&markup->sax);
+}
+
+/* Text --------------------------------------------------------------------------------------- */
+
+/* The UTF-16 unit that an escape at `at` stands for, or NO_ESCAPE. */
+static uint32_t escape_at(const char *at, const char *end)
+{
+    if ((size_t)(end - at) < ESCAPE_LENGTH || at[0] != '_' || at[1] != 'x' || at[6] != '_')
+        return NO_ESCAPE;
+    uint32_t unit = 0;
+    for (const char *digit = at + 2; digit < at + 6; digit++) {
+        uint32_t letter = (uint32_t)(*digit | 0x20) - 'a';
+        if (!rc_is_digit(*digit) && letter >= 6)
+            return NO_ESCAPE;
+        unit = unit * 16 + (rc_is_digit(*digit) ? (uint32_t)(*digit - '0') : letter + 10);
+    }
+    return unit;
+}
+
+void rc_text_unescape(rc_buffer *text, size_t start)
+{
+    if (text->size - start < ESCAPE_LENGTH)
+        return;
+    const char *end = text->data + text->size;
+    char *into = memchr(text->data + start, '_', text->size - start);
+    if (!into)
+        return;
+    for (const char *at = into; at < end;) {
+        uint32_t unit = escape_at(at, end);
+        if (unit == NO_ESCAPE) {
+            *into++ = *at++;
+            continue;
+        }
+        at += ESCAPE_LENGTH;
+        uint32_t next = escape_at(at, end);
+        if (unit >> 10 == 0xD800 >> 10 && next >> 10 == 0xDC00 >> 10) {
+            unit = 0x10000 + ((unit & 0x3FF) << 10) + (next & 0x3FF);
+            at += ESCAPE_LENGTH;
+        } else if (unit >= 0xD800 && unit <= 0xDFFF) {
+            unit = 0;
+        }
+        into += rc_utf8_encode(unit, into);
+    }
+    text->size = (size_t)(into - text->data);
+}
+
+rc_form rc_text_finish(rc_buffer *text, size_t start)
+{
+    if (text->size == start)
+        return RC_FORM_CELL;
+    char *into = text->data + start;
+    rc_text trimmed = rc_text_trim((rc_text){into, text->size - start});
+    const char *end = trimmed.data + trimmed.length;
+    for (const char *at = trimmed.data; at < end; at++) {
+        if (RC_LIKELY(*at != '\r' && *at != '\0')) {
+            *into++ = *at;
+        } else if (*at == '\0') {
+            text->size = start;
+            rc_buffer_puts(text, "the cell holds a NUL or half of a surrogate pair");
+            return RC_FORM_BROKEN;
+        } else if (at[1] != '\n') {
+            *into++ = '\n';
+        }
+    }
+    text->size = (size_t)(into - text->data);
+    return RC_FORM_CELL;
+}
+
+bool rc_rich_text_enter(rc_markup *markup, const xmlChar *name, uint32_t level)
+{
+    if (markup->collecting)
+        return false;
+    if (rc_is_letter_name(name, 't')) {
+        markup->collecting = true;
+        markup->run_start = markup->text.size;
+        return true;
+    }
+    return level == 1 && rc_is_letter_name(name, 'r');
+}
+
+void rc_rich_text_leave(rc_markup *markup)
+{
+    /* Each run is escaped by itself: two of them never join into an escape. */
+    if (markup->collecting)
+        rc_text_unescape(&markup->text, markup->run_start);
+    markup->collecting = false;
+}
+
+/* Shared strings ----------------------------------------------------------------------------- */
+
+enum { STRING_DEPTH = 2 };
+
+typedef struct strings_parse {
+    rc_markup markup;
+    rc_buffer *cells;
+} strings_parse;
+
+static void on_start(void *context, const xmlChar *name, const xmlChar *prefix, const xmlChar *uri,
+                     int namespace_count, const xmlChar **namespaces, int attribute_count,
+                     int defaulted_count, const xmlChar **attributes)
+{
+    (void)prefix, (void)uri, (void)namespace_count, (void)namespaces;
+    (void)attribute_count, (void)defaulted_count, (void)attributes;
+    rc_markup *markup = context;
+    if (!rc_markup_enter(markup))
+        return;
+    if (markup->depth > STRING_DEPTH)
+        markup->known += rc_rich_text_enter(markup, name, markup->depth - STRING_DEPTH);
+    else
+        markup->known += rc_is_name(name, markup->depth == STRING_DEPTH ? "si" : "sst");
+}
+
+static void on_end(void *context, const xmlChar *name, const xmlChar *prefix, const xmlChar *uri)
+{
+    (void)name, (void)prefix, (void)uri;
+    strings_parse *parse = context;
+    rc_markup *markup = &parse->markup;
+    uint32_t depth = rc_markup_leave(markup);
+    if (depth > STRING_DEPTH)
+        rc_rich_text_leave(markup);
+    if (depth != STRING_DEPTH)
+        return;
+    rc_cell cell = {.form = (uint8_t)rc_text_finish(&markup->text, markup->value_start)};
+    cell.length = (uint32_t)(markup->text.size - markup->value_start);
+    markup->value_start = markup->text.size;
+    if (!rc_buffer_append(parse->cells, &cell, sizeof cell) || markup->text.failed)
+        rc_sax_out_of_memory(&markup->sax);
+}
+
+bool rc_strings_read(rc_strings *strings, rc_archive *archive, uint64_t part)
+{
+    strings->cells = (rc_buffer){.heap = archive->heap};
+    strings_parse parse = {
+        .markup = {.sax = {.start = on_start, .end = on_end, .text = rc_markup_on_text},
+                   .text = {.heap = archive->heap}},
+        .cells = &strings->cells,
+    };
+    bool whole = rc_archive_parse(archive, part, &parse.markup.sax);
+    strings->text = parse.markup.text;
+    if (!whole)
+        return false;
+
+    /* The text has stopped moving, and the strings stand in it one after another. */
+    rc_cell *cells = (rc_cell *)strings->cells.data;
+    const char *at = strings->text.data ? strings->text.data : "";
+    for (size_t i = 0; i < strings->cells.size / sizeof *cells; i++) {
+        cells[i].text = at;
+        at += cells[i].length;
+    }
+    return true;
+}

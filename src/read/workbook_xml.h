@@ -1,0 +1,90 @@
+/* What the readers of a workbook's parts share: nesting, attributes, and SpreadsheetML's text. */
+#ifndef RC_READ_WORKBOOK_XML_H
+#define RC_READ_WORKBOOK_XML_H
+
+#include "read/workbook_zip.h"
+#include "record/cell.h"
+
+/** A parse that follows the elements that it knows, and passes over all inside any other. */
+typedef struct rc_markup {
+    rc_sax sax;
+    uint32_t depth; /**< Of the element that is open. The root's is 1. */
+    uint32_t known; /**< The depth of the innermost open element that is followed. */
+    rc_buffer text;
+    size_t value_start; /**< Where in `text` the current value starts. */
+    size_t run_start;   /**< Where in `text` the open element's own text starts. */
+    bool collecting;    /**< Text is wanted. */
+} rc_markup;
+
+/** The attributes of one element, as libxml2 gives them: five pointers each. */
+typedef struct rc_attributes {
+    const xmlChar **items;
+    size_t count;
+} rc_attributes;
+
+static inline rc_text rc_attribute_value(const xmlChar **attribute)
+{
+    return (rc_text){(const char *)attribute[3], (size_t)(attribute[4] - attribute[3])};
+}
+
+/** The value of the attribute with this local name, in any namespace, or "". */
+rc_text rc_attribute(rc_attributes attributes, const char *name);
+
+/** Quicker than strcmp for the short names that fill a sheet. */
+RC_ALWAYS_INLINE bool rc_is_letter_name(const xmlChar *name, char letter)
+{
+    return name[0] == (xmlChar)letter && name[1] == '\0';
+}
+
+static inline bool rc_is_name(const xmlChar *name, const char *wanted)
+{
+    return strcmp((const char *)name, wanted) == 0;
+}
+
+/** Call at each start tag. True if the parent is followed; add 1 to `known` to follow this too. */
+RC_ALWAYS_INLINE bool rc_markup_enter(rc_markup *markup)
+{
+    if (RC_LIKELY(markup->depth++ == markup->known))
+        return true;
+    if (markup->depth > RC_MAX_DEPTH)
+        rc_sax_fail(&markup->sax, ROWCAST_CODE_LIMIT, RC_TOO_DEEP);
+    return false;
+}
+
+/** Call at each end tag. Returns the element's depth if it was followed, or else 0. */
+RC_ALWAYS_INLINE uint32_t rc_markup_leave(rc_markup *markup)
+{
+    return markup->depth-- == markup->known ? markup->known-- : 0;
+}
+
+/** The text callback. It appends to `text` while `collecting`. */
+void rc_markup_on_text(void *context, const xmlChar *text, int length);
+
+/**
+ * Whether to follow an element that lies `level` deep in a rich string (`si` or `is`), whose
+ * children have level 1. Starts collecting at a `t`. Phonetic readings are passed over.
+ */
+bool rc_rich_text_enter(rc_markup *markup, const xmlChar *name, uint32_t level);
+
+/** Call at the end of an element that rc_rich_text_enter followed. */
+void rc_rich_text_leave(rc_markup *markup);
+
+/** Decodes each `_xHHHH_` from `start` on. Half of a surrogate pair becomes a NUL. */
+void rc_text_unescape(rc_buffer *text, size_t start);
+
+/**
+ * Makes the text from `start` on what a cell holds: trimmed, with LF for each line break. If it
+ * has a NUL, a message takes its place. Returns the cell's form.
+ */
+rc_form rc_text_finish(rc_buffer *text, size_t start);
+
+/** The strings that a workbook's cells refer to by number. */
+typedef struct rc_strings {
+    rc_buffer text;
+    rc_buffer cells; /**< Of rc_cell, which point into `text`. */
+} rc_strings;
+
+/** Reads the shared strings from their part. Free the two buffers even if this fails. */
+bool rc_strings_read(rc_strings *strings, rc_archive *archive, uint64_t part);
+
+#endif
