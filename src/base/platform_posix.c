@@ -1,8 +1,4 @@
 /* Pages, cores, the clock and error texts on Linux and macOS. */
-#ifndef _GNU_SOURCE
-#define _GNU_SOURCE /* NOLINT: the C library's own switch, for mremap and sched_getaffinity. */
-#endif
-
 #include "base/platform.h"
 
 #include <errno.h>

@@ -1,13 +1,4 @@
 /* Reading, listing and safely writing files on Linux and macOS. */
-/* NOLINTBEGIN: the C library's own switches. */
-#ifndef _GNU_SOURCE
-#define _GNU_SOURCE
-#endif
-#ifndef _FILE_OFFSET_BITS
-#define _FILE_OFFSET_BITS 64
-#endif
-/* NOLINTEND */
-
 #include "base/platform.h"
 
 #include <dirent.h>

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <iconv.h>
 
+#include "base/utf8_avx2.h"
 #include "base/vector.h"
 
 static bool is_continuation(char byte)
@@ -58,7 +59,7 @@ RC_ALWAYS_INLINE size_t ascii_prefix(rc_text text)
     return done;
 }
 
-size_t rc_utf8_valid_prefix(rc_text text)
+size_t rc_utf8_portable_prefix(rc_text text)
 {
     rc_text rest = text;
     while (rest.length) {
@@ -68,6 +69,12 @@ size_t rc_utf8_valid_prefix(rc_text text)
         rest = rc_text_after(rest, size);
     }
     return text.length - rest.length;
+}
+
+size_t rc_utf8_valid_prefix(rc_text text)
+{
+    size_t done = rc_utf8_avx2_prefix(text);
+    return done + rc_utf8_portable_prefix(done ? rc_text_after(text, done) : text);
 }
 
 size_t rc_utf8_count(rc_text text)

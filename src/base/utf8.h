@@ -10,6 +10,9 @@
  */
 size_t rc_utf8_valid_prefix(rc_text text);
 
+/** The same, as it runs on a processor without AVX2. */
+size_t rc_utf8_portable_prefix(rc_text text);
+
 /** How many characters valid text has. */
 size_t rc_utf8_count(rc_text text);
 
