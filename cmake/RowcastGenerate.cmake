@@ -17,9 +17,13 @@ endmacro()
 function(rc_find_python result)
     if(NOT EXISTS "${ROWCAST_PYTHON}")
         find_program(launcher NAMES python3 python NO_CACHE NO_CMAKE_FIND_ROOT_PATH REQUIRED)
-        execute_process(COMMAND "${launcher}" -c "import sys; print(sys.executable)"
-                        OUTPUT_VARIABLE python OUTPUT_STRIP_TRAILING_WHITESPACE
-                        COMMAND_ERROR_IS_FATAL ANY)
+        execute_process(
+            COMMAND "${launcher}" -c "import sys; sys.version_info < (3, 9) or print(sys.executable)"
+            OUTPUT_VARIABLE python OUTPUT_STRIP_TRAILING_WHITESPACE)
+        if(NOT python)
+            message(FATAL_ERROR "rowcast needs Python 3.9 or later, which ${launcher} is not. "
+                                "Name one with -DROWCAST_PYTHON=PATH.")
+        endif()
         set(ROWCAST_PYTHON "${python}" CACHE FILEPATH "Runs rowcast's generator" FORCE)
     endif()
     set(${result} "${ROWCAST_PYTHON}" PARENT_SCOPE)

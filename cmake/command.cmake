@@ -31,8 +31,9 @@ add_dependencies(rowcast_command rowcast_generator)
 target_link_libraries(rowcast_command PRIVATE rowcast_inner ${command_dependencies})
 target_compile_definitions(rowcast_command PRIVATE
     "ROWCAST_GENERATOR_FROM_BIN=\"${generator_from_bin}\"" "ROWCAST_PYTHON=\"${python}\"")
+# The expression keeps a multi-configuration build from moving it away from the generator.
 set_target_properties(rowcast_command PROPERTIES
-    OUTPUT_NAME rowcast EXPORT_NAME command RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+    OUTPUT_NAME rowcast EXPORT_NAME command RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}>")
 if(NOT PROJECT_IS_TOP_LEVEL AND NOT ROWCAST_INSTALL)
     set_target_properties(rowcast_command PROPERTIES EXCLUDE_FROM_ALL ON)
 endif()
