@@ -26,13 +26,13 @@ typedef struct decimal {
     int64_t exponent;
 } decimal;
 
-static bool take_sign(rc_text *text)
+RC_ALWAYS_INLINE bool take_sign(rc_text *text)
 {
     return !rc_text_skip(text, "+") && rc_text_skip_minus(text);
 }
 
 /** Takes a mark that may part digits, and returns its kind: one of `.,'`, a space, or 0. */
-static char take_mark(rc_text *text)
+RC_ALWAYS_INLINE char take_mark(rc_text *text)
 {
     if (rc_text_skip(text, "."))
         return '.';
@@ -94,21 +94,25 @@ static char infer_decimal_mark(const spelling *number, bool point_may_group)
     if (may_group && (first == ',' || point_may_group))
         return '\0';
     /* `5,` and `,5` are more likely pieces of a list. */
-    return before.length && after.length ? first : '.';
+    return first == ',' && before.length && after.length ? ',' : '.';
 }
 
 /** Adds a run of digits at the low end. `*zeros` counts those held back at that end. */
 static void append_digits(decimal *value, rc_text run, int64_t *zeros)
 {
+    size_t count = value->count;
+    int64_t held = *zeros;
     for (size_t i = 0; i < run.length; i++) {
-        if (run.data[i] == '0' || value->count > MOST_DIGITS) {
-            *zeros += value->count > 0;
+        if (run.data[i] == '0' || count > MOST_DIGITS) {
+            held += count > 0;
             continue;
         }
-        for (; *zeros && value->count < MOST_DIGITS; --*zeros)
-            value->digits[value->count++] = '0';
-        value->digits[value->count++] = run.data[i];
+        for (; held && count < MOST_DIGITS; held--)
+            value->digits[count++] = '0';
+        value->digits[count++] = run.data[i];
     }
+    value->count = count;
+    *zeros = held;
 }
 
 /** Collects the digits, and checks that any groups are threes with one kind of mark. */

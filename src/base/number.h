@@ -7,6 +7,7 @@
 /**
  * Reads an optional `-` and 1 to 18 digits at `at`, with no leading zero (but for "0" itself).
  * Returns where they end, or NULL if something else stands there. Reads nothing from `end` on.
+ * Both scanners are quickest when `end` lies 8 bytes or more past the number.
  */
 static inline const char *rc_scan_integer(const char *at, const char *end, int64_t *value);
 

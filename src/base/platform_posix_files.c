@@ -10,6 +10,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/number.h"
+
 /** macOS refuses to move 2 GiB in one call. */
 #define LARGEST_TRANSFER ((size_t)1 << 30)
 
@@ -162,12 +164,20 @@ static bool fail(rc_os_output *output)
     return false;
 }
 
-/** Whether a path stands for an open descriptor, whose file others go on writing to. */
-static bool names_descriptor(const char *path)
+/** The open descriptor that a path stands for, or -1. Others go on writing to its file. */
+static int descriptor_named(const char *path)
 {
     rc_text text = rc_text_of(path);
-    return rc_text_skip(&text, "/dev/std") || rc_text_skip(&text, "/dev/fd/") ||
-           rc_text_skip(&text, "/proc/self/fd/");
+    int64_t number = -1;
+    if (rc_text_is(text, "/dev/stdout"))
+        return STDOUT_FILENO;
+    if (rc_text_is(text, "/dev/stderr"))
+        return STDERR_FILENO;
+    if (!rc_text_skip(&text, "/dev/fd/") && !rc_text_skip(&text, "/proc/self/fd/"))
+        return -1;
+    const char *end = text.data + text.length;
+    bool whole = rc_scan_integer(text.data, end, &number) == end;
+    return whole && number >= 0 && number <= INT_MAX ? (int)number : -1;
 }
 
 /** Finds where `path` leads, so that a symbolic link is written through and not replaced. */
@@ -211,8 +221,10 @@ bool rc_os_output_open(rc_os_output *output, const char *path)
     *output = (rc_os_output){.descriptor = -1};
     struct stat old;
     bool exists = stat(path, &old) == 0;
-    if (exists && (!S_ISREG(old.st_mode) || names_descriptor(path))) {
-        output->descriptor = open_patiently(path, O_WRONLY | O_APPEND, 0);
+    int named = descriptor_named(path);
+    if (named >= 0 || (exists && !S_ISREG(old.st_mode))) {
+        output->descriptor =
+            named >= 0 ? fcntl(named, F_DUPFD_CLOEXEC, 0) : open_patiently(path, O_WRONLY, 0);
         return output->descriptor >= 0 || fail(output);
     }
     if (!follow_links(path, output->path) || !open_temporary(output, exists ? 0600 : 0666))

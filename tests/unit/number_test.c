@@ -175,9 +175,10 @@ static int scanned(const char *text, bool real)
 {
     int taken[2];
     for (size_t spare = 0; spare < 2; spare++) {
-        size_t size = strlen(text) + spare * 16;
+        const char *padded = test_format("%s,\u00FF1234567890123", text);
+        size_t size = rc_text_of(spare ? padded : text).length;
         char *copy = test_keep(malloc(size + !size));
-        memcpy(copy, test_format("%s,\u00FF1234567890123", text), size);
+        memcpy(copy, padded, size);
         int64_t integer;
         double value;
         const char *end = real ? rc_scan_real(copy, copy + size, false, &value)
@@ -323,7 +324,7 @@ START_TEST(floats_are_written_in_their_shortest_form)
             check_writing(real_of(bits + ((uint64_t)1 << fraction_bits) - 1, single), single);
         }
         for (uint64_t i = 1; i < 20000; i++) {
-            double ordinary = (double)test_random_below(&random, 1000000) / rc_tens[i % 12];
+            double ordinary = (double)test_random_below(&random, 1000000) / (double)rc_tens[i % 12];
             check_writing(real_of(i, single), single);
             check_writing(real_of(test_random_below(&random, infinity), single), single);
             check_writing(single ? (float)-ordinary : ordinary, single);
