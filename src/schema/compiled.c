@@ -1,0 +1,113 @@
+/* Loads a compiled schema: parses it, and runs the stages that make descriptors of it. */
+#include "schema/compiled.h"
+
+#include "base/utf8.h"
+#include "schema/compiled_loader.h"
+
+#define NEWEST_FORMAT 1
+
+typedef struct loaded_schema {
+    rowcast_schema schema;
+    rc_arena arena;
+    const char *compiled[2];
+} loaded_schema;
+
+static cJSON *parse(rc_loader *loader, rc_text text)
+{
+    if (rc_utf8_valid_prefix(text) != text.length) {
+        rc_loader_fail(loader, "it is not UTF-8 text");
+        return NULL;
+    }
+    rc_json json;
+    rc_json_open_text(&json, text, &loader->scratch);
+    /* The tokenizer's fault would count as one in data, so only its words are passed on. */
+    rowcast_report faults = {.heap = loader->arena->heap};
+    cJSON *root = rc_json_tree(&json, &(rc_place){0}, &faults);
+    const rowcast_diagnostic *fault = rowcast_report_at(&faults, 0);
+    if (fault && faults.status != ROWCAST_ERROR_MEMORY)
+        rc_loader_fail(loader, "%s, at line %lu, column %lu", fault->message,
+                       (unsigned long)fault->line, (unsigned long)fault->column);
+    else
+        rc_loader_got(loader, root);
+    rc_report_clear(&faults);
+    return root;
+}
+
+static void check_format(rc_loader *loader, cJSON *root)
+{
+    const cJSON *node = rc_loader_take(loader, root, "format");
+    uint32_t format = rc_loader_count(loader, node, UINT32_MAX);
+    if (!format) {
+        rc_loader_fail(loader, "it has no format number; is it another kind of JSON file?");
+    } else if (format > NEWEST_FORMAT) {
+        loader->status = ROWCAST_ERROR_SCHEMA;
+        rc_report_error(loader->report, ROWCAST_CODE_SCHEMA, loader->place,
+                        "the compiled schema has format %lu, which needs a newer rowcast",
+                        (unsigned long)format);
+    }
+}
+
+static void build(rc_loader *loader, rc_text text)
+{
+    cJSON *root = parse(loader, text);
+    check_format(loader, root);
+    rc_loader_read(loader, root);
+    if (loader->status == ROWCAST_OK)
+        rc_loader_check(loader);
+    if (loader->status == ROWCAST_OK)
+        rc_loader_lay_out(loader);
+    cJSON_Delete(root);
+    cJSON_Delete(loader->taken.child);
+    rc_arena_free(&loader->scratch);
+}
+
+/** Without what an editor may have put around it. */
+static rc_text bare(rc_text text)
+{
+    static const char mark[] = "\xEF\xBB\xBF";
+    size_t length = sizeof mark - 1;
+    bool marked = text.length >= length && memcmp(text.data, mark, length) == 0;
+    return rc_text_trim(marked ? rc_text_after(text, length) : text);
+}
+
+rowcast_status rc_schema_load(rc_heap *heap, rc_text json, const rc_place *place,
+                              rowcast_schema **schema, rowcast_report *report)
+{
+    *schema = NULL;
+    loaded_schema *loaded = rc_allocate_zeroed(heap, 1, sizeof *loaded);
+    if (!loaded) {
+        rc_report_fail(report, ROWCAST_ERROR_MEMORY);
+        return ROWCAST_ERROR_MEMORY;
+    }
+    loaded->arena.heap = rc_heap_retain(heap);
+    loaded->schema = (rowcast_schema){.abi = ROWCAST_ABI, .compiled = loaded->compiled};
+    rc_loader loader = {.schema = &loaded->schema,
+                        .arena = &loaded->arena,
+                        .scratch = {.heap = heap},
+                        .place = place,
+                        .report = report,
+                        .taken = {.type = cJSON_Array}};
+    json = json.length ? bare(json) : rc_text_of("");
+    build(&loader, json);
+    if (loader.status == ROWCAST_OK)
+        loaded->compiled[0] =
+            rc_loader_got(&loader, rc_arena_text(&loaded->arena, json.data, json.length));
+    if (loader.status == ROWCAST_OK) {
+        *schema = &loaded->schema;
+    } else {
+        rc_report_fail(report, loader.status);
+        rc_schema_free(&loaded->schema);
+    }
+    return loader.status;
+}
+
+void rc_schema_free(rowcast_schema *schema)
+{
+    if (!schema)
+        return;
+    loaded_schema *loaded = (loaded_schema *)schema;
+    rc_heap *heap = loaded->arena.heap;
+    rc_arena_free(&loaded->arena);
+    rc_release(heap, loaded);
+    rc_heap_drop(heap);
+}

@@ -1,0 +1,112 @@
+/*
+ * What the stages of loading a compiled schema share: reading, checking and laying out.
+ *
+ * The first fault is reported and sticks. Reading goes on after it with zeroes and NULLs, and the
+ * later stages do not run.
+ */
+#ifndef RC_SCHEMA_COMPILED_LOADER_H
+#define RC_SCHEMA_COMPILED_LOADER_H
+
+#include <rowcast/descriptors.h>
+
+#include "base/dict.h"
+#include "base/json_tree.h"
+
+/* The generator has the same limits. */
+#define RC_LONGEST_NAME 255
+#define RC_LONGEST_ARRAY 65536
+#define RC_MOST_FIELDS 4096
+#define RC_MOST_INDEX_FIELDS 16
+
+/** Every type but a scalar is the first member of one of these. */
+typedef struct rc_type_node {
+    rowcast_type type;
+    struct rc_type_node *next;
+    size_t depth;              /**< How deeply a value nests. Known once `type.size` is set. */
+    const char *by;            /**< Ref: the name of the field that it goes by, unless the key. */
+    rowcast_table_info *table; /**< The table whose record this is. */
+    bool is_save;
+} rc_type_node;
+
+typedef struct rc_loader {
+    rowcast_schema *schema;
+    rc_arena *arena;  /**< The schema's. */
+    rc_arena scratch; /**< Freed after the load. */
+    const rc_place *place;
+    rowcast_report *report;
+    rowcast_status status;
+    const char *subject; /**< The declaration that a fault is said to be in, or NULL. */
+    rc_dict declared;    /**< From names to nodes. */
+    rc_type_node *nodes;
+    cJSON taken; /**< An array of the members that have been read. */
+} rc_loader;
+
+/** Reports that the schema is damaged. Returns false. */
+bool rc_loader_fail(rc_loader *loader, const char *format, ...) RC_PRINTF(2, 3);
+
+/** Returns `block`, and notes that memory ran out if it is NULL. */
+void *rc_loader_got(rc_loader *loader, void *block);
+
+/** Cleared objects in the schema's arena. NULL if `count` is 0, or after any fault. */
+void *rc_loader_objects(rc_loader *loader, size_t count, size_t size);
+
+/* Each of these takes a member out of `object`. One that is not there gives zero or NULL. */
+
+cJSON *rc_loader_take(rc_loader *loader, cJSON *object, const char *member);
+const char *rc_loader_text(rc_loader *loader, cJSON *object, const char *member);
+bool rc_loader_truth(rc_loader *loader, cJSON *object, const char *member);
+
+/** A name of the schema language, which must be there. "" after a fault. */
+const char *rc_loader_name(rc_loader *loader, cJSON *object, const char *member);
+
+/** A list of strings that ends with NULL. */
+const char *const *rc_loader_texts(rc_loader *loader, cJSON *object, const char *member);
+
+/** The position of a string in `words`, where NULL stands for a member that is not there. */
+size_t rc_loader_word(rc_loader *loader, cJSON *object, const char *member,
+                      const char *const *words, size_t count);
+
+/** The first element of an array. */
+cJSON *rc_loader_array(rc_loader *loader, cJSON *object, const char *member, size_t *count);
+
+/** The whole number from 0 to `most` in `node`, which may be NULL. */
+uint32_t rc_loader_count(rc_loader *loader, const cJSON *node, uint32_t most);
+
+/** Makes it a fault if `object` is none, or has a member that nothing took. */
+void rc_loader_finish(rc_loader *loader, const cJSON *object);
+
+/** Reads the declarations into the schema, and finds the fields that refs go by. */
+void rc_loader_read(rc_loader *loader, cJSON *root);
+
+/** Reads a table's attributes. Its fields have been read. */
+void rc_loader_read_table(rc_loader *loader, cJSON *object, rowcast_table_info *table);
+
+/** The position of a field, which must exist. `name` may be NULL. */
+size_t rc_loader_field(rc_loader *loader, const rowcast_type *record, const char *name);
+
+/** The bits of an integer of this kind, written in decimal. False if it is none. */
+bool rc_loader_integer(const char *text, rowcast_kind kind, int64_t *bits);
+
+/** Checks that keys, indexes, refs, attributes and defaults fit their types. */
+void rc_loader_check(rc_loader *loader);
+
+/** Sets all sizes, alignments and offsets. */
+void rc_loader_lay_out(rc_loader *loader);
+
+/** The node of a type that is no scalar. */
+static inline rc_type_node *rc_node_of(const rowcast_type *type)
+{
+    return (rc_type_node *)type;
+}
+
+/* Sets of kinds. */
+#define RC_KIND(name) (1U << ROWCAST_##name)
+#define RC_KINDS(first, last) ((2U << ROWCAST_##last) - (1U << ROWCAST_##first))
+#define RC_KEY_KINDS (RC_KINDS(I8, U64) | RC_KIND(STRING) | RC_KIND(ENUM) | RC_KIND(REF))
+
+static inline bool rc_is_among(const rowcast_type *type, unsigned kinds)
+{
+    return (1U << type->kind & kinds) != 0;
+}
+
+#endif
