@@ -1,0 +1,169 @@
+/* rowcast check: loads everything, and shows the faults to a person, a program or GitHub. */
+#include "base/utf8.h"
+#include "cli/command.h"
+
+/** Appends a member whose value is a string or null. A file's name need not be UTF-8. */
+static void put_text_member(rc_buffer *into, const char *name, const char *value)
+{
+    rc_buffer_printf(into, ",\"%s\":%s", name, value ? "" : "null");
+    if (!value)
+        return;
+    rc_buffer valid = {0};
+    for (rc_text rest = rc_text_of(value); rest.length;) {
+        size_t length = rc_utf8_valid_prefix(rest);
+        if (length)
+            rc_buffer_append(&valid, rest.data, length);
+        else
+            rc_buffer_puts(&valid, "\xEF\xBF\xBD");
+        rest = rc_text_after(rest, RC_MAX(length, 1));
+    }
+    rc_json_quote(into, rc_text_of(rc_buffer_text(&valid)));
+    into->failed |= valid.failed;
+    rc_buffer_free(&valid);
+}
+
+static void put_number_member(rc_buffer *into, const char *name, uint32_t value)
+{
+    if (value)
+        rc_buffer_printf(into, ",\"%s\":%lu", name, (unsigned long)value);
+    else
+        rc_buffer_printf(into, ",\"%s\":null", name);
+}
+
+static const char *severity_name(rowcast_severity severity)
+{
+    return severity == ROWCAST_ERROR ? "error" : "warning";
+}
+
+static void put_json(rc_buffer *into, const rowcast_report *report, bool passed)
+{
+    rc_buffer_printf(into, "{\"ok\":%s,\"errors\":%zu,\"warnings\":%zu,\"diagnostics\":[",
+                     passed ? "true" : "false", rowcast_report_total(report, ROWCAST_ERROR),
+                     rowcast_report_total(report, ROWCAST_WARNING));
+    const rowcast_diagnostic *fault;
+    for (size_t i = 0; (fault = rowcast_report_at(report, i)); i++) {
+        rc_buffer_printf(into, "%s\n{\"severity\":\"%s\"", i ? "," : "",
+                         severity_name(fault->severity));
+        put_text_member(into, "code", rowcast_code_name(fault->code));
+        put_text_member(into, "file", fault->file);
+        put_text_member(into, "sheet", fault->sheet);
+        put_number_member(into, "line", fault->line);
+        put_number_member(into, "column", fault->column);
+        put_text_member(into, "table", fault->table);
+        put_text_member(into, "key", fault->key);
+        put_text_member(into, "field", fault->field);
+        put_text_member(into, "message", fault->message);
+        rc_buffer_puts(into, "}");
+    }
+    rc_buffer_puts(into, rowcast_report_count(report) ? "\n]}\n" : "]}\n");
+}
+
+/** Escapes what would end a part of a workflow command, so that data cannot start another. */
+static void put_escaped(rc_buffer *into, const char *text, bool is_property)
+{
+    for (; *text; text++) {
+        if (strchr(is_property ? "%\r\n:," : "%\r\n", *text))
+            rc_buffer_printf(into, "%%%02X", (unsigned)*text);
+        else
+            rc_buffer_append(into, text, 1);
+    }
+}
+
+/** What goes before the message: the cell, as a workbook has no lines to show, and the record. */
+static void put_subject(rc_buffer *into, const rowcast_diagnostic *fault)
+{
+    if (fault->sheet) {
+        rc_place_write(into, &(rc_place){fault->file, fault->sheet, fault->line, fault->column, 0});
+        rc_buffer_puts(into, ": ");
+    }
+    if (!fault->table)
+        return;
+    rc_buffer_puts(into, fault->table);
+    if (fault->key)
+        rc_buffer_printf(into, "[%s]", fault->key);
+    if (fault->field)
+        rc_buffer_printf(into, ".%s", fault->field);
+    rc_buffer_puts(into, ": ");
+}
+
+static void put_annotation(rc_buffer *into, const rowcast_diagnostic *fault)
+{
+    rc_buffer_printf(into, "::%s ", severity_name(fault->severity));
+    if (fault->file) {
+        rc_buffer_puts(into, "file=");
+        put_escaped(into, fault->file + (strncmp(fault->file, "./", 2) == 0 ? 2 : 0), true);
+        if (fault->line && !fault->sheet)
+            rc_buffer_printf(into, ",line=%lu", (unsigned long)fault->line);
+        if (fault->column && !fault->sheet)
+            rc_buffer_printf(into, ",col=%lu", (unsigned long)fault->column);
+        rc_buffer_puts(into, ",");
+    }
+    rc_buffer_printf(into, "title=rowcast (%s)::", rowcast_code_name(fault->code));
+    rc_buffer message = {0};
+    put_subject(&message, fault);
+    rc_buffer_puts(&message, fault->message);
+    put_escaped(into, rc_buffer_text(&message), false);
+    into->failed |= message.failed;
+    rc_buffer_free(&message);
+    rc_buffer_puts(into, "\n");
+}
+
+static void put_annotations(rc_buffer *into, const rowcast_report *report)
+{
+    size_t count = rowcast_report_count(report);
+    for (size_t i = 0; i < count; i++)
+        put_annotation(into, rowcast_report_at(report, i));
+    size_t total =
+        rowcast_report_total(report, ROWCAST_ERROR) + rowcast_report_total(report, ROWCAST_WARNING);
+    if (total > count)
+        rc_buffer_printf(into, "::notice title=rowcast::%zu more not shown\n", total - count);
+}
+
+static void put_summary(rc_buffer *into, const rc_call *call)
+{
+    size_t tables = call->schema->table_count;
+    size_t records = 0;
+    for (size_t i = 0; i < tables; i++)
+        records += rowcast_table_of(call->db, call->schema, i)->count;
+    rc_buffer_printf(into, "ok: %zu record%s in %zu table%s\n", records, records == 1 ? "" : "s",
+                     tables, tables == 1 ? "" : "s");
+}
+
+static rc_exit run(rc_call *call)
+{
+    bool as_json = rc_call_option(call, "json") != NULL;
+    bool for_github = rc_call_option(call, "github") != NULL;
+    if (as_json && for_github)
+        return rc_call_wrong(call, "choose either --json or --github");
+    call->request.options.strict = rc_call_option(call, "strict") != NULL;
+    call->keeps_faults = as_json || for_github;
+    rc_exit outcome = rc_call_open(call);
+
+    rc_buffer text = {0};
+    if (as_json)
+        put_json(&text, &call->faults, outcome == RC_EXIT_OK);
+    if (for_github)
+        put_annotations(&text, &call->faults);
+    if (outcome == RC_EXIT_OK && !as_json)
+        put_summary(&text, call);
+    if (call->keeps_faults)
+        rc_report_clear(&call->faults);
+    rc_exit printed = rc_call_print(call, &text);
+    return outcome ? outcome : printed;
+}
+
+static const rc_option options[] = {
+    {.name = "strict", .help = "make warnings errors"},
+    {.name = "json", .help = "print the faults on standard output, as one JSON object"},
+    {.name = "github", .help = "print the faults as annotations for GitHub Actions"},
+    {0},
+};
+
+const rc_command rc_command_check = {
+    .name = "check",
+    .summary = "load every table, and list the faults",
+    .operands = "SCHEMA",
+    .options = options,
+    .loads = true,
+    .run = run,
+};

@@ -1,0 +1,49 @@
+/* rowcast gen: C code, or the compiled schema, from a schema. */
+#include "cli/command.h"
+
+static rc_exit run(rc_call *call)
+{
+    const char *folder = rc_call_option(call, "output");
+    const char *compiled = rc_call_option(call, "compiled");
+    if (!folder && !compiled)
+        return rc_call_wrong(call, "gen needs -o DIR, --compiled FILE, or both");
+    const char *arguments[6] = {0};
+    size_t count = 0;
+    if (folder) {
+        arguments[count++] = "-o";
+        arguments[count++] = folder;
+    }
+    if (compiled) {
+        arguments[count++] = "--compiled";
+        arguments[count++] = compiled;
+    }
+    if (rc_call_option(call, "check"))
+        arguments[count] = "--check";
+    rc_buffer output = {0};
+    rc_exit outcome = rc_call_generator(call, arguments, &output);
+    rc_exit printed = rc_call_print(call, &output);
+    return outcome ? outcome : printed;
+}
+
+static const rc_option options[] = {
+    {.name = "output",
+     .letter = 'o',
+     .value = "DIR",
+     .help = "write NAMESPACE.rowcast.h and NAMESPACE.rowcast.c into this folder"},
+    {.name = "compiled",
+     .value = "FILE",
+     .help = "write the compiled schema, as JSON; - is standard output"},
+    {.name = "check", .help = "write nothing, and fail if a file is missing or stale"},
+    {0},
+};
+
+const rc_command rc_command_gen = {
+    .name = "gen",
+    .summary = "generate C structs and descriptors from a schema",
+    .operands = "SCHEMA",
+    .details = "Only files whose content would change are written. Of the options that choose the "
+               "data, only --group has an effect here.",
+    .options = options,
+    .loads = true,
+    .run = run,
+};

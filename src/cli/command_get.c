@@ -1,0 +1,26 @@
+/* rowcast get: one record, by its key. */
+#include "cli/command.h"
+#include "write/json.h"
+
+static rc_exit run(rc_call *call)
+{
+    const void *record = NULL;
+    rc_exit outcome = rc_call_open_record(call, &record);
+    if (outcome)
+        return outcome;
+    rc_buffer text = {0};
+    rc_write_json(&text, call->request.only->type, record);
+    rc_buffer_puts(&text, "\n");
+    return rc_call_print(call, &text);
+}
+
+const rc_command rc_command_get = {
+    .name = "get",
+    .summary = "print the record with a key, as JSON",
+    .operands = "SCHEMA TABLE [KEY...]",
+    .details = "Give one KEY for each field of the table's key, and none for a singleton. Put -- "
+               "before a text key that starts with a dash. Only TABLE and the tables that it "
+               "refers to are loaded.",
+    .loads = true,
+    .run = run,
+};

@@ -1,0 +1,169 @@
+/* From a command's operands to its schema, table, db and record. */
+#include <rowcast/reflect.h>
+
+#include "cli/command.h"
+#include "record/value.h"
+#include "schema/compiled.h"
+
+/** Appends the schema file's bytes. */
+static rc_exit read_schema(rc_call *call, rc_buffer *into)
+{
+    rc_place place = {.file = call->operands[0]};
+    rc_files *files = rc_files_new(NULL, NULL);
+    if (!files)
+        return rc_call_outcome(call, ROWCAST_ERROR_MEMORY, NULL);
+    rowcast_status status = ROWCAST_ERROR_IO;
+    rc_file file;
+    if (rc_source_open(files, place.file, &file, &call->faults, &place)) {
+        void *bytes = rc_buffer_extend(into, (size_t)file.size);
+        status = bytes ? rc_file_read(&file, 0, bytes, (size_t)file.size) : ROWCAST_ERROR_MEMORY;
+        rc_file_close(&file);
+    }
+    rc_files_free(files);
+    return rc_call_outcome(call, status, NULL);
+}
+
+static bool is_compiled(const char *text)
+{
+    if (strncmp(text, "\xEF\xBB\xBF", 3) == 0)
+        text += 3;
+    while (rc_is_space(*text))
+        text++;
+    return *text == '{';
+}
+
+/** Gets the compiled form of the schema, from its file or else from the generator. */
+static rc_exit compile(rc_call *call, rc_buffer *text)
+{
+    rc_exit outcome = read_schema(call, text);
+    if (outcome)
+        return outcome;
+    if (!is_compiled(rc_buffer_text(text))) {
+        text->size = 0;
+        return rc_call_generator(call, (const char *const[]){"--compiled", "-", NULL}, text);
+    }
+    if (rc_call_option(call, "group"))
+        return rc_call_wrong(call, "%s is already compiled: give --group to rowcast gen instead",
+                             call->operands[0]);
+    return RC_EXIT_OK;
+}
+
+rc_exit rc_call_load_schema(rc_call *call)
+{
+    if (call->schema)
+        return RC_EXIT_OK;
+    const char *path = call->operands[0];
+    rc_buffer text = {0};
+    rc_exit outcome = compile(call, &text);
+    rowcast_status status = ROWCAST_ERROR_MEMORY;
+    if (!outcome && !text.failed)
+        status = rc_schema_load(NULL, (rc_text){rc_buffer_text(&text), text.size},
+                                &(rc_place){.file = path}, &call->schema, &call->faults);
+    rc_buffer_free(&text);
+    if (outcome || status != ROWCAST_OK)
+        return outcome ? outcome : rc_call_outcome(call, status, NULL);
+    call->request.schema = call->schema;
+    if (!call->request.path) {
+        rc_text folder = rc_path_folder(rc_text_of(path));
+        call->request.path = folder.length ? rc_arena_text(&call->arena, folder.data, folder.length)
+                             : *path == '/' ? "/"
+                                            : ".";
+    }
+    return rc_call_outcome(call, call->request.path ? ROWCAST_OK : ROWCAST_ERROR_MEMORY, NULL);
+}
+
+rc_exit rc_call_table(rc_call *call, const char *name, const rowcast_table_info **table)
+{
+    rc_exit outcome = rc_call_load_schema(call);
+    if (outcome)
+        return outcome;
+    *table = rowcast_schema_table(call->schema, name);
+    if (*table)
+        return RC_EXIT_OK;
+    rc_suggestion suggestion = {.wrong = rc_text_of(name)};
+    for (size_t i = 0; i < call->schema->table_count; i++)
+        rc_suggestion_offer(&suggestion, call->schema->tables[i].type->name);
+
+    return rc_call_wrong(call, "%s has no table %s%s%s", call->operands[0],
+                         rc_quote(suggestion.wrong).text,
+                         rc_call_option(call, "group") ? " under this --group" : "",
+                         rc_suggestion_phrase(&suggestion).text);
+}
+
+rc_exit rc_call_open(rc_call *call)
+{
+    rc_exit outcome = rc_call_load_schema(call);
+    if (outcome)
+        return outcome;
+    rowcast_report *report = NULL;
+    rowcast_status status = rc_open(&call->request, &call->db, &report);
+    return rc_call_outcome(call, status, report);
+}
+
+const rowcast_table *rc_call_rows(const rc_call *call, const rowcast_db *db,
+                                  const rowcast_table_info *table)
+{
+    return rowcast_table_of(db, call->schema, (size_t)(table - call->schema->tables));
+}
+
+static rc_exit count_key_parts(rc_call *call, size_t given)
+{
+    const rowcast_table_info *table = call->request.only;
+    const char *name = table->type->name;
+    if (table->flags & ROWCAST_TABLE_SINGLETON)
+        return given ? rc_call_wrong(call, "%s is a singleton, and takes no KEY", name)
+                     : RC_EXIT_OK;
+    if (!table->key.field_count)
+        return rc_call_wrong(call, "%s has no @key to find a record by", name);
+    if (given == table->key.field_count)
+        return RC_EXIT_OK;
+    rc_buffer fields = {0};
+    for (size_t i = 0; i < table->key.field_count; i++)
+        rc_buffer_printf(&fields, "%s%s", i ? ", " : "",
+                         table->type->fields[table->key.fields[i]].name);
+    rc_call_wrong(call, "%s takes %zu KEY argument%s (%s), not %zu", name, table->key.field_count,
+                  table->key.field_count == 1 ? "" : "s", rc_buffer_text(&fields), given);
+    rc_buffer_free(&fields);
+    return RC_EXIT_WRONG_CALL;
+}
+
+/** `unfit` is the key field that its argument cannot be a value of, or NULL. */
+static rc_exit no_such_record(rc_call *call, const rowcast_field *unfit)
+{
+    rc_buffer text = {0};
+    for (size_t i = 2; i < call->operand_count; i++)
+        rc_buffer_printf(&text, "%s%s", i > 2 ? ", " : "",
+                         rc_quote(rc_text_of(call->operands[i])).text);
+    if (unfit)
+        rc_buffer_printf(&text, "; %s has the type %s", unfit->name,
+                         rc_key_type(unfit->type)->name);
+    rc_call_fail(call, ROWCAST_CODE_REF, NULL, "%s has no record with the key %s",
+                 call->request.only->type->name, rc_buffer_text(&text));
+    rc_buffer_free(&text);
+    return RC_EXIT_FAULT;
+}
+
+rc_exit rc_call_open_record(rc_call *call, const void **record)
+{
+    size_t parts = call->operand_count - 2;
+    rc_exit outcome = rc_call_table(call, call->operands[1], &call->request.only);
+    if (!outcome)
+        outcome = count_key_parts(call, parts);
+    if (!outcome)
+        outcome = rc_call_open(call);
+    if (outcome)
+        return outcome;
+
+    const rowcast_table_info *table = call->request.only;
+    rowcast_key *key = RC_NEW(&call->arena, rowcast_key, parts + 1);
+    if (!key)
+        return rc_call_outcome(call, ROWCAST_ERROR_MEMORY, NULL);
+    for (size_t i = 0; i < parts; i++) {
+        const rowcast_field *field = &table->type->fields[table->key.fields[i]];
+        if (!rc_key_read(field->type, call->operands[i + 2], &key[i]))
+            return no_such_record(call, field);
+    }
+    const rowcast_table *rows = rc_call_rows(call, call->db, table);
+    *record = parts ? rowcast_table_find(rows, key) : rows->rows;
+    return *record ? RC_EXIT_OK : no_such_record(call, NULL);
+}

@@ -1,0 +1,39 @@
+/* One value as the text of a cell or an attribute: a scalar, packed text or JSON. */
+#ifndef RC_WRITE_CELL_H
+#define RC_WRITE_CELL_H
+
+#include "write/writer.h"
+
+/** A value, with the field whose attributes it is read under. */
+typedef struct rc_slot {
+    const rowcast_field *field;
+    const rowcast_type *type; /**< The field's, or that of an element inside it. */
+    const void *value;        /**< NULL if this record has nothing here. */
+} rc_slot;
+
+typedef enum rc_written {
+    RC_WROTE_NOTHING,
+    RC_WROTE_NUMBER,
+    RC_WROTE_BOOLEAN,
+    RC_WROTE_DATETIME,
+    RC_WROTE_WORDS, /**< Text that means the same with spaces around it. */
+    RC_WROTE_STRING /**< Text that must stay exactly as it is. */
+} rc_written;
+
+static inline const rowcast_type *rc_without_optional(const rowcast_type *type)
+{
+    return type->kind == ROWCAST_OPTIONAL ? type->element : type;
+}
+
+static inline bool rc_is_nested(const rowcast_type *type)
+{
+    return rc_without_optional(type)->kind > ROWCAST_REF;
+}
+
+/** Whether the separators of `field` are enough to pack its whole value. */
+bool rc_packs(const rowcast_field *field);
+
+/** Appends the slot's text, with no quoting. Nested values are packed under @sep, else JSON. */
+rc_written rc_write_cell(rc_writer *writer, rc_buffer *into, const rc_slot *slot);
+
+#endif

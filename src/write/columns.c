@@ -1,0 +1,253 @@
+/* Choosing the columns of a table, such as `pos.x` and `drops[0]`, and finding their values. */
+#include "write/columns.h"
+
+#include <rowcast/reflect.h>
+
+#include "base/dict.h"
+#include "record/value.h"
+
+/** Stands for a union's tag, whose value is the member's name. */
+static const rowcast_field tag_field = {.name = "", .type = &rc_scalar_types[ROWCAST_STRING]};
+
+/** The slot's value with any optional opened, or NULL. */
+static const void *opened(rc_slot slot)
+{
+    return slot.value && slot.type->kind == ROWCAST_OPTIONAL
+               ? rc_optional_value(slot.type, slot.value)
+               : slot.value;
+}
+
+static rc_slot union_slot(const rc_column *column, const rowcast_type *type,
+                          const rowcast_union *value)
+{
+    const rowcast_member *member = &type->members[value->kind];
+    if (column->field == &tag_field)
+        return (rc_slot){column->field, column->type, (const void *)&member->name};
+    /* Members share a column where they share a name, whatever its type. */
+    const rowcast_field *field = rowcast_type_field(member->type, column->field->name);
+    if (!field)
+        return (rc_slot){column->field, column->type, NULL};
+    return (rc_slot){field, field->type, rc_field_at(value->value, field->offset)};
+}
+
+rc_slot rc_column_inner_slot(const rc_column *column, const void *record)
+{
+    rc_slot slot = {column->field, column->type, NULL};
+    rc_slot outer = rc_column_slot(column->parent, record);
+    const rowcast_type *type = rc_without_optional(outer.type);
+    const void *value = type == rc_without_optional(column->parent->type) ? opened(outer) : NULL;
+    if (!value)
+        return slot;
+    if (type->kind == ROWCAST_UNION)
+        return union_slot(column, type, value);
+    if (type->kind == ROWCAST_STRUCT) {
+        slot.value = rc_field_at(value, column->field->offset);
+        return slot;
+    }
+    rowcast_list list = rc_elements(type, value);
+    if (type->kind == ROWCAST_MAP) {
+        const void *entry = rowcast_map_find(type, list.items, list.count, column->key);
+        slot.value = entry ? rc_field_at(entry, type->element->fields[1].offset) : NULL;
+    } else if (column->position < list.count) {
+        slot.value = rc_field_at(list.items, column->position * type->element->size);
+    }
+    return slot;
+}
+
+typedef struct chooser {
+    rc_writer *writer;
+    rc_buffer chosen; /**< Of `const rc_column *`. */
+} chooser;
+
+static bool lay_out(chooser *choice, const rc_column *column, const rowcast_type *holder);
+
+/** Keeps a copy of `column` and lays it out. `holder` is the struct that it is a field of. */
+static bool add(chooser *choice, rc_column column, const rowcast_type *holder)
+{
+    rc_column *kept = column.name ? RC_NEW(choice->writer->arena, rc_column, 1) : NULL;
+    if (!kept)
+        return rc_report_fail(choice->writer->report, ROWCAST_ERROR_MEMORY);
+    *kept = column;
+    return lay_out(choice, kept, holder);
+}
+
+static bool add_field(chooser *choice, const rc_column *parent, const char *name,
+                      const rowcast_field *field, const rowcast_type *holder)
+{
+    name = rc_arena_printf(choice->writer->arena, "%s.%s", parent->name, name);
+    return add(choice, (rc_column){parent, name, field, field->type, .owner = parent->owner},
+               holder);
+}
+
+/** What a record has in a column that is about to be spread out, or NULL. */
+static const void *value_in(const chooser *choice, const rc_column *column, size_t row)
+{
+    rc_slot slot = rc_column_slot(column, rc_writer_record(choice->writer, row));
+    return slot.type == column->type ? opened(slot) : NULL;
+}
+
+static bool spread_list(chooser *choice, const rc_column *parent, const rowcast_type *type)
+{
+    size_t longest = 0;
+    for (size_t row = 0; row < choice->writer->rows->count; row++) {
+        const void *value = value_in(choice, parent, row);
+        if (value)
+            longest = RC_MAX(longest, rc_elements(type, value).count);
+    }
+    for (size_t i = 0; i < longest; i++) {
+        const char *name = rc_arena_printf(choice->writer->arena, "%s[%zu]", parent->name, i);
+        if (!add(choice,
+                 (rc_column){parent, name, parent->field, type->element, parent->owner, i, {0}},
+                 NULL))
+            return false;
+    }
+    return true;
+}
+
+/** Whether `name` is new to `seen`, which then has it. Running out of memory goes to the report. */
+static bool is_new(const chooser *choice, rc_dict *seen, rc_text name)
+{
+    size_t count = seen->count;
+    if (!rc_dict_put(seen, choice->writer->arena, name))
+        rc_report_fail(choice->writer->report, ROWCAST_ERROR_MEMORY);
+    return seen->count > count;
+}
+
+static bool spread_map(chooser *choice, const rc_column *parent, const rowcast_type *type)
+{
+    const rowcast_field *parts = type->element->fields;
+    rc_column column = {parent, NULL, parent->field, parts[1].type, .owner = parent->owner};
+    rc_buffer key = {.heap = choice->chosen.heap};
+    rc_dict seen = {0};
+    bool fine = true;
+    for (size_t row = 0; row < choice->writer->rows->count && fine; row++) {
+        const void *value = value_in(choice, parent, row);
+        rowcast_list entries = value ? rc_elements(type, value) : (rowcast_list){0};
+        for (size_t i = 0; i < entries.count && fine; i++) {
+            rc_key_load(parts[0].type, rc_field_at(entries.items, i * type->element->size),
+                        &column.key);
+            key.size = 0;
+            rc_key_write(&key, parts[0].type, column.key);
+            if (!is_new(choice, &seen, rc_text_of(rc_buffer_text(&key))))
+                continue;
+            column.name = rc_arena_printf(choice->writer->arena, "%s[%s]", parent->name,
+                                          rc_buffer_text(&key));
+            fine = add(choice, column, NULL);
+        }
+    }
+    rc_buffer_free(&key);
+    return fine;
+}
+
+static bool spread_union(chooser *choice, const rc_column *parent, const rowcast_type *type)
+{
+    rc_dict seen = {0};
+    bool fine = add_field(choice, parent, type->tag, &tag_field, NULL);
+    for (size_t i = 0; i < type->member_count && fine; i++) {
+        const rowcast_type *member = type->members[i].type;
+        for (size_t j = 0; j < member->field_count && fine; j++)
+            if (is_new(choice, &seen, rc_text_of(member->fields[j].name)))
+                fine =
+                    add_field(choice, parent, member->fields[j].name, &member->fields[j], member);
+    }
+    return fine;
+}
+
+static bool spread(chooser *choice, const rc_column *parent, const rowcast_type *type)
+{
+    switch (type->kind) {
+    case ROWCAST_STRUCT:
+        for (size_t i = 0; i < type->field_count; i++)
+            if (!add_field(choice, parent, type->fields[i].name, &type->fields[i], type))
+                return false;
+        return true;
+    case ROWCAST_UNION: return spread_union(choice, parent, type);
+    case ROWCAST_MAP: return spread_map(choice, parent, type);
+    default: return spread_list(choice, parent, type);
+    }
+}
+
+/** Whether a column such as `pos.x` could be taken for a neighbour of `pos`, such as `pos_x`. */
+static bool has_lookalike(const rowcast_field *field, const rowcast_type *holder)
+{
+    rc_text name = rc_text_of(field->name);
+    for (size_t i = 0; holder && i < holder->field_count; i++) {
+        const rowcast_field *other = &holder->fields[i];
+        size_t length = strlen(other->name);
+        for (size_t cut = 1; other != field && cut <= length; cut++)
+            if (rc_names_match(name, (rc_text){other->name, cut}))
+                return true;
+    }
+    return false;
+}
+
+static bool has_value_field(const rowcast_type *type)
+{
+    for (size_t i = 0; i < type->field_count; i++)
+        if (type->fields[i].flags & ROWCAST_FIELD_VALUE)
+            return true;
+    return false;
+}
+
+static bool wants_columns(const chooser *choice, const rc_column *column,
+                          const rowcast_type *holder)
+{
+    const rc_writer *writer = choice->writer;
+    rc_style style = writer->styles[column->owner];
+    bool is_whole = column->type == column->field->type;
+    if (!rc_is_nested(column->type) || writer->source->header == ROWCAST_NO_HEADER)
+        return false;
+    if (style == RC_STYLE_COLUMNS || has_value_field(rc_without_optional(column->type)))
+        return true;
+    if (column->field->separators)
+        return !(is_whole && rc_packs(column->field));
+    return style == RC_STYLE_NATURAL && column->type->kind == ROWCAST_STRUCT &&
+           !has_lookalike(column->field, holder);
+}
+
+/** A type that holds itself is spread only as far as the data goes. */
+static bool is_ever_there(const chooser *choice, const rc_column *column)
+{
+    if (column->type->kind == ROWCAST_STRUCT)
+        return true;
+    for (size_t row = 0; row < choice->writer->rows->count; row++)
+        if (value_in(choice, column, row))
+            return true;
+    return false;
+}
+
+static bool lay_out(chooser *choice, const rc_column *column, const rowcast_type *holder)
+{
+    rc_writer *writer = choice->writer;
+    size_t size = choice->chosen.size;
+    if (wants_columns(choice, column, holder) && is_ever_there(choice, column) &&
+        !spread(choice, column, rc_without_optional(column->type)))
+        return false;
+    if (choice->chosen.size > size)
+        return true;
+    if (size / sizeof(const rc_column *) == RC_MAX_COLUMNS) {
+        rc_fault fault = {ROWCAST_ERROR, ROWCAST_CODE_LIMIT, .table = writer->table->type->name,
+                          .field = writer->table->type->fields[column->owner].name};
+        rc_report_add(writer->report, &fault, "it would take more than %d columns", RC_MAX_COLUMNS);
+        return false;
+    }
+    return rc_buffer_append(&choice->chosen, (const void *)&column, sizeof(const rc_column *)) ||
+           rc_report_fail(writer->report, ROWCAST_ERROR_MEMORY);
+}
+
+bool rc_columns_choose(rc_writer *writer, rc_columns *columns)
+{
+    const rowcast_type *type = writer->table->type;
+    chooser choice = {writer, {.heap = writer->arena->heap}};
+    bool fine = true;
+    for (size_t i = 0; i < type->field_count && fine; i++) {
+        const rowcast_field *field = &type->fields[i];
+        fine = add(&choice, (rc_column){NULL, field->name, field, field->type, .owner = i}, type);
+    }
+    columns->count = choice.chosen.size / sizeof(const rc_column *);
+    columns->items = RC_NEW(writer->arena, const rc_column *, columns->count + 1);
+    if (columns->items && columns->count)
+        memcpy((void *)columns->items, choice.chosen.data, choice.chosen.size);
+    rc_buffer_free(&choice.chosen);
+    return fine && (columns->items || rc_report_fail(writer->report, ROWCAST_ERROR_MEMORY));
+}

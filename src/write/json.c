@@ -1,0 +1,177 @@
+/* Values as compact JSON, with every field under its schema name. */
+#include "write/json.h"
+
+#include "base/datetime.h"
+#include "base/json.h"
+#include "write/scalar.h"
+
+/* Throughout, `as_data` means that the text is for rowcast to read back. */
+static void put_value(rc_buffer *into, const rowcast_type *type, const void *value, bool as_data);
+
+/** Appends a name of the schema, which needs no escaping, in quotes and followed by `next`. */
+static inline void put_name(rc_buffer *into, const char *name, char next)
+{
+    size_t length = strlen(name);
+    char *at = rc_buffer_extend(into, length + 3);
+    if (!at)
+        return;
+    at[0] = '"';
+    memcpy(at + 1, name, length); /* NOLINT(bugprone-not-null-terminated-result) */
+    at[length + 1] = '"';
+    at[length + 2] = next;
+}
+
+static void put_datetime(rc_buffer *into, int64_t milliseconds)
+{
+    char text[RC_NUMBER_SIZE];
+    rc_json_quote(into, (rc_text){text, rc_write_datetime(milliseconds, text)});
+}
+
+static void put_enum(rc_buffer *into, const rowcast_type *type, const void *value)
+{
+    rowcast_kind kind = rc_storage_kind(type);
+    const rowcast_member *member = rc_enum_member(type, rc_integer_load(kind, value));
+    if (member)
+        rc_json_quote(into, rc_text_of(member->name));
+    else
+        rc_write_number(into, kind, value);
+}
+
+/** Ends an array or object, each of whose parts was followed by a comma. */
+static void close_with(rc_buffer *into, char bracket)
+{
+    if (into->size && into->data[into->size - 1] == ',')
+        into->size--;
+    rc_put(into, bracket);
+}
+
+static void put_flags(rc_buffer *into, const rowcast_type *type, const void *value)
+{
+    uint64_t mask = (uint64_t)rc_integer_load(rc_storage_kind(type), value);
+    rc_put(into, '[');
+    for (size_t i = 0; i < type->member_count; i++)
+        if (rc_has_flag(mask, &type->members[i]))
+            put_name(into, type->members[i].name, ',');
+    close_with(into, ']');
+}
+
+static void put_fields(rc_buffer *into, const rowcast_type *type, const char *record, bool as_data)
+{
+    const rowcast_field *end = type->fields + type->field_count;
+    for (const rowcast_field *field = type->fields; field < end; field++) {
+        const void *value = record + field->offset;
+        const char *stand_in = as_data && field->none ? rc_none_stand_in(field, value) : NULL;
+        put_name(into, field->name, ':');
+        if (!stand_in)
+            put_value(into, field->type, value, as_data);
+        else if (*stand_in || !rc_optional_value(field->type, value))
+            rc_json_quote(into, rc_text_of(stand_in));
+        else
+            rc_buffer_puts(into, "null");
+        rc_put(into, ',');
+    }
+    close_with(into, '}');
+}
+
+static void put_union(rc_buffer *into, const rowcast_type *type, const rowcast_union *value,
+                      bool as_data)
+{
+    const rowcast_member *member = &type->members[value->kind];
+    rc_put(into, '{');
+    rc_json_quote(into, rc_text_of(type->tag));
+    rc_put(into, ':');
+    put_name(into, member->name, ',');
+    put_fields(into, member->type, value->value, as_data);
+}
+
+static void put_entry(rc_buffer *into, const rowcast_type *type, const void *entry, bool as_data)
+{
+    const rowcast_field *key = &type->fields[0];
+    const rowcast_field *value = &type->fields[1];
+    bool is_number = rc_is_integer_kind(key->type->kind);
+    if (is_number)
+        rc_put(into, '"');
+    put_value(into, key->type, rc_field_at(entry, key->offset), as_data);
+    if (is_number)
+        rc_put(into, '"');
+    rc_put(into, ':');
+    put_value(into, value->type, rc_field_at(entry, value->offset), as_data);
+}
+
+static void put_elements(rc_buffer *into, const rowcast_type *type, const void *value, bool as_data)
+{
+    bool is_map = type->kind == ROWCAST_MAP;
+    rowcast_list list = rc_elements(type, value);
+    rc_put(into, is_map ? '{' : '[');
+    for (size_t i = 0; i < list.count; i++) {
+        const void *element = rc_field_at(list.items, i * type->element->size);
+        (is_map ? put_entry : put_value)(into, type->element, element, as_data);
+        rc_put(into, ',');
+    }
+    close_with(into, is_map ? '}' : ']');
+}
+
+static void put_ref(rc_buffer *into, const rowcast_type *type, const void *target)
+{
+    const rowcast_field *key = rc_ref_field(type);
+    put_value(into, key->type, target ? rc_field_at(target, key->offset) : NULL, false);
+}
+
+static void put_value(rc_buffer *into, const rowcast_type *type, const void *value, bool as_data)
+{
+    if (!value) {
+        rc_put_text(into, rc_text_of("null"));
+        return;
+    }
+    switch (type->kind) {
+    case ROWCAST_BOOL:
+        rc_put_text(into, *(const bool *)value ? rc_text_of("true") : rc_text_of("false"));
+        break;
+    case ROWCAST_STRING: rc_json_quote(into, rc_text_of(rc_pointer_load(value))); break;
+    case ROWCAST_DATETIME: put_datetime(into, *(const int64_t *)value); break;
+    case ROWCAST_JSON: rc_buffer_puts(into, rc_pointer_load(value)); break;
+    case ROWCAST_ENUM: put_enum(into, type, value); break;
+    case ROWCAST_FLAGS: put_flags(into, type, value); break;
+    case ROWCAST_REF: put_ref(into, type, rc_pointer_load(value)); break;
+    case ROWCAST_STRUCT:
+        rc_put(into, '{');
+        put_fields(into, type, value, as_data);
+        break;
+    case ROWCAST_UNION: put_union(into, type, value, as_data); break;
+    case ROWCAST_LIST:
+    case ROWCAST_ARRAY:
+    case ROWCAST_MAP: put_elements(into, type, value, as_data); break;
+    case ROWCAST_OPTIONAL:
+        put_value(into, type->element, rc_optional_value(type, value), as_data);
+        break;
+    default: rc_write_number(into, type->kind, value); break;
+    }
+}
+
+void rc_write_json(rc_buffer *into, const rowcast_type *type, const void *value)
+{
+    put_value(into, type, value, false);
+}
+
+void rc_write_json_data(rc_buffer *into, const rowcast_type *type, const void *value)
+{
+    put_value(into, type, value, true);
+}
+
+void rc_write_json_table(rc_output *output, const rowcast_table_info *table,
+                         const rowcast_table *rows)
+{
+    rc_buffer *into = &output->text;
+    if (table->flags & ROWCAST_TABLE_SINGLETON) {
+        rc_write_json(into, table->type, rows->count ? rows->rows : NULL);
+        rc_put(into, '\n');
+        return;
+    }
+    rc_put(into, '[');
+    for (size_t i = 0; i < rows->count && rc_output_step(output); i++) {
+        rc_put(into, '\n');
+        rc_write_json(into, table->type, rc_field_at(rows->rows, i * rows->stride));
+        rc_put(into, i + 1 < rows->count ? ',' : '\n');
+    }
+    rc_buffer_puts(into, "]\n");
+}

@@ -1,0 +1,318 @@
+/* A table as XML: an element for each record, with scalars as its attributes. */
+#include "base/vector.h"
+#include "record/value.h"
+#include "write/columns.h"
+
+typedef struct document {
+    rc_writer *writer;
+    rc_buffer *into;
+    rc_buffer copy;
+    rc_columns columns; /**< For the fields whose style is not the natural one. */
+    size_t row;
+    const char *owner; /**< The table's field that is being written. */
+    size_t depth;
+} document;
+
+/* Text ------------------------------------------------------------------------------------- */
+
+/** Whether `text` may need escaping. It may read 15 bytes more. */
+static bool has_markup(rc_text text)
+{
+    for (size_t at = 0; at < text.length; at += RC_VECTOR_SIZE) {
+        rc_vector bytes = rc_vector_load(text.data + at);
+        rc_vector hits = rc_vector_or(rc_vector_is(bytes, '<'), rc_vector_is(bytes, '>'));
+        hits = rc_vector_or(hits, rc_vector_or(rc_vector_is(bytes, '&'), rc_vector_is(bytes, '"')));
+        hits = rc_vector_or(hits, rc_vector_is(bytes, '\xEF'));
+        uint32_t mask =
+            rc_vector_mask(rc_vector_or(hits, rc_vector_at_most(bytes, rc_vector_splat(31))));
+        if (mask)
+            return at + (size_t)__builtin_ctz(mask) < text.length;
+    }
+    return false;
+}
+
+/** The character at `at`, if XML 1.0 has no way to spell it; else 0. */
+static unsigned forbidden_at(const char *at)
+{
+    if ((unsigned char)*at < ' ')
+        return rc_is_space(*at) ? 0 : (unsigned)*at;
+    if (at[0] == '\xEF' && at[1] == '\xBF' && (at[2] == '\xBE' || at[2] == '\xBF'))
+        return at[2] == '\xBE' ? 0xFFFE : 0xFFFF;
+    return 0;
+}
+
+static const char *escape_of(char byte)
+{
+    switch (byte) {
+    case '<': return "&lt;";
+    case '>': return "&gt;";
+    case '&': return "&amp;";
+    case '"': return "&quot;";
+    case '\t': return "&#9;";
+    case '\n': return "&#10;";
+    case '\r': return "&#13;";
+    default: return NULL;
+    }
+}
+
+/** Escapes the text from `start` on. */
+static void escape(document *xml, size_t start)
+{
+    rc_buffer *into = xml->into;
+    if (!rc_buffer_reserve(into, RC_VECTOR_SIZE) ||
+        !has_markup((rc_text){into->data + start, into->size - start}))
+        return;
+    xml->copy.size = 0;
+    rc_buffer_append(&xml->copy, into->data + start, into->size - start);
+    into->size = start;
+    for (const char *at = rc_buffer_text(&xml->copy); *at; at++) {
+        const char *entity = escape_of(*at);
+        if (forbidden_at(at)) {
+            rc_writer_refuse(xml->writer, xml->row, xml->owner,
+                             "XML cannot hold the character U+%04X; use --as json",
+                             forbidden_at(at));
+            return;
+        }
+        if (entity)
+            rc_put_text(into, rc_text_of(entity));
+        else
+            rc_put(into, *at);
+    }
+}
+
+/** Only those names are used that every parser takes, and none of XML's own. */
+static bool is_name(const char *name)
+{
+    static const char letters[] =
+        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_-.0123456789";
+    return *name && !rc_is_digit(*name) && *name != '-' && *name != '.' &&
+           !name[strspn(name, letters)] && strcmp(name, "xmlns") != 0;
+}
+
+/** Returns false, and writes nothing, if the slot has no text. */
+static bool put_attribute(document *xml, const char *name, const rc_slot *slot)
+{
+    rc_buffer *into = xml->into;
+    size_t before = into->size;
+    rc_put(into, ' ');
+    rc_put_text(into, rc_text_of(name));
+    rc_put_text(into, rc_text_of("=\""));
+    size_t start = into->size;
+    rc_written written = rc_write_cell(xml->writer, into, slot);
+    /* A string that is left out is missing, but an empty one is "". */
+    if (!written && (slot->type->kind != ROWCAST_STRING || !slot->value)) {
+        into->size = before;
+        return false;
+    }
+    if (written >= RC_WROTE_WORDS)
+        escape(xml, start);
+    rc_put(into, '"');
+    if (RC_UNLIKELY(name[0] == 'x' && name[1] == 'm'))
+        xml->writer->doubtful = true;
+    return true;
+}
+
+static void open_tag(document *xml, const char *bracket, rc_text name)
+{
+    char *indent = rc_buffer_extend(xml->into, 2 * xml->depth);
+    if (indent)
+        memset(indent, ' ', 2 * xml->depth);
+    rc_put_text(xml->into, rc_text_of(bracket));
+    rc_put_text(xml->into, name);
+}
+
+static void close_element(document *xml, rc_text name)
+{
+    xml->depth--;
+    open_tag(xml, "</", name);
+    rc_put_text(xml->into, rc_text_of(">\n"));
+}
+
+/* What can be an element ------------------------------------------------------------------- */
+
+/** Whether the reader will neither trim, split nor drop this string as an element's text. */
+static bool is_tame(const char *string)
+{
+    rc_text text = rc_text_of(string);
+    return text.length && rc_text_trim(text).length == text.length && *string != '[' &&
+           *string != '{' && !strchr(string, ',');
+}
+
+static bool fits_one_element(const rowcast_type *type, const void *value)
+{
+    rowcast_key key;
+    switch (type->kind) {
+    case ROWCAST_STRUCT: return true;
+    case ROWCAST_UNION: return is_name(type->tag);
+    case ROWCAST_JSON: return false;
+    default:
+        return type->kind <= ROWCAST_REF && rc_key_load(type, value, &key) &&
+               (rc_key_type(type)->kind != ROWCAST_STRING || is_tame(key.text));
+    }
+}
+
+/** The values that become child elements for a field, of `*type`; none if it is an attribute. */
+static rowcast_list children_of(const rowcast_field *field, const void *record,
+                                const rowcast_type **type)
+{
+    const rowcast_list none = {0};
+    if (!rc_is_nested(field->type) || field->separators || field->flags & ROWCAST_FIELD_VALUE)
+        return none;
+    rowcast_list list = {rc_field_at(record, field->offset), 1};
+    if (field->type->kind == ROWCAST_OPTIONAL)
+        list.items = rc_optional_value(field->type, list.items);
+    *type = rc_without_optional(field->type);
+    if (!list.items)
+        return none;
+    if ((*type)->kind == ROWCAST_LIST || (*type)->kind == ROWCAST_ARRAY) {
+        list = rc_elements(*type, list.items);
+        *type = (*type)->element;
+    }
+    for (size_t i = 0; i < list.count; i++)
+        if (!fits_one_element(*type, rc_field_at(list.items, i * (*type)->size)))
+            return none;
+    return list;
+}
+
+/* Elements --------------------------------------------------------------------------------- */
+
+static void put_content(document *xml, rc_text name, const rowcast_type *type, const void *record,
+                        bool is_record);
+
+static void put_child(document *xml, const rc_slot *slot)
+{
+    const rowcast_type *type = slot->type;
+    rc_text name = rc_text_of(slot->field->name);
+    open_tag(xml, "<", name);
+    if (type->kind == ROWCAST_STRUCT) {
+        put_content(xml, name, type, slot->value, false);
+    } else if (type->kind == ROWCAST_UNION) {
+        const rowcast_union *value = slot->value;
+        const rowcast_member *member = &type->members[value->kind];
+        rc_buffer_printf(xml->into, " %s=\"%s\"", type->tag, member->name);
+        put_content(xml, name, member->type, value->value, false);
+    } else {
+        rc_put(xml->into, '>');
+        size_t start = xml->into->size;
+        if (rc_write_cell(xml->writer, xml->into, slot) >= RC_WROTE_WORDS)
+            escape(xml, start);
+        rc_put_text(xml->into, rc_text_of("</"));
+        rc_put_text(xml->into, name);
+        rc_put_text(xml->into, rc_text_of(">\n"));
+    }
+}
+
+/** Writes `drops[0].item` as the attribute `drops.0.item`. */
+static void put_column(document *xml, const rc_column *column, const void *record)
+{
+    rc_buffer name = {.heap = xml->copy.heap};
+    for (const char *at = column->name; *at; at++)
+        if (*at != ']')
+            rc_put(&name, (char)(*at == '[' ? '.' : *at));
+    rc_slot slot = rc_column_slot(column, record);
+    if (put_attribute(xml, rc_buffer_text(&name), &slot) && !is_name(rc_buffer_text(&name)))
+        rc_writer_refuse(xml->writer, xml->row, column->name,
+                         "XML cannot hold this as a name; use --as json");
+    xml->into->failed |= name.failed;
+    rc_buffer_free(&name);
+}
+
+/** Writes the attributes of a struct. Returns whether it has fields that are elements. */
+static bool put_attributes(document *xml, const rowcast_type *type, const void *record,
+                           bool is_record)
+{
+    bool has_children = false;
+    const rc_column *const *column = xml->columns.items;
+    for (size_t i = 0; i < type->field_count; i++) {
+        const rowcast_field *field = &type->fields[i];
+        const rowcast_type *child;
+        if (is_record)
+            xml->owner = field->name;
+        if (is_record && xml->writer->styles[i] != RC_STYLE_NATURAL) {
+            for (; *column && (*column)->owner <= i; column++)
+                if ((*column)->owner == i)
+                    put_column(xml, *column, record);
+        } else if (children_of(field, record, &child).count) {
+            has_children = true;
+        } else {
+            put_attribute(xml, field->name,
+                          &(rc_slot){field, field->type, rc_field_at(record, field->offset)});
+        }
+    }
+    return has_children;
+}
+
+/** Writes the rest of an element whose start tag is open. */
+static void put_content(document *xml, rc_text name, const rowcast_type *type, const void *record,
+                        bool is_record)
+{
+    size_t start = xml->into->size;
+    if (!put_attributes(xml, type, record, is_record)) {
+        /* An empty element is skipped, so it gets an empty attribute. */
+        if (xml->into->size == start && type->field_count)
+            rc_buffer_printf(xml->into, " %s=\"\"", type->fields[0].name);
+        xml->writer->doubtful |=
+            !xml->into->failed && xml->into->data[xml->into->size - 2] == '"' && !is_record;
+        rc_put_text(xml->into, rc_text_of("/>\n"));
+        return;
+    }
+    rc_put_text(xml->into, rc_text_of(">\n"));
+    xml->depth++;
+    for (size_t i = 0; i < type->field_count; i++) {
+        rc_slot slot = {.field = &type->fields[i]};
+        if (is_record && xml->writer->styles[i] != RC_STYLE_NATURAL)
+            continue;
+        if (is_record)
+            xml->owner = slot.field->name;
+        rowcast_list children = children_of(slot.field, record, &slot.type);
+        for (size_t j = 0; j < children.count; j++) {
+            slot.value = rc_field_at(children.items, j * slot.type->size);
+            put_child(xml, &slot);
+        }
+    }
+    close_element(xml, name);
+}
+
+static void put_records(document *xml, rc_text name)
+{
+    for (xml->row = 0; xml->row < xml->writer->rows->count; xml->row++) {
+        open_tag(xml, "<", name);
+        put_content(xml, name, xml->writer->table->type, rc_writer_record(xml->writer, xml->row),
+                    true);
+    }
+}
+
+/** Writes the element `name`, and in it the steps of `path`, the last of which is the records'. */
+static void put_wrapper(document *xml, rc_text name, const char *path)
+{
+    open_tag(xml, "<", name);
+    rc_put_text(xml->into, rc_text_of(">\n"));
+    xml->depth++;
+    rc_text step = {path, strcspn(path, "/")};
+    const char *rest = path + step.length + (path[step.length] == '/');
+    if (!step.length || rc_text_is(step, "*"))
+        step = rc_text_of(xml->writer->table->type->name);
+    if (*rest)
+        put_wrapper(xml, step, rest);
+    else
+        put_records(xml, step);
+    close_element(xml, name);
+}
+
+void rc_write_xml(rc_writer *writer, rc_buffer *into)
+{
+    document xml = {.writer = writer, .into = into, .copy = {.heap = into->heap}};
+    if (!rc_columns_choose(writer, &xml.columns))
+        return;
+    /* The mark overrides the encoding that the source names. */
+    if (writer->source->encoding)
+        rc_buffer_puts(into, "\xEF\xBB\xBF");
+    rc_buffer_puts(into, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
+    const char *path = writer->source->path;
+    if (path ? strcmp(path, ".") == 0 : writer->table->flags & ROWCAST_TABLE_SINGLETON)
+        put_records(&xml, rc_text_of(writer->table->type->name));
+    else
+        put_wrapper(&xml, rc_text_of("records"), path ? path : "");
+    into->failed |= xml.copy.failed;
+    rc_buffer_free(&xml.copy);
+}
