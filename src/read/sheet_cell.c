@@ -66,12 +66,11 @@ static rc_cell shared_cell(rc_workbook *workbook, rc_markup *markup, rc_text num
         }
         workbook->strings_part = RC_NO_PART;
     }
-    uint32_t index = rc_read_index(number);
-    if (RC_LIKELY(index < workbook->strings.cells.size / sizeof(rc_cell)))
-        return ((const rc_cell *)workbook->strings.cells.data)[index];
-    rc_sax_fail(&markup->sax, ROWCAST_CODE_SYNTAX, "there is no shared string %s",
-                rc_quote(number).text);
-    return RC_EMPTY_CELL;
+    rc_cell cell = RC_EMPTY_CELL;
+    if (RC_UNLIKELY(!rc_strings_get(&workbook->strings, rc_read_index(number), &cell)))
+        rc_sax_fail(&markup->sax, ROWCAST_CODE_SYNTAX, "there is no shared string %s",
+                    rc_quote(number).text);
+    return cell;
 }
 
 static rc_cell boolean_cell(rc_markup *markup, rc_text text)

@@ -270,7 +270,7 @@ void rc_workbook_close(rc_workbook *workbook)
         rc_buffer_free(&rc_workbook_sheet(workbook, i)->merges);
     rc_buffer_free(&workbook->sheets);
     rc_buffer_free(&workbook->strings.text);
-    rc_buffer_free(&workbook->strings.cells);
+    rc_buffer_free(&workbook->strings.ends);
     rc_arena_free(&workbook->arena);
     rc_archive_close(&workbook->archive);
     rc_release(workbook->archive.heap, workbook);

@@ -118,7 +118,7 @@ enum { STRING_DEPTH = 2 };
 
 typedef struct strings_parse {
     rc_markup markup;
-    rc_buffer *cells;
+    rc_buffer *ends;
 } strings_parse;
 
 static void on_start(void *context, const xmlChar *name, const xmlChar *prefix, const xmlChar *uri,
@@ -146,32 +146,26 @@ static void on_end(void *context, const xmlChar *name, const xmlChar *prefix, co
         rc_rich_text_leave(markup);
     if (depth != STRING_DEPTH)
         return;
-    rc_cell cell = {.form = (uint8_t)rc_text_finish(&markup->text, markup->value_start)};
-    cell.length = (uint32_t)(markup->text.size - markup->value_start);
+    bool broken = rc_text_finish(&markup->text, markup->value_start) == RC_FORM_BROKEN;
+    uint32_t end = (uint32_t)markup->text.size | (broken ? RC_BROKEN_STRING : 0);
     markup->value_start = markup->text.size;
-    if (!rc_buffer_append(parse->cells, &cell, sizeof cell) || markup->text.failed)
+    if (markup->text.size >= RC_BROKEN_STRING)
+        rc_sax_fail(&markup->sax, ROWCAST_CODE_LIMIT, "unpacked, " RC_TOO_LARGE);
+    else if (!rc_buffer_append(parse->ends, &end, sizeof end) || markup->text.failed)
         rc_sax_out_of_memory(&markup->sax);
 }
 
 bool rc_strings_read(rc_strings *strings, rc_archive *archive, uint64_t part)
 {
-    strings->cells = (rc_buffer){.heap = archive->heap};
+    strings->ends = (rc_buffer){.heap = archive->heap};
+    if (!rc_buffer_append(&strings->ends, &(uint32_t){0}, sizeof(uint32_t)))
+        return rc_report_fail(archive->report, ROWCAST_ERROR_MEMORY);
     strings_parse parse = {
         .markup = {.sax = {.start = on_start, .end = on_end, .text = rc_markup_on_text},
                    .text = {.heap = archive->heap}},
-        .cells = &strings->cells,
+        .ends = &strings->ends,
     };
     bool whole = rc_archive_parse(archive, part, &parse.markup.sax);
     strings->text = parse.markup.text;
-    if (!whole)
-        return false;
-
-    /* The text has stopped moving, and the strings stand in it one after another. */
-    rc_cell *cells = (rc_cell *)strings->cells.data;
-    const char *at = strings->text.data ? strings->text.data : "";
-    for (size_t i = 0; i < strings->cells.size / sizeof *cells; i++) {
-        cells[i].text = at;
-        at += cells[i].length;
-    }
-    return true;
+    return whole;
 }

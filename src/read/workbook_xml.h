@@ -81,8 +81,25 @@ rc_form rc_text_finish(rc_buffer *text, size_t start);
 /** The strings that a workbook's cells refer to by number. */
 typedef struct rc_strings {
     rc_buffer text;
-    rc_buffer cells; /**< Of rc_cell, which point into `text`. */
+    /** Of uint32_t: 0, and then where each string ends, with RC_BROKEN_STRING if it is that. */
+    rc_buffer ends;
 } rc_strings;
+
+#define RC_BROKEN_STRING UINT32_C(0x80000000)
+
+/** False if there is no such string. */
+static inline bool rc_strings_get(const rc_strings *strings, uint32_t index, rc_cell *cell)
+{
+    const uint32_t *ends = (const uint32_t *)strings->ends.data;
+    if ((uint64_t)index + 1 >= strings->ends.size / sizeof *ends)
+        return false;
+    uint32_t start = ends[index] & ~RC_BROKEN_STRING;
+    uint32_t end = ends[index + 1] & ~RC_BROKEN_STRING;
+    rc_text text = {end > start ? strings->text.data + start : "", end - start};
+    __builtin_prefetch(text.data); /* It is wanted at the end of the row. */
+    *cell = rc_cell_of(text, ends[index + 1] & RC_BROKEN_STRING ? RC_FORM_BROKEN : RC_FORM_CELL);
+    return true;
+}
 
 /** Reads the shared strings from their part. Free the two buffers even if this fails. */
 bool rc_strings_read(rc_strings *strings, rc_archive *archive, uint64_t part);

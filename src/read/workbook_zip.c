@@ -207,16 +207,20 @@ static bool stream_open(part_stream *stream, rc_archive *archive, uint64_t part)
 {
     zip_stat_t stat;
     *stream = (part_stream){.archive = archive};
-    if (zip_stat_index(archive->zip, part, 0, &stat) != 0)
-        return report_zip_error(archive, "its list of parts", zip_get_error(archive->zip));
-    stream->name = rc_quote(rc_text_of(stat.name));
-    stream->left = stat.size;
-    stream->file = zip_fopen_index(archive->zip, part, 0);
-    if (!stream->file)
-        return report_zip_error(archive, stream->name.text, zip_get_error(archive->zip));
-    stream->capacity = (size_t)RC_MIN(CHUNK_SIZE, stat.size + 1);
+    if (zip_stat_index(archive->zip, part, 0, &stat) == 0) {
+        stream->name = rc_quote(rc_text_of(stat.name));
+        stream->left = stat.size;
+        stream->file = zip_fopen_index(archive->zip, part, 0);
+    }
+    if (!stream->file) {
+        report_zip_error(archive, stream->name.text, zip_get_error(archive->zip));
+        return false;
+    }
+    stream->capacity = (size_t)RC_MIN(CHUNK_SIZE, stream->left + 1);
     stream->chunk = rc_allocate(archive->heap, stream->capacity);
-    return stream->chunk || rc_report_fail(archive->report, ROWCAST_ERROR_MEMORY);
+    if (!stream->chunk)
+        rc_report_fail(archive->report, ROWCAST_ERROR_MEMORY);
+    return stream->chunk != NULL;
 }
 
 static void stream_close(part_stream *stream)

@@ -120,8 +120,9 @@ static rowcast_buffer write_book(book parts)
     const char *names[] = {"_rels/.rels", "xl/book.xml", "xl/_rels/book.xml.rels", "xl/text.xml",
                            "xl/tabs/one.xml"};
     const char *texts[] = {
-        "<Relationships><Relationship Id='1' Type='x/officeDocument' Target='xl/book.xml'/>"
-        "</Relationships>",
+        test_format("<Relationships><Relationship Id='1' Type='x/officeDocument' Target='%s'/>"
+                    "</Relationships>",
+                    names[1]),
         test_format("<workbook xmlns:r='urn:r'><sheets><sheet name='Chart' r:id='c'/>"
                     "<sheet name='My_x0020_tab' r:id='t'/></sheets>%s</workbook>",
                     or_empty(parts.settings)),
@@ -193,7 +194,9 @@ START_TEST(escapes_are_decoded_once_and_within_one_run)
     ck_assert_str_eq(text_cell("a_x000D_\nb_x000D_c_x000D_"), "1:a\nb\nc\n");
     ck_assert_str_eq(text_cell("_x00</t><t>41_"), "1:_x0041_\n");
     ASSERT_CONTAINS(text_cell("a_xD83D_b"), "!the cell holds a NUL or half");
-    ASSERT_CONTAINS(text_cell("_x0000_"), "!the cell holds a NUL");
+    ASSERT_CONTAINS(READ(ROW("<c t='s'><v>1</v></c><c t='s'><v>0</v></c>"),
+                         .strings = "<si><t>_x0000_</t></si><si><t>a</t></si>"),
+                    "1:a|!the cell holds a NUL");
 }
 END_TEST
 
@@ -367,7 +370,7 @@ START_TEST(no_changed_byte_changes_the_rows)
     char *copy = test_keep(malloc(bytes.size));
     for (size_t i = 0; i < bytes.size; i++) {
         memcpy(copy, bytes.data, bytes.size);
-        copy[i] ^= (char)(1 << i % 8);
+        copy[i] = (char)(copy[i] ^ 1 << i % 8);
         const char *text = read_bytes(copy, bytes.size);
         ck_assert_msg(strcmp(text, expected) == 0 || strstr(text, ": error: "), "%zu: %s", i, text);
     }
