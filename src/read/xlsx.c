@@ -1,0 +1,243 @@
+/* Reading workbooks for tables: which sheets each job takes, and their rows into its grids. */
+#include "read/grid.h"
+#include "read/read.h"
+#include "read/workbook.h"
+
+#define NO_SHEET SIZE_MAX
+
+/* One job's use of a workbook. Functions on it return false once the whole workbook has failed. */
+typedef struct sheet_use {
+    rc_job *job;
+    rc_workbook *workbook;
+    size_t count;     /**< Of the workbook's sheets. */
+    const char *name; /**< Of the sheet that is being read. */
+    rc_grid *grid;
+} sheet_use;
+
+static const char *name_of(const sheet_use *use, size_t sheet)
+{
+    return rc_workbook_sheet_name(use->workbook, sheet);
+}
+
+static rc_phrase quoted_name_of(const sheet_use *use, size_t sheet)
+{
+    return rc_quote(rc_text_of(name_of(use, sheet)));
+}
+
+/* Reading a sheet ---------------------------------------------------------------------------- */
+
+static bool take_row(void *context, const rc_row *row)
+{
+    return rc_grid_row(((sheet_use *)context)->grid, row);
+}
+
+static bool restart(void *context, uint32_t last_row)
+{
+    sheet_use *use = context;
+    rc_grid_close(use->grid, last_row != UINT32_MAX);
+    rc_job_discard_last(use->job);
+    use->grid = rc_grid_open(use->job, RC_GRID_SHEET, use->name);
+    return use->grid != NULL;
+}
+
+static bool read_sheet(sheet_use *use, size_t sheet)
+{
+    use->name = name_of(use, sheet);
+    use->grid = rc_grid_open(use->job, RC_GRID_SHEET, use->name);
+    if (!use->grid)
+        return true;
+    bool whole = rc_sheet_read(use->workbook, sheet, take_row, restart, use);
+    if (use->grid)
+        rc_grid_close(use->grid, whole);
+    return whole;
+}
+
+static bool note_row(void *found, const rc_row *row)
+{
+    (void)row;
+    *(bool *)found = true;
+    return false;
+}
+
+static bool find_rows(const sheet_use *use, size_t sheet, bool *found)
+{
+    *found = false;
+    return rc_sheet_peek(use->workbook, sheet, note_row, found);
+}
+
+/* Choosing sheets ---------------------------------------------------------------------------- */
+
+/* The sheet that suits best so far, and another that suits as well. */
+typedef struct choice {
+    size_t sheet;
+    size_t rival;
+    size_t score; /**< 0 while none suits. */
+} choice;
+
+#define NO_CHOICE ((choice){NO_SHEET, NO_SHEET, 0})
+
+static void consider(choice *best, size_t sheet, size_t score)
+{
+    if (score > best->score)
+        *best = (choice){sheet, NO_SHEET, score};
+    else if (score && score == best->score && best->rival == NO_SHEET)
+        best->rival = sheet;
+}
+
+static bool read_choice(sheet_use *use, choice best)
+{
+    if (best.rival == NO_SHEET)
+        return read_sheet(use, best.sheet);
+    rc_report_error(&use->job->report, ROWCAST_CODE_AMBIGUOUS, &use->job->place,
+                    "the sheets %s and %s suit the table %s equally; name one with `sheet:`",
+                    quoted_name_of(use, best.sheet).text, quoted_name_of(use, best.rival).text,
+                    use->job->table->type->name);
+    return true;
+}
+
+/* An exact name beats a loose one. */
+static size_t name_score(const sheet_use *use, size_t sheet, const char *wanted)
+{
+    rc_text name = rc_text_of(name_of(use, sheet));
+    return rc_text_is(name, wanted) ? 2 : rc_names_match(name, rc_text_of(wanted));
+}
+
+static bool choose_by_table_name(const sheet_use *use, choice *best)
+{
+    for (size_t sheet = 0; sheet < use->count; sheet++) {
+        size_t score = name_score(use, sheet, use->job->table->type->name);
+        bool has_rows = false;
+        if (score && !find_rows(use, sheet, &has_rows))
+            return false;
+        consider(best, sheet, has_rows ? score : 0);
+    }
+    return true;
+}
+
+/* 0 for an empty sheet, or else 1 more than the number of fields that its header names. */
+static bool header_score(const sheet_use *use, size_t sheet, size_t *score)
+{
+    rc_grid *probe = rc_grid_probe(use->job);
+    if (!probe)
+        return rc_report_fail(&use->job->report, ROWCAST_ERROR_MEMORY);
+    bool sound = rc_sheet_peek(use->workbook, sheet, rc_grid_row, probe);
+    rc_grid_fit fit = rc_grid_close(probe, sound);
+    *score = fit.empty ? 0 : fit.fields + 1;
+    return sound;
+}
+
+static bool choose_by_header(const sheet_use *use, choice *best)
+{
+    size_t with_header = 0;
+    size_t score = 0;
+    for (size_t sheet = 0; sheet < use->count; sheet++) {
+        if (!header_score(use, sheet, &score))
+            return false;
+        consider(best, sheet, score);
+        with_header += score > 1;
+    }
+    if (with_header < 2)
+        return true;
+
+    /* Merges can change what a header names, but take time to find. Now they might matter. */
+    *best = NO_CHOICE;
+    for (size_t sheet = 0; sheet < use->count; sheet++) {
+        if (!header_score(use, sheet, &score) ||
+            (score > 1 &&
+             !(rc_sheet_find_merges(use->workbook, sheet) && header_score(use, sheet, &score))))
+            return false;
+        consider(best, sheet, score);
+    }
+    return true;
+}
+
+static bool read_default_sheet(sheet_use *use)
+{
+    if (use->count == 1)
+        return read_sheet(use, 0);
+    choice best = NO_CHOICE;
+    if (!choose_by_table_name(use, &best))
+        return false;
+    if (best.score)
+        return read_choice(use, best);
+    if (!choose_by_header(use, &best))
+        return false;
+
+    rc_job *job = use->job;
+    bool headless = job->source->header == ROWCAST_NO_HEADER;
+    if (best.score > 1 || (best.score && (best.rival == NO_SHEET || headless)))
+        return read_choice(use, best);
+    rc_report_error(&job->report, ROWCAST_CODE_LAYOUT, &job->place,
+                    "no sheet is named like the table %s, or has a header that names its fields",
+                    job->table->type->name);
+    return true;
+}
+
+static bool read_named_sheet(sheet_use *use, const char *name)
+{
+    choice best = NO_CHOICE;
+    rc_suggestion suggestion = {.wrong = rc_text_of(name)};
+    for (size_t sheet = 0; sheet < use->count; sheet++) {
+        consider(&best, sheet, name_score(use, sheet, name));
+        rc_suggestion_offer(&suggestion, name_of(use, sheet));
+    }
+    if (best.score)
+        return read_choice(use, best);
+    rc_report_error(&use->job->report, ROWCAST_CODE_LAYOUT, &use->job->place,
+                    "there is no sheet named %s%s", rc_quote(suggestion.wrong).text,
+                    rc_suggestion_phrase(&suggestion).text);
+    return true;
+}
+
+static bool read_matching_sheets(sheet_use *use, rc_text glob)
+{
+    bool any = false;
+    for (size_t sheet = 0; sheet < use->count; sheet++) {
+        bool has_rows = false;
+        if (!rc_glob_match(glob, rc_text_of(name_of(use, sheet))))
+            continue;
+        if (!find_rows(use, sheet, &has_rows) || (has_rows && !read_sheet(use, sheet)))
+            return false;
+        any |= has_rows;
+    }
+    if (!any)
+        rc_report_error(&use->job->report, ROWCAST_CODE_LAYOUT, &use->job->place,
+                        "no sheet with anything in it matches %s", rc_quote(glob).text);
+    return true;
+}
+
+static bool read_job(rc_job *job, rc_workbook *workbook)
+{
+    sheet_use use = {.job = job, .workbook = workbook, .count = rc_workbook_sheet_count(workbook)};
+    const char *wanted = job->source->sheet;
+    if (!wanted)
+        return read_default_sheet(&use);
+    /* A sheet's own name may not hold these. */
+    if (strpbrk(wanted, "*?["))
+        return read_matching_sheets(&use, rc_text_of(wanted));
+    return read_named_sheet(&use, wanted);
+}
+
+void rc_read_xlsx(rc_job *job, const rc_file *file)
+{
+    const rc_reading *reading = job->reading;
+    rowcast_report faults = {.heap = reading->heap};
+    rc_workbook *workbook =
+        rc_workbook_open(reading->heap, file, reading->progress, &faults, &job->place);
+    bool sound = workbook != NULL;
+    for (rc_job *each = job; each && sound; each = each->sibling)
+        sound = read_job(each, workbook);
+    rc_workbook_close(workbook);
+    if (sound)
+        return;
+
+    /* Only a probe that found no memory fails without telling the workbook. */
+    rowcast_status status = faults.status != ROWCAST_OK ? faults.status : ROWCAST_ERROR_MEMORY;
+    /* What was read from a damaged file may be wrong, and so may the faults found in it. */
+    for (rc_job *each = job; each; each = each->sibling) {
+        rc_job_clear(each);
+        rc_report_fail(&each->report, status);
+    }
+    rc_report_merge(&job->report, &faults);
+    rc_report_clear(&faults);
+}
