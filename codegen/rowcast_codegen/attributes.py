@@ -148,7 +148,7 @@ def set_texts(field: Field, attribute: Attribute) -> None:
     elif name == "from":
         field.origin = values.choice(arguments[0], ("file", "folder", "sheet", "name"))
     elif name == "format":
-        field.format = values.filled_string(arguments[0])
+        field.format = values.datetime_format(arguments[0])
     elif name == "pattern":
         field.pattern = values.string(arguments[0])
         values.check_pattern(arguments[0])

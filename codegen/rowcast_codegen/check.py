@@ -304,9 +304,8 @@ def check_ref_key(at: Token, ref: Type) -> None:
 
 def check_spellings(type_: Type, faults: Faults) -> None:
     """No two fields or members may be spelled alike in data."""
-    parts: list[Field | Member] = [*type_.fields, *type_.members]
     owners: dict[str, Field | Member] = {}
-    for part in parts:
+    for part in type_.parts():
         for spelling in (part.name, *part.names):
             first = owners.setdefault(spelling, part)
             if first is not part:

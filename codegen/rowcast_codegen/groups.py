@@ -5,10 +5,22 @@ from __future__ import annotations
 import re
 
 from .faults import Faults, distance, quote
-from .model import Field, Member, Schema, Type, reachable
+from .model import Field, Schema, Type, reachable
 
 SHORTEST_TYPO = 4
 TYPO_EDITS = 2
+
+# The letters, first and last, whose case the loader ignores. A test compares the two.
+CASED = "AZ ÀÞ ĀŽ ƠƤ ƯƯ ǍǮ ǸȞ ΆΫ ЀЯ ѠҾ ӁԮ ḀẔ ẠỾ"
+FOLDING = {
+    **{
+        code: chr(code).lower()[0]
+        for span in CASED.split()
+        for code in range(ord(span[0]), ord(span[1]) + 1)
+    },
+    ord("ς"): "σ",
+    **dict.fromkeys(map(ord, "_- \t\r\n\xa0\u202f\u3000"), ""),
+}
 
 
 def mistyped(schema: Schema, group: str) -> str:
@@ -24,8 +36,7 @@ def mistyped(schema: Schema, group: str) -> str:
 
 def fold(name: str) -> str:
     """The loose form of a name, as the loader's rc_name_fold gives it."""
-    kept = (c for c in name if c not in "_- \t\r\n\xa0")
-    return "".join(c.lower() if c < "\u0530" and len(c.lower()) == 1 else c for c in kept)
+    return name.translate(FOLDING)
 
 
 def name_hash(name: str) -> int:
@@ -34,10 +45,6 @@ def name_hash(name: str) -> int:
     for byte in fold(name).encode():
         value = (value ^ byte) * 0x100000001B3 % (1 << 64)
     return value
-
-
-def parts_of(type_: Type) -> list[Field | Member]:
-    return [*type_.fields, *type_.members]
 
 
 def names_in(schema: Schema) -> set[str]:
@@ -95,7 +102,7 @@ def hide(schema: Schema, hidden: set[str], faults: Faults) -> None:
     for type_ in schema.named():
         if mention(type_.doc):
             type_.doc = ""
-        for part in parts_of(type_):
+        for part in type_.parts():
             if mention(part.doc):
                 part.doc = ""
     for table in schema.tables:

@@ -21,7 +21,7 @@ def held(type_: Type) -> list[Type]:
 
 def needed(type_: Type) -> list[Type]:
     """The types that C must have defined first. It cannot point to an array of an unknown size."""
-    if type_.kind == "list" and type_.element.leaf(("list",)).kind == "array":
+    if type_.kind == "list" and type_.element.kind == "array":
         return [type_.element]
     return held(type_)
 

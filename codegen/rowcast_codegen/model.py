@@ -69,6 +69,9 @@ class Type:
             return self.element.kind in NULLABLE
         return self.kind in ("string", "json", "ref")
 
+    def parts(self) -> list[Field | Member]:
+        return [*self.fields, *self.members]
+
     def uses(self) -> list[Type]:
         """The types that its descriptor points to, a ref's table aside."""
         used = [field.type for field in self.fields]
@@ -80,7 +83,7 @@ INVALID = Type("invalid", "?")  # Stands for a type whose fault has been reporte
 
 
 class Member:
-    """A member of an enum, flags or union; and what a field has in common with one."""
+    """A member of an enum, flags or union."""
 
     def __init__(self, at: Token, doc: str) -> None:
         self.at = at

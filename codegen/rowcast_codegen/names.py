@@ -154,9 +154,8 @@ class Names:
 
     def name_members(self, type_: Type) -> None:
         is_union = type_.kind == "union"
-        parts: list[Field | Member] = [*type_.fields, *(type_.members if is_union else ())]
         owners: dict[str, Field | Member] = {}
-        for part in parts:
+        for part in type_.parts() if is_union else type_.fields:
             name = self.members[part] = self.local(part.name, ("kind",) if is_union else ())
             first = owners.setdefault(name, part)
             if first is not part:

@@ -10,6 +10,7 @@ from .lex import is_text
 from .model import FLOATS, INTEGERS, Field, Type
 
 DEEPEST_JSON = 64
+DIRECTIVES = "YymbBdeaAHIpMSfzsFT%"
 F32_OVERFLOW = 2.0**128 - 2.0**103
 DATETIME = (
     r"(\d{4})-(\d\d?)-(\d\d?)(?:[T ](\d\d?):(\d\d)(?::(\d\d)(?:\.(\d{1,3})0*)?)?"
@@ -171,6 +172,16 @@ def failed_check(field: Field, text: str) -> str:
     if field.length and not field.length[0] <= len(text) <= field.length[1]:
         return f"@length({field.length[0]}, {field.length[1]})"
     return ""
+
+
+def datetime_format(token: Token) -> str:
+    for directive in re.findall(r"(?s)%(.?)", filled_string(token)):
+        if not directive or directive not in DIRECTIVES:
+            known = " ".join("%" + letter for letter in DIRECTIVES)
+            raise SchemaError(token, f"@format does not know %{directive}; it knows {known}")
+    if "%" not in token.text:
+        raise SchemaError(token, 'a @format is made of directives, as in "%d/%m/%Y"')
+    return token.text
 
 
 def check_pattern(token: Token) -> None:
