@@ -46,10 +46,7 @@ FITS: dict[str, tuple[tuple[str, ...], tuple[str, ...], str]] = {
     "entries": (OPTIONAL, ("map", "struct"), "a map or struct"),
     "multirow": (OPTIONAL, ("list",), "a list"),
 }
-HOMES = {
-    **dict.fromkeys(("key", "unique", "index"), ("table",)),
-    "from": ("table", "singleton"),
-}
+HOMES = {"key": ["table"], "unique": ["table"], "index": ["table"], "from": ["table", "singleton"]}
 
 FORMATS = ("json", "jsonl", "xml", "tsv", "csv", "xlsx", "sqlite")
 TEXT_OPTIONS = ("encoding", "path", "sheet", "table", "query")
@@ -106,7 +103,7 @@ def spellings(attribute: Attribute) -> list[str]:
 
 def check_fit(at: Token, field: Field, owner: Type) -> None:
     name = at.text
-    if owner.keyword not in HOMES.get(name, (owner.keyword,)):
+    if owner.keyword not in HOMES.get(name, [owner.keyword]):
         raise SchemaError(at, f"@{name} is for a field of a table, not of a {owner.keyword}")
     if name in FITS:
         through, kinds, wanted = FITS[name]

@@ -32,8 +32,14 @@ FOREIGN = {
     **dict.fromkeys(("long", "int64"), "i64"),
     **dict.fromkeys(("uint", "uint32"), "u32"),
     **dict.fromkeys(("str", "text"), "string"),
-    **{"short": "i16", "byte": "u8", "uint8": "u8", "uint64": "u64", "boolean": "bool"},
-    **{"float": "f32", "double": "f64", "date": "datetime"},
+    "short": "i16",
+    "byte": "u8",
+    "uint8": "u8",
+    "uint64": "u64",
+    "boolean": "bool",
+    "float": "f32",
+    "double": "f64",
+    "date": "datetime",
 }
 
 

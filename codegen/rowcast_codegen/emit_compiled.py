@@ -75,7 +75,7 @@ def compiled_text(schema: Schema) -> str:
     document = filled(
         format=FORMAT,
         namespace=schema.namespace,
-        types=[{"kind": type_.kind, **declaration_of(type_)} for type_ in schema.declared],
+        types=[filled(kind=type_.kind, **declaration_of(type_)) for type_ in schema.declared],
         tables=[table_of(table) for table in schema.tables],
         saves=[declaration_of(type_) for type_ in schema.saves],
     )

@@ -266,7 +266,7 @@ def opening(schema: Schema, names: Names) -> list[str]:
         "#include <rowcast/lookup.h>",
         "",
         f"#if ROWCAST_ABI != {ABI}",
-        f'#error "{schema.namespace}.rowcast.h is for another version of rowcast: generate it again"',
+        '#error "This header is for another version of rowcast: generate it again."',
         "#endif",
         "",
         *("#ifdef __cplusplus", 'extern "C" {', "#endif", ""),

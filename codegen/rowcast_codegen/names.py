@@ -155,7 +155,7 @@ class Names:
     def name_members(self, type_: Type) -> None:
         is_union = type_.kind == "union"
         owners: dict[str, Field | Member] = {}
-        for part in type_.parts() if is_union else type_.fields:
+        for part in type_.parts() if type_.kind in ("struct", "union") else []:
             name = self.members[part] = self.local(part.name, ("kind",) if is_union else ())
             first = owners.setdefault(name, part)
             if first is not part:

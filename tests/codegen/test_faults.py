@@ -138,7 +138,7 @@ class Faults(GeneratorTest):
 
     def test_a_mutated_schema_generates_or_gives_places(self):
         schema = EVERYTHING.replace("@present", "@present @only(server)")
-        words = re.findall(r'///?.*\n|"(?:[^"\\]|\\.)*"|\w+|\S', schema)
+        words = re.findall(r'///?.*\n|"(?:[^"\\]|\\.)*"|[-.\w]+|\S', schema)
         chance = random.Random(1)
         statuses = []
         for _ in range(300):
