@@ -186,11 +186,31 @@ int64_t sum_of(rowcast_matches matches)
            static_cast<const record *>(matches.rows)[matches.positions[0]].price;
 }
 
+template <class Stored> using peer_map = absl::flat_hash_map<Stored, const record *>;
+
+template <class By, class Stored> peer_map<Stored> map_rows(const std::vector<record> &rows)
+{
+    peer_map<Stored> map;
+    map.reserve(rows.size());
+    for (const record &row : rows)
+        map.emplace(By::of(row), &row);
+    return map;
+}
+
+/** Prints the time that each side takes to build, for one row. Small tables are built often. */
+template <class Ours, class Peer>
+void race_builds(const std::string &name, size_t rows, Ours ours, Peer theirs, const char *peer)
+{
+    const std::vector<int> repeats(std::max<size_t>(1, queries / 4 / rows));
+    race(name, repeats.size() * rows,
+         {each(repeats, [ours](int) { return ours(); }),
+          each(repeats, [theirs](int) { return theirs(); })},
+         peer, 1);
+}
+
 template <class By, class Stored> job peer_get(const sample<By> &data)
 {
-    auto map = std::make_shared<absl::flat_hash_map<Stored, const record *>>(data.rows.size());
-    for (const record &row : data.rows)
-        map->emplace(By::of(row), &row);
+    auto map = std::make_shared<peer_map<Stored>>(map_rows<By, Stored>(data.rows));
     return each(data.keys, [map](typename By::view key) {
         const auto found = map->find(key);
         return price_of(found == map->end() ? nullptr : found->second);
@@ -202,7 +222,14 @@ void race_key(const char *name, size_t count, const id_rule &rule, double target
 {
     const sample<By> data(name, count, rule);
     rowcast_db *db = data.db.get();
-    lookup_build_key(db);
+    race_builds(
+        "build a key map, " + data.label, count,
+        [&] {
+            lookup_build_key(db);
+            return By::find(table_of<By>(db), data.keys[0]) != nullptr;
+        },
+        [&] { return map_rows<By, typename By::view>(data.rows).contains(data.keys[0]); },
+        hash_map);
     const job ours = each(data.keys, [db](typename By::key key) {
         return price_of(By::find(table_of<By>(db), key));
     });
@@ -231,22 +258,20 @@ template <class By> peer_tree<By> sort_rows(const std::vector<record> &rows)
     return tree;
 }
 
-/** Ours serves both kinds of query, and is set against the two containers that it replaces. */
+/** Ours serves both kinds of query, and is set against each of the containers that it replaces. */
 template <class By> void race_building(const sample<By> &data)
 {
     const std::vector<record> &rows = data.rows;
-    const std::vector<int> repeats(std::max<size_t>(1, queries / 4 / rows.size()));
-    rowcast_db *db = data.db.get();
-    const job ours = each(repeats, [db](int) {
+    const auto ours = [db = data.db.get()] {
         lookup_build_index(db);
         return table_of<By>(db)->indexes->group_count > 0;
-    });
-    const size_t operations = repeats.size() * rows.size();
-    race("build an index, " + data.label, operations,
-         {ours, each(repeats, [&rows](int) { return !group_rows<By>(rows).empty(); })}, hash_map,
-         1);
-    race("build an ordered index, " + data.label, operations,
-         {ours, each(repeats, [&rows](int) { return !sort_rows<By>(rows).empty(); })}, tree_map, 1);
+    };
+    race_builds(
+        "build an index beside hashing alone, " + data.label, rows.size(), ours,
+        [&] { return !group_rows<By>(rows).empty(); }, hash_map);
+    race_builds(
+        "build an index, " + data.label, rows.size(), ours,
+        [&] { return !sort_rows<By>(rows).empty(); }, tree_map);
 }
 
 template <class By> void race_matching(const sample<By> &data)

@@ -8,6 +8,15 @@
 extern "C" {
 #endif
 
+/* Hints that keep a loop of lookups short. */
+#if defined(__GNUC__)
+#define ROWCAST_PURE __attribute__((pure))
+#define ROWCAST_LIKELY(condition) __builtin_expect(!!(condition), 1)
+#else
+#define ROWCAST_PURE
+#define ROWCAST_LIKELY(condition) (condition)
+#endif
+
 /**
  * One field's part of a key. Integers, bools, enums, flags and datetimes are `integer` (a u64
  * keeps its bits), floats `real`, and strings `text`. A ref is the key that it goes by.
@@ -27,13 +36,11 @@ typedef struct rowcast_key_page {
 
 /** Leads from a key to a number. Only the functions below read it. All zero, it finds nothing. */
 typedef struct rowcast_key_map {
-    uint64_t first;                      /**< The lowest integer key. */
-    uint64_t run;                        /**< So many keys from `first` on are numbered in order. */
-    uint64_t direct;                     /**< So many keys from `first` on have a slot each. */
-    uint64_t paged;                      /**< So many keys from `first` on fall in `pages`. */
+    uint64_t first; /**< The lowest integer key. */
+    uint64_t span; /**< So many keys from `first` on fall in the pages, or else have a slot each. */
     const uint32_t *slots;               /**< NULL if each slot would hold its own position. */
-    const rowcast_key_page *pages;       /**< One for every 2 ^ `shift` keys. */
-    const struct rowcast_hashed *hashed; /**< For keys that suit none of those. */
+    const rowcast_key_page *pages;       /**< If not NULL, one for every 2 ^ `shift` keys. */
+    const struct rowcast_hashed *hashed; /**< For other keys, and then `span` is 0. */
     unsigned shift;
 } rowcast_key_map;
 
@@ -62,8 +69,8 @@ struct rowcast_db {
 };
 
 /** The slow half of rowcast_table_of. */
-ROWCAST_API const rowcast_table *rowcast_table_fetch(const rowcast_db *db,
-                                                     const rowcast_schema *schema, size_t table);
+ROWCAST_API ROWCAST_PURE const rowcast_table *
+rowcast_table_fetch(const rowcast_db *db, const rowcast_schema *schema, size_t table);
 
 /**
  * The table at this position in `schema`, loaded first if the db is lazy. Never NULL: it is empty
@@ -72,33 +79,34 @@ ROWCAST_API const rowcast_table *rowcast_table_fetch(const rowcast_db *db,
 static inline const rowcast_table *rowcast_table_of(const rowcast_db *db,
                                                     const rowcast_schema *schema, size_t table)
 {
-    return db && db->ready == schema ? db->tables[table] : rowcast_table_fetch(db, schema, table);
+    if (ROWCAST_LIKELY(db && db->ready == schema))
+        return db->tables[table];
+    return rowcast_table_fetch(db, schema, table);
 }
 
 /* The halves of the lookups below. Each gives a number, which is out of range if there is none. */
 
-ROWCAST_API size_t rowcast_hashed_find_int(const rowcast_table *table,
-                                           const struct rowcast_hashed *hashed, int64_t key);
-ROWCAST_API size_t rowcast_hashed_find(const rowcast_table *table,
-                                       const struct rowcast_hashed *hashed, const rowcast_key *key);
+ROWCAST_API ROWCAST_PURE size_t rowcast_hashed_find_int(const rowcast_table *table,
+                                                        const struct rowcast_hashed *hashed,
+                                                        int64_t key);
+ROWCAST_API ROWCAST_PURE size_t rowcast_hashed_find(const rowcast_table *table,
+                                                    const struct rowcast_hashed *hashed,
+                                                    const rowcast_key *key);
 
 static inline size_t rowcast_key_map_find_int(const rowcast_table *table,
                                               const rowcast_key_map *map, int64_t key)
 {
     uint64_t offset = (uint64_t)key - map->first;
-    if (offset < map->run)
-        return (size_t)offset;
-    if (offset < map->direct)
-        return map->slots[offset];
-    if (offset < map->paged) {
+    if (!ROWCAST_LIKELY(offset < map->span))
+        return map->hashed ? rowcast_hashed_find_int(table, map->hashed, key) : SIZE_MAX;
+    if (map->pages) {
         const rowcast_key_page *page = &map->pages[offset >> map->shift];
         uint32_t slot = (uint32_t)offset - page->first;
-        if (slot >= page->count)
+        if (!ROWCAST_LIKELY(slot < page->count))
             return SIZE_MAX;
-        slot += page->start;
-        return map->slots ? map->slots[slot] : slot;
+        offset = slot + page->start;
     }
-    return map->hashed ? rowcast_hashed_find_int(table, map->hashed, key) : SIZE_MAX;
+    return ROWCAST_LIKELY(map->slots) ? map->slots[offset] : (size_t)offset;
 }
 
 static inline size_t rowcast_key_map_find(const rowcast_table *table, const rowcast_key_map *map,
@@ -111,7 +119,8 @@ static inline size_t rowcast_key_map_find(const rowcast_table *table, const rowc
 /** The record at this position in source order, or NULL past the end. */
 static inline const void *rowcast_table_at(const rowcast_table *table, size_t row)
 {
-    return row < table->count ? (const char *)table->rows + row * table->stride : NULL;
+    return ROWCAST_LIKELY(row < table->count) ? (const char *)table->rows + row * table->stride
+                                              : NULL;
 }
 
 /** Finds the record with this key, or NULL. The key is a single integer or enum. */
@@ -121,7 +130,8 @@ static inline const void *rowcast_table_find_int(const rowcast_table *table, int
 }
 
 /** Finds the record with this key, or NULL. The key is a single string; NULL finds nothing. */
-ROWCAST_API const void *rowcast_table_find_string(const rowcast_table *table, const char *key);
+ROWCAST_API ROWCAST_PURE const void *rowcast_table_find_string(const rowcast_table *table,
+                                                               const char *key);
 
 /** Finds the record with this key, or NULL. `key` has a part for each of the key's fields. */
 static inline const void *rowcast_table_find(const rowcast_table *table, const rowcast_key *key)
@@ -154,7 +164,7 @@ static inline rowcast_matches rowcast_table_match(const rowcast_table *table, si
                                                   const rowcast_key *key)
 {
     rowcast_matches matches = {table->rows, NULL, 0};
-    if (index < table->index_count) {
+    if (ROWCAST_LIKELY(index < table->index_count)) {
         const rowcast_table_index *groups = &table->indexes[index];
         size_t group = rowcast_key_map_find(table, &groups->map, key);
         if (group < groups->group_count) {
@@ -166,20 +176,21 @@ static inline rowcast_matches rowcast_table_match(const rowcast_table *table, si
 }
 
 /** All records from `low` to `high`, both included, by value and then in source order. */
-ROWCAST_API rowcast_matches rowcast_table_range(const rowcast_table *table, size_t index,
-                                                const rowcast_key *low, const rowcast_key *high);
+ROWCAST_API ROWCAST_PURE rowcast_matches rowcast_table_range(const rowcast_table *table,
+                                                             size_t index, const rowcast_key *low,
+                                                             const rowcast_key *high);
 
 /**
  * Among the records that equal `key` in all parts but the last, the first whose last part is
  * nearest to the key's; the lower value on a tie. For a string that is the first at or after it,
  * else the last before it. NULL if there is none.
  */
-ROWCAST_API const void *rowcast_table_nearest(const rowcast_table *table, size_t index,
-                                              const rowcast_key *key);
+ROWCAST_API ROWCAST_PURE const void *rowcast_table_nearest(const rowcast_table *table, size_t index,
+                                                           const rowcast_key *key);
 
 /** The entry with this key in a map of the type `map`, or NULL. */
-ROWCAST_API const void *rowcast_map_find(const rowcast_type *map, const void *entries, size_t count,
-                                         rowcast_key key);
+ROWCAST_API ROWCAST_PURE const void *rowcast_map_find(const rowcast_type *map, const void *entries,
+                                                      size_t count, rowcast_key key);
 
 #ifdef __cplusplus
 }

@@ -54,10 +54,10 @@ static rowcast_table_index view_of(const rc_index *index)
     rowcast_table_index view = {
         .map = {.first = header->first, .slots = header->slot_count ? sections->slots : NULL}};
     switch (header->kind) {
-    case RC_MAP_RUN: view.map.run = header->count; break;
-    case RC_MAP_DIRECT: view.map.direct = header->slot_count; break;
+    case RC_MAP_RUN: view.map.span = header->count; break;
+    case RC_MAP_DIRECT: view.map.span = header->slot_count; break;
     case RC_MAP_PAGED:
-        view.map.paged = (uint64_t)header->page_count << header->shift;
+        view.map.span = (uint64_t)header->page_count << header->shift;
         view.map.pages = sections->pages;
         view.map.shift = header->shift;
         break;
@@ -104,7 +104,7 @@ bool rc_index_build(rc_table *table, size_t index, rc_clash_fn *clash, void *con
     if (!rc_indexes_prepare(table))
         return false;
     install(table, index, NULL, NULL);
-    if (table->view.count >= RC_MIN(RC_NO_NUMBER, SIZE_MAX / 16))
+    if (table->view.count >= RC_MIN(RC_NO_NUMBER, SIZE_MAX / 64))
         return false;
     const rc_index *state = rc_index_at(table, index);
     rc_map_job job = {.heap = table->heap,

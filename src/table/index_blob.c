@@ -10,7 +10,7 @@ _Static_assert(sizeof(rc_blob_header) == 64 && sizeof(rc_bucket) == 64 &&
                    sizeof(rowcast_key_page) == 12,
                "snapshots fix these sizes");
 
-enum { BUCKETS, WORDS, PAGES, SLOTS, STARTS, HEADS, POSITIONS, END };
+enum { BUCKETS, SPELLINGS, WORDS, PAGES, SLOTS, STARTS, HEADS, POSITIONS, END };
 
 /** Gives where each section begins. False if they are too large for this machine. */
 static bool lay_out(const rc_blob_header *header, size_t offsets[END + 1])
@@ -18,6 +18,7 @@ static bool lay_out(const rc_blob_header *header, size_t offsets[END + 1])
     uint64_t words = (uint64_t)header->count * header->word_count;
     const uint64_t sizes[END] = {
         [BUCKETS] = (uint64_t)header->bucket_count * sizeof(rc_bucket),
+        [SPELLINGS] = (uint64_t)header->spelling_count * sizeof(rc_spelling),
         [WORDS] = RC_MIN(words, (uint64_t)1 << 60) * sizeof(uint64_t),
         [PAGES] = (uint64_t)header->page_count * sizeof(rowcast_key_page),
         [SLOTS] = (uint64_t)header->slot_count * sizeof(uint32_t),
@@ -37,6 +38,7 @@ static rc_sections sections_at(char *data, const size_t offsets[END + 1])
 {
     return (rc_sections){.header = (void *)data,
                          .buckets = (void *)(data + offsets[BUCKETS]),
+                         .spellings = (void *)(data + offsets[SPELLINGS]),
                          .words = (void *)(data + offsets[WORDS]),
                          .pages = (void *)(data + offsets[PAGES]),
                          .slots = (void *)(data + offsets[SLOTS]),
@@ -119,7 +121,7 @@ static bool pages_are_safe(const rc_sections *sections)
 static bool map_is_safe(const rc_sections *sections, const rc_keys *keys)
 {
     switch (sections->header->kind) {
-    case RC_MAP_RUN:
+    case RC_MAP_RUN: return rc_keys_are_integers(keys) && sections->header->slot_count == 0;
     case RC_MAP_DIRECT: return rc_keys_are_integers(keys);
     case RC_MAP_PAGED: return rc_keys_are_integers(keys) && pages_are_safe(sections);
     case RC_MAP_HASHED: return sections->header->bucket_count > 0;

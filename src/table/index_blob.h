@@ -4,18 +4,20 @@
 
 #include <stdatomic.h>
 
+#include "table/key_mix.h"
 #include "table/keys.h"
 
 typedef enum rc_map_kind { RC_MAP_RUN, RC_MAP_DIRECT, RC_MAP_PAGED, RC_MAP_HASHED } rc_map_kind;
 
 typedef struct rc_blob_header {
     uint32_t magic;
-    uint32_t kind;  /**< An rc_map_kind. */
+    uint16_t kind; /**< An rc_map_kind. */
+    uint16_t shift;
     uint32_t count; /**< The map gives numbers below this: rows, or the groups of an `@index`. */
-    uint32_t shift;
     uint32_t page_count;
     uint32_t slot_count;
     uint32_t bucket_count;
+    uint32_t spelling_count;
     uint32_t word_count; /**< Of each group. 0 for a key or `@unique`. */
     uint32_t head_count;
     uint32_t position_count;
@@ -27,18 +29,19 @@ typedef struct rc_blob_header {
 
 /** One cache line of a hashed map. */
 typedef struct rc_bucket {
-    uint8_t tags[RC_BUCKET_SLOTS]; /**< A byte of each key's hash, which is never 0. */
+    uint8_t tags[RC_BUCKET_SLOTS]; /**< A byte of each key's hash. */
     uint8_t used;
     uint8_t reach; /**< How many buckets after this one may hold keys that belong here. */
     uint8_t unused[2];
-    uint32_t numbers[RC_BUCKET_SLOTS];
+    uint32_t numbers[RC_BUCKET_SLOTS]; /**< RC_NO_NUMBER where not used. */
 } rc_bucket;
 
 /** Where the sections of a blob lie. Only its builder writes to them. */
 typedef struct rc_sections {
     rc_blob_header *header;
     rc_bucket *buckets;
-    uint64_t *words; /**< Each group's rc_key_word for every part. */
+    rc_spelling *spellings; /**< By number, so that few string keys need no look at the rows. */
+    uint64_t *words;        /**< Each group's rc_key_word for every part. */
     rowcast_key_page *pages;
     uint32_t *slots;
     uint32_t *starts;

@@ -5,7 +5,13 @@
 #include "table/key_map.h"
 
 /** The keys that have a loop of their own. */
-typedef enum rc_key_shape { RC_KEY_INTEGER, RC_KEY_STRING, RC_KEY_ANY } rc_key_shape;
+typedef enum rc_key_shape {
+    RC_KEY_INTEGER,
+    RC_KEY_WORD, /**< An integer under an `@index`, which is quicker to find among its words. */
+    RC_KEY_STRING,
+    RC_KEY_SPELLED, /**< A string, in a map that has spellings. */
+    RC_KEY_ANY
+} rc_key_shape;
 
 /** All that a search needs but the rows, in one place. */
 typedef struct rowcast_hashed {
@@ -15,14 +21,22 @@ typedef struct rowcast_hashed {
     uint32_t count;
     rc_key_shape shape;
     const uint32_t *heads; /**< The row of each number; NULL if it is the number itself. */
-    const uint64_t *words; /**< The word of each number, if the keys are to be found there. */
-    rc_key_part part;      /**< The first of `parts`. */
+    const rc_spelling *spellings;
+    const uint64_t *words;
+    uint64_t word_of_zero;
+    rc_key_part part; /**< The first of `parts`. */
     const rc_key_part *parts;
     size_t part_count;
 } rc_hashed;
 
 /** NULL if memory runs out. */
 rc_blob *rc_key_hash_build(const rc_map_job *job);
+
+/**
+ * The same, but from the hashed map `from` of the rows that the job picks, with no key hashed
+ * again. `scratch` has room for one more number than `from` has.
+ */
+rc_blob *rc_key_hash_renumber(const rc_map_job *job, const rc_sections *from, uint32_t *scratch);
 
 rc_hashed rc_hashed_of(const rc_sections *sections, const rc_keys *keys);
 

@@ -68,9 +68,9 @@ static void fill_slots(const rc_map_job *job, const rc_sections *sections)
                 const rowcast_key_page *page = &sections->pages[slot >> header.shift];
                 slot = (uint32_t)slot - page->first + page->start;
             }
-            uint32_t first = RC_MIN(slots[slot], batch.numbers[i]);
-            slots[slot] = first;
-            rc_map_job_note(&own, first, batch.numbers[i]);
+            if (slots[slot] == RC_NO_NUMBER)
+                slots[slot] = batch.numbers[i];
+            rc_map_job_note(&own, slots[slot], batch.numbers[i]);
         }
     }
 }
@@ -163,7 +163,7 @@ static bool try_pages(const rc_map_job *job, survey keys, uint64_t weight, rc_bl
         rc_blob_header header = job->header;
         header.kind = RC_MAP_PAGED;
         header.first = keys.first;
-        header.shift = pages.shift;
+        header.shift = (uint16_t)pages.shift;
         header.page_count = (uint32_t)pages.count;
         header.slot_count = keys.ascending && slots == header.count ? 0 : (uint32_t)slots;
         *blob = rc_blob_new(job->heap, &header);

@@ -2,6 +2,7 @@
 #ifndef RC_TABLE_KEY_MIX_H
 #define RC_TABLE_KEY_MIX_H
 
+#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -16,8 +17,9 @@
 RC_ALWAYS_INLINE uint64_t rc_mix_fold(uint64_t a, uint64_t b)
 {
 #if defined(__SIZEOF_INT128__) && !defined(RC_PLAIN_VECTORS)
-    __extension__ unsigned __int128 product = (unsigned __int128)a * b;
-    return (uint64_t)product ^ (uint64_t)(product >> 64);
+    /* Taking both halves from one product makes gcc 12 pass it through the stack. */
+    __extension__ uint64_t high = (uint64_t)((unsigned __int128)a * b >> 64);
+    return a * b ^ high;
 #else
     uint64_t middle = (a >> 32) * (uint32_t)b + ((uint64_t)(uint32_t)a * (uint32_t)b >> 32);
     uint64_t other = (uint32_t)a * (b >> 32) + (uint32_t)middle;
@@ -36,27 +38,56 @@ RC_ALWAYS_INLINE uint64_t rc_mix_read(const char *from, size_t size)
 
 RC_ALWAYS_INLINE uint64_t rc_mix_word(uint64_t hash, uint64_t seed, uint64_t word)
 {
-    return rc_mix_fold(rc_mix_fold(word ^ seed, hash), RC_MIX_FACTOR);
+    return rc_mix_fold(word ^ seed, hash);
+}
+
+#define RC_SPELLED_LENGTH 32
+
+/** With its length, this tells a short string from any other. No branch on common lengths. */
+typedef struct rc_spelling {
+    uint64_t words[4];
+} rc_spelling;
+
+/** `length` is RC_SPELLED_LENGTH at most, and a NUL follows a single byte. */
+RC_ALWAYS_INLINE rc_spelling rc_spelling_of(const char *text, size_t length)
+{
+    if (RC_LIKELY(length >= 8)) {
+        size_t last = length - 8;
+        return (rc_spelling){{rc_mix_read(text, 8), rc_mix_read(text + last, 8),
+                              rc_mix_read(text + RC_MIN(last, 8), 8),
+                              rc_mix_read(text + RC_MIN(last, 16), 8)}};
+    }
+    if (length >= 4)
+        return (rc_spelling){{rc_mix_read(text, 4), rc_mix_read(text + length - 4, 4)}};
+    if (length)
+        return (rc_spelling){{rc_mix_read(text, 2), rc_mix_read(text + length - 1, 1)}};
+    return (rc_spelling){{0}};
+}
+
+RC_ALWAYS_INLINE bool rc_spelling_equal(const rc_spelling *a, const rc_spelling *b)
+{
+    return !((a->words[0] ^ b->words[0]) | (a->words[1] ^ b->words[1]) |
+             (a->words[2] ^ b->words[2]) | (a->words[3] ^ b->words[3]));
+}
+
+/** For one spelling, each length gives another lowest byte. */
+RC_ALWAYS_INLINE uint64_t rc_mix_spelling(uint64_t hash, uint64_t seed, const rc_spelling *text,
+                                          size_t length)
+{
+    return rc_mix_fold(text->words[0] ^ seed, text->words[1] ^ hash) +
+           rc_mix_fold(text->words[2] ^ hash * RC_MIX_FACTOR, text->words[3] + seed) +
+           length * RC_MIX_FACTOR;
 }
 
 RC_ALWAYS_INLINE uint64_t rc_mix_text(uint64_t hash, uint64_t seed, const char *text, size_t length)
 {
-    uint64_t a = 0;
-    uint64_t b = 0;
-    if (RC_LIKELY(length >= 8)) {
-        const char *end = text + length;
-        for (; end - text > 16; text += 16)
-            hash = rc_mix_fold(rc_mix_read(text, 8) ^ seed, rc_mix_read(text + 8, 8) ^ hash);
-        a = rc_mix_read(end - RC_MIN(length, 16), 8);
-        b = rc_mix_read(end - 8, 8);
-    } else if (length >= 4) {
-        a = rc_mix_read(text, 4);
-        b = rc_mix_read(text + length - 4, 4);
-    } else if (length > 0) {
-        a = rc_mix_read(text, 2);
-        b = (unsigned char)text[length - 1];
+    const char *end = text + length;
+    for (; RC_UNLIKELY(end - text > RC_SPELLED_LENGTH); text += RC_SPELLED_LENGTH) {
+        rc_spelling piece = rc_spelling_of(text, RC_SPELLED_LENGTH);
+        hash = rc_mix_spelling(hash, seed, &piece, 0);
     }
-    return rc_mix_fold(rc_mix_fold(a ^ seed, b ^ hash) ^ length, RC_MIX_FACTOR);
+    rc_spelling rest = rc_spelling_of(text, (size_t)(end - text));
+    return rc_mix_spelling(hash, seed, &rest, length);
 }
 
 #endif

@@ -39,6 +39,11 @@ static inline bool rc_keys_are_integers(const rc_keys *keys)
     return keys->part_count == 1 && rc_is_integer_kind(keys->parts->kind);
 }
 
+static inline bool rc_keys_are_strings(const rc_keys *keys)
+{
+    return keys->part_count == 1 && keys->parts->kind == ROWCAST_STRING && keys->parts->plain;
+}
+
 /** False if the part is absent from `record`. */
 RC_ALWAYS_INLINE bool rc_key_part_load(const rc_key_part *part, const void *record,
                                        rowcast_key *key)

@@ -1,15 +1,17 @@
 /* Builds an `@index`. A key map finds the equal rows, so that only one of each is sorted. */
 #include "table/order.h"
 
-#include "table/key_map.h"
+#include "table/key_hash.h"
 
 /** Each array has room for all rows. */
 typedef struct grouping {
-    uint32_t *firsts; /**< By row: the first row with its key, or RC_NO_NUMBER. */
-    uint32_t *sizes;  /**< By first row: the size of its group, and later its next position. */
-    uint32_t *heads;  /**< The first rows. */
+    uint32_t *firsts;  /**< By row: the first row with its key, or RC_NO_NUMBER. */
+    uint32_t *sizes;   /**< By first row: the size of its group, and later its next position. */
+    uint32_t *heads;   /**< The first rows. */
+    uint32_t *numbers; /**< By first row: its group. */
     uint32_t count;
     uint32_t position_count;
+    rc_blob *map; /**< From a key to its first row. */
 } grouping;
 
 static bool find_groups(rc_heap *heap, const rc_keys *keys, grouping *groups)
@@ -18,24 +20,38 @@ static bool find_groups(rc_heap *heap, const rc_keys *keys, grouping *groups)
     uint32_t *firsts = groups->firsts;
     memset(firsts, 0xFF, rows * sizeof *firsts);
     rc_map_job job = {.heap = heap, .keys = *keys, .header.count = rows, .firsts = firsts};
-    rc_blob *map = rc_key_map_build(&job);
-    if (!map)
+    groups->map = rc_key_map_build(&job);
+    if (!groups->map)
         return false;
-    rc_blob_drop(map);
+    uint32_t *sizes = memset(groups->sizes, 0, rows * sizeof *sizes);
+    uint32_t *heads = groups->heads;
     uint32_t count = 0;
     uint32_t present = 0;
     for (uint32_t row = 0; row < rows; row++) {
         uint32_t first = firsts[row];
         if (first == RC_NO_NUMBER)
             continue;
-        groups->sizes[row] = 0;
-        groups->sizes[first]++;
-        groups->heads[count] = row;
+        sizes[first]++;
+        heads[count] = row;
         count += first == row;
         present++;
     }
     groups->count = count;
     groups->position_count = present;
+    return true;
+}
+
+static bool sort_heads(rc_heap *heap, const rc_keys *keys, const grouping *groups)
+{
+    const rc_sections *map = &groups->map->sections;
+    if (!map->header->slot_count || keys->parts->kind == ROWCAST_U64)
+        return rc_order_sort(heap, keys, groups->heads, groups->count);
+    /* Slots lie in the order of their keys, taken as signed. */
+    const uint32_t *slot = map->slots;
+    for (uint32_t *head = groups->heads, *end = head + groups->count; head < end; slot++) {
+        *head = *slot;
+        head += *slot != RC_NO_NUMBER;
+    }
     return true;
 }
 
@@ -55,13 +71,14 @@ static void write_positions(const grouping *groups, size_t rows, const rc_sectio
     }
 }
 
-static void write_words(const rc_keys *heads, uint64_t *words)
+static void write_words(rc_keys heads, uint64_t *words)
 {
-    for (size_t group = 0; group < heads->count; group++) {
-        for (size_t i = 0; i < heads->part_count; i++) {
+    for (size_t i = 0; i < heads.part_count; i++) {
+        const rc_key_part part = heads.parts[i];
+        for (size_t group = 0; group < heads.count; group++) {
             rowcast_key key;
-            bool present = rc_key_part_load(&heads->parts[i], rc_keys_record(heads, group), &key);
-            *words++ = present ? rc_key_word(heads->parts[i].kind, key) : 0;
+            bool present = rc_key_part_load(&part, rc_keys_record(&heads, group), &key);
+            words[group * heads.part_count + i] = present ? rc_key_word(part.kind, key) : 0;
         }
     }
 }
@@ -76,10 +93,14 @@ static rc_blob *write_index(rc_heap *heap, const rc_keys *keys, const grouping *
                                  .position_count = groups->position_count}};
     job.keys.count = groups->count;
     job.keys.picks = groups->heads;
-    rc_blob *blob = rc_key_map_build(&job);
+    /* That map has room for every row, which is too much if there are few groups. */
+    bool reuse =
+        groups->map->sections.header->kind == RC_MAP_HASHED && groups->count > keys->count / 2;
+    rc_blob *blob = reuse ? rc_key_hash_renumber(&job, &groups->map->sections, groups->numbers)
+                          : rc_key_map_build(&job);
     if (blob) {
         memcpy(blob->sections.heads, groups->heads, job.header.head_count * sizeof(uint32_t));
-        write_words(&job.keys, blob->sections.words);
+        write_words(job.keys, blob->sections.words);
         write_positions(groups, keys->count, &blob->sections);
     }
     return blob;
@@ -88,13 +109,17 @@ static rc_blob *write_index(rc_heap *heap, const rc_keys *keys, const grouping *
 rc_blob *rc_order_build(rc_heap *heap, const rc_keys *keys)
 {
     rc_buffer scratch = {.heap = heap};
-    uint32_t *arrays = rc_buffer_extend(&scratch, (3 * keys->count + 1) * sizeof *arrays);
+    uint32_t *arrays = rc_buffer_extend(&scratch, (4 * keys->count + 1) * sizeof *arrays);
     if (!arrays)
         return NULL;
-    grouping groups = {arrays, arrays + keys->count, arrays + 2 * keys->count, 0, 0};
+    grouping groups = {.firsts = arrays,
+                       .sizes = arrays + keys->count,
+                       .heads = arrays + 2 * keys->count,
+                       .numbers = arrays + 3 * keys->count};
     rc_blob *blob = NULL;
-    if (find_groups(heap, keys, &groups) && rc_order_sort(heap, keys, groups.heads, groups.count))
+    if (find_groups(heap, keys, &groups) && sort_heads(heap, keys, &groups))
         blob = write_index(heap, keys, &groups);
+    rc_blob_drop(groups.map);
     rc_buffer_free(&scratch);
     return blob;
 }

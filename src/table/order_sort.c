@@ -111,9 +111,7 @@ bool rc_order_sort(rc_heap *heap, const rc_keys *keys, uint32_t *rows, size_t co
         return true;
     rc_buffer scratch = {.heap = heap};
     rc_buffer pending = {.heap = heap};
-    item *items = count < SIZE_MAX / (2 * sizeof(item))
-                      ? rc_buffer_extend(&scratch, 2 * count * sizeof(item))
-                      : NULL;
+    item *items = rc_buffer_extend(&scratch, 2 * count * sizeof(item));
     for (tie run = {0, count, 0, 0}; items && !pending.failed;) {
         load_words(keys, run, rows + run.begin, items);
         const item *sorted = sort_words(items, items + run.count, run.count);

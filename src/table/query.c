@@ -35,38 +35,37 @@ static const void *head_of(const groups *all, size_t group)
     return rowcast_table_at(all->table, sections->positions[sections->starts[group]]);
 }
 
-/** Orders a group against `key`, by the first `part_count` parts. */
-static int compare(const groups *all, size_t group, const rowcast_key *key, size_t part_count)
+/** The same, but quicker. Only for keys that are no single integer. */
+static const char *head_row(const groups *all, size_t group)
+{
+    return (const char *)all->table->rows + all->index->sections.heads[group] * all->table->stride;
+}
+
+/** Orders a group against `key` in one part, whose word is the same in both. */
+RC_ALWAYS_INLINE int compare_rest(const groups *all, size_t group, const rowcast_key *key,
+                                  size_t part)
+{
+    const rc_key_part *field = &all->index->parts[part];
+    const void *head = head_row(all, group);
+    rowcast_key own;
+    return rc_key_part_load(field, head, &own) ? strcmp(own.text, key[part].text) : -1;
+}
+
+/** Orders a group against `key`, by the parts from `begin` to before `end`. */
+static int compare(const groups *all, size_t group, const rowcast_key *key, size_t begin,
+                   size_t end)
 {
     const rc_index *index = all->index;
     const uint64_t *words = index->sections.words + group * index->part_count;
-    for (size_t i = 0; i < part_count; i++) {
-        const rc_key_part *part = &index->parts[i];
-        uint64_t word = rc_key_word(part->kind, key[i]);
+    int order = 0;
+    for (size_t i = begin; i < end && !order; i++) {
+        uint64_t word = rc_key_word(index->parts[i].kind, key[i]);
         if (words[i] != word)
             return words[i] < word ? -1 : 1;
-        if (rc_key_word_goes_on(part->kind, word)) {
-            const void *head = rowcast_table_at(all->table, index->sections.heads[group]);
-            rowcast_key own;
-            int order = rc_key_part_load(part, head, &own) ? strcmp(own.text, key[i].text) : -1;
-            if (order)
-                return order;
-        }
+        if (rc_key_word_goes_on(index->parts[i].kind, word))
+            order = compare_rest(all, group, key, i);
     }
-    return 0;
-}
-
-/** The first group from `begin` to before `end` whose order against `key` is `order` or more. */
-static size_t bound(const groups *all, size_t begin, size_t end, const rowcast_key *key, int order)
-{
-    while (begin < end) {
-        size_t middle = begin + (end - begin) / 2;
-        if (compare(all, middle, key, all->index->part_count) < order)
-            begin = middle + 1;
-        else
-            end = middle;
-    }
-    return begin;
+    return order;
 }
 
 /** The groups from `begin` to before `end`. */
@@ -90,22 +89,62 @@ static stretch words_between(const groups *all, uint64_t low, uint64_t high)
     return (stretch){begin + (words[begin * step] < low), end + (words[end * step] <= high)};
 }
 
+/** Starts to fetch the string of a group that a search may come to next. */
+RC_ALWAYS_INLINE void prefetch_head(const groups *all, size_t group)
+{
+    const char *head = head_row(all, group);
+    __builtin_prefetch(rc_pointer_load(head + all->index->parts->offset));
+}
+
+/** A search for the first group whose order against `key` is `least` or more. */
+typedef struct bound {
+    const rowcast_key *key;
+    int least;
+    bool goes_on;
+    stretch left; /**< The groups that it has yet to tell from `key`; all have its first word. */
+} bound;
+
+static bound start_bound(const groups *all, const rowcast_key *key, int least)
+{
+    rowcast_kind kind = all->index->parts->kind;
+    uint64_t word = rc_key_word(kind, *key);
+    return (bound){key, least, rc_key_word_goes_on(kind, word), words_between(all, word, word)};
+}
+
+/** Halves what is left. False if the search is over. */
+RC_ALWAYS_INLINE bool narrow(const groups *all, bound *search)
+{
+    stretch left = search->left;
+    if (left.begin >= left.end)
+        return false;
+    size_t middle = left.begin + (left.end - left.begin) / 2;
+    int order = 0;
+    if (search->goes_on) {
+        prefetch_head(all, left.begin + (middle - left.begin) / 2);
+        prefetch_head(all, middle + (left.end - middle) / 2);
+        order = compare_rest(all, middle, search->key, 0);
+    }
+    if (!order)
+        order = compare(all, middle, search->key, 1, all->index->part_count);
+    /* A mask, since a branch here would be mispredicted every other time. */
+    size_t below = 0 - (size_t)(order < search->least);
+    search->left.begin += (middle + 1 - left.begin) & below;
+    search->left.end -= (left.end - middle) & ~below;
+    return true;
+}
+
 static stretch groups_between(const groups *all, const rowcast_key *low, const rowcast_key *high)
 {
     rowcast_kind kind = all->index->parts->kind;
-    stretch found = words_between(all, rc_key_word(kind, *low), rc_key_word(kind, *high));
     if (all->index->part_count == 1 && kind != ROWCAST_STRING)
-        return found;
-    found.begin = bound(all, found.begin, found.end, low, 0);
-    /* Most ranges are short, so their end is looked for in growing steps. */
-    size_t from = found.begin;
-    size_t step = 1;
-    for (; from + step < found.end; from += step, step *= 2) {
-        if (compare(all, from + step, high, all->index->part_count) > 0)
-            break;
+        return words_between(all, rc_key_word(kind, *low), rc_key_word(kind, *high));
+    bound begin = start_bound(all, low, 0);
+    bound end = start_bound(all, high, 1);
+    for (bool going = true; going;) {
+        going = narrow(all, &begin);
+        going |= narrow(all, &end);
     }
-    found.end = bound(all, from, RC_MIN(from + step, found.end), high, 1);
-    return found;
+    return (stretch){begin.left.begin, end.left.begin};
 }
 
 rowcast_matches rowcast_table_range(const rowcast_table *table, size_t index,
@@ -168,8 +207,8 @@ const void *rowcast_table_nearest(const rowcast_table *table, size_t index, cons
         return NULL;
     size_t above = groups_between(&all, key, key).begin;
     size_t leading = all.index->part_count - 1;
-    bool has_above = above < all.count && compare(&all, above, key, leading) == 0;
-    bool has_below = above > 0 && compare(&all, above - 1, key, leading) == 0;
+    bool has_above = above < all.count && compare(&all, above, key, 0, leading) == 0;
+    bool has_below = above > 0 && compare(&all, above - 1, key, 0, leading) == 0;
     if (has_below && (!has_above || lower_is_nearest(all.index, above, key)))
         return head_of(&all, above - 1);
     return has_above ? head_of(&all, above) : NULL;

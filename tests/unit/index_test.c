@@ -395,7 +395,7 @@ START_TEST(hashes_keep_the_values_that_snapshots_hold)
     uint64_t hash = rc_mix_word(RC_MIX_SEED_1, RC_MIX_SEED_0, 1007);
     for (size_t length = 0; length < sizeof text; length++)
         hash = rc_mix_text(hash, RC_MIX_SEED_0, test_format("%.*s", (int)length, text), length);
-    ck_assert_uint_eq(hash, 8872208353545365046U);
+    ck_assert_uint_eq(hash, 5362627117382460951U);
 }
 END_TEST
 
@@ -486,6 +486,21 @@ static void damage(test_random *random, uint32_t *words, size_t count)
     }
 }
 
+/** Cuts or pads damaged bytes to the size that their header asks for, if that is small. */
+static rc_text mend_size(rc_text bytes)
+{
+    const rc_blob_header *header = (const void *)bytes.data;
+    if ((header->count | header->page_count | header->slot_count | header->bucket_count |
+         header->spelling_count | header->word_count | header->head_count |
+         header->position_count) > 4096)
+        return bytes;
+    rc_blob *blob = rc_blob_new(NULL, header);
+    size_t size = blob->sections.size;
+    rc_blob_drop(blob);
+    return (rc_text){memcpy(test_keep(calloc(1, size)), bytes.data, RC_MIN(size, bytes.length)),
+                     size};
+}
+
 START_TEST(damaged_bytes_are_refused_or_give_only_rows)
 {
     size_t adopted = 0;
@@ -500,7 +515,7 @@ START_TEST(damaged_bytes_are_refused_or_give_only_rows)
             rc_text bytes = rc_index_bytes(built, index);
             bytes.data = copy_of(bytes);
             damage(&s->random, rc_pointer_load(&bytes.data), bytes.length / 4);
-            if (rc_index_adopt(table, index, bytes)) {
+            if (rc_index_adopt(table, index, mend_size(bytes))) {
                 adopted++;
                 right &= gives_only_rows(s, &table->view);
             }
@@ -549,6 +564,25 @@ START_TEST(each_allocation_may_fail)
             rc_heap_drop(heap);
             ck_assert_uint_eq(allocator.blocks, 0);
         }
+    }
+}
+END_TEST
+
+START_TEST(strings_that_repeat_one_letter_are_told_apart)
+{
+    /* With and without spellings. */
+    static const size_t counts[] = {100, 9000};
+    for (size_t i = 0; i < RC_COUNT(counts); i++) {
+        sample *s = new_sample(1, RUN, counts[i], &(size_t){TEXT}, 1);
+        for (int length = 0; length < 100; length++)
+            s->rows[length].text = test_format("%*s", length, "");
+        rc_table *table = built_table(s);
+        size_t found = 0;
+        for (size_t row = 0; row < s->count; row++)
+            found += rowcast_table_find_string(&table->view, s->rows[row].text) == &s->rows[row];
+        ck_assert_uint_eq(found, s->count);
+        ck_assert_str_eq(wrong_query(s, table, 20), "");
+        rc_table_drop(table);
     }
 }
 END_TEST
@@ -629,14 +663,14 @@ END_TEST
 
 Suite *test_suite(void)
 {
-    return TEST_SUITE("index", queries_agree_with_a_plain_scan,
-                      the_form_of_a_key_map_suits_its_keys, each_clash_is_heard_once_and_in_order,
-                      keys_chosen_to_collide_get_other_seeds,
-                      hashes_keep_the_values_that_snapshots_hold, the_same_keys_give_the_same_bytes,
-                      adopted_and_shared_indexes_outlast_their_source,
-                      damaged_bytes_are_refused_or_give_only_rows,
-                      bytes_of_another_index_or_length_are_refused, each_allocation_may_fail,
-                      the_empty_table_finds_nothing, a_null_string_or_a_nan_finds_nothing,
-                      the_nearest_float_is_exact_where_distances_round_alike,
-                      a_map_finds_the_entries_that_a_scan_does);
+    return TEST_SUITE(
+        "index", queries_agree_with_a_plain_scan, the_form_of_a_key_map_suits_its_keys,
+        each_clash_is_heard_once_and_in_order, keys_chosen_to_collide_get_other_seeds,
+        hashes_keep_the_values_that_snapshots_hold, the_same_keys_give_the_same_bytes,
+        adopted_and_shared_indexes_outlast_their_source,
+        damaged_bytes_are_refused_or_give_only_rows, bytes_of_another_index_or_length_are_refused,
+        each_allocation_may_fail, strings_that_repeat_one_letter_are_told_apart,
+        the_empty_table_finds_nothing, a_null_string_or_a_nan_finds_nothing,
+        the_nearest_float_is_exact_where_distances_round_alike,
+        a_map_finds_the_entries_that_a_scan_does);
 }
