@@ -41,12 +41,13 @@ RC_ALWAYS_INLINE rowcast_kind kind_of(const rc_key_part *part, rc_key_shape shap
     return is_integer ? ROWCAST_U64 : part->kind;
 }
 
-RC_ALWAYS_INLINE bool probe_load(probe sought, const rc_key_part *part, size_t i, rowcast_key *key)
+RC_ALWAYS_INLINE bool probe_load(probe sought, const rc_key_part *part, rowcast_kind kind, size_t i,
+                                 rowcast_key *key)
 {
     if (!sought.key)
         return rc_key_part_load(part, sought.record, key);
     *key = sought.key[i];
-    return true;
+    return kind != ROWCAST_STRING || key->text;
 }
 
 /** False if a part is absent. */
@@ -58,7 +59,7 @@ RC_ALWAYS_INLINE bool hash_probe(const rc_hashed *hashed, rc_key_shape shape, pr
         rc_key_part part = part_at(hashed, shape, i);
         rowcast_kind kind = kind_of(&part, shape);
         rowcast_key key;
-        if (!probe_load(*sought, &part, i, &key) || (kind == ROWCAST_STRING && !key.text))
+        if (!probe_load(*sought, &part, kind, i, &key))
             return false;
         if (kind == ROWCAST_STRING) {
             sought->length = strlen(key.text);
@@ -88,7 +89,7 @@ RC_ALWAYS_INLINE bool has_key(const rowcast_table *table, const rc_hashed *hashe
         rowcast_kind kind = kind_of(&part, shape);
         rowcast_key a;
         rowcast_key b;
-        if (!rc_key_part_load(&part, record, &a) || !probe_load(sought, &part, i, &b))
+        if (!rc_key_part_load(&part, record, &a) || !probe_load(sought, &part, kind, i, &b))
             return false;
         size_t length =
             shape == RC_KEY_ANY && kind == ROWCAST_STRING ? strlen(b.text) : sought.length;
@@ -189,7 +190,9 @@ static RC_NEVER_INLINE size_t find_string(const rowcast_table *table, const rc_h
 RC_ALWAYS_INLINE size_t find_spelled(const rowcast_table *table, const rc_hashed *hashed,
                                      rowcast_key key)
 {
-    size_t length = key.text ? strlen(key.text) : SIZE_MAX;
+    if (!key.text)
+        return RC_NO_NUMBER;
+    size_t length = strlen(key.text);
     if (RC_LIKELY(length <= RC_SPELLED_LENGTH)) {
         rc_spelling text = rc_spelling_of(key.text, length);
         uint64_t hash = rc_mix_spelling(hashed->seeds[1], hashed->seeds[0], &text, length);
