@@ -6,9 +6,11 @@
 #include "base/vector.h"
 #include "table/key_mix.h"
 
+/* A small map spends memory on speed: it has emptier buckets, and spellings. */
+#define SMALL_COUNT 8192
+#define KEYS_A_SMALL_BUCKET 4
 #define KEYS_A_BUCKET 7
 #define MAX_REACH 16
-#define MAX_SPELLINGS 8192
 #define BATCH 32
 
 /** A key to look for: that of `record`, or else `key`. */
@@ -226,14 +228,15 @@ size_t rowcast_hashed_find_int(const rowcast_table *table, const rc_hashed *hash
 size_t rowcast_hashed_find(const rowcast_table *table, const rc_hashed *hashed,
                            const rowcast_key *key)
 {
+    const rowcast_key first = *key;
     if (RC_LIKELY(hashed->shape == RC_KEY_WORD))
-        return find(table, hashed, RC_KEY_WORD, *key);
+        return find(table, hashed, RC_KEY_WORD, first);
     if (hashed->shape == RC_KEY_SPELLED)
-        return find_spelled_number(table, hashed, *key);
+        return find_spelled_number(table, hashed, first);
     if (hashed->shape == RC_KEY_STRING)
-        return find_string(table, hashed, *key);
+        return find_string(table, hashed, first);
     if (hashed->shape == RC_KEY_INTEGER)
-        return find_integer_in_rows(table, hashed, *key);
+        return find_integer_in_rows(table, hashed, first);
     return find_any(table, hashed, (probe){.key = key});
 }
 
@@ -242,14 +245,24 @@ size_t rc_hashed_find_like(const rowcast_table *table, const rc_hashed *hashed, 
     return find_any(table, hashed, (probe){.record = record});
 }
 
+static RC_NEVER_INLINE const void *find_spelled_row(const rowcast_table *table, rowcast_key key)
+{
+    return rowcast_table_at(table, find_spelled(table, table->key.hashed, key));
+}
+
+static RC_NEVER_INLINE const void *find_string_row(const rowcast_table *table, rowcast_key key)
+{
+    return rowcast_table_at(table, find(table, table->key.hashed, RC_KEY_STRING, key));
+}
+
 const void *rowcast_table_find_string(const rowcast_table *table, const char *key)
 {
     const rc_hashed *hashed = table->key.hashed;
     const rowcast_key part = {.text = key};
     if (RC_LIKELY(hashed && hashed->shape == RC_KEY_SPELLED))
-        return rowcast_table_at(table, find_spelled(table, hashed, part));
+        return find_spelled_row(table, part);
     if (hashed && hashed->shape == RC_KEY_STRING)
-        return rowcast_table_at(table, find_string(table, hashed, part));
+        return find_string_row(table, part);
     bool is_string = hashed && hashed->part_count == 1 && hashed->part.kind == ROWCAST_STRING;
     return is_string ? rowcast_table_at(table, find_one_part(table, hashed, part)) : NULL;
 }
@@ -389,7 +402,7 @@ static rc_blob *new_hashed(const rc_map_job *job, uint32_t bucket_count, const u
     header.kind = RC_MAP_HASHED;
     header.bucket_count = bucket_count;
     memcpy(header.seeds, seeds, sizeof header.seeds);
-    if (rc_keys_are_strings(keys) && !job->firsts && header.count <= MAX_SPELLINGS)
+    if (rc_keys_are_strings(keys) && !job->firsts && header.count <= SMALL_COUNT)
         header.spelling_count = header.count;
     rc_blob *blob = rc_blob_new(job->heap, &header);
     if (blob)
@@ -417,7 +430,8 @@ rc_blob *rc_key_hash_renumber(const rc_map_job *job, const rc_sections *from, ui
 rc_blob *rc_key_hash_build(const rc_map_job *job)
 {
     const uint64_t seeds[2] = {RC_MIX_SEED_0, RC_MIX_SEED_1};
-    rc_blob *blob = new_hashed(job, job->header.count / KEYS_A_BUCKET + 1, seeds);
+    uint32_t load = job->header.count <= SMALL_COUNT ? KEYS_A_SMALL_BUCKET : KEYS_A_BUCKET;
+    rc_blob *blob = new_hashed(job, job->header.count / load + 1, seeds);
     for (size_t noted = 0; blob;) {
         size_t reached = try_seeds(job, &blob->sections, noted);
         if (reached == job->keys.count)

@@ -7,6 +7,7 @@
 #include "record/value.h"
 #include "support/support.h"
 #include "table/index.h"
+#include "table/index_blob.h"
 
 typedef struct record {
     int64_t i64;
@@ -184,7 +185,7 @@ static int compare(const sample *s, const rowcast_key *a, const rowcast_key *b, 
 
 static bool is_between(const sample *s, size_t row, const rowcast_key *low, const rowcast_key *high)
 {
-    rowcast_key key[MAX_PARTS];
+    rowcast_key key[MAX_PARTS] = {{0}};
     return key_of(s, row, key) && compare(s, key, low, s->part_count) >= 0 &&
            compare(s, key, high, s->part_count) <= 0;
 }
@@ -259,7 +260,7 @@ static const char *wrong_query(sample *s, const rc_table *table, int tries)
     const rowcast_table *view = &table->view;
     rowcast_kind kind = s->part_count == 1 ? rc_storage_kind(part_type(s, 0)) : ROWCAST_STRUCT;
     while (tries--) {
-        rowcast_key key[MAX_PARTS];
+        rowcast_key key[MAX_PARTS] = {{0}};
         rowcast_key high[MAX_PARTS];
         const record *like = &s->rows[draw_key(s, key)];
         draw_key(s, high);

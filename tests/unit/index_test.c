@@ -2,7 +2,6 @@
 #include <math.h>
 
 #include "index_sample.h"
-#include "table/index_blob.h"
 
 static const rc_blob_header *header_of(const rc_table *table, size_t index)
 {
@@ -39,7 +38,7 @@ START_TEST(the_form_of_a_key_map_suits_its_keys)
                  {DENSE, RC_MAP_DIRECT, 41000},
                  {BLOCKS, RC_MAP_PAGED, 2000},
                  {CLUSTERED, RC_MAP_PAGED, 41000},
-                 {SCATTERED, RC_MAP_HASHED, 46000}};
+                 {SCATTERED, RC_MAP_HASHED, 81000}};
     for (size_t i = 0; i < RC_COUNT(cases); i++) {
         rc_table *table = built_table(new_sample(1, cases[i].spread, 5000, &(size_t){I64}, 1));
         ck_assert_uint_eq(header_of(table, RC_KEY_INDEX)->kind, cases[i].kind);
@@ -57,7 +56,7 @@ typedef struct clashes {
 
 static const record *first_like(const sample *s, size_t row)
 {
-    rowcast_key key[MAX_PARTS];
+    rowcast_key key[MAX_PARTS] = {{0}};
     return key_of(s, row, key) ? scan_first(s, key) : &s->rows[row];
 }
 
@@ -181,7 +180,7 @@ static bool gives_only_rows(sample *s, const rowcast_table *view)
 {
     bool right = true;
     for (int i = 0; i < 12; i++) {
-        rowcast_key key[MAX_PARTS];
+        rowcast_key key[MAX_PARTS] = {{0}};
         rowcast_key high[MAX_PARTS];
         draw_key(s, key);
         draw_key(s, high);
