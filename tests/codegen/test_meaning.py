@@ -2,6 +2,7 @@
 
 import json
 import os
+import unicodedata
 from pathlib import Path
 
 from generator import GeneratorTest
@@ -84,7 +85,8 @@ class Groups(GeneratorTest):
         self.assertEqual(compiled["tables"][0]["omitted"], [{"position": 1, "hash": fnv1a_of_a}])
 
     def test_the_loader_knows_a_left_out_name_in_any_script(self):
-        letters = "".join(map(chr, [*range(0xA0, 0x600), *range(0x1E00, 0x2040), 0x3000]))
+        characters = map(chr, [*range(0xA0, 0x600), *range(0x1E00, 0x2040), 0x3000])
+        letters = "".join(c for c in characters if unicodedata.category(c) != "Cn")
         names = [letters[i : i + 16] for i in range(0, len(letters), 16)]
         fields = (f"f{i}: u8 @only(server) @name({json.dumps(n)})" for i, n in enumerate(names))
         self.write("a.schema", f"table T {{ id: u8 {' '.join(fields)} }}")
