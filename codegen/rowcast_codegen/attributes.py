@@ -4,7 +4,18 @@ from __future__ import annotations
 
 from . import values
 from .faults import Faults, SchemaError, Token, quote, unknown
-from .model import FLOATS, INTEGERS, KEY_KINDS, SCALARS, Field, Index, Source, Table, Type
+from .model import (
+    CONTAINERS,
+    FLOATS,
+    INTEGERS,
+    KEY_KINDS,
+    SCALARS,
+    Field,
+    Index,
+    Source,
+    Table,
+    Type,
+)
 from .parse import Attribute, Declaration, MemberSyntax
 
 MANY = 1 << 30
@@ -34,11 +45,11 @@ OPTIONAL = ("optional",)
 # The containers that an attribute looks through, the kinds that it needs there, and those in words.
 FITS: dict[str, tuple[tuple[str, ...], tuple[str, ...], str]] = {
     "key": ((), KEY_KINDS, "an integer, string, enum or ref"),
-    "range": (ELEMENTS, ORDERED, "a number or datetime, or a list of them"),
+    "range": (CONTAINERS, ORDERED, "a number or datetime, or a list or map of them"),
     "length": (OPTIONAL, ("string", "list", "map"), "a string, list or map"),
-    "pattern": (ELEMENTS, ("string",), "a string or a list of them"),
-    "file": (ELEMENTS, ("string",), "a string or a list of them"),
-    "format": ((*ELEMENTS, "map"), ("datetime",), "a datetime"),
+    "pattern": (CONTAINERS, ("string",), "a string or a list or map of them"),
+    "file": (CONTAINERS, ("string",), "a string or a list or map of them"),
+    "format": (CONTAINERS, ("datetime",), "a datetime"),
     "sep": (OPTIONAL, ("list", "array", "map", "struct", "flags"), "a list, array, map or struct"),
     "present": (OPTIONAL, ("bool",), "a bool"),
     "weak": (ELEMENTS, ("ref",), "ref T? or a list of refs"),
@@ -46,7 +57,12 @@ FITS: dict[str, tuple[tuple[str, ...], tuple[str, ...], str]] = {
     "entries": (OPTIONAL, ("map", "struct"), "a map or struct"),
     "multirow": (OPTIONAL, ("list",), "a list"),
 }
-HOMES = {"key": ["table"], "unique": ["table"], "index": ["table"], "from": ["table", "singleton"]}
+HOMES = {
+    "key": ["table"],
+    "unique": ["table"],
+    "index": ["table"],
+    "from": ["table", "singleton", "struct"],
+}
 
 FORMATS = ("json", "jsonl", "xml", "tsv", "csv", "xlsx", "sqlite")
 TEXT_OPTIONS = ("encoding", "path", "sheet", "table", "query")

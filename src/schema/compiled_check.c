@@ -4,6 +4,7 @@
 #include "schema/compiled_loader.h"
 
 #define ELEMENTS (RC_KIND(OPTIONAL) | RC_KIND(LIST) | RC_KIND(ARRAY))
+#define CONTAINERS (ELEMENTS | RC_KIND(MAP))
 #define ORDERED (RC_KINDS(I8, F64) | RC_KIND(DATETIME))
 #define SINGLE (RC_KINDS(BOOL, REF) & ~RC_KIND(JSON))
 
@@ -110,12 +111,12 @@ static const char *misfit(const rowcast_field *field, const rowcast_table_info *
         unsigned kinds;
     } rules[] = {
         {"key", field->flags & ROWCAST_FIELD_KEY, 0, table ? RC_KEY_KINDS : 0},
-        {"from", field->from != ROWCAST_FROM_NONE, optional, table ? SINGLE : 0},
-        {"range", field->range[0], ELEMENTS, ORDERED},
+        {"from", field->from != ROWCAST_FROM_NONE, optional, SINGLE},
+        {"range", field->range[0], CONTAINERS, ORDERED},
         {"length", field->flags & ROWCAST_FIELD_LENGTH, optional, sized},
-        {"pattern", field->pattern, ELEMENTS, RC_KIND(STRING)},
-        {"file", field->file, ELEMENTS, RC_KIND(STRING)},
-        {"format", field->format, ELEMENTS | RC_KIND(MAP), RC_KIND(DATETIME)},
+        {"pattern", field->pattern, CONTAINERS, RC_KIND(STRING)},
+        {"file", field->file, CONTAINERS, RC_KIND(STRING)},
+        {"format", field->format, CONTAINERS, RC_KIND(DATETIME)},
         {"sep", field->separators, optional, packed},
         {"present", field->flags & ROWCAST_FIELD_PRESENT, optional, RC_KIND(BOOL)},
         {"weak", field->flags & ROWCAST_FIELD_WEAK, ELEMENTS, RC_KIND(REF)},
@@ -136,7 +137,7 @@ static void check_field(rc_loader *loader, const rowcast_field *field,
     if (attribute)
         rc_loader_fail(loader, "@%s does not fit %s", attribute, field->name);
     for (size_t i = 0; i < 2 && field->range[i]; i++)
-        if (!is_value(loader, inside(field->type, ELEMENTS), field->range[i]))
+        if (!is_value(loader, inside(field->type, CONTAINERS), field->range[i]))
             rc_loader_fail(loader, "the @range of %s does not fit its type", field->name);
     const rowcast_type *plain = plain_type(field->type);
     if (field->default_text && !(plain && is_value(loader, plain, field->default_text)))
