@@ -61,7 +61,7 @@ static void move_to(sheet_pass *pass, rc_text reference)
 
 static void start_cell(sheet_pass *pass, rc_attributes attributes)
 {
-    pass->stored = (rc_stored){RC_STORED_NUMBER};
+    pass->stored = (rc_stored){.type = RC_STORED_NUMBER};
     pass->markup.value_start = pass->markup.text.size;
     pass->markup.sax.place.column++;
     for (size_t i = 0; i < attributes.count; i++) {
