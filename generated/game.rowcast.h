@@ -5,7 +5,7 @@
 #include <rowcast/lookup.h>
 
 #if ROWCAST_ABI != 1
-#error "game.rowcast.h is for another version of rowcast: generate it again"
+#error "This header is for another version of rowcast: generate it again."
 #endif
 
 #ifdef __cplusplus
