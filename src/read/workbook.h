@@ -24,7 +24,7 @@ const char *rc_workbook_sheet_name(const rc_workbook *workbook, size_t sheet);
 
 /**
  * Hears that the rows so far were given without their merges, which reach down to `last_row` at
- * most. Returns true to be given all the rows again, or false if it is content.
+ * most. It may peek. Returns true to be given all the rows again, or false if it is content.
  */
 typedef bool rc_restart_fn(void *context, uint32_t last_row);
 

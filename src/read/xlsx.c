@@ -9,8 +9,8 @@
 typedef struct sheet_use {
     rc_job *job;
     rc_workbook *workbook;
-    size_t count;     /**< Of the workbook's sheets. */
-    const char *name; /**< Of the sheet that is being read. */
+    size_t count; /**< Of the workbook's sheets. */
+    size_t sheet; /**< The one that is being read. */
     rc_grid *grid;
 } sheet_use;
 
@@ -31,19 +31,48 @@ static bool take_row(void *context, const rc_row *row)
     return rc_grid_row(((sheet_use *)context)->grid, row);
 }
 
+typedef struct top_rows {
+    rc_grid *probe;
+    uint32_t last;
+} top_rows;
+
+static bool take_top_row(void *context, const rc_row *row)
+{
+    const top_rows *top = context;
+    return row->number <= top->last && rc_grid_row(top->probe, row);
+}
+
+/* Whether the rows down to `last` all lie above a header that names this many fields. */
+static bool are_titles(const sheet_use *use, uint32_t last, size_t fields)
+{
+    const rowcast_source *source = use->job->source;
+    if (source->transposed || last == UINT32_MAX)
+        return false;
+    if (source->header != 0)
+        return (int64_t)last < source->header;
+    top_rows top = {rc_grid_probe(use->job), last};
+    if (!top.probe)
+        return false;
+    bool sound = rc_sheet_peek(use->workbook, use->sheet, take_top_row, &top);
+    return rc_grid_close(top.probe, sound).fields < fields && sound;
+}
+
 static bool restart(void *context, uint32_t last_row)
 {
     sheet_use *use = context;
-    rc_grid_close(use->grid, last_row != UINT32_MAX);
+    rc_grid_fit fit = rc_grid_close(use->grid, last_row != UINT32_MAX);
+    use->grid = NULL;
+    if (are_titles(use, last_row, fit.fields))
+        return false;
     rc_job_discard_last(use->job);
-    use->grid = rc_grid_open(use->job, RC_GRID_SHEET, use->name);
+    use->grid = rc_grid_open(use->job, RC_GRID_SHEET, name_of(use, use->sheet));
     return use->grid != NULL;
 }
 
 static bool read_sheet(sheet_use *use, size_t sheet)
 {
-    use->name = name_of(use, sheet);
-    use->grid = rc_grid_open(use->job, RC_GRID_SHEET, use->name);
+    use->sheet = sheet;
+    use->grid = rc_grid_open(use->job, RC_GRID_SHEET, name_of(use, use->sheet));
     if (!use->grid)
         return true;
     bool whole = rc_sheet_read(use->workbook, sheet, take_row, restart, use);
@@ -226,7 +255,7 @@ void rc_read_xlsx(rc_job *job, const rc_file *file)
         rc_workbook_open(reading->heap, file, reading->progress, &faults, &job->place);
     bool sound = workbook != NULL;
     for (rc_job *each = job; each && sound; each = each->sibling)
-        sound = read_job(each, workbook);
+        sound = read_job(each, workbook) && faults.status == ROWCAST_OK;
     rc_workbook_close(workbook);
     if (sound)
         return;

@@ -26,7 +26,7 @@ def write_draft(path):
     quests.append(["id", "title", "opens", "gold", "daily", "size", None, "rewards.item"])
     quests.append([1, '="Lost "&"goat"', datetime(2024, 1, 31, 8), "=1.1*3000", True, 2, 3, "bell"])
     quests.append([None] * 7 + ["wool"])
-    quests.append([2, "薬草\n_x0_ & <co>", datetime(1999, 12, 31), "=D3*0", "=D3<0", 4, 5, "rope"])
+    quests.append([2, "薬草\na_x_b & <co>", datetime(1999, 12, 31), "=D3*0", "=D3<0", 4, 5, "rope"])
     for cells in ("A1:H1", "F2:G2", "A3:A4", "B3:B4"):
         quests.merge_cells(cells)
     broken = book.create_sheet("Broken")
