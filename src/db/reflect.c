@@ -77,7 +77,7 @@ static bool has_elements(const rowcast_type *type)
 size_t rowcast_value_count(rowcast_value value)
 {
     value = opened(value);
-    if (!value.data)
+    if (!value.type || !value.data)
         return 0;
     return has_elements(value.type) ? rc_elements(value.type, value.data).count
                                     : value.type->field_count;
@@ -104,7 +104,9 @@ static const rowcast_member *held_member(rowcast_value value)
 rowcast_value rowcast_value_target(rowcast_value value)
 {
     value = opened(value);
-    if (value.type && value.type->kind == ROWCAST_REF)
+    if (!value.type)
+        return value;
+    if (value.type->kind == ROWCAST_REF)
         return view(value.type->element, value.data ? rc_pointer_load(value.data) : NULL, 0);
     if (value.data && value.type->kind == ROWCAST_UNION)
         return view(held_member(value)->type, ((const rowcast_union *)value.data)->value, 0);

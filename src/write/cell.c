@@ -36,7 +36,7 @@ static void put_real(const rc_writer *writer, rc_buffer *into, rowcast_kind kind
         *point = writer->source->decimal;
     /* Among semicolons, 1.234 could be a thousand. */
     else if (point && into->data + into->size - point == 4 && rc_is_digit(point[2]))
-        rc_put(into, '0');
+        rc_append_byte(into, '0');
 }
 
 /** With several flags in a packed part, a mask stays clear of every separator. */
@@ -53,131 +53,134 @@ static rc_written put_flags(rc_buffer *into, const rowcast_type *type, const voi
         if (!rc_has_flag(mask, &type->members[i]))
             continue;
         if (into->size > start)
-            rc_put(into, '|');
-        rc_put_text(into, rc_text_of(type->members[i].name));
+            rc_append_byte(into, '|');
+        rc_append_text(into, rc_text_of(type->members[i].name));
     }
     return RC_WROTE_WORDS;
 }
 
-static rc_written put_scalar(const rc_writer *writer, rc_buffer *into, const rc_slot *slot)
+static rc_written put_scalar(const rc_writer *writer, rc_buffer *into, const rc_datum *datum)
 {
-    const rowcast_type *type = slot->type;
+    const rowcast_type *type = datum->type;
     char text[RC_NUMBER_SIZE];
     switch (type->kind) {
     case ROWCAST_BOOL:
-        rc_put_text(into, *(const bool *)slot->value ? rc_text_of("true") : rc_text_of("false"));
+        rc_append_text(into,
+                       *(const bool *)datum->value ? rc_text_of("true") : rc_text_of("false"));
         return RC_WROTE_BOOLEAN;
     case ROWCAST_F32:
-    case ROWCAST_F64: put_real(writer, into, type->kind, slot->value); return RC_WROTE_NUMBER;
+    case ROWCAST_F64: put_real(writer, into, type->kind, datum->value); return RC_WROTE_NUMBER;
     case ROWCAST_STRING:
     case ROWCAST_JSON:
-        rc_put_text(into, rc_text_of(rc_pointer_load(slot->value)));
+        rc_append_text(into, rc_text_of(rc_pointer_load(datum->value)));
         return type->kind == ROWCAST_STRING ? RC_WROTE_STRING : RC_WROTE_WORDS;
     case ROWCAST_DATETIME:
-        rc_put_text(into, (rc_text){text, rc_write_datetime(*(const int64_t *)slot->value, text)});
+        rc_append_text(into,
+                       (rc_text){text, rc_write_datetime(*(const int64_t *)datum->value, text)});
         return RC_WROTE_DATETIME;
     case ROWCAST_ENUM:
         rc_key_write(into, type,
-                     (rowcast_key){rc_integer_load(rc_storage_kind(type), slot->value)});
+                     (rowcast_key){rc_integer_load(rc_storage_kind(type), datum->value)});
         return RC_WROTE_WORDS;
-    case ROWCAST_FLAGS: return put_flags(into, type, slot->value, slot->field->separators != NULL);
-    default: rc_write_number(into, type->kind, slot->value); return RC_WROTE_NUMBER;
+    case ROWCAST_FLAGS:
+        return put_flags(into, type, datum->value, datum->field->separators != NULL);
+    default: rc_write_number(into, type->kind, datum->value); return RC_WROTE_NUMBER;
     }
 }
 
 /** Opens optionals, and follows refs to their keys. False if nothing is there. */
-static bool open_slot(rc_slot *slot)
+static bool open_datum(rc_datum *datum)
 {
-    while (slot->value && slot->type->kind == ROWCAST_OPTIONAL) {
-        slot->value = rc_optional_value(slot->type, slot->value);
-        slot->type = slot->type->element;
+    while (datum->value && datum->type->kind == ROWCAST_OPTIONAL) {
+        datum->value = rc_optional_value(datum->type, datum->value);
+        datum->type = datum->type->element;
     }
-    if (!slot->value || slot->type->kind != ROWCAST_REF)
-        return slot->value != NULL;
-    const rowcast_field *key = rc_ref_field(slot->type);
-    slot->value = rc_field_at(rc_pointer_load(slot->value), key->offset);
-    slot->type = key->type;
-    return open_slot(slot);
+    if (!datum->value || datum->type->kind != ROWCAST_REF)
+        return datum->value != NULL;
+    const rowcast_field *key = rc_ref_field(datum->type);
+    datum->value = rc_field_at(rc_pointer_load(datum->value), key->offset);
+    datum->type = key->type;
+    return open_datum(datum);
 }
 
 /** Appends what must stand for a whole field's value under @none. False if nothing must. */
-static bool put_stand_in(rc_buffer *into, const rc_slot *slot)
+static bool put_stand_in(rc_buffer *into, const rc_datum *datum)
 {
-    if (!slot->value || !slot->field->none || slot->type != slot->field->type)
+    if (!datum->value || !datum->field->none || datum->type != datum->field->type)
         return false;
-    const char *stand_in = rc_none_stand_in(slot->field, slot->value);
+    const char *stand_in = rc_none_stand_in(datum->field, datum->value);
     if (stand_in)
         rc_buffer_puts(into, stand_in);
     return stand_in != NULL;
 }
 
-static void put_packed(const rc_writer *writer, rc_buffer *into, rc_slot slot,
+static void put_packed(const rc_writer *writer, rc_buffer *into, rc_datum datum,
                        const char *const *separators)
 {
-    if (put_stand_in(into, &slot) || !open_slot(&slot))
+    if (put_stand_in(into, &datum) || !open_datum(&datum))
         return;
-    const rowcast_type *type = slot.type;
+    const rowcast_type *type = datum.type;
     if (!rc_is_nested(type)) {
-        put_scalar(writer, into, &slot);
+        put_scalar(writer, into, &datum);
         return;
     }
     bool is_struct = type->kind == ROWCAST_STRUCT;
     rowcast_list list =
-        is_struct ? (rowcast_list){slot.value, type->field_count} : rc_elements(type, slot.value);
+        is_struct ? (rowcast_list){datum.value, type->field_count} : rc_elements(type, datum.value);
     for (size_t i = 0; i < list.count; i++) {
         if (i)
             rc_buffer_puts(into, *separators);
-        const rowcast_field *field = is_struct ? &type->fields[i] : slot.field;
-        rc_slot part = {
+        const rowcast_field *field = is_struct ? &type->fields[i] : datum.field;
+        rc_datum part = {
             field, is_struct ? field->type : type->element,
             rc_field_at(list.items, is_struct ? field->offset : i * type->element->size)};
         put_packed(writer, into, part, separators + 1);
     }
 }
 
-/** Whether an empty cell surely reads back as this slot's value, which is absent or "". */
-static bool reads_as_empty(const rc_slot *slot, bool is_absent)
+/** Whether an empty cell surely reads back as this datum's value, which is absent or "". */
+static bool reads_as_empty(const rc_datum *datum, bool is_absent)
 {
-    if (!slot->value)
+    if (!datum->value)
         return true;
-    return slot->type == slot->field->type && !slot->field->default_text &&
-           is_absent == (slot->type->kind == ROWCAST_OPTIONAL);
+    return datum->type == datum->field->type && !datum->field->default_text &&
+           is_absent == (datum->type->kind == ROWCAST_OPTIONAL);
 }
 
 /** Whether it is an empty list, map or set of flags that an empty cell says just as well. */
-static bool is_implied(const rc_slot *slot)
+static bool is_implied(const rc_datum *datum)
 {
-    const rowcast_type *type = slot->type;
-    if (!slot->value || type != slot->field->type || slot->field->default_text)
+    const rowcast_type *type = datum->type;
+    if (!datum->value || type != datum->field->type || datum->field->default_text)
         return false;
     if (type->kind == ROWCAST_FLAGS)
-        return !rc_integer_load(rc_storage_kind(type), slot->value);
+        return !rc_integer_load(rc_storage_kind(type), datum->value);
     return (type->kind == ROWCAST_LIST || type->kind == ROWCAST_MAP) &&
-           !rc_elements(type, slot->value).count;
+           !rc_elements(type, datum->value).count;
 }
 
-rc_written rc_write_cell(rc_writer *writer, rc_buffer *into, const rc_slot *slot)
+rc_written rc_write_cell(rc_writer *writer, rc_buffer *into, const rc_datum *datum)
 {
     size_t start = into->size;
-    if (RC_UNLIKELY(put_stand_in(into, slot)))
+    if (RC_UNLIKELY(put_stand_in(into, datum)))
         return into->size > start ? RC_WROTE_WORDS : RC_WROTE_NOTHING;
-    if (slot->type->kind >= ROWCAST_FLAGS && is_implied(slot))
+    if (datum->type->kind >= ROWCAST_FLAGS && is_implied(datum))
         return RC_WROTE_NOTHING;
 
-    rc_slot opened = *slot;
-    bool is_absent = !open_slot(&opened);
+    rc_datum opened = *datum;
+    bool is_absent = !open_datum(&opened);
     rc_written written = RC_WROTE_WORDS;
     if (is_absent)
         written = RC_WROTE_NOTHING;
     else if (opened.type->kind < ROWCAST_REF)
         written = put_scalar(writer, into, &opened);
-    else if (rc_packs(slot->field))
-        put_packed(writer, into, opened, slot->field->separators);
+    else if (rc_packs(datum->field))
+        put_packed(writer, into, opened, datum->field->separators);
     else
         rc_write_json_data(into, opened.type, opened.value);
 
     size_t length = into->size - start;
-    if (length ? length > RC_MAX_VALUE / 2 : !reads_as_empty(slot, is_absent))
+    if (length ? length > RC_MAX_VALUE / 2 : !reads_as_empty(datum, is_absent))
         writer->doubtful = true;
     return length ? written : RC_WROTE_NOTHING;
 }

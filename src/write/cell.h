@@ -5,11 +5,11 @@
 #include "write/writer.h"
 
 /** A value, with the field whose attributes it is read under. */
-typedef struct rc_slot {
+typedef struct rc_datum {
     const rowcast_field *field;
     const rowcast_type *type; /**< The field's, or that of an element inside it. */
     const void *value;        /**< NULL if this record has nothing here. */
-} rc_slot;
+} rc_datum;
 
 typedef enum rc_written {
     RC_WROTE_NOTHING,
@@ -33,7 +33,7 @@ static inline bool rc_is_nested(const rowcast_type *type)
 /** Whether the separators of `field` are enough to pack its whole value. */
 bool rc_packs(const rowcast_field *field);
 
-/** Appends the slot's text, with no quoting. Nested values are packed under @sep, else JSON. */
-rc_written rc_write_cell(rc_writer *writer, rc_buffer *into, const rc_slot *slot);
+/** Appends the datum's text, with no quoting. Nested values are packed under @sep, else JSON. */
+rc_written rc_write_cell(rc_writer *writer, rc_buffer *into, const rc_datum *datum);
 
 #endif

@@ -9,49 +9,49 @@
 /** Stands for a union's tag, whose value is the member's name. */
 static const rowcast_field tag_field = {.name = "", .type = &rc_scalar_types[ROWCAST_STRING]};
 
-/** The slot's value with any optional opened, or NULL. */
-static const void *opened(rc_slot slot)
+/** The datum's value with any optional opened, or NULL. */
+static const void *opened(rc_datum datum)
 {
-    return slot.value && slot.type->kind == ROWCAST_OPTIONAL
-               ? rc_optional_value(slot.type, slot.value)
-               : slot.value;
+    return datum.value && datum.type->kind == ROWCAST_OPTIONAL
+               ? rc_optional_value(datum.type, datum.value)
+               : datum.value;
 }
 
-static rc_slot union_slot(const rc_column *column, const rowcast_type *type,
-                          const rowcast_union *value)
+static rc_datum union_datum(const rc_column *column, const rowcast_type *type,
+                            const rowcast_union *value)
 {
     const rowcast_member *member = &type->members[value->kind];
     if (column->field == &tag_field)
-        return (rc_slot){column->field, column->type, (const void *)&member->name};
+        return (rc_datum){column->field, column->type, (const void *)&member->name};
     /* Members share a column where they share a name, whatever its type. */
     const rowcast_field *field = rowcast_type_field(member->type, column->field->name);
     if (!field)
-        return (rc_slot){column->field, column->type, NULL};
-    return (rc_slot){field, field->type, rc_field_at(value->value, field->offset)};
+        return (rc_datum){column->field, column->type, NULL};
+    return (rc_datum){field, field->type, rc_field_at(value->value, field->offset)};
 }
 
-rc_slot rc_column_inner_slot(const rc_column *column, const void *record)
+rc_datum rc_column_inner_datum(const rc_column *column, const void *record)
 {
-    rc_slot slot = {column->field, column->type, NULL};
-    rc_slot outer = rc_column_slot(column->parent, record);
+    rc_datum datum = {column->field, column->type, NULL};
+    rc_datum outer = rc_column_datum(column->parent, record);
     const rowcast_type *type = rc_without_optional(outer.type);
     const void *value = type == rc_without_optional(column->parent->type) ? opened(outer) : NULL;
     if (!value)
-        return slot;
+        return datum;
     if (type->kind == ROWCAST_UNION)
-        return union_slot(column, type, value);
+        return union_datum(column, type, value);
     if (type->kind == ROWCAST_STRUCT) {
-        slot.value = rc_field_at(value, column->field->offset);
-        return slot;
+        datum.value = rc_field_at(value, column->field->offset);
+        return datum;
     }
     rowcast_list list = rc_elements(type, value);
     if (type->kind == ROWCAST_MAP) {
         const void *entry = rowcast_map_find(type, list.items, list.count, column->key);
-        slot.value = entry ? rc_field_at(entry, type->element->fields[1].offset) : NULL;
+        datum.value = entry ? rc_field_at(entry, type->element->fields[1].offset) : NULL;
     } else if (column->position < list.count) {
-        slot.value = rc_field_at(list.items, column->position * type->element->size);
+        datum.value = rc_field_at(list.items, column->position * type->element->size);
     }
-    return slot;
+    return datum;
 }
 
 typedef struct chooser {
@@ -82,8 +82,8 @@ static bool add_field(chooser *choice, const rc_column *parent, const char *name
 /** What a record has in a column that is about to be spread out, or NULL. */
 static const void *value_in(const chooser *choice, const rc_column *column, size_t row)
 {
-    rc_slot slot = rc_column_slot(column, rc_writer_record(choice->writer, row));
-    return slot.type == column->type ? opened(slot) : NULL;
+    rc_datum datum = rc_column_datum(column, rc_writer_record(choice->writer, row));
+    return datum.type == column->type ? opened(datum) : NULL;
 }
 
 static bool spread_list(chooser *choice, const rc_column *parent, const rowcast_type *type)

@@ -26,14 +26,14 @@ typedef struct rc_columns {
 /** Lays out every field by its style, in the writer's arena. False after a fault. */
 bool rc_columns_choose(rc_writer *writer, rc_columns *columns);
 
-/** The half of rc_column_slot for a column that has a parent. */
-rc_slot rc_column_inner_slot(const rc_column *column, const void *record);
+/** The half of rc_column_datum for a column that has a parent. */
+rc_datum rc_column_inner_datum(const rc_column *column, const void *record);
 
-static inline rc_slot rc_column_slot(const rc_column *column, const void *record)
+static inline rc_datum rc_column_datum(const rc_column *column, const void *record)
 {
     if (column->parent)
-        return rc_column_inner_slot(column, record);
-    return (rc_slot){column->field, column->type, (const char *)record + column->field->offset};
+        return rc_column_inner_datum(column, record);
+    return (rc_datum){column->field, column->type, (const char *)record + column->field->offset};
 }
 
 #endif

@@ -1,38 +1,22 @@
 /* A table as TSV or CSV, in which no cell is a formula to a spreadsheet. */
-#include "base/number.h"
 #include "base/vector.h"
 #include "write/layout.h"
+#include "write/line.h"
 
 typedef struct delimited {
     rc_writer *writer;
     rc_buffer *into;
     rc_buffer copy;
     char separator;
-    char other_separator; /**< One that a spreadsheet might split at instead. */
-    char inner_quote;     /**< '"' where a quote inside a cell calls for quoting. */
+    rc_line line; /**< Its marks are the bytes that call for quotes. */
 } delimited;
-
-/** Whether `text` holds a control character, or one of three bytes. It may read 15 bytes more. */
-static bool holds_any(rc_text text, char a, char b, char c)
-{
-    for (size_t at = 0; at < text.length; at += RC_VECTOR_SIZE) {
-        rc_vector bytes = rc_vector_load(text.data + at);
-        rc_vector hits = rc_vector_or(
-            rc_vector_or(rc_vector_is(bytes, a), rc_vector_is(bytes, b)),
-            rc_vector_or(rc_vector_is(bytes, c), rc_vector_at_most(bytes, rc_vector_splat(31))));
-        uint32_t mask = rc_vector_mask(hits);
-        if (mask)
-            return at + (size_t)__builtin_ctz(mask) < text.length;
-    }
-    return false;
-}
 
 static bool needs_quotes(const delimited *file, rc_text text)
 {
     char first = text.data[0];
     return first == '"' || first == ' ' || first == '#' || text.data[text.length - 1] == ' ' ||
            (first == '/' && text.length > 1 && text.data[1] == '/') ||
-           holds_any(text, file->separator, file->other_separator, file->inner_quote);
+           rc_has_marks(text, &file->line.marks);
 }
 
 /** Whether a spreadsheet would run it. A lone sign is text there, and a number just a number. */
@@ -101,8 +85,8 @@ static rc_written put_cell(delimited *file, const rc_spot *spot)
     if (spot->is_name) {
         rc_buffer_puts(file->into, spot->column->name);
     } else {
-        rc_slot slot = rc_column_slot(spot->column, rc_writer_record(file->writer, spot->row));
-        written = rc_write_cell(file->writer, file->into, &slot);
+        rc_datum datum = rc_column_datum(spot->column, rc_writer_record(file->writer, spot->row));
+        written = rc_write_cell(file->writer, file->into, &datum);
     }
     const rowcast_source *source = file->writer->source;
     if (file->into->size > start &&
@@ -113,19 +97,44 @@ static rc_written put_cell(delimited *file, const rc_spot *spot)
 
 static void put_row(delimited *file, const rc_layout *layout, size_t y)
 {
-    unsigned kinds = 0;
+    size_t start = file->into->size;
+    bool has_number = false;
     for (size_t x = 0; x < layout->width; x++) {
+        if (y > layout->first && file->line.count)
+            x = rc_line_write(&file->line, x, rc_writer_record(file->writer, y - layout->first),
+                              file->into);
+        if (x == layout->width)
+            break;
         rc_spot spot = rc_layout_at(layout, y, x);
         if (x)
-            rc_put(file->into, file->separator);
-        if (spot.column)
-            kinds |= 1U << put_cell(file, &spot);
+            rc_append_byte(file->into, file->separator);
+        if (spot.column && put_cell(file, &spot) == RC_WROTE_NUMBER)
+            has_number = true;
     }
-    rc_put(file->into, '\n');
+    rc_append_byte(file->into, '\n');
     /* An empty row is skipped, and a first one of mere words may pass for a row of types. */
-    unsigned telling = y == layout->first ? 1U << RC_WROTE_NUMBER : ~(1U << RC_WROTE_NOTHING);
-    if (!(kinds & telling))
+    if (file->into->size - start == layout->width || (y == layout->first && !has_number))
         file->writer->doubtful = true;
+}
+
+/** Gives a step to each column that lies at a fixed place in the record. */
+static void plan_line(delimited *file, const rc_columns *columns)
+{
+    rc_line *line = &file->line;
+    line->steps = RC_NEW(file->writer->arena, rc_line_step, columns->count + 1);
+    line->count = line->steps ? columns->count : 0;
+    for (size_t i = 0; i < line->count; i++) {
+        const rc_column *column = columns->items[i];
+        const rc_column *outer = column->parent;
+        size_t offset = column->field->offset;
+        for (; outer && outer->type->kind == ROWCAST_STRUCT; outer = outer->parent)
+            offset += outer->field->offset;
+        if (outer)
+            continue;
+        const char lead[] = {(char)(i ? file->separator : '\0'), '\0'};
+        line->steps[i] = rc_line_step_of(column->type, offset, lead, "");
+        line->steps[i].takes_empty = !column->field->default_text;
+    }
 }
 
 void rc_write_delimited(rc_writer *writer, rc_buffer *into)
@@ -134,13 +143,15 @@ void rc_write_delimited(rc_writer *writer, rc_buffer *into)
     if (!rc_layout_choose(writer, &layout))
         return;
     bool is_csv = writer->format == ROWCAST_FORMAT_CSV;
-    delimited file = {writer, into, {.heap = into->heap}, writer->source->separator, '\t', '"'};
-    if (!file.separator)
-        file.separator = is_csv ? ',' : '\t';
-    if (is_csv)
-        file.other_separator = file.separator == ';' ? ',' : ';';
-    else
-        file.inner_quote = '\t';
+    char separator = writer->source->separator;
+    if (!separator)
+        separator = is_csv ? ',' : '\t';
+    delimited file = {writer, into, {.heap = into->heap}, separator, {.is_bare = true}};
+    /* A spreadsheet splits CSV at commas or at semicolons, as its language has it. */
+    file.line.marks = is_csv ? (rc_marks){{separator, ',', ';', '"', '"'}}
+                             : (rc_marks){{separator, '\t', '\t', '\t', '\t'}};
+    if (!writer->doubtful)
+        plan_line(&file, &layout.columns);
     /* The mark overrides the encoding that the source names. */
     if (writer->source->encoding)
         rc_buffer_puts(into, "\xEF\xBB\xBF");

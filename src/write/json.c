@@ -3,6 +3,7 @@
 
 #include "base/datetime.h"
 #include "base/json.h"
+#include "write/line.h"
 #include "write/scalar.h"
 
 /* Throughout, `as_data` means that the text is for rowcast to read back. */
@@ -42,34 +43,38 @@ static void close_with(rc_buffer *into, char bracket)
 {
     if (into->size && into->data[into->size - 1] == ',')
         into->size--;
-    rc_put(into, bracket);
+    rc_append_byte(into, bracket);
 }
 
 static void put_flags(rc_buffer *into, const rowcast_type *type, const void *value)
 {
     uint64_t mask = (uint64_t)rc_integer_load(rc_storage_kind(type), value);
-    rc_put(into, '[');
+    rc_append_byte(into, '[');
     for (size_t i = 0; i < type->member_count; i++)
         if (rc_has_flag(mask, &type->members[i]))
             put_name(into, type->members[i].name, ',');
     close_with(into, ']');
 }
 
-static void put_fields(rc_buffer *into, const rowcast_type *type, const char *record, bool as_data)
+static inline void put_field(rc_buffer *into, const rowcast_field *field, const void *record,
+                             bool as_data)
 {
-    const rowcast_field *end = type->fields + type->field_count;
-    for (const rowcast_field *field = type->fields; field < end; field++) {
-        const void *value = record + field->offset;
-        const char *stand_in = as_data && field->none ? rc_none_stand_in(field, value) : NULL;
-        put_name(into, field->name, ':');
-        if (!stand_in)
-            put_value(into, field->type, value, as_data);
-        else if (*stand_in || !rc_optional_value(field->type, value))
-            rc_json_quote(into, rc_text_of(stand_in));
-        else
-            rc_buffer_puts(into, "null");
-        rc_put(into, ',');
-    }
+    const void *value = rc_field_at(record, field->offset);
+    const char *stand_in = as_data && field->none ? rc_none_stand_in(field, value) : NULL;
+    put_name(into, field->name, ':');
+    if (!stand_in)
+        put_value(into, field->type, value, as_data);
+    else if (*stand_in || !rc_optional_value(field->type, value))
+        rc_json_quote(into, rc_text_of(stand_in));
+    else
+        rc_buffer_puts(into, "null");
+    rc_append_byte(into, ',');
+}
+
+static void put_fields(rc_buffer *into, const rowcast_type *type, const void *record, bool as_data)
+{
+    for (size_t i = 0; i < type->field_count; i++)
+        put_field(into, &type->fields[i], record, as_data);
     close_with(into, '}');
 }
 
@@ -77,9 +82,9 @@ static void put_union(rc_buffer *into, const rowcast_type *type, const rowcast_u
                       bool as_data)
 {
     const rowcast_member *member = &type->members[value->kind];
-    rc_put(into, '{');
+    rc_append_byte(into, '{');
     rc_json_quote(into, rc_text_of(type->tag));
-    rc_put(into, ':');
+    rc_append_byte(into, ':');
     put_name(into, member->name, ',');
     put_fields(into, member->type, value->value, as_data);
 }
@@ -90,11 +95,11 @@ static void put_entry(rc_buffer *into, const rowcast_type *type, const void *ent
     const rowcast_field *value = &type->fields[1];
     bool is_number = rc_is_integer_kind(key->type->kind);
     if (is_number)
-        rc_put(into, '"');
+        rc_append_byte(into, '"');
     put_value(into, key->type, rc_field_at(entry, key->offset), as_data);
     if (is_number)
-        rc_put(into, '"');
-    rc_put(into, ':');
+        rc_append_byte(into, '"');
+    rc_append_byte(into, ':');
     put_value(into, value->type, rc_field_at(entry, value->offset), as_data);
 }
 
@@ -102,11 +107,11 @@ static void put_elements(rc_buffer *into, const rowcast_type *type, const void *
 {
     bool is_map = type->kind == ROWCAST_MAP;
     rowcast_list list = rc_elements(type, value);
-    rc_put(into, is_map ? '{' : '[');
+    rc_append_byte(into, is_map ? '{' : '[');
     for (size_t i = 0; i < list.count; i++) {
         const void *element = rc_field_at(list.items, i * type->element->size);
         (is_map ? put_entry : put_value)(into, type->element, element, as_data);
-        rc_put(into, ',');
+        rc_append_byte(into, ',');
     }
     close_with(into, is_map ? '}' : ']');
 }
@@ -120,12 +125,12 @@ static void put_ref(rc_buffer *into, const rowcast_type *type, const void *targe
 static void put_value(rc_buffer *into, const rowcast_type *type, const void *value, bool as_data)
 {
     if (!value) {
-        rc_put_text(into, rc_text_of("null"));
+        rc_append_text(into, rc_text_of("null"));
         return;
     }
     switch (type->kind) {
     case ROWCAST_BOOL:
-        rc_put_text(into, *(const bool *)value ? rc_text_of("true") : rc_text_of("false"));
+        rc_append_text(into, *(const bool *)value ? rc_text_of("true") : rc_text_of("false"));
         break;
     case ROWCAST_STRING: rc_json_quote(into, rc_text_of(rc_pointer_load(value))); break;
     case ROWCAST_DATETIME: put_datetime(into, *(const int64_t *)value); break;
@@ -134,7 +139,7 @@ static void put_value(rc_buffer *into, const rowcast_type *type, const void *val
     case ROWCAST_FLAGS: put_flags(into, type, value); break;
     case ROWCAST_REF: put_ref(into, type, rc_pointer_load(value)); break;
     case ROWCAST_STRUCT:
-        rc_put(into, '{');
+        rc_append_byte(into, '{');
         put_fields(into, type, value, as_data);
         break;
     case ROWCAST_UNION: put_union(into, type, value, as_data); break;
@@ -158,20 +163,51 @@ void rc_write_json_data(rc_buffer *into, const rowcast_type *type, const void *v
     put_value(into, type, value, true);
 }
 
+/** False if memory runs out. */
+static bool plan_line(rc_arena *arena, const rowcast_type *type, rc_line *line)
+{
+    *line = (rc_line){.steps = RC_NEW(arena, rc_line_step, type->field_count + 1),
+                      .count = type->field_count,
+                      .marks = {{'"', '\\', '"', '"', '"'}}};
+    for (size_t i = 0; line->steps && i < line->count; i++) {
+        const rowcast_field *field = &type->fields[i];
+        bool is_quoted = field->type->kind >= ROWCAST_STRING;
+        const char *lead = rc_arena_printf(arena, "\"%s\":%s", field->name, is_quoted ? "\"" : "");
+        line->steps[i] = rc_line_step_of(field->type, field->offset, lead, is_quoted ? "\"," : ",");
+        line->steps[i].takes_empty = true;
+    }
+    return line->steps != NULL;
+}
+
+static void put_record(rc_buffer *into, const rowcast_type *type, const rc_line *line,
+                       const void *record)
+{
+    rc_append_text(into, rc_text_of("\n{"));
+    for (size_t i = 0; i < line->count; i++) {
+        i = rc_line_write(line, i, record, into);
+        if (i < line->count)
+            put_field(into, &type->fields[i], record, false);
+    }
+    close_with(into, '}');
+}
+
 void rc_write_json_table(rc_output *output, const rowcast_table_info *table,
                          const rowcast_table *rows)
 {
     rc_buffer *into = &output->text;
     if (table->flags & ROWCAST_TABLE_SINGLETON) {
         rc_write_json(into, table->type, rows->count ? rows->rows : NULL);
-        rc_put(into, '\n');
+        rc_append_byte(into, '\n');
         return;
     }
-    rc_put(into, '[');
-    for (size_t i = 0; i < rows->count && rc_output_step(output); i++) {
-        rc_put(into, '\n');
-        rc_write_json(into, table->type, rc_field_at(rows->rows, i * rows->stride));
-        rc_put(into, i + 1 < rows->count ? ',' : '\n');
+    rc_arena arena = {.heap = into->heap};
+    rc_line line;
+    into->failed |= !plan_line(&arena, table->type, &line);
+    rc_append_byte(into, '[');
+    for (size_t i = 0; i < rows->count && !into->failed && rc_output_step(output); i++) {
+        put_record(into, table->type, &line, rc_field_at(rows->rows, i * rows->stride));
+        rc_append_byte(into, i + 1 < rows->count ? ',' : '\n');
     }
     rc_buffer_puts(into, "]\n");
+    rc_arena_free(&arena);
 }

@@ -12,14 +12,14 @@ typedef struct rc_output {
     FILE *stream;
 } rc_output;
 
-static inline void rc_put(rc_buffer *into, char byte)
+static inline void rc_append_byte(rc_buffer *into, char byte)
 {
     char *at = rc_buffer_extend(into, 1);
     if (at)
         *at = byte;
 }
 
-static inline void rc_put_text(rc_buffer *into, rc_text text)
+static inline void rc_append_text(rc_buffer *into, rc_text text)
 {
     rc_buffer_append(into, text.data, text.length);
 }

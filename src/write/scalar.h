@@ -5,22 +5,37 @@
 #include "base/number.h"
 #include "record/value.h"
 
-/** Appends an integer or float of this kind, as JSON spells it. */
+/** Spells an integer or float as JSON does, in RC_NUMBER_SIZE bytes. Returns its length. */
+RC_ALWAYS_INLINE size_t rc_spell_number(rowcast_kind kind, const void *value, char *into)
+{
+    /* A float whose bits are all zero is 0 too, and sparse tables are full of those. */
+    int32_t single;
+    int64_t bits;
+    if (kind == ROWCAST_F32) {
+        memcpy(&single, value, sizeof single);
+        if (single)
+            return rc_write_real(*(const float *)value, true, into);
+        bits = 0;
+    } else if (kind == ROWCAST_F64) {
+        memcpy(&bits, value, sizeof bits);
+        if (bits)
+            return rc_write_real(*(const double *)value, false, into);
+    } else {
+        bits = rc_integer_load(kind, value);
+    }
+    if ((uint64_t)bits < 10) {
+        *into = (char)('0' + bits);
+        return 1;
+    }
+    return kind == ROWCAST_U64 ? rc_write_unsigned((uint64_t)bits, into)
+                               : rc_write_signed(bits, into);
+}
+
 static inline void rc_write_number(rc_buffer *into, rowcast_kind kind, const void *value)
 {
     char *at = rc_buffer_extend(into, RC_NUMBER_SIZE);
-    if (!at)
-        return;
-    size_t length;
-    if (kind == ROWCAST_F32)
-        length = rc_write_real(*(const float *)value, true, at);
-    else if (kind == ROWCAST_F64)
-        length = rc_write_real(*(const double *)value, false, at);
-    else if (kind == ROWCAST_U64)
-        length = rc_write_unsigned(*(const uint64_t *)value, at);
-    else
-        length = rc_write_signed(rc_integer_load(kind, value), at);
-    into->size -= RC_NUMBER_SIZE - length;
+    if (at)
+        into->size -= RC_NUMBER_SIZE - rc_spell_number(kind, value, at);
 }
 
 static inline bool rc_has_flag(uint64_t mask, const rowcast_member *flag)

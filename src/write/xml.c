@@ -2,12 +2,14 @@
 #include "base/vector.h"
 #include "record/value.h"
 #include "write/columns.h"
+#include "write/line.h"
 
 typedef struct document {
     rc_writer *writer;
     rc_buffer *into;
     rc_buffer copy;
     rc_columns columns; /**< For the fields whose style is not the natural one. */
+    rc_line line;
     size_t row;
     const char *owner; /**< The table's field that is being written. */
     size_t depth;
@@ -15,21 +17,8 @@ typedef struct document {
 
 /* Text ------------------------------------------------------------------------------------- */
 
-/** Whether `text` may need escaping. It may read 15 bytes more. */
-static bool has_markup(rc_text text)
-{
-    for (size_t at = 0; at < text.length; at += RC_VECTOR_SIZE) {
-        rc_vector bytes = rc_vector_load(text.data + at);
-        rc_vector hits = rc_vector_or(rc_vector_is(bytes, '<'), rc_vector_is(bytes, '>'));
-        hits = rc_vector_or(hits, rc_vector_or(rc_vector_is(bytes, '&'), rc_vector_is(bytes, '"')));
-        hits = rc_vector_or(hits, rc_vector_is(bytes, '\xEF'));
-        uint32_t mask =
-            rc_vector_mask(rc_vector_or(hits, rc_vector_at_most(bytes, rc_vector_splat(31))));
-        if (mask)
-            return at + (size_t)__builtin_ctz(mask) < text.length;
-    }
-    return false;
-}
+/* EF starts U+FFFE and U+FFFF. */
+static const rc_marks markup = {{'<', '>', '&', '"', '\xEF'}};
 
 /** The character at `at`, if XML 1.0 has no way to spell it; else 0. */
 static unsigned forbidden_at(const char *at)
@@ -60,7 +49,7 @@ static void escape(document *xml, size_t start)
 {
     rc_buffer *into = xml->into;
     if (!rc_buffer_reserve(into, RC_VECTOR_SIZE) ||
-        !has_markup((rc_text){into->data + start, into->size - start}))
+        !rc_has_marks((rc_text){into->data + start, into->size - start}, &markup))
         return;
     xml->copy.size = 0;
     rc_buffer_append(&xml->copy, into->data + start, into->size - start);
@@ -74,10 +63,15 @@ static void escape(document *xml, size_t start)
             return;
         }
         if (entity)
-            rc_put_text(into, rc_text_of(entity));
+            rc_append_text(into, rc_text_of(entity));
         else
-            rc_put(into, *at);
+            rc_append_byte(into, *at);
     }
+}
+
+static bool is_reserved(const char *name)
+{
+    return name[0] == 'x' && name[1] == 'm' && name[2] == 'l';
 }
 
 /** Only those names are used that every parser takes, and none of XML's own. */
@@ -86,28 +80,28 @@ static bool is_name(const char *name)
     static const char letters[] =
         "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_-.0123456789";
     return *name && !rc_is_digit(*name) && *name != '-' && *name != '.' &&
-           !name[strspn(name, letters)] && strcmp(name, "xmlns") != 0;
+           !name[strspn(name, letters)] && !is_reserved(name);
 }
 
-/** Returns false, and writes nothing, if the slot has no text. */
-static bool put_attribute(document *xml, const char *name, const rc_slot *slot)
+/** Returns false, and writes nothing, if the datum has no text. */
+static bool put_attribute(document *xml, const char *name, const rc_datum *datum)
 {
     rc_buffer *into = xml->into;
     size_t before = into->size;
-    rc_put(into, ' ');
-    rc_put_text(into, rc_text_of(name));
-    rc_put_text(into, rc_text_of("=\""));
+    rc_append_byte(into, ' ');
+    rc_append_text(into, rc_text_of(name));
+    rc_append_text(into, rc_text_of("=\""));
     size_t start = into->size;
-    rc_written written = rc_write_cell(xml->writer, into, slot);
+    rc_written written = rc_write_cell(xml->writer, into, datum);
     /* A string that is left out is missing, but an empty one is "". */
-    if (!written && (slot->type->kind != ROWCAST_STRING || !slot->value)) {
+    if (!written && (datum->type->kind != ROWCAST_STRING || !datum->value)) {
         into->size = before;
         return false;
     }
     if (written >= RC_WROTE_WORDS)
         escape(xml, start);
-    rc_put(into, '"');
-    if (RC_UNLIKELY(name[0] == 'x' && name[1] == 'm'))
+    rc_append_byte(into, '"');
+    if (RC_UNLIKELY(is_reserved(name)))
         xml->writer->doubtful = true;
     return true;
 }
@@ -117,15 +111,15 @@ static void open_tag(document *xml, const char *bracket, rc_text name)
     char *indent = rc_buffer_extend(xml->into, 2 * xml->depth);
     if (indent)
         memset(indent, ' ', 2 * xml->depth);
-    rc_put_text(xml->into, rc_text_of(bracket));
-    rc_put_text(xml->into, name);
+    rc_append_text(xml->into, rc_text_of(bracket));
+    rc_append_text(xml->into, name);
 }
 
 static void close_element(document *xml, rc_text name)
 {
     xml->depth--;
     open_tag(xml, "</", name);
-    rc_put_text(xml->into, rc_text_of(">\n"));
+    rc_append_text(xml->into, rc_text_of(">\n"));
 }
 
 /* What can be an element ------------------------------------------------------------------- */
@@ -156,7 +150,8 @@ static rowcast_list children_of(const rowcast_field *field, const void *record,
                                 const rowcast_type **type)
 {
     const rowcast_list none = {0};
-    if (!rc_is_nested(field->type) || field->separators || field->flags & ROWCAST_FIELD_VALUE)
+    if (!rc_is_nested(field->type) || field->separators || field->entries[0] ||
+        field->flags & ROWCAST_FIELD_VALUE)
         return none;
     rowcast_list list = {rc_field_at(record, field->offset), 1};
     if (field->type->kind == ROWCAST_OPTIONAL)
@@ -179,26 +174,26 @@ static rowcast_list children_of(const rowcast_field *field, const void *record,
 static void put_content(document *xml, rc_text name, const rowcast_type *type, const void *record,
                         bool is_record);
 
-static void put_child(document *xml, const rc_slot *slot)
+static void put_child(document *xml, const rc_datum *datum)
 {
-    const rowcast_type *type = slot->type;
-    rc_text name = rc_text_of(slot->field->name);
+    const rowcast_type *type = datum->type;
+    rc_text name = rc_text_of(datum->field->name);
     open_tag(xml, "<", name);
     if (type->kind == ROWCAST_STRUCT) {
-        put_content(xml, name, type, slot->value, false);
+        put_content(xml, name, type, datum->value, false);
     } else if (type->kind == ROWCAST_UNION) {
-        const rowcast_union *value = slot->value;
+        const rowcast_union *value = datum->value;
         const rowcast_member *member = &type->members[value->kind];
         rc_buffer_printf(xml->into, " %s=\"%s\"", type->tag, member->name);
         put_content(xml, name, member->type, value->value, false);
     } else {
-        rc_put(xml->into, '>');
+        rc_append_byte(xml->into, '>');
         size_t start = xml->into->size;
-        if (rc_write_cell(xml->writer, xml->into, slot) >= RC_WROTE_WORDS)
+        if (rc_write_cell(xml->writer, xml->into, datum) >= RC_WROTE_WORDS)
             escape(xml, start);
-        rc_put_text(xml->into, rc_text_of("</"));
-        rc_put_text(xml->into, name);
-        rc_put_text(xml->into, rc_text_of(">\n"));
+        rc_append_text(xml->into, rc_text_of("</"));
+        rc_append_text(xml->into, name);
+        rc_append_text(xml->into, rc_text_of(">\n"));
     }
 }
 
@@ -208,9 +203,9 @@ static void put_column(document *xml, const rc_column *column, const void *recor
     rc_buffer name = {.heap = xml->copy.heap};
     for (const char *at = column->name; *at; at++)
         if (*at != ']')
-            rc_put(&name, (char)(*at == '[' ? '.' : *at));
-    rc_slot slot = rc_column_slot(column, record);
-    if (put_attribute(xml, rc_buffer_text(&name), &slot) && !is_name(rc_buffer_text(&name)))
+            rc_append_byte(&name, (char)(*at == '[' ? '.' : *at));
+    rc_datum datum = rc_column_datum(column, record);
+    if (put_attribute(xml, rc_buffer_text(&name), &datum) && !is_name(rc_buffer_text(&name)))
         rc_writer_refuse(xml->writer, xml->row, column->name,
                          "XML cannot hold this as a name; use --as json");
     xml->into->failed |= name.failed;
@@ -224,6 +219,10 @@ static bool put_attributes(document *xml, const rowcast_type *type, const void *
     bool has_children = false;
     const rc_column *const *column = xml->columns.items;
     for (size_t i = 0; i < type->field_count; i++) {
+        if (is_record && xml->line.count)
+            i = rc_line_write(&xml->line, i, record, xml->into);
+        if (i == type->field_count)
+            break;
         const rowcast_field *field = &type->fields[i];
         const rowcast_type *child;
         if (is_record)
@@ -236,7 +235,7 @@ static bool put_attributes(document *xml, const rowcast_type *type, const void *
             has_children = true;
         } else {
             put_attribute(xml, field->name,
-                          &(rc_slot){field, field->type, rc_field_at(record, field->offset)});
+                          &(rc_datum){field, field->type, rc_field_at(record, field->offset)});
         }
     }
     return has_children;
@@ -253,21 +252,21 @@ static void put_content(document *xml, rc_text name, const rowcast_type *type, c
             rc_buffer_printf(xml->into, " %s=\"\"", type->fields[0].name);
         xml->writer->doubtful |=
             !xml->into->failed && xml->into->data[xml->into->size - 2] == '"' && !is_record;
-        rc_put_text(xml->into, rc_text_of("/>\n"));
+        rc_append_text(xml->into, rc_text_of("/>\n"));
         return;
     }
-    rc_put_text(xml->into, rc_text_of(">\n"));
+    rc_append_text(xml->into, rc_text_of(">\n"));
     xml->depth++;
     for (size_t i = 0; i < type->field_count; i++) {
-        rc_slot slot = {.field = &type->fields[i]};
+        rc_datum datum = {.field = &type->fields[i]};
         if (is_record && xml->writer->styles[i] != RC_STYLE_NATURAL)
             continue;
         if (is_record)
-            xml->owner = slot.field->name;
-        rowcast_list children = children_of(slot.field, record, &slot.type);
+            xml->owner = datum.field->name;
+        rowcast_list children = children_of(datum.field, record, &datum.type);
         for (size_t j = 0; j < children.count; j++) {
-            slot.value = rc_field_at(children.items, j * slot.type->size);
-            put_child(xml, &slot);
+            datum.value = rc_field_at(children.items, j * datum.type->size);
+            put_child(xml, &datum);
         }
     }
     close_element(xml, name);
@@ -286,7 +285,7 @@ static void put_records(document *xml, rc_text name)
 static void put_wrapper(document *xml, rc_text name, const char *path)
 {
     open_tag(xml, "<", name);
-    rc_put_text(xml->into, rc_text_of(">\n"));
+    rc_append_text(xml->into, rc_text_of(">\n"));
     xml->depth++;
     rc_text step = {path, strcspn(path, "/")};
     const char *rest = path + step.length + (path[step.length] == '/');
@@ -299,11 +298,30 @@ static void put_wrapper(document *xml, rc_text name, const char *path)
     close_element(xml, name);
 }
 
+static void plan_line(document *xml)
+{
+    const rowcast_type *type = xml->writer->table->type;
+    rc_line *line = &xml->line;
+    line->marks = markup;
+    line->steps = RC_NEW(xml->writer->arena, rc_line_step, type->field_count + 1);
+    line->count = line->steps ? type->field_count : 0;
+    for (size_t i = 0; i < line->count; i++) {
+        const rowcast_field *field = &type->fields[i];
+        if (is_reserved(field->name))
+            continue;
+        const char *lead = rc_arena_printf(xml->writer->arena, " %s=\"", field->name);
+        line->steps[i] = rc_line_step_of(field->type, field->offset, lead, "\"");
+        line->steps[i].takes_empty = !field->default_text;
+    }
+}
+
 void rc_write_xml(rc_writer *writer, rc_buffer *into)
 {
     document xml = {.writer = writer, .into = into, .copy = {.heap = into->heap}};
     if (!rc_columns_choose(writer, &xml.columns))
         return;
+    if (!writer->doubtful)
+        plan_line(&xml);
     /* The mark overrides the encoding that the source names. */
     if (writer->source->encoding)
         rc_buffer_puts(into, "\xEF\xBB\xBF");

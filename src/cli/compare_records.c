@@ -1,0 +1,130 @@
+/* The innermost values in which two records differ, with their paths. */
+#include "cli/compare.h"
+#include "record/value.h"
+#include "write/json.h"
+
+typedef struct walk {
+    rc_buffer path;
+    rc_value_change_fn *changed;
+    void *context;
+} walk;
+
+/** Tells of the differences between two values that are not equal. */
+static void descend(walk *state, const rowcast_type *type, const void *old, const void *new);
+
+static void descend_fields(walk *state, const rowcast_type *type, const void *old, const void *new)
+{
+    size_t length = state->path.size;
+    for (const rowcast_field *f = type->fields; f < type->fields + type->field_count; f++) {
+        if (rc_value_equal(f->type, rc_field_at(old, f->offset), rc_field_at(new, f->offset)))
+            continue;
+        if (length)
+            rc_append_byte(&state->path, '.');
+        rc_append_text(&state->path, rc_text_of(f->name));
+        descend(state, f->type, rc_field_at(old, f->offset), rc_field_at(new, f->offset));
+        state->path.size = length;
+    }
+}
+
+static void descend_elements(walk *state, const rowcast_type *element, rowcast_list old,
+                             rowcast_list new)
+{
+    size_t length = state->path.size;
+    for (size_t i = 0; i < old.count; i++) {
+        const void *before = rc_field_at(old.items, i * element->size);
+        const void *after = rc_field_at(new.items, i * element->size);
+        if (rc_value_equal(element, before, after))
+            continue;
+        rc_buffer_printf(&state->path, "[%zu]", i);
+        descend(state, element, before, after);
+        state->path.size = length;
+    }
+}
+
+/** Compares two entries with one key, of which either may be NULL. */
+static void descend_entry(walk *state, const rowcast_type *entry, const void *old, const void *new)
+{
+    const rowcast_field *key = &entry->fields[0];
+    const rowcast_field *value = &entry->fields[1];
+    const void *before = old ? rc_field_at(old, value->offset) : NULL;
+    const void *after = new ? rc_field_at(new, value->offset) : NULL;
+    if (rc_value_equal(value->type, before, after))
+        return;
+    size_t length = state->path.size;
+    rc_append_byte(&state->path, '[');
+    rc_write_json(&state->path, key->type, rc_field_at(old ? old : new, key->offset));
+    rc_append_byte(&state->path, ']');
+    descend(state, value->type, before, after);
+    state->path.size = length;
+}
+
+static int order_entries(const rowcast_type *entry, const void *old, const void *new)
+{
+    if (!old || !new)
+        return old ? -1 : 1;
+    const rowcast_field *key = &entry->fields[0];
+    rowcast_key first;
+    rowcast_key second;
+    rc_key_load(key->type, rc_field_at(old, key->offset), &first);
+    rc_key_load(key->type, rc_field_at(new, key->offset), &second);
+    return rc_key_compare(key->type, first, second);
+}
+
+static void descend_entries(walk *state, const rowcast_type *entry, rowcast_list old,
+                            rowcast_list new)
+{
+    for (size_t i = 0, j = 0; i < old.count || j < new.count;) {
+        const void *before = i < old.count ? rc_field_at(old.items, i * entry->size) : NULL;
+        const void *after = j < new.count ? rc_field_at(new.items, j * entry->size) : NULL;
+        int order = order_entries(entry, before, after);
+        descend_entry(state, entry, order <= 0 ? before : NULL, order >= 0 ? after : NULL);
+        i += order <= 0;
+        j += order >= 0;
+    }
+}
+
+/** Descends if both values have the same shape. */
+static bool descend_alike(walk *state, const rowcast_type *type, const void *old, const void *new)
+{
+    const rowcast_union *old_union = old;
+    const rowcast_union *new_union = new;
+    switch (type->kind) {
+    case ROWCAST_STRUCT: descend_fields(state, type, old, new); return true;
+    case ROWCAST_UNION:
+        if (old_union->kind != new_union->kind)
+            return false;
+        descend_fields(state, type->members[old_union->kind].type, old_union->value,
+                       new_union->value);
+        return true;
+    case ROWCAST_MAP:
+        descend_entries(state, type->element, rc_elements(type, old), rc_elements(type, new));
+        return true;
+    case ROWCAST_LIST:
+    case ROWCAST_ARRAY:
+        if (rc_elements(type, old).count != rc_elements(type, new).count)
+            return false;
+        descend_elements(state, type->element, rc_elements(type, old), rc_elements(type, new));
+        return true;
+    case ROWCAST_OPTIONAL:
+        old = rc_optional_value(type, old);
+        new = rc_optional_value(type, new);
+        return old && new &&descend_alike(state, type->element, old, new);
+    default: return false;
+    }
+}
+
+static void descend(walk *state, const rowcast_type *type, const void *old, const void *new)
+{
+    if (!old || !new || !descend_alike(state, type, old, new))
+        state->changed(state->context, rc_buffer_text(&state->path), type, old, new);
+}
+
+bool rc_compare_records(const rowcast_type *type, const void *old_record, const void *new_record,
+                        rc_value_change_fn *changed, void *context)
+{
+    walk state = {.changed = changed, .context = context};
+    descend_fields(&state, type, old_record, new_record);
+    bool complete = !state.path.failed;
+    rc_buffer_free(&state.path);
+    return complete;
+}

@@ -1,0 +1,57 @@
+"""What dump writes reads back as the same records, for random tables of every type.
+
+ROUND_TRIP_SEEDS=50 tries more of them.
+"""
+
+import os
+import random
+from collections import Counter
+
+from command_case import HAS_WORKBOOKS, CommandCase
+from random_tables import TARGETS, Tables
+
+FORMATS = ("tsv", "csv", "xml", *["xlsx"] * HAS_WORKBOOKS)
+SEEDS = range(int(os.environ.get("ROUND_TRIP_SEEDS", "4")))
+TABLES_FOR_EACH_SEED = 10
+
+
+class RoundTrip(CommandCase):
+    def try_format(self, table, form, wanted):
+        """Returns the refusal, or "" if the records were written and read back."""
+        path = self.folder / f"out.{form}"
+        path.unlink(missing_ok=True)
+        result = self.attempt("dump", "compiled", table, "--from", "in.json", "-o", path.name)
+        if result.returncode:
+            self.assertEqual(result.returncode, 1, result.stderr)
+            self.assertFalse(path.exists())
+            self.assertRegex(result.stderr, rf"{table}\b.*(cannot hold|as a formula)")
+            return result.stderr
+        self.assertEqual(self.output("dump", "compiled", table, "--from", path.name), wanted)
+        return ""
+
+    def try_tables(self, nasty):
+        """Returns how often each format held a table."""
+        held = Counter()
+        self.write("target.json", TARGETS)
+        for seed in SEEDS:
+            maker = Tables(random.Random(seed), nasty)
+            tables = [maker.table() for _ in range(TABLES_FOR_EACH_SEED)]
+            self.write("random.schema", "\n".join(maker.declarations))
+            self.output("gen", "random.schema", "--compiled", "compiled")
+            for table, records in tables:
+                with self.subTest(seed=seed, table=table):
+                    self.write("in.json", records)
+                    wanted = self.output("dump", "compiled", table, "--from", "in.json")
+                    for form in FORMATS:
+                        refusal = self.try_format(table, form, wanted)
+                        self.assertTrue(nasty or not refusal, refusal)
+                        held[form] += not refusal
+        return held
+
+    def test_no_type_is_refused(self):
+        self.try_tables(nasty=False)
+
+    def test_an_awkward_value_reads_back_or_is_refused(self):
+        held = self.try_tables(nasty=True)
+        for form in FORMATS:
+            self.assertGreater(held[form], len(SEEDS) * TABLES_FOR_EACH_SEED / 2, form)
