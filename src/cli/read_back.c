@@ -42,7 +42,8 @@ static rowcast_table take_rows(const rc_job *job, rowcast_report *report)
         checked_record record = {job->table, frame.data, report};
         rc_walk_missing(&frame, is_sparse, report_missing, &record);
     }
-    return (rowcast_table){segment->rows.data, segment->count, job->table->type->size};
+    return (rowcast_table){
+        .rows = segment->rows.data, .count = segment->count, .stride = job->table->type->size};
 }
 
 void rc_read_back(const rowcast_schema *schema, const rowcast_table_info *table,
