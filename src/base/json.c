@@ -192,15 +192,6 @@ const char *rc_json_unescape(const char **at, char **into)
     return NULL;
 }
 
-static inline const char *plain_run(const char *at)
-{
-    for (;; at += RC_VECTOR_SIZE) {
-        uint32_t stops = rc_json_string_stops(rc_vector_load(at));
-        if (stops)
-            return at + __builtin_ctz(stops);
-    }
-}
-
 static void decode(rc_json *json, rc_text *text)
 {
     const char *at = text->data;
@@ -212,7 +203,7 @@ static void decode(rc_json *json, rc_text *text)
     }
     text->data = into;
     while (at < end) {
-        const char *stop = plain_run(at);
+        const char *stop = rc_json_plain_run(at);
         memcpy(into, at, (size_t)(stop - at));
         into += stop - at;
         at = stop;
@@ -231,10 +222,10 @@ static rc_text scan_string(rc_json *json)
     const char *stop;
     bool escaped;
     do {
-        stop = plain_run(json->at + 1);
+        stop = rc_json_plain_run(json->at + 1);
         escaped = *stop == '\\';
         while (*stop == '\\')
-            stop = plain_run(stop + (stop[1] == '"' || stop[1] == '\\' ? 2 : 1));
+            stop = rc_json_plain_run(stop + (stop[1] == '"' || stop[1] == '\\' ? 2 : 1));
         if ((size_t)(stop - json->at) > (escaped ? LONGEST_ESCAPE / 2 : 1) * RC_MAX_VALUE + 1) {
             rc_json_stop(json, ROWCAST_CODE_LIMIT, RC_TOO_LONG);
             return (rc_text){"", 0};

@@ -111,6 +111,16 @@ RC_ALWAYS_INLINE uint32_t rc_json_string_stops(rc_vector chunk)
     return rc_vector_mask(rc_vector_or(marks, rc_vector_at_most(chunk, rc_vector_splat(0x1F))));
 }
 
+/** The first such byte from `at` on. */
+static inline const char *rc_json_plain_run(const char *at)
+{
+    for (;; at += RC_VECTOR_SIZE) {
+        uint32_t stops = rc_json_string_stops(rc_vector_load(at));
+        if (stops)
+            return at + __builtin_ctz(stops);
+    }
+}
+
 /** Decodes the escape at `*at` into 4 bytes at most, and moves both on. Returns a fault or NULL. */
 const char *rc_json_unescape(const char **at, char **into);
 

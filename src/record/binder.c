@@ -1,0 +1,352 @@
+/* The life of a record in the binder, and its faults. */
+#include "record/binder.h"
+
+#include "record/container.h"
+
+bool rc_binder_open(rc_binder *binder, rc_job *job, const char *sheet)
+{
+    rc_heap *heap = job->reading->heap;
+    bool quick = !job->reading->trace;
+    *binder = (rc_binder){.segment = rc_segment_new(job, sheet),
+                          .table = job->plan,
+                          .job = job,
+                          .quick = quick,
+                          .quick_reals = quick && job->source->decimal != ',',
+                          .sparse = job->table->flags & ROWCAST_TABLE_SPARSE,
+                          .faults = {.heap = heap},
+                          .scratch = {.heap = heap},
+                          .stack = {.heap = heap},
+                          .arena = {.heap = heap}};
+    if (!binder->segment)
+        return false;
+    binder->lexicons =
+        RC_NEW(&binder->arena, struct rc_lexicon *, job->plan->plan->struct_count);
+    return binder->lexicons || rc_out_of_memory(binder);
+}
+
+void rc_binder_close(rc_binder *binder)
+{
+    rc_report_merge(&binder->segment->report, &binder->faults);
+    rc_report_clear(&binder->faults);
+    rc_arena_free(&binder->scratch);
+    rc_buffer_free(&binder->stack);
+    rc_arena_free(&binder->arena);
+}
+
+void rc_binder_expect(rc_binder *binder, uint64_t bytes, uint64_t total)
+{
+    rc_segment *segment = binder->segment;
+    if (!bytes || total <= bytes)
+        return;
+    /* Only a hint: if the memory cannot be had, the rows grow as they come. */
+    double rest = 1.125 * (double)(total - bytes) / (double)bytes;
+    rc_buffer *buffers[] = {&segment->rows, &segment->notes};
+    for (size_t i = 0; i < RC_COUNT(buffers); i++) {
+        double more = RC_MIN(rest * (double)buffers[i]->size, 2.0 * (double)total);
+        rc_buffer_reserve(buffers[i], (size_t)RC_MIN(more, (double)(SIZE_MAX / 8)));
+        buffers[i]->failed = false;
+    }
+    rc_arena_expect(&segment->arena, (uint64_t)(rest * (double)segment->arena.total));
+    rc_arena_expect(&segment->drafts, (uint64_t)(rest * (double)segment->drafts.total));
+}
+
+/* Faults ----------------------------------------------------------------------------------- */
+
+bool rc_out_of_memory(rc_binder *binder)
+{
+    return rc_report_fail(&binder->segment->report, ROWCAST_ERROR_MEMORY);
+}
+
+static rc_place place_at(const rc_binder *binder, rc_position position)
+{
+    return rc_segment_place(binder->segment, position, NULL);
+}
+
+bool rc_bad_value(rc_binder *binder, const rc_frame *frame, const rc_slot *slot, rowcast_code code,
+                  const char *format, ...)
+{
+    if (binder->quiet)
+        return false;
+    rc_buffer path = {.heap = binder->faults.heap};
+    rc_path_write(&path, frame, slot);
+    bool is_skipped = binder->table->info->flags & ROWCAST_TABLE_LENIENT && code != ROWCAST_CODE_LIMIT;
+    rc_fault fault = {.severity = is_skipped ? ROWCAST_WARNING : ROWCAST_ERROR,
+                      .code = code,
+                      .place = place_at(binder, binder->at),
+                      .table = binder->table->info->type->name,
+                      .field = path.size ? rc_buffer_text(&path) : NULL};
+    va_list arguments;
+    va_start(arguments, format);
+    rc_report_vadd(&binder->faults, &fault, format, arguments);
+    va_end(arguments);
+    if (path.failed)
+        rc_out_of_memory(binder);
+    rc_buffer_free(&path);
+
+    binder->note->flags |= RC_FLAWED;
+    if (frame == &binder->record && (!slot->parent || slot->field->flags & ROWCAST_FIELD_KEY))
+        binder->has_key = false;
+    /* A struct that cannot be read stands for all its fields. */
+    for (const rc_slot *other = slot; other < frame->shape->slots + frame->shape->count; other++) {
+        const rc_slot *above = other;
+        while (above && above != slot)
+            above = above->parent;
+        if (above)
+            rc_bit_set(frame->given, other->index);
+        if (!slot->children)
+            break;
+    }
+    return false;
+}
+
+bool rc_bad_source(rc_binder *binder, rowcast_severity severity, rowcast_code code,
+                   const char *format, ...)
+{
+    rc_fault fault = {.severity = severity,
+                      .code = code,
+                      .place = place_at(binder, binder->at),
+                      .table = binder->table->info->type->name};
+    va_list arguments;
+    va_start(arguments, format);
+    rc_report_vadd(&binder->segment->report, &fault, format, arguments);
+    va_end(arguments);
+    binder->segment->lossy |= severity == ROWCAST_ERROR;
+    return false;
+}
+
+bool rc_claim(rc_binder *binder, const rc_frame *frame, const rc_slot *slot)
+{
+    return !rc_is_given(frame, slot) ||
+           rc_bad_value(binder, frame, slot, ROWCAST_CODE_DUPLICATE, "is given twice");
+}
+
+void rc_trace(rc_binder *binder, const rc_frame *frame, const rc_slot *slot)
+{
+    const rc_reading *reading = binder->job->reading;
+    if (!reading->trace)
+        return;
+    rc_buffer path = {.heap = reading->heap};
+    rc_path_write(&path, frame, slot);
+    rc_place record = place_at(binder, binder->record.position);
+    rc_place value = place_at(binder, binder->at);
+    reading->trace(reading->trace_user, &record, rc_buffer_text(&path), &value);
+    rc_buffer_free(&path);
+}
+
+/* Frames ----------------------------------------------------------------------------------- */
+
+void *rc_scratch(rc_binder *binder, size_t size)
+{
+    void *memory = rc_arena_zeroed(&binder->scratch, 1, size);
+    if (!memory)
+        rc_out_of_memory(binder);
+    return memory;
+}
+
+bool rc_frame_make(rc_binder *binder, rc_frame *frame, const rc_shape *shape, rc_arena *arena)
+{
+    char *data = rc_arena_take(arena, shape->given_offset + shape->words * sizeof(uint32_t), 8);
+    if (!data)
+        return rc_out_of_memory(binder);
+    *frame = (rc_frame){.data = data,
+                        .given = (uint32_t *)(data + shape->given_offset),
+                        .shape = shape,
+                        .position = binder->at};
+    rc_frame_blank(frame);
+    return true;
+}
+
+static rc_text from_text(const rc_binder *binder, rowcast_from from, rc_text name)
+{
+    const rc_place *place = &binder->segment->place;
+    rc_text file = rc_text_of(place->file);
+    switch (from) {
+    case ROWCAST_FROM_FILE: return rc_path_stem(file);
+    case ROWCAST_FROM_FOLDER: return rc_path_name(rc_path_folder(file));
+    case ROWCAST_FROM_SHEET: return rc_text_of(place->sheet ? place->sheet : "");
+    default: return name.data ? name : rc_text_of("");
+    }
+}
+
+void rc_frame_fill_from(rc_binder *binder, rc_frame *frame, rc_text name)
+{
+    rc_slots slots = frame->shape->visits[RC_FROM];
+    for (size_t i = 0; i < slots.count; i++) {
+        const rc_slot *slot = slots.items[i];
+        rc_cell cell = rc_cell_of(from_text(binder, slot->field->from, name), RC_FORM_TEXT);
+        if (rc_is_given(frame, slot) || !cell.length)
+            continue;
+        /* A patch's own file says nothing about a record that is already there. */
+        binder->quiet = frame == &binder->record && binder->job->layer &&
+                        !(slot->field->flags & ROWCAST_FIELD_KEY);
+        rc_frame *into = binder->quiet ? rc_record_plane(binder, RC_PLANE_ADD) : frame;
+        binder->at = frame->position;
+        if (into)
+            rc_put(binder, into, slot, &cell);
+        binder->quiet = false;
+    }
+}
+
+/* Records ---------------------------------------------------------------------------------- */
+
+rc_frame *rc_record_begin(rc_binder *binder, rc_position position)
+{
+    rc_segment *segment = binder->segment;
+    const rc_shape *shape = binder->table->shape;
+    char *data = rc_buffer_extend(&segment->rows, shape->size);
+    rc_note *note = data ? rc_buffer_extend(&segment->notes, rc_note_size(binder->table)) : NULL;
+    if (RC_UNLIKELY(!note)) {
+        rc_out_of_memory(binder);
+        return NULL;
+    }
+    *note = (rc_note){.position = position};
+    binder->record = (rc_frame){.data = data, .given = note->given, .shape = shape, .position = position};
+    rc_frame_blank(&binder->record);
+    binder->note = note;
+    binder->at = position;
+    binder->name.data = NULL;
+    binder->part = 0;
+    binder->has_key = true;
+    return &binder->record;
+}
+
+rc_frame *rc_record_plane(rc_binder *binder, rc_plane plane)
+{
+    if (plane == RC_PLANE_RECORD)
+        return &binder->record;
+    if (binder->planes[plane])
+        return binder->planes[plane];
+    const rc_shape *shape = plane == RC_PLANE_CONTROL ? binder->table->control : binder->table->shape;
+    rc_frame *frame = rc_scratch(binder, sizeof *frame);
+    if (frame && rc_frame_make(binder, frame, shape, &binder->segment->drafts))
+        binder->planes[plane] = frame;
+    return binder->planes[plane];
+}
+
+/** Whether a record's member name goes to some field other than its key. */
+static bool name_is_taken(const rc_shape *shape)
+{
+    for (size_t i = 0; i < shape->visits[RC_FROM].count; i++) {
+        const rowcast_field *field = shape->visits[RC_FROM].items[i]->field;
+        if (field->from == ROWCAST_FROM_NAME && !(field->flags & ROWCAST_FIELD_KEY))
+            return true;
+    }
+    return false;
+}
+
+void rc_record_file_under(rc_binder *binder, rc_text name)
+{
+    rc_frame *record = &binder->record;
+    binder->name = name;
+    if (binder->table->info->key.field_count != 1 || !binder->has_key)
+        return;
+    const rc_slot *slot = rc_key_slot(binder->table, 0);
+    rowcast_key inside;
+    rowcast_key outside;
+    bool repeated = rc_is_given(record, slot) && rc_key_load(slot->type, rc_slot_value(record, slot), &inside);
+    if (repeated && name_is_taken(record->shape))
+        return;
+    if (repeated)
+        rc_slot_reset(record, slot);
+    rc_cell cell = rc_cell_of(name, RC_FORM_JSON_STRING);
+    binder->at = record->position;
+    rc_put(binder, record, slot, &cell);
+    const rowcast_type *type = rc_key_type(slot->type);
+    if (!repeated || !binder->has_key || !rc_is_given(record, slot) ||
+        !rc_key_load(slot->type, rc_slot_value(record, slot), &outside) ||
+        rc_key_compare(type, inside, outside) == 0)
+        return;
+    rc_buffer text = {.heap = binder->faults.heap};
+    rc_key_write(&text, type, inside);
+    rc_bad_value(binder, record, slot, ROWCAST_CODE_VALUE, "is %s, but the record stands under %s",
+                 rc_buffer_text(&text), rc_quote(name).text);
+    rc_buffer_free(&text);
+}
+
+static void require_key(rc_binder *binder)
+{
+    for (size_t i = 0; i < binder->table->info->key.field_count; i++) {
+        const rc_slot *slot = rc_key_slot(binder->table, i);
+        if (RC_LIKELY(rc_is_given(&binder->record, slot)) || slot->field->default_text)
+            continue;
+        rc_place place = rc_segment_place(binder->segment, binder->record.position, slot);
+        binder->at = (rc_position){place.line, place.column};
+        rc_bad_value(binder, &binder->record, slot, ROWCAST_CODE_MISSING, "the key is missing");
+    }
+}
+
+static bool add_key(void *key, const rc_diagnostic *diagnostic, rc_fault *fault)
+{
+    (void)diagnostic;
+    fault->key = key;
+    return true;
+}
+
+static RC_COLD void release_faults(rc_binder *binder)
+{
+    const rowcast_table_info *info = binder->table->info;
+    rc_buffer key = {.heap = binder->faults.heap};
+    if (binder->has_key)
+        rc_record_key_write(&key, info->type, &info->key, binder->record.data);
+    rc_report_rewrite(&binder->segment->report, &binder->faults, add_key,
+                      key.size ? (void *)rc_buffer_text(&key) : NULL);
+    rc_report_clear(&binder->faults);
+    rc_buffer_free(&key);
+}
+
+static void keep_planes(rc_binder *binder)
+{
+    rc_edit edit = {.row = binder->segment->count};
+    for (int plane = 0; plane < RC_PLANE_COUNT; plane++)
+        edit.planes[plane] = binder->planes[plane] ? binder->planes[plane]->data : NULL;
+    if (!rc_buffer_append(&binder->segment->edits, &edit, sizeof edit))
+        rc_out_of_memory(binder);
+}
+
+bool rc_record_end(rc_binder *binder)
+{
+    rc_segment *segment = binder->segment;
+    if (binder->open)
+        rc_close_lists(binder, NULL);
+    if (binder->record.shape->visits[RC_FROM].count)
+        rc_frame_fill_from(binder, &binder->record, binder->name);
+    require_key(binder);
+
+    bool is_kept = true;
+    if (RC_UNLIKELY(binder->note->flags)) {
+        release_faults(binder);
+        /* A flawed record stays if it can, so that refs to it do not fail as well. */
+        bool lenient = binder->table->info->flags & ROWCAST_TABLE_LENIENT;
+        is_kept = binder->has_key && !lenient;
+        segment->lossy |= !is_kept && !lenient;
+    }
+    if (binder->planes[RC_PLANE_CONTROL] || binder->planes[RC_PLANE_ADD] ||
+        binder->planes[RC_PLANE_REMOVE]) {
+        if (is_kept)
+            keep_planes(binder);
+        memset(binder->planes, 0, sizeof binder->planes);
+    }
+    if (is_kept) {
+        segment->count++;
+    } else {
+        segment->rows.size -= binder->record.shape->size;
+        segment->notes.size -= rc_note_size(binder->table);
+    }
+    if (binder->scratch.blocks)
+        rc_arena_reset(&binder->scratch);
+    return segment->report.status < ROWCAST_ERROR_MEMORY;
+}
+
+void rc_record_abandon(rc_binder *binder)
+{
+    /* What is missing from half a record is no news. */
+    binder->quiet = true;
+    rc_close_lists(binder, NULL);
+    for (size_t i = 0; i < binder->table->info->key.field_count; i++)
+        binder->has_key &= rc_is_given(&binder->record, rc_key_slot(binder->table, i));
+    binder->quiet = false;
+    release_faults(binder);
+    binder->segment->rows.size -= binder->record.shape->size;
+    binder->segment->notes.size -= rc_note_size(binder->table);
+    binder->segment->lossy = true;
+}

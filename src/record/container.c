@@ -1,0 +1,363 @@
+/* Lists, arrays, maps and boxes while they are being read. */
+#include "record/container.h"
+
+#include <stdlib.h>
+
+#include "record/scalar.h"
+
+typedef struct open_element {
+    struct open_element *next;
+    uint64_t number;
+    rc_frame frame;
+} open_element;
+
+/** A list that can still be added to, or a box. */
+typedef struct rc_opening {
+    const rc_slot *slot;
+    rc_frame *owner;            /**< NULL once it has been withdrawn. */
+    struct rc_opening *sibling; /**< In the same owner. */
+    struct rc_opening *older;   /**< Among the binder's open lists. */
+    open_element *first, *last, *cursor;
+    size_t count;
+    rc_dict entries; /**< Frames, by the text of their keys. */
+    rc_frame box;
+} rc_opening;
+
+/* Sequences -------------------------------------------------------------------------------- */
+
+static void start_sequence(const rc_binder *binder, rc_sequence *sequence, rc_frame *frame,
+                           const rc_slot *slot)
+{
+    sequence->owner = frame;
+    sequence->slot = slot;
+    sequence->base = binder->stack.size;
+    sequence->open = binder->open;
+    sequence->position = binder->at;
+}
+
+bool rc_sequence_open(rc_binder *binder, rc_sequence *sequence, rc_frame *frame,
+                      const rc_slot *slot)
+{
+    if (!rc_claim(binder, frame, slot) ||
+        !rc_frame_make(binder, &sequence->element, slot->inner, &binder->scratch))
+        return false;
+    if (!binder->quick)
+        rc_trace(binder, frame, slot);
+    rc_slot_give(frame, slot);
+    start_sequence(binder, sequence, frame, slot);
+    sequence->element.parent = frame;
+    sequence->element.via = slot;
+    return true;
+}
+
+static void report_missing(void *context, const rc_frame *frame, const rc_slot *slot)
+{
+    rc_binder *binder = context;
+    bool is_key = frame->via->kind == ROWCAST_MAP && slot == RC_ENTRY_KEY(frame);
+    binder->at = frame->position;
+    rc_bad_value(binder, frame, slot, ROWCAST_CODE_MISSING, "%s is missing",
+                 is_key ? "a key" : "the value");
+}
+
+static inline void keep_element(rc_binder *binder, rc_frame *element, rc_text name)
+{
+    const rc_shape *shape = element->shape;
+    if (element->dropped)
+        return;
+    if (shape->visits[RC_FROM].count)
+        rc_frame_fill_from(binder, element, name.data ? name : binder->name);
+    if (shape->words > 1 || shape->visits[RC_BOXES].count ||
+        shape->required[binder->sparse][0] & ~element->given[0])
+        rc_walk_missing(element, binder->sparse, report_missing, binder);
+    if (!rc_buffer_append(&binder->stack, element->data, shape->size))
+        rc_out_of_memory(binder);
+    element->index++;
+}
+
+void rc_sequence_keep(rc_binder *binder, rc_sequence *sequence, rc_text name)
+{
+    if (binder->open != sequence->open)
+        rc_close_lists(binder, sequence->open);
+    keep_element(binder, &sequence->element, name);
+}
+
+typedef struct sort_entry {
+    rowcast_key key;
+    const rowcast_type *type;
+    const char *data;
+} sort_entry;
+
+static int compare_entries(const void *a, const void *b)
+{
+    const sort_entry *first = a;
+    const sort_entry *second = b;
+    return rc_key_compare(first->type, first->key, second->key);
+}
+
+static void sort_entries(sort_entry *entries, size_t count)
+{
+    if (count > 16) {
+        qsort(entries, count, sizeof *entries, compare_entries);
+        return;
+    }
+    for (size_t i = 1; i < count; i++) {
+        sort_entry entry = entries[i];
+        size_t place = i;
+        for (; place && compare_entries(&entry, &entries[place - 1]) < 0; place--)
+            entries[place] = entries[place - 1];
+        entries[place] = entry;
+    }
+}
+
+static RC_COLD void report_repeated_key(rc_binder *binder, const rc_sequence *sequence,
+                                        const sort_entry *entry)
+{
+    /* Keys that could not be read are all blank, and have been reported. */
+    bool is_blank = entry->type->kind == ROWCAST_STRING ? !*entry->key.text : !entry->key.integer;
+    if (is_blank && binder->note->flags & RC_FLAWED)
+        return;
+    rc_buffer key = {.heap = binder->stack.heap};
+    rc_key_write(&key, entry->type, entry->key);
+    rc_bad_value(binder, sequence->owner, sequence->slot, ROWCAST_CODE_DUPLICATE,
+                 "the key %s is given twice", rc_quote(rc_text_of(rc_buffer_text(&key))).text);
+    rc_buffer_free(&key);
+}
+
+static bool copy_sorted(rc_binder *binder, const rc_sequence *sequence, char *into, size_t count)
+{
+    const rc_shape *shape = sequence->slot->inner;
+    const rc_slot *key = &shape->slots[1];
+    sort_entry *entries = rc_scratch(binder, count * sizeof *entries);
+    if (!entries)
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        entries[i].type = key->type;
+        entries[i].data = binder->stack.data + sequence->base + i * shape->size;
+        rc_key_load(key->type, entries[i].data + key->offset, &entries[i].key);
+    }
+    sort_entries(entries, count);
+    for (size_t i = 0; i < count; i++) {
+        memcpy(into + i * shape->size, entries[i].data, shape->size);
+        if (i && compare_entries(&entries[i - 1], &entries[i]) == 0)
+            report_repeated_key(binder, sequence, &entries[i]);
+    }
+    return true;
+}
+
+static void store_array(rc_binder *binder, const rc_sequence *sequence, size_t count)
+{
+    const rc_slot *slot = sequence->slot;
+    const rc_shape *shape = slot->inner;
+    bool is_buildable = true;
+    for (size_t word = 0; word < shape->words; word++)
+        is_buildable &= !shape->required[binder->sparse][word];
+    size_t length = slot->type->length;
+    if (count > length || (count < length && !is_buildable))
+        rc_bad_value(binder, sequence->owner, slot, ROWCAST_CODE_VALUE,
+                     "has %zu element%s, but needs exactly %zu", count, count == 1 ? "" : "s", length);
+    char *into = rc_slot_value(sequence->owner, slot);
+    for (size_t i = 0; i < length; i++) {
+        size_t offset = i * shape->size;
+        memcpy(into + offset, i < count ? binder->stack.data + sequence->base + offset : shape->blank,
+               shape->size);
+    }
+}
+
+void rc_sequence_close(rc_binder *binder, rc_sequence *sequence)
+{
+    const rc_slot *slot = sequence->slot;
+    size_t size = binder->stack.size - sequence->base;
+    size_t count = binder->stack.failed ? 0 : sequence->element.index;
+    binder->at = sequence->position;
+    if (slot->kind == ROWCAST_ARRAY) {
+        store_array(binder, sequence, count);
+    } else if (count) {
+        char *items = rc_arena_take(&binder->segment->arena, size, slot->type->element->alignment);
+        if (!items)
+            rc_out_of_memory(binder);
+        else if (slot->kind == ROWCAST_MAP ? copy_sorted(binder, sequence, items, count)
+                                           : !!memcpy(items, binder->stack.data + sequence->base, size))
+            *(rowcast_list *)rc_slot_value(sequence->owner, slot) = (rowcast_list){items, count};
+    }
+    binder->stack.size = sequence->base;
+}
+
+/* Open lists ------------------------------------------------------------------------------- */
+
+static rc_opening *opening_of(rc_binder *binder, rc_frame *frame, const rc_slot *slot, bool create)
+{
+    for (rc_opening *opening = frame->openings; opening; opening = opening->sibling)
+        if (opening->slot == slot && opening->owner)
+            return opening;
+    rc_opening *opening =
+        create && rc_claim(binder, frame, slot) ? rc_scratch(binder, sizeof *opening) : NULL;
+    if (!opening)
+        return NULL;
+    opening->slot = slot;
+    opening->owner = frame;
+    opening->sibling = frame->openings;
+    frame->openings = opening;
+    if (rc_slot_is_sequence(slot)) {
+        opening->older = binder->open;
+        opening->box.position = binder->at;
+        binder->open = opening;
+    }
+    rc_trace(binder, frame, slot);
+    rc_slot_give(frame, slot);
+    return opening;
+}
+
+static rc_frame *add_element(rc_binder *binder, rc_opening *list, open_element **link,
+                             uint64_t number)
+{
+    open_element *element = rc_scratch(binder, sizeof *element);
+    if (!element || !rc_frame_make(binder, &element->frame, list->slot->inner, &binder->scratch))
+        return NULL;
+    element->frame.parent = list->owner;
+    element->frame.via = list->slot;
+    element->frame.index = list->count++;
+    element->number = number;
+    element->next = *link;
+    *link = list->cursor = element;
+    if (!element->next)
+        list->last = element;
+    return &element->frame;
+}
+
+static rc_frame *append_element(rc_binder *binder, rc_opening *list)
+{
+    return list->last ? add_element(binder, list, &list->last->next, list->last->number + 1)
+                      : add_element(binder, list, &list->first, 0);
+}
+
+rc_frame *rc_element(rc_binder *binder, rc_frame *frame, const rc_slot *slot, uint64_t number,
+                     bool create)
+{
+    rc_opening *list = opening_of(binder, frame, slot, create);
+    if (!list)
+        return NULL;
+    /* An array's empty cells keep their places. */
+    create |= slot->kind == ROWCAST_ARRAY;
+    if (number == RC_NEXT_NUMBER)
+        return create ? append_element(binder, list) : NULL;
+    open_element **link = list->cursor && list->cursor->number <= number ? &list->cursor : &list->first;
+    while (*link && (*link)->number < number)
+        link = &(*link)->next;
+    if (!*link || (*link)->number != number)
+        return create ? add_element(binder, list, link, number) : NULL;
+    list->cursor = *link;
+    return &list->cursor->frame;
+}
+
+rc_frame *rc_map_entry(rc_binder *binder, rc_frame *frame, const rc_slot *slot, const rc_cell *key,
+                   bool create)
+{
+    rc_opening *map = opening_of(binder, frame, slot, create);
+    if (!map)
+        return NULL;
+    /* A scalar comes in one piece: a second one is a repeated key, which closing finds. */
+    rc_dict_entry *known = NULL;
+    if (slot->inner->slots[2].kind >= ROWCAST_STRUCT) {
+        known = rc_dict_put(&map->entries, &binder->scratch, rc_cell_text(key));
+        if (!known)
+            rc_out_of_memory(binder);
+        if (!known || known->value)
+            return known ? known->value : NULL;
+    }
+    rc_frame *entry = create ? append_element(binder, map) : NULL;
+    if (entry)
+        rc_put(binder, entry, RC_ENTRY_KEY(entry), key);
+    if (known)
+        known->value = entry;
+    return entry;
+}
+
+void rc_close_lists(rc_binder *binder, const rc_opening *until)
+{
+    while (binder->open != until) {
+        rc_opening *list = binder->open;
+        binder->open = list->older;
+        if (!list->owner)
+            continue;
+        rc_sequence sequence;
+        binder->at = list->box.position;
+        start_sequence(binder, &sequence, list->owner, list->slot);
+        size_t count = 0;
+        for (open_element *element = list->first; element; element = element->next) {
+            element->frame.index = count;
+            keep_element(binder, &element->frame, (rc_text){NULL, 0});
+            count = element->frame.index;
+        }
+        sequence.element.index = count;
+        rc_sequence_close(binder, &sequence);
+    }
+}
+
+void rc_withdraw(rc_frame *frame, const rc_slot *slot)
+{
+    for (rc_opening *opening = frame->openings; opening; opening = opening->sibling)
+        for (const rc_slot *above = opening->slot; above; above = above->parent)
+            if (above == slot)
+                opening->owner = NULL;
+    rc_slot_reset(frame, slot);
+}
+
+/* Boxes ------------------------------------------------------------------------------------ */
+
+static rc_frame *make_box(rc_binder *binder, rc_opening *opening, const rc_shape *shape,
+                          void *pointer)
+{
+    rc_frame *box = &opening->box;
+    if (!rc_frame_make(binder, box, shape, &binder->segment->arena))
+        return NULL;
+    box->parent = opening->owner;
+    box->via = opening->slot;
+    rc_pointer_store(pointer, box->data);
+    return box;
+}
+
+rc_frame *rc_box(rc_binder *binder, rc_frame *frame, const rc_slot *slot, bool create)
+{
+    rc_opening *opening = opening_of(binder, frame, slot, create);
+    if (opening && opening->box.data)
+        return &opening->box;
+    return opening && create ? make_box(binder, opening, slot->inner, rc_slot_value(frame, slot))
+                             : NULL;
+}
+
+rc_frame *rc_choose(rc_binder *binder, rc_frame *frame, const rc_slot *slot, const rc_cell *tag)
+{
+    const rowcast_type *type = slot->type;
+    char digits[RC_NUMBER_SIZE];
+    rc_cell written = rc_cell_with_text(tag, digits);
+    rc_text name = rc_text_trim(rc_cell_text(&written));
+    int kind = rc_names_find(slot->names, name);
+    if (!rc_claim(binder, frame, slot))
+        return NULL;
+    if (!name.length)
+        rc_bad_value(binder, frame, slot, ROWCAST_CODE_MISSING, "its tag \"%s\" is missing", type->tag);
+    else if (kind < 0)
+        rc_bad_value(binder, frame, slot, ROWCAST_CODE_VALUE, "%s %s of %s%s", rc_quote(name).text,
+                     kind == RC_TWO_NAMES ? "fits two members" : "is not a member", type->name,
+                     rc_names_suggest(type, name).text);
+    rc_opening *opening = kind >= 0 ? opening_of(binder, frame, slot, true) : NULL;
+    if (!opening)
+        return NULL;
+    rowcast_union *choice = rc_slot_value(frame, slot);
+    choice->kind = kind;
+    return make_box(binder, opening, slot->cases[kind], &choice->value);
+}
+
+bool rc_enter_struct(rc_binder *binder, rc_frame **frame, const rc_slot **slot)
+{
+    if ((*slot)->boxed) {
+        *frame = rc_box(binder, *frame, *slot, true);
+        if (!*frame)
+            return false;
+        *slot = (*frame)->shape->slots;
+    }
+    if (RC_UNLIKELY(rc_is_given(*frame, *slot)))
+        return rc_claim(binder, *frame, *slot);
+    rc_slot_give(*frame, *slot);
+    return true;
+}

@@ -1,0 +1,72 @@
+/* Filling lists, arrays, maps and boxes. */
+#ifndef RC_RECORD_CONTAINER_H
+#define RC_RECORD_CONTAINER_H
+
+#include "record/binder.h"
+
+/** A list, array or map whose elements come one after another, each finished before the next. */
+typedef struct rc_sequence {
+    rc_frame *owner;
+    const rc_slot *slot;
+    rc_frame element; /**< Used again for each one. */
+    size_t base;      /**< Where its elements start on the binder's stack. */
+    struct rc_opening *open;
+    rc_position position;
+} rc_sequence;
+
+/** Gives the slot. If this returns false there is nothing to close. */
+bool rc_sequence_open(rc_binder *binder, rc_sequence *sequence, rc_frame *frame,
+                      const rc_slot *slot);
+
+/** Blanks the element, for a value at `binder->at`. */
+static inline rc_frame *rc_sequence_next(const rc_binder *binder, rc_sequence *sequence)
+{
+    rc_frame *element = &sequence->element;
+    rc_frame_blank(element);
+    element->openings = NULL;
+    element->position = binder->at;
+    element->dropped = false;
+    return element;
+}
+
+/** Finishes the element and adds it, unless it was dropped. `name` is for `@from`, or NULL. */
+void rc_sequence_keep(rc_binder *binder, rc_sequence *sequence, rc_text name);
+
+void rc_sequence_close(rc_binder *binder, rc_sequence *sequence);
+
+/*
+ * Columns and repeated elements fill a list in any order, so it stays open until its record or
+ * element ends. These find a part of the slot's value and, if `create` is set, add it when it is
+ * not there. They return NULL if there is none, or after a fault.
+ */
+
+/** Stands for the number after the highest so far. */
+#define RC_NEXT_NUMBER UINT64_MAX
+
+/** The element with this number. They end up in the order of their numbers. */
+rc_frame *rc_element(rc_binder *binder, rc_frame *frame, const rc_slot *slot, uint64_t number,
+                     bool create);
+
+/** The map entry whose key is spelled like `key`. Its value is RC_ENTRY_VALUE. */
+rc_frame *rc_map_entry(rc_binder *binder, rc_frame *frame, const rc_slot *slot, const rc_cell *key,
+                   bool create);
+
+#define RC_ENTRY_KEY(entry) (&(entry)->shape->slots[1])
+#define RC_ENTRY_VALUE(entry) (&(entry)->shape->slots[2])
+
+/** The box of an optional struct or, without `create`, of a union whose tag has been put. */
+rc_frame *rc_box(rc_binder *binder, rc_frame *frame, const rc_slot *slot, bool create);
+
+/** Picks a union's member by its tag, and returns the box for it. */
+rc_frame *rc_choose(rc_binder *binder, rc_frame *frame, const rc_slot *slot, const rc_cell *tag);
+
+/** Starts on the whole of a struct: moves `frame` and `slot` to where its fields are children. */
+bool rc_enter_struct(rc_binder *binder, rc_frame **frame, const rc_slot **slot);
+
+/** Takes back all that a slot was given. */
+void rc_withdraw(rc_frame *frame, const rc_slot *slot);
+
+/** Finishes the lists that were opened after `until`. */
+void rc_close_lists(rc_binder *binder, const struct rc_opening *until);
+
+#endif

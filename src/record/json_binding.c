@@ -1,0 +1,443 @@
+/* JSON values into slots. */
+#include "record/json_binding.h"
+
+#include "record/container.h"
+#include "record/json_quick.h"
+#include "record/scalar.h"
+
+/** After this many wrong guesses in a row at one place, only some of them are corrected. */
+#define PATIENCE 4
+
+static const rc_text no_name = {NULL, 0};
+
+/** JSON inside a cell has no positions of its own. */
+static void move_to(rc_binder *binder, const rc_json *json, rc_position position)
+{
+    if (json->input)
+        binder->at = position;
+}
+
+static rc_cell cell_of(const rc_json_token *token)
+{
+    switch (token->kind) {
+    case RC_JSON_STRING: return rc_cell_of(token->text, RC_FORM_JSON_STRING);
+    case RC_JSON_NUMBER: return rc_cell_of(token->text, RC_FORM_NUMBER);
+    case RC_JSON_TRUE:
+    case RC_JSON_FALSE: return rc_cell_of(token->text, RC_FORM_BOOLEAN);
+    default: return (rc_cell){.form = RC_FORM_NULL};
+    }
+}
+
+static void skip_value(rc_json *json)
+{
+    rc_json_skip(json, rc_json_value(json));
+}
+
+static RC_NEVER_INLINE void put_next_slowly(rc_binder *binder, rc_json *json, rc_frame *frame,
+                                            const rc_slot *slot)
+{
+    rc_json_token token = rc_json_value(json);
+    rc_put_json(binder, json, frame, slot, &token);
+}
+
+static void put_next(rc_binder *binder, rc_json *json, rc_frame *frame, const rc_slot *slot)
+{
+    const char *end = binder->quick ? rc_json_put_quickly(binder, json, frame, slot, json->at) : NULL;
+    if (end)
+        json->at = end;
+    else
+        put_next_slowly(binder, json, frame, slot);
+}
+
+static void refuse(rc_binder *binder, rc_json *json, const rc_frame *frame, const rc_slot *slot,
+                   const rc_json_token *token)
+{
+    const char *found = token->kind == RC_JSON_ARRAY ? "an array" : "an object";
+    rc_bad_value(binder, frame, slot, ROWCAST_CODE_VALUE, "expected %s, but found %s",
+                 slot->type->name, token->kind < RC_JSON_ARRAY ? rc_quote(token->text).text : found);
+    rc_json_skip(json, *token);
+}
+
+/* Objects ---------------------------------------------------------------------------------- */
+
+/** A variant, which waits until the name that it replaces has been read. */
+typedef struct postponed {
+    struct postponed *next;
+    const rc_meaning *meaning;
+    rc_json_mark value;
+} postponed;
+
+typedef struct object {
+    rc_frame *frame;
+    const rc_slot *slot;
+    rc_lexicon *lexicon;
+    postponed *variants;
+} object;
+
+static rc_json_guess *new_guess(rc_binder *binder, rc_meaning *meaning)
+{
+    rc_json_guess *guess = RC_NEW(&binder->arena, rc_json_guess, 1);
+    if (guess)
+        *guess = (rc_json_guess){.gap.mask = UINT64_MAX, .meaning = meaning};
+    else
+        rc_out_of_memory(binder);
+    return guess;
+}
+
+static RC_NEVER_INLINE rc_json_guess *meet_name(rc_binder *binder, const object *self, rc_text name)
+{
+    rc_meaning *meaning = rc_meaning_of(binder, self->slot, name, RC_MEMBERS);
+    rc_json_guess *guess = meaning ? new_guess(binder, meaning) : NULL;
+    rc_dict_entry *entry = guess ? rc_dict_put(&self->lexicon->members, &binder->arena, name) : NULL;
+    if (!entry) {
+        rc_out_of_memory(binder);
+        return NULL;
+    }
+    guess->plain = binder->quick ? meaning->plain : NULL;
+    entry->value = guess;
+    return guess;
+}
+
+/** Reads the next name by the tokenizer. NULL at the object's end. */
+static RC_NEVER_INLINE rc_json_guess *next_member(rc_binder *binder, rc_json *json,
+                                                  const object *self, rc_json_guess *previous)
+{
+    rc_json_mark from = rc_json_here(json);
+    rc_json_token name;
+    rc_json_guess *guess = NULL;
+    while (!guess && rc_json_member(json, &name)) {
+        guess = rc_dict_get(&self->lexicon->members, name.text);
+        if (!guess)
+            guess = meet_name(binder, self, name.text);
+        if (guess)
+            rc_json_peek(json);
+        else
+            skip_value(json);
+    }
+    previous->misses++;
+    if (!json->fault && (previous->misses <= PATIENCE || previous->misses % 16 == 0)) {
+        rc_gap_learn(&previous->gap, json, &from);
+        previous->next = guess;
+    }
+    return guess;
+}
+
+static void put_by_meaning(rc_binder *binder, rc_json *json, rc_frame *frame,
+                           const rc_meaning *meaning)
+{
+    rc_json_token token = rc_json_value(json);
+    bool is_empty = token.kind == RC_JSON_NULL || !token.text.length;
+    const rc_route *end = is_empty && !meaning->plain ? NULL : rc_follow(binder, &frame, meaning, true);
+    if (end && meaning->is_variant)
+        rc_withdraw(frame, end->slot);
+    if (end)
+        rc_put_json(binder, json, frame, end->slot, &token);
+    else
+        rc_json_skip(json, token);
+}
+
+static bool is_tag(const object *self, rc_text name)
+{
+    const rc_slot *via = self->frame->via;
+    return via && via->kind == ROWCAST_UNION && !self->slot->parent &&
+           rc_names_match(name, rc_text_of(via->type->tag));
+}
+
+static RC_NEVER_INLINE void put_unusual_member(rc_binder *binder, rc_json *json, object *self,
+                                               rc_meaning *meaning)
+{
+    move_to(binder, json, rc_json_position(json));
+    if ((meaning->verdict == RC_UNKNOWN && is_tag(self, meaning->name)) ||
+        !rc_meaning_use(binder, self->slot, meaning)) {
+        skip_value(json);
+    } else if (meaning->is_variant) {
+        postponed *variant = rc_scratch(binder, sizeof *variant);
+        if (variant) {
+            *variant = (postponed){self->variants, meaning, rc_json_here(json)};
+            self->variants = variant;
+        }
+        skip_value(json);
+    } else {
+        put_by_meaning(binder, json, self->frame, meaning);
+    }
+}
+
+static void put_variants(rc_binder *binder, rc_json *json, const object *self)
+{
+    rc_json_mark end = rc_json_here(json);
+    for (const postponed *variant = self->variants; variant; variant = variant->next) {
+        rc_json_return(json, variant->value);
+        put_by_meaning(binder, json, self->frame, variant->meaning);
+    }
+    rc_json_return(json, end);
+}
+
+/** Reads the members of the object that has just been entered into the children of `slot`. */
+static void put_members(rc_binder *binder, rc_json *json, rc_frame *frame, const rc_slot *slot)
+{
+    object self = {frame, slot, rc_lexicon_of(binder, slot), NULL};
+    if (RC_UNLIKELY(self.lexicon && !self.lexicon->first_member))
+        self.lexicon->first_member = new_guess(binder, NULL);
+    rc_json_guess *guess = self.lexicon ? self.lexicon->first_member : NULL;
+    if (RC_UNLIKELY(!guess)) {
+        rc_json_skip(json, (rc_json_token){.kind = RC_JSON_OBJECT});
+        return;
+    }
+    const char *at = json->at;
+    for (;;) {
+        if (RC_LIKELY(rc_gap_pass(json, &at, &guess->gap))) {
+            guess->misses = 0;
+            guess = guess->next;
+            json->fresh = false;
+            if (!guess) {
+                json->at = at;
+                json->depth--;
+                break;
+            }
+        } else {
+            json->at = at;
+            guess = next_member(binder, json, &self, guess);
+            if (!guess)
+                break;
+            at = json->at;
+        }
+        const char *end = guess->plain ? rc_json_put_quickly(binder, json, frame, guess->plain, at) : NULL;
+        if (RC_LIKELY(end)) {
+            at = end;
+            continue;
+        }
+        json->at = at;
+        if (guess->plain)
+            put_next_slowly(binder, json, frame, guess->plain);
+        else
+            put_unusual_member(binder, json, &self, guess->meaning);
+        at = json->at;
+    }
+    if (RC_UNLIKELY(self.variants))
+        put_variants(binder, json, &self);
+}
+
+/** Looks ahead in the object that has just been entered for a member, and comes back. */
+static rc_json_token find_member(rc_json *json, const char *wanted)
+{
+    rc_json_mark start = rc_json_here(json);
+    rc_json_token value = {.kind = RC_JSON_NULL, .position = rc_json_position(json)};
+    for (rc_json_token name; rc_json_member(json, &name); skip_value(json)) {
+        if (rc_text_is(name.text, wanted) || rc_names_match(name.text, rc_text_of(wanted))) {
+            value = rc_json_value(json);
+            break;
+        }
+    }
+    rc_json_return(json, start);
+    return value;
+}
+
+static void put_union(rc_binder *binder, rc_json *json, rc_frame *frame, const rc_slot *slot,
+                      const rc_json_token *token)
+{
+    rc_json_token tag = find_member(json, slot->type->tag);
+    rc_cell cell = cell_of(&tag);
+    move_to(binder, json, tag.position);
+    rc_frame *box = json->fault ? NULL : rc_choose(binder, frame, slot, &cell);
+    if (box)
+        put_members(binder, json, box, box->shape->slots);
+    else
+        rc_json_skip(json, *token);
+}
+
+static void put_map(rc_binder *binder, rc_json *json, rc_sequence *map)
+{
+    for (rc_json_token name; rc_json_member(json, &name);) {
+        move_to(binder, json, name.position);
+        rc_frame *entry = rc_sequence_next(binder, map);
+        rc_cell key = cell_of(&name);
+        rc_put(binder, entry, RC_ENTRY_KEY(entry), &key);
+        rc_json_peek(json);
+        put_next(binder, json, entry, RC_ENTRY_VALUE(entry));
+        entry->dropped |= json->fault != NULL;
+        rc_sequence_keep(binder, map, name.text);
+    }
+}
+
+/* Arrays ----------------------------------------------------------------------------------- */
+
+static void put_elements(rc_binder *binder, rc_json *json, rc_sequence *list)
+{
+    while (rc_json_element(json)) {
+        move_to(binder, json, rc_json_position(json));
+        rc_frame *element = rc_sequence_next(binder, list);
+        put_next(binder, json, element, element->shape->slots);
+        element->dropped |= json->fault != NULL;
+        rc_sequence_keep(binder, list, no_name);
+    }
+}
+
+static void put_flag_list(rc_binder *binder, rc_json *json, rc_frame *frame, const rc_slot *slot)
+{
+    rc_claim(binder, frame, slot);
+    rc_put_flags(binder, frame, slot, &RC_EMPTY_CELL);
+    while (rc_json_element(json)) {
+        rc_json_token token = rc_json_value(json);
+        rc_cell cell = cell_of(&token);
+        move_to(binder, json, token.position);
+        if (token.kind >= RC_JSON_ARRAY)
+            refuse(binder, json, frame, slot, &token);
+        else
+            rc_put_flags(binder, frame, slot, &cell);
+    }
+}
+
+/** One object of `@entries`, which has just been entered. */
+static void put_entry(rc_binder *binder, rc_json *json, rc_frame *frame, const rc_slot *slot)
+{
+    const char *const *names = slot->field->entries;
+    const rc_slot *owner = slot;
+    rc_json_token key = find_member(json, names[0]);
+    rc_json_kind kind = find_member(json, names[1]).kind;
+    rc_cell cell = cell_of(&key);
+    bool entered = !json->fault && rc_enter_entry(binder, &frame, &slot, &cell, kind != RC_JSON_ARRAY);
+    for (rc_json_token name; rc_json_member(json, &name);) {
+        bool is_value = rc_names_match(name.text, rc_text_of(names[1]));
+        if (!is_value && !rc_names_match(name.text, rc_text_of(names[0])))
+            rc_warn_unknown(binder, owner, name.text);
+        if (is_value && entered)
+            put_next_slowly(binder, json, frame, slot);
+        else
+            skip_value(json);
+    }
+}
+
+static void put_entries(rc_binder *binder, rc_json *json, rc_frame *frame, const rc_slot *slot)
+{
+    bool is_empty = true;
+    for (; rc_json_element(json); is_empty = false) {
+        rc_json_token token = rc_json_value(json);
+        move_to(binder, json, token.position);
+        if (token.kind == RC_JSON_OBJECT)
+            put_entry(binder, json, frame, slot);
+        else if (token.kind > RC_JSON_NULL)
+            refuse(binder, json, frame, slot, &token);
+    }
+    if (is_empty && slot->kind == ROWCAST_MAP && rc_claim(binder, frame, slot))
+        rc_slot_give(frame, slot);
+}
+
+/* Values ----------------------------------------------------------------------------------- */
+
+static void put_sequence(rc_binder *binder, rc_json *json, rc_frame *frame, const rc_slot *slot,
+                         const rc_json_token *token)
+{
+    rc_sequence sequence;
+    if (!rc_sequence_open(binder, &sequence, frame, slot)) {
+        rc_json_skip(json, *token);
+        return;
+    }
+    if (token->kind == RC_JSON_OBJECT)
+        put_map(binder, json, &sequence);
+    else
+        put_elements(binder, json, &sequence);
+    rc_sequence_close(binder, &sequence);
+}
+
+static void put_verbatim(rc_binder *binder, rc_json *json, rc_frame *frame, const rc_slot *slot,
+                         const rc_json_token *token)
+{
+    size_t base = binder->stack.size;
+    rc_json_copy(json, *token, &binder->stack);
+    size_t length = binder->stack.size - base;
+    binder->stack.size = base;
+    if (length > RC_MAX_VALUE)
+        rc_bad_value(binder, frame, slot, ROWCAST_CODE_LIMIT, RC_TOO_LONG);
+    else if (!json->fault && rc_claim(binder, frame, slot) &&
+             !rc_quick_string(binder, frame, slot,
+                              rc_arena_text(&binder->segment->arena, binder->stack.data + base, length)))
+        rc_out_of_memory(binder);
+    rc_trace(binder, frame, slot);
+}
+
+static void put_object(rc_binder *binder, rc_json *json, rc_frame *frame, const rc_slot *slot,
+                       const rc_json_token *token)
+{
+    if (slot->kind == ROWCAST_UNION)
+        put_union(binder, json, frame, slot, token);
+    else if (slot->kind == ROWCAST_MAP)
+        put_sequence(binder, json, frame, slot, token);
+    else if (slot->kind != ROWCAST_STRUCT)
+        refuse(binder, json, frame, slot, token);
+    else if (rc_enter_struct(binder, &frame, &slot))
+        put_members(binder, json, frame, slot);
+    else
+        rc_json_skip(json, *token);
+}
+
+static void put_array(rc_binder *binder, rc_json *json, rc_frame *frame, const rc_slot *slot,
+                      const rc_json_token *token)
+{
+    if (slot->kind == ROWCAST_LIST || slot->kind == ROWCAST_ARRAY)
+        put_sequence(binder, json, frame, slot, token);
+    else if (slot->kind == ROWCAST_FLAGS)
+        put_flag_list(binder, json, frame, slot);
+    else if (slot->name && slot->field->entries[0])
+        put_entries(binder, json, frame, slot);
+    else
+        refuse(binder, json, frame, slot, token);
+}
+
+/** Whether JSON's own type rules the scalar out, where the same text in a cell would be read. */
+static bool is_wrong_scalar(const rc_binder *binder, const rc_slot *slot, const rc_cell *cell)
+{
+    bool is_text = cell->form == RC_FORM_JSON_STRING;
+    if (slot->field->none && rc_is_none(slot->field, cell, 0))
+        return false;
+    if (slot->kind == ROWCAST_STRUCT)
+        return !is_text || slot == binder->table->shape->slots;
+    return cell->form == RC_FORM_BOOLEAN && rc_key_type(slot->type)->kind == ROWCAST_STRING;
+}
+
+void rc_put_json(rc_binder *binder, rc_json *json, rc_frame *frame, const rc_slot *slot,
+                 const rc_json_token *token)
+{
+    if (token->kind <= RC_JSON_NULL)
+        return;
+    move_to(binder, json, token->position);
+    if (slot->kind == ROWCAST_JSON) {
+        put_verbatim(binder, json, frame, slot, token);
+        return;
+    }
+    if (token->kind == RC_JSON_OBJECT) {
+        put_object(binder, json, frame, slot, token);
+        return;
+    }
+    rc_cell cell = cell_of(token);
+    bool has_value_field = slot->kind == ROWCAST_STRUCT && rc_slot_fields(slot)->value &&
+                           !slot->field->entries[0] && token->text.length &&
+                           !(slot->field->none && rc_is_none(slot->field, &cell, 0));
+    if (has_value_field && !rc_enter_struct(binder, &frame, &slot))
+        rc_json_skip(json, *token);
+    else if (has_value_field)
+        rc_put_json(binder, json, frame, slot->value, token);
+    else if (token->kind == RC_JSON_ARRAY)
+        put_array(binder, json, frame, slot, token);
+    else if (token->text.length && is_wrong_scalar(binder, slot, &cell))
+        refuse(binder, json, frame, slot, token);
+    else
+        rc_put(binder, frame, slot, &cell);
+}
+
+void rc_put_json_text(rc_binder *binder, rc_frame *frame, const rc_slot *slot, rc_text text)
+{
+    rc_json json;
+    rc_json_open_text(&json, text, &binder->scratch);
+    /* What lies around the cell counts towards the limit too. */
+    for (const rc_frame *above = frame->parent; above && json.depth < RC_MAX_DEPTH; above = above->parent)
+        json.depth++;
+    put_next_slowly(binder, &json, frame, slot);
+    if (rc_json_finish(&json))
+        return;
+    if (json.out_of_memory)
+        rc_out_of_memory(binder);
+    else
+        rc_bad_value(binder, frame, slot, json.fault_code, "%s is not valid JSON: %s%s",
+                     rc_quote(text).text, json.fault,
+                     slot->kind == ROWCAST_JSON ? "" : "; if it is not meant to be, give the field a @sep");
+}

@@ -1,0 +1,37 @@
+/* Putting XML into slots. One record is buffered as nodes, since its rules must look ahead. */
+#ifndef RC_RECORD_NODE_H
+#define RC_RECORD_NODE_H
+
+#include "record/route.h"
+
+typedef enum rc_node_kind {
+    RC_NODE_ELEMENT,
+    RC_NODE_ATTRIBUTE,
+    RC_NODE_SCHEMA_ATTRIBUTE /**< Such as `xsi:type`: no field, but it can be a union's tag. */
+} rc_node_kind;
+
+typedef struct rc_node {
+    const char *name;       /**< Equal names have one address, for the whole source. */
+    struct rc_node *first;  /**< Its attributes, and then its child elements. */
+    struct rc_node *next;
+    rc_cell cell;           /**< Its own text. */
+    rc_position position;
+    const char *language;   /**< Its `xml:lang`, or NULL. */
+    rc_node_kind kind;
+    bool is_nil;            /**< It has `xsi:nil="true"`. */
+    bool is_done;           /**< For the binder. */
+    rc_meaning *meaning;    /**< For the binder. */
+} rc_node;
+
+static inline bool rc_node_is_empty(const rc_node *node)
+{
+    return !node->first && !node->cell.length;
+}
+
+/** Puts an element or attribute into a slot. */
+void rc_put_node(rc_binder *binder, rc_frame *frame, const rc_slot *slot, rc_node *node);
+
+/** Whether one of the node's attributes or children names a field of the struct `slot`. */
+bool rc_node_names_field(rc_binder *binder, const rc_slot *slot, const rc_node *node);
+
+#endif

@@ -1,0 +1,159 @@
+/* Reading a name as a path: `pos.x`, `drops[0].item`, `slot0`, `Drop1Item`. */
+#include "record/route.h"
+
+static rc_route *find_below(rc_path_search *search, const rc_slot *slot, rc_text rest);
+
+static bool is_punctuation(char c)
+{
+    return c && strchr("._- []()/:\n", c);
+}
+
+static rc_text after_punctuation(rc_text text)
+{
+    while (text.length && is_punctuation(text.data[0]))
+        text = rc_text_after(text, 1);
+    return text;
+}
+
+/** How far it is to the first of the characters in `stops`, or to the end. */
+static size_t span_until(rc_text text, const char *stops)
+{
+    size_t length = 0;
+    while (length < text.length && !strchr(stops, text.data[length]))
+        length++;
+    return length;
+}
+
+static size_t span_digits(rc_text text)
+{
+    size_t length = 0;
+    while (length < text.length && rc_is_digit(text.data[length]))
+        length++;
+    return length;
+}
+
+rc_route *rc_route_new(rc_path_search *search, const rc_slot *slot, rc_step step, rc_route *next)
+{
+    if (step > RC_STEP_TAG && !next)
+        return NULL;
+    rc_route *route = RC_NEW(search->arena, rc_route, 1);
+    if (route)
+        *route = (rc_route){.slot = slot, .step = step, .next = next};
+    search->out_of_memory |= !route;
+    return route;
+}
+
+/** The route if the first `length` bytes of `path` name a field, and the rest lies in it. */
+static rc_route *split_at(rc_path_search *search, const rc_slot *slot, rc_text path, size_t length)
+{
+    rc_text name = {path.data, length};
+    int field = rc_names_find(slot->names, name);
+    bool is_whole = length == path.length;
+    search->is_ambiguous |= field == RC_TWO_NAMES && is_whole;
+    /* The type of a field that was left out is unknown, so any path may lie in it. */
+    search->is_omitted |= field == RC_NO_NAME && rc_names_omit(slot->type, name);
+    return field < 0 ? NULL : find_below(search, &slot->children[field], rc_text_after(path, length));
+}
+
+rc_route *rc_path_find(rc_path_search *search, const rc_slot *slot, rc_text path)
+{
+    bool was_omitted = search->is_omitted;
+    rc_route *route = split_at(search, slot, path, path.length);
+    if (route || search->is_ambiguous || search->is_omitted != was_omitted ||
+        path.length > RC_LONGEST_NAME)
+        return route;
+    size_t marked = span_until(path, ".[");
+    if (marked < path.length)
+        route = split_at(search, slot, path, marked);
+    if (route)
+        return route;
+    for (size_t length = 1; length < path.length; length++) {
+        char before = path.data[length - 1];
+        if (length == marked || is_punctuation(before) ||
+            (rc_is_digit(before) && rc_is_digit(path.data[length])))
+            continue;
+        rc_route *other = split_at(search, slot, path, length);
+        search->is_ambiguous |= route && other;
+        route = other ? other : route;
+    }
+    return route;
+}
+
+static rc_route *find_in_list(rc_path_search *search, const rc_slot *slot, rc_text rest)
+{
+    size_t digits = span_digits(rest);
+    if (digits > 9)
+        return NULL;
+    rc_route *next = find_below(search, slot->inner->slots, rc_text_after(rest, digits));
+    rc_route *route = rc_route_new(search, slot, RC_STEP_ELEMENT, next);
+    for (size_t i = 0; route && i < digits; i++) {
+        route->numbered = true;
+        route->number = 10 * route->number + (uint64_t)(rest.data[i] - '0');
+    }
+    return route;
+}
+
+static rc_route *find_in_map(rc_path_search *search, const rc_slot *slot, rc_text rest)
+{
+    const rc_slot *key = &slot->inner->slots[1];
+    const rc_slot *value = &slot->inner->slots[2];
+    rc_text text = rc_text_after(rest, 1);
+    rc_text name = text;
+    if (rest.data[0] == '[') {
+        name.length = span_until(text, "]");
+    } else if (rest.data[0] == '.') {
+        name.length = value->kind >= ROWCAST_STRUCT ? span_until(text, ".[") : text.length;
+    } else {
+        name = text = after_punctuation(rest);
+        if (key->kind != ROWCAST_ENUM)
+            name.length = key->kind == ROWCAST_STRING ? 0 : span_digits(text);
+        else if (rc_names_find(key->names, name) < 0)
+            return NULL;
+    }
+    rc_route *next = name.length ? find_below(search, value, rc_text_after(text, name.length)) : NULL;
+    rc_route *route = rc_route_new(search, slot, RC_STEP_ENTRY, next);
+    if (route)
+        route->text = name;
+    return route;
+}
+
+static rc_route *find_in_union(rc_path_search *search, const rc_slot *slot, rc_text rest)
+{
+    if (rc_names_match(rest, rc_text_of(slot->type->tag)))
+        return rc_route_new(search, slot, RC_STEP_TAG, NULL);
+    rc_route *example = NULL;
+    for (size_t i = 0; !example && i < slot->type->member_count; i++)
+        example = rc_path_find(search, slot->cases[i]->slots, rest);
+    rc_route *route = rc_route_new(search, slot, RC_STEP_CASE, example);
+    if (!route)
+        return NULL;
+    route->text = rest;
+    route->cases = RC_NEW(search->arena, rc_route *, slot->type->member_count);
+    search->out_of_memory |= !route->cases;
+    return route->cases ? route : NULL;
+}
+
+/** The route for what follows a slot's own name in a path. */
+static rc_route *find_below(rc_path_search *search, const rc_slot *slot, rc_text rest)
+{
+    rc_text inside = after_punctuation(rest);
+    if (!search->budget)
+        return NULL;
+    search->budget--;
+    if (!inside.length)
+        return rc_route_new(search, slot, RC_STEP_END, NULL);
+    switch (slot->kind) {
+    case ROWCAST_STRUCT: {
+        rc_route *route = rc_path_find(search, rc_slot_fields(slot), inside);
+        return slot->boxed ? rc_route_new(search, slot, RC_STEP_BOX, route) : route;
+    }
+    case ROWCAST_UNION: return find_in_union(search, slot, inside);
+    case ROWCAST_MAP:
+        if (!(slot->field->flags & ROWCAST_FIELD_MULTIROW))
+            return find_in_map(search, slot, rest);
+        return find_in_list(search, slot, inside);
+    case ROWCAST_LIST:
+    case ROWCAST_ARRAY: return find_in_list(search, slot, inside);
+    default: return NULL;
+    }
+}

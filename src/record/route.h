@@ -1,0 +1,122 @@
+/* What a name in the data means: a field, a path to one, or nothing. */
+#ifndef RC_RECORD_ROUTE_H
+#define RC_RECORD_ROUTE_H
+
+#include "record/binder.h"
+
+typedef enum rc_step {
+    RC_STEP_END,     /**< The slot takes the value. */
+    RC_STEP_TAG,     /**< The value is the tag of this union. */
+    RC_STEP_ELEMENT, /**< On into the element with `number`. */
+    RC_STEP_ENTRY,   /**< On into the value under the key `text`. */
+    RC_STEP_BOX,
+    RC_STEP_CASE /**< On into the union's member, by the path `text`. */
+} rc_step;
+
+/** The way to a slot. Each step starts at a slot of one frame, and `next` at one of the next. */
+typedef struct rc_route {
+    const rc_slot *slot;
+    rc_step step;
+    bool numbered; /**< The name had a number for this element. */
+    uint64_t number;
+    rc_text text;
+    struct rc_route *next;
+    struct rc_route **cases; /**< For each member of the union, once it has been met. */
+} rc_route;
+
+/** Each kind of source names things in its own ways. */
+typedef enum rc_dialect {
+    RC_MEMBERS, /**< JSON: only a field's name. */
+    RC_COLUMNS, /**< Paths too. */
+    RC_MARKUP   /**< Paths and type suffixes. */
+} rc_dialect;
+
+typedef enum rc_verdict {
+    RC_UNKNOWN,
+    RC_AMBIGUOUS,
+    RC_FOUND,
+    RC_OMITTED, /**< A field that `@only` left out. */
+    RC_IGNORED  /**< Passed over in silence, or already reported. */
+} rc_verdict;
+
+typedef struct rc_meaning {
+    const rc_slot *plain; /**< The slot, if the name is simply one of this frame's. Else NULL. */
+    struct rc_meaning *successor; /**< What came next the last time. */
+    const void *spelling;         /**< For the reader to know the name again by. */
+    rc_verdict verdict;
+    rc_plane plane;
+    bool is_variant;
+    char suffix; /**< The letter of its type suffix, or 0. */
+    rc_route *route;
+    rc_text name;
+} rc_meaning;
+
+/** The names that have been met in one struct slot. */
+typedef struct rc_lexicon {
+    rc_dict meanings[RC_MARKUP + 1];
+    rc_dict members; /**< JSON's guesses, by name. */
+    struct rc_json_guess *first_member;
+    rc_dict elements; /**< XML's meanings, by the address of their names. */
+    rc_meaning *first_element;
+} rc_lexicon;
+
+rc_lexicon *rc_lexicon_make(rc_binder *binder, const rc_slot *slot);
+
+static inline rc_lexicon *rc_lexicon_of(rc_binder *binder, const rc_slot *slot)
+{
+    rc_lexicon *lexicon = binder->lexicons[slot->struct_id];
+    return RC_LIKELY(lexicon) ? lexicon : rc_lexicon_make(binder, slot);
+}
+
+/** Works out what `name` means among the children of `slot`, in `arena`. It reports nothing. */
+rc_meaning *rc_resolve(rc_binder *binder, rc_arena *arena, const rc_slot *slot, rc_text name,
+                       rc_dialect dialect);
+
+/** The same, but remembered, and noted in the segment as a name that the data has. */
+rc_meaning *rc_meaning_of(rc_binder *binder, const rc_slot *slot, rc_text name,
+                          rc_dialect dialect);
+
+/** Notes in the segment that the data has this name. */
+void rc_meaning_note(rc_binder *binder, const rc_meaning *meaning);
+
+/** Says whether a name's value is to be read. If not, it reports why, once, unless it is ignored. */
+bool rc_meaning_use(rc_binder *binder, const rc_slot *slot, rc_meaning *meaning);
+
+/** Warns of a name that means nothing in `slot`, once a source, unless the table ignores it. */
+void rc_warn_unknown(rc_binder *binder, const rc_slot *slot, rc_text name);
+
+/**
+ * Goes from `*frame` to the frame of the meaning's last step, and returns that step. With `create`
+ * it makes the elements and boxes on the way. NULL if it cannot get there.
+ */
+const rc_route *rc_follow(rc_binder *binder, rc_frame **frame, const rc_meaning *meaning, bool create);
+
+/** Follows a meaning, and puts a cell at its end. A variant replaces what is there. */
+void rc_put_named(rc_binder *binder, rc_frame *frame, const rc_meaning *meaning, const rc_cell *cell);
+
+/**
+ * For `@entries`: moves `frame` and `slot` from a map or struct to where the value under `key` goes.
+ * If that is a list and the value `is_element`, it goes to a new element. False to pass it over.
+ */
+bool rc_enter_entry(rc_binder *binder, rc_frame **frame, const rc_slot **slot, const rc_cell *key,
+                    bool is_element);
+
+/* Paths, for the names above. */
+
+typedef struct rc_path_search {
+    rc_arena *arena;
+    unsigned budget; /**< Recursive unions could make the search exponential. */
+    bool is_ambiguous;
+    bool is_omitted;
+    bool out_of_memory;
+} rc_path_search;
+
+#define RC_PATH_SEARCH(in) ((rc_path_search){.arena = (in), .budget = 10000})
+
+/** The route that a name or path such as `Drop1Item` takes from the struct `slot`, or NULL. */
+rc_route *rc_path_find(rc_path_search *search, const rc_slot *slot, rc_text path);
+
+/** A route of one step. */
+rc_route *rc_route_new(rc_path_search *search, const rc_slot *slot, rc_step step, rc_route *next);
+
+#endif

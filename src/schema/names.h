@@ -1,0 +1,46 @@
+/* Finding a type's fields or members by the names that data gives them. */
+#ifndef RC_SCHEMA_NAMES_H
+#define RC_SCHEMA_NAMES_H
+
+#include <rowcast/descriptors.h>
+
+#include "base/dict.h"
+
+/** Longer names match only exactly. */
+#define RC_LONGEST_NAME 255
+
+enum { RC_NO_NAME = -1, RC_TWO_NAMES = -2 };
+
+/** The values point to positions, as ints. */
+typedef struct rc_names {
+    const rowcast_type *type;
+    rc_dict exact;
+    rc_dict loose;
+} rc_names;
+
+/** The names of a struct's fields, or of the members of an enum, flags or union. */
+rc_names *rc_names_new(rc_arena *arena, const rowcast_type *type);
+
+/** The position of the field or member with exactly this name, or RC_NO_NAME. */
+static inline int rc_names_find_exact(const rc_names *names, rc_text name)
+{
+    const int *position = rc_dict_get(&names->exact, name);
+    return position ? *position : RC_NO_NAME;
+}
+
+/** The same, or else by loose name; RC_TWO_NAMES if that fits two. */
+int rc_names_find(const rc_names *names, rc_text name);
+
+/** Whether `name` is that of a field which `@only` left out of the struct `type`. */
+bool rc_names_omit(const rowcast_type *type, rc_text name);
+
+/** The position among a struct's fields of its `place`th as declared, or RC_NO_NAME if left out. */
+int rc_field_in_place(const rowcast_type *type, size_t place);
+
+/** How many fields a struct was declared with, those that `@only` left out included. */
+size_t rc_place_count(const rowcast_type *type);
+
+/** `; did you mean "NAME"?` for the nearest field or member, or "". */
+rc_phrase rc_names_suggest(const rowcast_type *type, rc_text wrong);
+
+#endif
