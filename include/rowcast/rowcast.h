@@ -162,11 +162,11 @@ typedef struct rowcast_variable {
 
 /** Start from ROWCAST_OPTIONS_INIT. Zero means the default, and all is copied during the call. */
 typedef struct rowcast_options {
-    unsigned threads; /**< At most this many; 0 is one for each core that the process may use. */
-    bool lazy;        /**< Load each table when it is first used. `rules` turns this off. */
-    bool strict;      /**< Warnings are errors. */
-    bool map;         /**< Map a snapshot instead of reading it. It must not change in place. */
-    const char *variant;         /**< `name@VARIANT` in data replaces `name`. */
+    unsigned threads;    /**< At most this many; 0 is one for each core that the process may use. */
+    bool lazy;           /**< Load each table when it is first used. `rules` turns this off. */
+    bool strict;         /**< Warnings are errors. */
+    bool map;            /**< Map a snapshot instead of reading it. It must not change in place. */
+    const char *variant; /**< `name@VARIANT` in data replaces `name`. */
     const char *cache_dir;       /**< Keep a snapshot here, and use it while nothing changes. */
     const char *const *packages; /**< Folders laid over the data; a later one wins. */
     size_t package_count;

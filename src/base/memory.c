@@ -63,7 +63,8 @@ static void *reallocate(rc_heap *heap, void *block, size_t size)
         return realloc(block, size);
     const rowcast_allocator *hooks = &heap->hooks;
     pthread_mutex_lock(&heap->lock);
-    block = block ? hooks->reallocate(hooks->user, block, size) : hooks->allocate(hooks->user, size);
+    block =
+        block ? hooks->reallocate(hooks->user, block, size) : hooks->allocate(hooks->user, size);
     pthread_mutex_unlock(&heap->lock);
     return block;
 }
@@ -225,7 +226,8 @@ void rc_arena_expect(rc_arena *arena, uint64_t size)
 
 void *rc_arena_zeroed(rc_arena *arena, size_t count, size_t size)
 {
-    void *objects = __builtin_mul_overflow(count, size, &size) ? NULL : rc_arena_take(arena, size, 8);
+    void *objects =
+        __builtin_mul_overflow(count, size, &size) ? NULL : rc_arena_take(arena, size, 8);
     return objects ? memset(objects, 0, size) : NULL;
 }
 

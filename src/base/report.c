@@ -92,7 +92,7 @@ static bool admit(rowcast_report *report, const rc_fault *fault)
 static rc_diagnostic *keep(rowcast_report *report, const rc_fault *fault, const char *message)
 {
     if (!report->items)
-        report->items = rc_allocate(report->heap, sizeof(rc_diagnostic *[2 * RC_REPORT_LIMIT]));
+        report->items = rc_allocate(report->heap, sizeof(rc_diagnostic * [2 * RC_REPORT_LIMIT]));
     rc_diagnostic *diagnostic =
         report->items && message ? new_diagnostic(report->heap, fault, message) : NULL;
     if (!diagnostic) {

@@ -20,14 +20,22 @@ const char *rowcast_status_text(rowcast_status status)
 const char *rowcast_code_name(rowcast_code code)
 {
     static const char *const names[] = {
-        [ROWCAST_CODE_SOURCE] = "source",           [ROWCAST_CODE_ENCODING] = "encoding",
-        [ROWCAST_CODE_SYNTAX] = "syntax",           [ROWCAST_CODE_LAYOUT] = "layout",
-        [ROWCAST_CODE_LIMIT] = "limit",             [ROWCAST_CODE_NAME] = "name",
-        [ROWCAST_CODE_VALUE] = "value",             [ROWCAST_CODE_AMBIGUOUS] = "ambiguous",
-        [ROWCAST_CODE_MISSING] = "missing",         [ROWCAST_CODE_DUPLICATE] = "duplicate",
-        [ROWCAST_CODE_REF] = "ref",                 [ROWCAST_CODE_CHECK] = "check",
-        [ROWCAST_CODE_PATCH] = "patch",             [ROWCAST_CODE_SCHEMA] = "schema",
-        [ROWCAST_CODE_UNSUPPORTED] = "unsupported", [ROWCAST_CODE_CALL] = "call",
+        [ROWCAST_CODE_SOURCE] = "source",
+        [ROWCAST_CODE_ENCODING] = "encoding",
+        [ROWCAST_CODE_SYNTAX] = "syntax",
+        [ROWCAST_CODE_LAYOUT] = "layout",
+        [ROWCAST_CODE_LIMIT] = "limit",
+        [ROWCAST_CODE_NAME] = "name",
+        [ROWCAST_CODE_VALUE] = "value",
+        [ROWCAST_CODE_AMBIGUOUS] = "ambiguous",
+        [ROWCAST_CODE_MISSING] = "missing",
+        [ROWCAST_CODE_DUPLICATE] = "duplicate",
+        [ROWCAST_CODE_REF] = "ref",
+        [ROWCAST_CODE_CHECK] = "check",
+        [ROWCAST_CODE_PATCH] = "patch",
+        [ROWCAST_CODE_SCHEMA] = "schema",
+        [ROWCAST_CODE_UNSUPPORTED] = "unsupported",
+        [ROWCAST_CODE_CALL] = "call",
     };
     return (size_t)code < RC_COUNT(names) ? names[code] : "unknown";
 }

@@ -13,17 +13,16 @@ typedef struct rc_request {
     const rowcast_table_info *only; /**< Load just this table and those it refers to, or NULL. */
     const char *from;               /**< A file that replaces the sources of `only`, or NULL. */
     rc_progress *progress;          /**< Or NULL. */
+    size_t part_size;               /**< As in rc_reading. */
 } rc_request;
 
 /** rowcast_open. */
 rowcast_status rc_open(const rc_request *request, rowcast_db **db, rowcast_report **report);
 
-/** The schema that a db was opened with. */
-const rowcast_schema *rc_db_schema(const rowcast_db *db);
-
 /**
  * Reads one part of a key from text by the rules for data, so that `0x10` and an enum's other
- * spellings work. `type` is the key field's. False if it cannot be such a key. A string is borrowed.
+ * spellings work. `type` is the key field's. False if it cannot be such a key. A string is
+ * borrowed.
  */
 bool rc_key_read(const rowcast_type *type, const char *text, rowcast_key *key);
 

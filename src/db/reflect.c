@@ -4,6 +4,7 @@
 #include "base/number.h"
 #include "db/open.h"
 #include "record/value.h"
+#include "table/db.h"
 #include "write/json.h"
 
 static const rowcast_value no_value = {NULL, NULL};
@@ -24,12 +25,12 @@ static rowcast_value opened(rowcast_value value)
 
 const rowcast_schema *rowcast_db_schema(const rowcast_db *db)
 {
-    return db ? rc_db_schema(db) : NULL;
+    return db ? rc_db_of(db)->schema : NULL;
 }
 
 static const rowcast_table *rows_of(const rowcast_db *db, const rowcast_table_info *table)
 {
-    const rowcast_schema *schema = rc_db_schema(db);
+    const rowcast_schema *schema = rc_db_of(db)->schema;
     return rowcast_table_of(db, schema, (size_t)(table - schema->tables));
 }
 

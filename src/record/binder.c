@@ -19,8 +19,7 @@ bool rc_binder_open(rc_binder *binder, rc_job *job, const char *sheet)
                           .arena = {.heap = heap}};
     if (!binder->segment)
         return false;
-    binder->lexicons =
-        RC_NEW(&binder->arena, struct rc_lexicon *, job->plan->plan->struct_count);
+    binder->lexicons = RC_NEW(&binder->arena, struct rc_lexicon *, job->plan->plan->struct_count);
     return binder->lexicons || rc_out_of_memory(binder);
 }
 
@@ -69,7 +68,8 @@ bool rc_bad_value(rc_binder *binder, const rc_frame *frame, const rc_slot *slot,
         return false;
     rc_buffer path = {.heap = binder->faults.heap};
     rc_path_write(&path, frame, slot);
-    bool is_skipped = binder->table->info->flags & ROWCAST_TABLE_LENIENT && code != ROWCAST_CODE_LIMIT;
+    bool is_skipped =
+        binder->table->info->flags & ROWCAST_TABLE_LENIENT && code != ROWCAST_CODE_LIMIT;
     rc_fault fault = {.severity = is_skipped ? ROWCAST_WARNING : ROWCAST_ERROR,
                       .code = code,
                       .place = place_at(binder, binder->at),
@@ -200,7 +200,8 @@ rc_frame *rc_record_begin(rc_binder *binder, rc_position position)
         return NULL;
     }
     *note = (rc_note){.position = position};
-    binder->record = (rc_frame){.data = data, .given = note->given, .shape = shape, .position = position};
+    binder->record =
+        (rc_frame){.data = data, .given = note->given, .shape = shape, .position = position};
     rc_frame_blank(&binder->record);
     binder->note = note;
     binder->at = position;
@@ -216,7 +217,8 @@ rc_frame *rc_record_plane(rc_binder *binder, rc_plane plane)
         return &binder->record;
     if (binder->planes[plane])
         return binder->planes[plane];
-    const rc_shape *shape = plane == RC_PLANE_CONTROL ? binder->table->control : binder->table->shape;
+    const rc_shape *shape =
+        plane == RC_PLANE_CONTROL ? binder->table->control : binder->table->shape;
     rc_frame *frame = rc_scratch(binder, sizeof *frame);
     if (frame && rc_frame_make(binder, frame, shape, &binder->segment->drafts))
         binder->planes[plane] = frame;
@@ -243,7 +245,8 @@ void rc_record_file_under(rc_binder *binder, rc_text name)
     const rc_slot *slot = rc_key_slot(binder->table, 0);
     rowcast_key inside;
     rowcast_key outside;
-    bool repeated = rc_is_given(record, slot) && rc_key_load(slot->type, rc_slot_value(record, slot), &inside);
+    bool repeated =
+        rc_is_given(record, slot) && rc_key_load(slot->type, rc_slot_value(record, slot), &inside);
     if (repeated && name_is_taken(record->shape))
         return;
     if (repeated)

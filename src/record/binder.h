@@ -16,8 +16,8 @@ typedef struct rc_binder {
     rc_segment *segment;
     const rc_table_plan *table;
     const rc_job *job;
-    rc_position at; /**< Of the value being put. Readers set it before anything that may fail. */
-    bool quick;     /**< Clean values may take the short way, since nobody traces them. */
+    rc_position at;   /**< Of the value being put. Readers set it before anything that may fail. */
+    bool quick;       /**< Clean values may take the short way, since nobody traces them. */
     bool quick_reals; /**< And a point in a cell is sure to be a decimal point. */
     bool semicolons;  /**< The grid's separator is a semicolon. */
     bool sparse;
@@ -107,7 +107,8 @@ void rc_put_flags(rc_binder *binder, rc_frame *frame, const rc_slot *slot, const
 void rc_trace(rc_binder *binder, const rc_frame *frame, const rc_slot *slot);
 
 /** Marks a quick slot as given, and returns where its value goes, or NULL. */
-RC_ALWAYS_INLINE void *rc_quick_target(rc_binder *binder, const rc_frame *frame, const rc_slot *slot)
+RC_ALWAYS_INLINE void *rc_quick_target(rc_binder *binder, const rc_frame *frame,
+                                       const rc_slot *slot)
 {
     void *value = rc_slot_value(frame, slot);
     if (slot->indirect) {

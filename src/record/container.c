@@ -154,11 +154,13 @@ static void store_array(rc_binder *binder, const rc_sequence *sequence, size_t c
     size_t length = slot->type->length;
     if (count > length || (count < length && !is_buildable))
         rc_bad_value(binder, sequence->owner, slot, ROWCAST_CODE_VALUE,
-                     "has %zu element%s, but needs exactly %zu", count, count == 1 ? "" : "s", length);
+                     "has %zu element%s, but needs exactly %zu", count, count == 1 ? "" : "s",
+                     length);
     char *into = rc_slot_value(sequence->owner, slot);
     for (size_t i = 0; i < length; i++) {
         size_t offset = i * shape->size;
-        memcpy(into + offset, i < count ? binder->stack.data + sequence->base + offset : shape->blank,
+        memcpy(into + offset,
+               i < count ? binder->stack.data + sequence->base + offset : shape->blank,
                shape->size);
     }
 }
@@ -175,8 +177,9 @@ void rc_sequence_close(rc_binder *binder, rc_sequence *sequence)
         char *items = rc_arena_take(&binder->segment->arena, size, slot->type->element->alignment);
         if (!items)
             rc_out_of_memory(binder);
-        else if (slot->kind == ROWCAST_MAP ? copy_sorted(binder, sequence, items, count)
-                                           : !!memcpy(items, binder->stack.data + sequence->base, size))
+        else if (slot->kind == ROWCAST_MAP
+                     ? copy_sorted(binder, sequence, items, count)
+                     : !!memcpy(items, binder->stack.data + sequence->base, size))
             *(rowcast_list *)rc_slot_value(sequence->owner, slot) = (rowcast_list){items, count};
     }
     binder->stack.size = sequence->base;
@@ -240,7 +243,8 @@ rc_frame *rc_element(rc_binder *binder, rc_frame *frame, const rc_slot *slot, ui
     create |= slot->kind == ROWCAST_ARRAY;
     if (number == RC_NEXT_NUMBER)
         return create ? append_element(binder, list) : NULL;
-    open_element **link = list->cursor && list->cursor->number <= number ? &list->cursor : &list->first;
+    open_element **link =
+        list->cursor && list->cursor->number <= number ? &list->cursor : &list->first;
     while (*link && (*link)->number < number)
         link = &(*link)->next;
     if (!*link || (*link)->number != number)
@@ -250,7 +254,7 @@ rc_frame *rc_element(rc_binder *binder, rc_frame *frame, const rc_slot *slot, ui
 }
 
 rc_frame *rc_map_entry(rc_binder *binder, rc_frame *frame, const rc_slot *slot, const rc_cell *key,
-                   bool create)
+                       bool create)
 {
     rc_opening *map = opening_of(binder, frame, slot, create);
     if (!map)
@@ -335,7 +339,8 @@ rc_frame *rc_choose(rc_binder *binder, rc_frame *frame, const rc_slot *slot, con
     if (!rc_claim(binder, frame, slot))
         return NULL;
     if (!name.length)
-        rc_bad_value(binder, frame, slot, ROWCAST_CODE_MISSING, "its tag \"%s\" is missing", type->tag);
+        rc_bad_value(binder, frame, slot, ROWCAST_CODE_MISSING, "its tag \"%s\" is missing",
+                     type->tag);
     else if (kind < 0)
         rc_bad_value(binder, frame, slot, ROWCAST_CODE_VALUE, "%s %s of %s%s", rc_quote(name).text,
                      kind == RC_TWO_NAMES ? "fits two members" : "is not a member", type->name,

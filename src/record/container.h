@@ -49,7 +49,7 @@ rc_frame *rc_element(rc_binder *binder, rc_frame *frame, const rc_slot *slot, ui
 
 /** The map entry whose key is spelled like `key`. Its value is RC_ENTRY_VALUE. */
 rc_frame *rc_map_entry(rc_binder *binder, rc_frame *frame, const rc_slot *slot, const rc_cell *key,
-                   bool create);
+                       bool create);
 
 #define RC_ENTRY_KEY(entry) (&(entry)->shape->slots[1])
 #define RC_ENTRY_VALUE(entry) (&(entry)->shape->slots[2])

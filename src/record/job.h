@@ -18,6 +18,8 @@ typedef struct rc_reading {
     rc_heap *heap;
     rc_files *files;
     const char *variant;   /**< Or NULL. */
+    unsigned threads;      /**< How many one source may be split among. 0 is as 1. */
+    size_t part_size;      /**< Tests force splits with it: about how long a part is. Else 0. */
     rc_progress *progress; /**< Or NULL. */
     rc_trace_fn *trace;    /**< Or NULL. Reading is slower with it. */
     void *trace_user;
@@ -27,11 +29,12 @@ typedef struct rc_job {
     const rc_reading *reading;
     const rc_table_plan *plan;
     const rowcast_table_info *table;
-    const rowcast_source *source; /**< Its options; all unset for a file found by name. */
-    rowcast_format format;        /**< AUTO for a `.txt` file, whose first character decides. */
-    rc_place place;               /**< `file` is the path to open. */
-    const char *package;          /**< The package's folder, or NULL for the data itself. */
-    uint32_t layer;               /**< 0 for the data itself; patches apply in this order. */
+    const rowcast_source *source;   /**< Its options; all unset for a file found by name. */
+    rowcast_format format;          /**< AUTO for a `.txt` file, whose first character decides. */
+    rc_place place;                 /**< `file` is the path to open. */
+    const struct rc_server *server; /**< Or else the table comes from here. */
+    const char *package;            /**< The package's folder, or NULL for the data itself. */
+    uint32_t layer;                 /**< 0 for the data itself; patches apply in this order. */
     /** The next job on the same workbook or database. The first one's reader does them all. */
     struct rc_job *sibling;
 

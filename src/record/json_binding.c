@@ -42,7 +42,8 @@ static RC_NEVER_INLINE void put_next_slowly(rc_binder *binder, rc_json *json, rc
 
 static void put_next(rc_binder *binder, rc_json *json, rc_frame *frame, const rc_slot *slot)
 {
-    const char *end = binder->quick ? rc_json_put_quickly(binder, json, frame, slot, json->at) : NULL;
+    const char *end =
+        binder->quick ? rc_json_put_quickly(binder, json, frame, slot, json->at) : NULL;
     if (end)
         json->at = end;
     else
@@ -54,7 +55,8 @@ static void refuse(rc_binder *binder, rc_json *json, const rc_frame *frame, cons
 {
     const char *found = token->kind == RC_JSON_ARRAY ? "an array" : "an object";
     rc_bad_value(binder, frame, slot, ROWCAST_CODE_VALUE, "expected %s, but found %s",
-                 slot->type->name, token->kind < RC_JSON_ARRAY ? rc_quote(token->text).text : found);
+                 slot->type->name,
+                 token->kind < RC_JSON_ARRAY ? rc_quote(token->text).text : found);
     rc_json_skip(json, *token);
 }
 
@@ -88,7 +90,8 @@ static RC_NEVER_INLINE rc_json_guess *meet_name(rc_binder *binder, const object 
 {
     rc_meaning *meaning = rc_meaning_of(binder, self->slot, name, RC_MEMBERS);
     rc_json_guess *guess = meaning ? new_guess(binder, meaning) : NULL;
-    rc_dict_entry *entry = guess ? rc_dict_put(&self->lexicon->members, &binder->arena, name) : NULL;
+    rc_dict_entry *entry =
+        guess ? rc_dict_put(&self->lexicon->members, &binder->arena, name) : NULL;
     if (!entry) {
         rc_out_of_memory(binder);
         return NULL;
@@ -127,7 +130,8 @@ static void put_by_meaning(rc_binder *binder, rc_json *json, rc_frame *frame,
 {
     rc_json_token token = rc_json_value(json);
     bool is_empty = token.kind == RC_JSON_NULL || !token.text.length;
-    const rc_route *end = is_empty && !meaning->plain ? NULL : rc_follow(binder, &frame, meaning, true);
+    const rc_route *end =
+        is_empty && !meaning->plain ? NULL : rc_follow(binder, &frame, meaning, true);
     if (end && meaning->is_variant)
         rc_withdraw(frame, end->slot);
     if (end)
@@ -201,7 +205,8 @@ static void put_members(rc_binder *binder, rc_json *json, rc_frame *frame, const
                 break;
             at = json->at;
         }
-        const char *end = guess->plain ? rc_json_put_quickly(binder, json, frame, guess->plain, at) : NULL;
+        const char *end =
+            guess->plain ? rc_json_put_quickly(binder, json, frame, guess->plain, at) : NULL;
         if (RC_LIKELY(end)) {
             at = end;
             continue;
@@ -295,7 +300,8 @@ static void put_entry(rc_binder *binder, rc_json *json, rc_frame *frame, const r
     rc_json_token key = find_member(json, names[0]);
     rc_json_kind kind = find_member(json, names[1]).kind;
     rc_cell cell = cell_of(&key);
-    bool entered = !json->fault && rc_enter_entry(binder, &frame, &slot, &cell, kind != RC_JSON_ARRAY);
+    bool entered =
+        !json->fault && rc_enter_entry(binder, &frame, &slot, &cell, kind != RC_JSON_ARRAY);
     for (rc_json_token name; rc_json_member(json, &name);) {
         bool is_value = rc_names_match(name.text, rc_text_of(names[1]));
         if (!is_value && !rc_names_match(name.text, rc_text_of(names[0])))
@@ -349,8 +355,9 @@ static void put_verbatim(rc_binder *binder, rc_json *json, rc_frame *frame, cons
     if (length > RC_MAX_VALUE)
         rc_bad_value(binder, frame, slot, ROWCAST_CODE_LIMIT, RC_TOO_LONG);
     else if (!json->fault && rc_claim(binder, frame, slot) &&
-             !rc_quick_string(binder, frame, slot,
-                              rc_arena_text(&binder->segment->arena, binder->stack.data + base, length)))
+             !rc_quick_string(
+                 binder, frame, slot,
+                 rc_arena_text(&binder->segment->arena, binder->stack.data + base, length)))
         rc_out_of_memory(binder);
     rc_trace(binder, frame, slot);
 }
@@ -429,7 +436,8 @@ void rc_put_json_text(rc_binder *binder, rc_frame *frame, const rc_slot *slot, r
     rc_json json;
     rc_json_open_text(&json, text, &binder->scratch);
     /* What lies around the cell counts towards the limit too. */
-    for (const rc_frame *above = frame->parent; above && json.depth < RC_MAX_DEPTH; above = above->parent)
+    for (const rc_frame *above = frame->parent; above && json.depth < RC_MAX_DEPTH;
+         above = above->parent)
         json.depth++;
     put_next_slowly(binder, &json, frame, slot);
     if (rc_json_finish(&json))
@@ -437,7 +445,8 @@ void rc_put_json_text(rc_binder *binder, rc_frame *frame, const rc_slot *slot, r
     if (json.out_of_memory)
         rc_out_of_memory(binder);
     else
-        rc_bad_value(binder, frame, slot, json.fault_code, "%s is not valid JSON: %s%s",
-                     rc_quote(text).text, json.fault,
-                     slot->kind == ROWCAST_JSON ? "" : "; if it is not meant to be, give the field a @sep");
+        rc_bad_value(
+            binder, frame, slot, json.fault_code, "%s is not valid JSON: %s%s", rc_quote(text).text,
+            json.fault,
+            slot->kind == ROWCAST_JSON ? "" : "; if it is not meant to be, give the field a @sep");
 }

@@ -31,7 +31,8 @@ typedef struct rc_json_guess {
 RC_ALWAYS_INLINE uint64_t rc_gap_compare(const rc_gap *gap, const char *at, size_t part)
 {
     size_t offset = part * RC_VECTOR_SIZE;
-    rc_vector same = rc_vector_equal(rc_vector_load(at + offset), rc_vector_load(gap->text + offset));
+    rc_vector same =
+        rc_vector_equal(rc_vector_load(at + offset), rc_vector_load(gap->text + offset));
     return (uint64_t)rc_vector_mask(same) << offset;
 }
 
@@ -128,8 +129,9 @@ RC_ALWAYS_INLINE const char *rc_json_put_quickly(rc_binder *binder, const rc_jso
                  rc_quick_integer(binder, frame, slot, integer);
         break;
     case RC_QUICK_STRING:
-        end = at[0] == '"' && at[1] != '"' ? rc_json_copy_string(rc_text_arena(binder, slot), at, &copy)
-                                           : NULL;
+        end = at[0] == '"' && at[1] != '"'
+                  ? rc_json_copy_string(rc_text_arena(binder, slot), at, &copy)
+                  : NULL;
         stored = rc_quick_string(binder, frame, slot, copy);
         break;
     case RC_QUICK_F32:

@@ -69,7 +69,8 @@ static void warn_of(rc_binder *binder, const rc_slot *slot, const rc_node *node,
 
 static void warn_of_attributes(rc_binder *binder, const rc_slot *slot, const rc_node *node)
 {
-    for (const rc_node *child = node->first; child && child->kind != RC_NODE_ELEMENT; child = child->next)
+    for (const rc_node *child = node->first; child && child->kind != RC_NODE_ELEMENT;
+         child = child->next)
         if (child->kind == RC_NODE_ATTRIBUTE)
             warn_of(binder, slot, child, child->name);
 }
@@ -82,8 +83,8 @@ static void warn_of_text(rc_binder *binder, const rc_slot *slot, const rc_node *
 
 /* Structs ---------------------------------------------------------------------------------- */
 
-static RC_NEVER_INLINE rc_meaning *look_up(rc_binder *binder, const rc_slot *slot, rc_lexicon *lexicon,
-                                           const rc_node *node)
+static RC_NEVER_INLINE rc_meaning *look_up(rc_binder *binder, const rc_slot *slot,
+                                           rc_lexicon *lexicon, const rc_node *node)
 {
     rc_dict_entry *entry = rc_dict_put(&lexicon->elements, &binder->arena, RC_BYTES_OF(node->name));
     if (!entry) {
@@ -98,8 +99,7 @@ static RC_NEVER_INLINE rc_meaning *look_up(rc_binder *binder, const rc_slot *slo
     return meaning;
 }
 
-static rc_meaning *look_up_variant(rc_binder *binder, const rc_slot *slot,
-                                   const rc_node *node)
+static rc_meaning *look_up_variant(rc_binder *binder, const rc_slot *slot, const rc_node *node)
 {
     const char *name = rc_arena_printf(&binder->scratch, "%s@%s", node->name, node->language);
     if (!name)
@@ -196,8 +196,7 @@ bool rc_node_names_field(rc_binder *binder, const rc_slot *slot, const rc_node *
     for (const rc_node *child = node->first; child; previous = child->name, child = child->next) {
         if (child->kind == RC_NODE_SCHEMA_ATTRIBUTE || child->name == previous)
             continue;
-        const rc_meaning *meaning =
-            rc_meaning_of(binder, slot, rc_text_of(child->name), RC_MARKUP);
+        const rc_meaning *meaning = rc_meaning_of(binder, slot, rc_text_of(child->name), RC_MARKUP);
         if (meaning && (meaning->verdict == RC_FOUND || meaning->verdict == RC_OMITTED) &&
             !(meaning->plain && meaning->plain == slot->value))
             return true;
@@ -258,12 +257,14 @@ static void put_element(rc_binder *binder, rc_sequence *list, rc_node *node)
     const rc_slot *slot = element->shape->slots;
     if (node->first || !rc_put_quickly(binder, element, slot, &node->cell))
         rc_put_node(binder, element, slot, node);
-    element->dropped |= slot->children && !keeps_place && !has_from && !rc_frame_has_values(element);
+    element->dropped |=
+        slot->children && !keeps_place && !has_from && !rc_frame_has_values(element);
     rc_sequence_keep(binder, list, has_from ? rc_text_of(node->name) : (rc_text){NULL, 0});
 }
 
 /** A lone element's comma could part strings, or be part of one. */
-static void put_lone_text(rc_binder *binder, rc_frame *frame, const rc_slot *slot, const rc_node *node)
+static void put_lone_text(rc_binder *binder, rc_frame *frame, const rc_slot *slot,
+                          const rc_node *node)
 {
     rc_text text = rc_cell_text(&node->cell);
     bool is_unclear = node->kind == RC_NODE_ELEMENT && slot->kind == ROWCAST_LIST &&
@@ -376,7 +377,8 @@ static void put_scalar(rc_binder *binder, rc_frame *frame, const rc_slot *slot, 
     binder->at = node->position;
     if (child)
         rc_bad_value(binder, frame, slot, ROWCAST_CODE_VALUE,
-                     "expected %s, but found the element <%s> inside", slot->type->name, child->name);
+                     "expected %s, but found the element <%s> inside", slot->type->name,
+                     child->name);
     else if (slot->kind == ROWCAST_BOOL && node->kind == RC_NODE_ELEMENT && !node->cell.length &&
              slot->name && !node->is_nil)
         put_empty_boolean(binder, frame, slot, node);

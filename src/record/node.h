@@ -11,16 +11,16 @@ typedef enum rc_node_kind {
 } rc_node_kind;
 
 typedef struct rc_node {
-    const char *name;       /**< Equal names have one address, for the whole source. */
-    struct rc_node *first;  /**< Its attributes, and then its child elements. */
+    const char *name;      /**< Equal names have one address, for the whole source. */
+    struct rc_node *first; /**< Its attributes, and then its child elements. */
     struct rc_node *next;
-    rc_cell cell;           /**< Its own text. */
+    rc_cell cell; /**< Its own text. */
     rc_position position;
-    const char *language;   /**< Its `xml:lang`, or NULL. */
+    const char *language; /**< Its `xml:lang`, or NULL. */
     rc_node_kind kind;
-    bool is_nil;            /**< It has `xsi:nil="true"`. */
-    bool is_done;           /**< For the binder. */
-    rc_meaning *meaning;    /**< For the binder. */
+    bool is_nil;         /**< It has `xsi:nil="true"`. */
+    bool is_done;        /**< For the binder. */
+    rc_meaning *meaning; /**< For the binder. */
 } rc_node;
 
 static inline bool rc_node_is_empty(const rc_node *node)

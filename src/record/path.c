@@ -52,7 +52,8 @@ static rc_route *split_at(rc_path_search *search, const rc_slot *slot, rc_text p
     search->is_ambiguous |= field == RC_TWO_NAMES && is_whole;
     /* The type of a field that was left out is unknown, so any path may lie in it. */
     search->is_omitted |= field == RC_NO_NAME && rc_names_omit(slot->type, name);
-    return field < 0 ? NULL : find_below(search, &slot->children[field], rc_text_after(path, length));
+    return field < 0 ? NULL
+                     : find_below(search, &slot->children[field], rc_text_after(path, length));
 }
 
 rc_route *rc_path_find(rc_path_search *search, const rc_slot *slot, rc_text path)
@@ -110,7 +111,8 @@ static rc_route *find_in_map(rc_path_search *search, const rc_slot *slot, rc_tex
         else if (rc_names_find(key->names, name) < 0)
             return NULL;
     }
-    rc_route *next = name.length ? find_below(search, value, rc_text_after(text, name.length)) : NULL;
+    rc_route *next =
+        name.length ? find_below(search, value, rc_text_after(text, name.length)) : NULL;
     rc_route *route = rc_route_new(search, slot, RC_STEP_ENTRY, next);
     if (route)
         route->text = name;

@@ -130,8 +130,8 @@ static void choose_quick(rc_slot *slot)
         type = rc_ref_field(type)->type;
     }
     static const uint8_t quicks[ROWCAST_OPTIONAL + 1] = {
-        [ROWCAST_BOOL] = RC_QUICK_BOOL,     [ROWCAST_F32] = RC_QUICK_F32,
-        [ROWCAST_F64] = RC_QUICK_F64,       [ROWCAST_STRING] = RC_QUICK_STRING,
+        [ROWCAST_BOOL] = RC_QUICK_BOOL, [ROWCAST_F32] = RC_QUICK_F32,
+        [ROWCAST_F64] = RC_QUICK_F64,   [ROWCAST_STRING] = RC_QUICK_STRING,
         [ROWCAST_ENUM] = RC_QUICK_ENUM,
     };
     const char *const *none = slot->field->none;
@@ -244,7 +244,8 @@ static bool find_required(rc_plan *plan, rc_shape *shape, bool is_entry)
         if (!required)
             return false;
         for (const rc_slot *slot = shape->slots; slot < shape->slots + shape->count; slot++)
-            if (!slot->children && is_required(slot->whole, slot->name ? slot->field : NULL, sparse))
+            if (!slot->children &&
+                is_required(slot->whole, slot->name ? slot->field : NULL, sparse))
                 rc_bit_set(required, slot->index);
         if (is_entry)
             rc_bit_set(required, 1);
@@ -377,7 +378,9 @@ static const rc_shape *control_shape(rc_plan *plan, size_t table)
                   .name = "list of field names",
                   .size = sizeof(rowcast_list),
                   .element = &rc_scalar_types[ROWCAST_STRING]},
-        .fields = {{.name = "_base", .type = &types->optional, .offset = offsetof(rc_control, base)},
+        .fields = {{.name = "_base",
+                    .type = &types->optional,
+                    .offset = offsetof(rc_control, base)},
                    {.name = "_clear", .type = &types->paths, .offset = offsetof(rc_control, clear)},
                    {.name = "_delete",
                     .type = &rc_scalar_types[ROWCAST_BOOL],

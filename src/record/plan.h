@@ -8,7 +8,7 @@ typedef struct rc_plan rc_plan;
 
 /** The names in data that steer a record rather than fill it. */
 typedef struct rc_control {
-    const void *base; /**< `_base`: a stand-in that holds the base's key, or NULL. */
+    const void *base;   /**< `_base`: a stand-in that holds the base's key, or NULL. */
     rowcast_list clear; /**< `_clear`: the paths of fields, as strings. */
     bool remove;        /**< `_delete` */
 } rc_control;
@@ -27,9 +27,9 @@ struct rc_plan {
     rc_table_plan *tables;
     rc_buffer shapes; /**< Pointers to them. */
     uint32_t struct_count;
-    rc_dict made;     /**< Shapes, names and patterns, by what they were made from. */
+    rc_dict made; /**< Shapes, names and patterns, by what they were made from. */
     rc_arena arena;
-    rc_buffer patterns; /**< Pointers to them. */
+    rc_buffer patterns;     /**< Pointers to them. */
     rowcast_report *report; /**< While it is being made. */
 };
 

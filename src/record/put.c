@@ -74,7 +74,8 @@ static bool narrows_safely(double real)
 bool rc_quick_number(rc_binder *binder, const rc_frame *frame, const rc_slot *slot,
                      const rc_cell *cell)
 {
-    bool is_integer = cell->form == RC_FORM_SIGNED || (cell->form == RC_FORM_UNSIGNED && cell->integer >= 0);
+    bool is_integer =
+        cell->form == RC_FORM_SIGNED || (cell->form == RC_FORM_UNSIGNED && cell->integer >= 0);
     switch (slot->quick) {
     case RC_QUICK_INTEGER:
         return is_integer && rc_quick_fits(slot, cell->integer) &&
@@ -155,8 +156,10 @@ typedef struct splitter {
 
 static splitter split(const rc_cell *cell, separators marks)
 {
-    splitter parts = {rc_text_trim(rc_cell_text(cell)), separator_at(marks.given, marks.level),
-                      *cell, {marks.given, marks.level + 1, true}};
+    splitter parts = {rc_text_trim(rc_cell_text(cell)),
+                      separator_at(marks.given, marks.level),
+                      *cell,
+                      {marks.given, marks.level + 1, true}};
     rc_text outermost = separator_at(marks.given, 0);
     if (!marks.is_part && marks.level && outermost.length && rc_text_find(parts.rest, outermost) &&
         !(parts.separator.length && rc_text_find(parts.rest, parts.separator)))
@@ -231,7 +234,8 @@ static void put_packed_sequence(rc_binder *binder, rc_frame *frame, const rc_slo
                                 const rc_cell *cell, separators marks)
 {
     splitter parts = split(cell, marks);
-    if (!marks.given && rc_text_is(parts.separator, ",") && looks_like_one_number(slot, parts.rest)) {
+    if (!marks.given && rc_text_is(parts.separator, ",") &&
+        looks_like_one_number(slot, parts.rest)) {
         rc_bad_value(binder, frame, slot, ROWCAST_CODE_AMBIGUOUS,
                      "%s could be one number or a list; give the field @sep(\",\") if it is a "
                      "list, or another separator such as @sep(\"|\")",
@@ -277,7 +281,8 @@ static void put_packed_union(rc_binder *binder, rc_frame *frame, const rc_slot *
 static bool is_json(const rc_slot *slot, const rc_cell *cell, separators marks)
 {
     rc_text text = rc_text_trim(rc_cell_text(cell));
-    if (marks.given || marks.is_part || !text.length || (text.data[0] != '[' && text.data[0] != '{'))
+    if (marks.given || marks.is_part || !text.length ||
+        (text.data[0] != '[' && text.data[0] != '{'))
         return false;
     const rc_slot *value = slot->kind == ROWCAST_STRUCT ? rc_slot_fields(slot)->value : NULL;
     return !value || (text.data[0] == '{' && value->kind != ROWCAST_STRING &&
@@ -319,7 +324,8 @@ static void put_value(rc_binder *binder, rc_frame *frame, const rc_slot *slot, c
     if (cell->form == RC_FORM_NULL)
         return;
     if (cell->form == RC_FORM_BROKEN) {
-        rc_bad_value(binder, frame, slot, ROWCAST_CODE_VALUE, "%.*s", RC_TEXT_ARGS(rc_cell_text(cell)));
+        rc_bad_value(binder, frame, slot, ROWCAST_CODE_VALUE, "%.*s",
+                     RC_TEXT_ARGS(rc_cell_text(cell)));
     } else if (slot->field->none && (!slot->name || !is_empty(slot, cell)) &&
                rc_is_none(slot->field, cell, binder->job->source->decimal)) {
         put_none(binder, frame, slot);

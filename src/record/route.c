@@ -24,7 +24,8 @@ static rc_route *find_field(rc_path_search *search, const rc_slot *slot, rc_text
 static bool cut_ending(rc_text *name, const char *ending)
 {
     size_t length = strlen(ending);
-    if (name->length <= length || !rc_text_is_caseless(rc_text_after(*name, name->length - length), ending))
+    if (name->length <= length ||
+        !rc_text_is_caseless(rc_text_after(*name, name->length - length), ending))
         return false;
     name->length -= length;
     return true;
@@ -115,7 +116,8 @@ static bool is_ignored(const rowcast_table_info *table, rc_text name)
         for (size_t start = 0, end = 0; end <= name.length; end++) {
             if (end < name.length && name.data[end] != '.' && name.data[end] != '[')
                 continue;
-            if (end > start && glob_ignores(rc_text_of(*glob), (rc_text){name.data + start, end - start}))
+            if (end > start &&
+                glob_ignores(rc_text_of(*glob), (rc_text){name.data + start, end - start}))
                 return true;
             start = end + 1;
         }
@@ -173,7 +175,8 @@ void rc_meaning_note(rc_binder *binder, const rc_meaning *meaning)
     const rc_slot *root = meaning->route->slot;
     while (root->parent)
         root = root->parent;
-    for (const rc_slot *slot = meaning->route->slot; slot && is_record(binder, root); slot = slot->parent)
+    for (const rc_slot *slot = meaning->route->slot; slot && is_record(binder, root);
+         slot = slot->parent)
         rc_bit_set(segment->named, slot->index);
     segment->has_variant |= meaning->is_variant;
     segment->inherits |=
@@ -188,11 +191,11 @@ rc_lexicon *rc_lexicon_make(rc_binder *binder, const rc_slot *slot)
     return binder->lexicons[slot->struct_id];
 }
 
-rc_meaning *rc_meaning_of(rc_binder *binder, const rc_slot *slot, rc_text name,
-                          rc_dialect dialect)
+rc_meaning *rc_meaning_of(rc_binder *binder, const rc_slot *slot, rc_text name, rc_dialect dialect)
 {
     rc_lexicon *lexicon = rc_lexicon_of(binder, slot);
-    rc_dict_entry *entry = lexicon ? rc_dict_put(&lexicon->meanings[dialect], &binder->arena, name) : NULL;
+    rc_dict_entry *entry =
+        lexicon ? rc_dict_put(&lexicon->meanings[dialect], &binder->arena, name) : NULL;
     if (!entry) {
         rc_out_of_memory(binder);
         return NULL;
@@ -262,7 +265,8 @@ static rc_frame *take_step(rc_binder *binder, rc_frame *frame, const rc_route *r
     rc_cell key = rc_cell_of(route->text, RC_FORM_TEXT);
     switch (route->step) {
     case RC_STEP_ELEMENT: {
-        uint64_t part = slot->field->flags & ROWCAST_FIELD_MULTIROW && !slot->level ? binder->part : 0;
+        uint64_t part =
+            slot->field->flags & ROWCAST_FIELD_MULTIROW && !slot->level ? binder->part : 0;
         return rc_element(binder, frame, slot, part << 32 | route->number, create);
     }
     case RC_STEP_ENTRY: return rc_map_entry(binder, frame, slot, &key, create);
@@ -274,7 +278,8 @@ static rc_frame *take_step(rc_binder *binder, rc_frame *frame, const rc_route *r
     }
 }
 
-const rc_route *rc_follow(rc_binder *binder, rc_frame **frame, const rc_meaning *meaning, bool create)
+const rc_route *rc_follow(rc_binder *binder, rc_frame **frame, const rc_meaning *meaning,
+                          bool create)
 {
     if (meaning->plane != RC_PLANE_RECORD)
         *frame = create ? rc_record_plane(binder, meaning->plane) : NULL;
@@ -294,7 +299,8 @@ const rc_route *rc_follow(rc_binder *binder, rc_frame **frame, const rc_meaning 
     return *frame ? route : NULL;
 }
 
-void rc_put_named(rc_binder *binder, rc_frame *frame, const rc_meaning *meaning, const rc_cell *cell)
+void rc_put_named(rc_binder *binder, rc_frame *frame, const rc_meaning *meaning,
+                  const rc_cell *cell)
 {
     bool is_empty = rc_cell_is_empty(cell);
     const rc_route *end = rc_follow(binder, &frame, meaning, !is_empty);
@@ -312,8 +318,8 @@ bool rc_enter_entry(rc_binder *binder, rc_frame **frame, const rc_slot **slot, c
                     bool is_element)
 {
     if (rc_cell_is_empty(key))
-        return rc_bad_value(binder, *frame, *slot, ROWCAST_CODE_MISSING,
-                            "an entry has no \"%s\"", (*slot)->field->entries[0]);
+        return rc_bad_value(binder, *frame, *slot, ROWCAST_CODE_MISSING, "an entry has no \"%s\"",
+                            (*slot)->field->entries[0]);
     if ((*slot)->kind == ROWCAST_MAP) {
         *frame = rc_map_entry(binder, *frame, *slot, key, true);
         *slot = *frame ? RC_ENTRY_VALUE(*frame) : NULL;

@@ -73,13 +73,13 @@ rc_meaning *rc_resolve(rc_binder *binder, rc_arena *arena, const rc_slot *slot, 
                        rc_dialect dialect);
 
 /** The same, but remembered, and noted in the segment as a name that the data has. */
-rc_meaning *rc_meaning_of(rc_binder *binder, const rc_slot *slot, rc_text name,
-                          rc_dialect dialect);
+rc_meaning *rc_meaning_of(rc_binder *binder, const rc_slot *slot, rc_text name, rc_dialect dialect);
 
 /** Notes in the segment that the data has this name. */
 void rc_meaning_note(rc_binder *binder, const rc_meaning *meaning);
 
-/** Says whether a name's value is to be read. If not, it reports why, once, unless it is ignored. */
+/** Says whether a name's value is to be read. If not, it reports why, once, unless it is ignored.
+ */
 bool rc_meaning_use(rc_binder *binder, const rc_slot *slot, rc_meaning *meaning);
 
 /** Warns of a name that means nothing in `slot`, once a source, unless the table ignores it. */
@@ -89,14 +89,17 @@ void rc_warn_unknown(rc_binder *binder, const rc_slot *slot, rc_text name);
  * Goes from `*frame` to the frame of the meaning's last step, and returns that step. With `create`
  * it makes the elements and boxes on the way. NULL if it cannot get there.
  */
-const rc_route *rc_follow(rc_binder *binder, rc_frame **frame, const rc_meaning *meaning, bool create);
+const rc_route *rc_follow(rc_binder *binder, rc_frame **frame, const rc_meaning *meaning,
+                          bool create);
 
 /** Follows a meaning, and puts a cell at its end. A variant replaces what is there. */
-void rc_put_named(rc_binder *binder, rc_frame *frame, const rc_meaning *meaning, const rc_cell *cell);
+void rc_put_named(rc_binder *binder, rc_frame *frame, const rc_meaning *meaning,
+                  const rc_cell *cell);
 
 /**
- * For `@entries`: moves `frame` and `slot` from a map or struct to where the value under `key` goes.
- * If that is a list and the value `is_element`, it goes to a new element. False to pass it over.
+ * For `@entries`: moves `frame` and `slot` from a map or struct to where the value under `key`
+ * goes. If that is a list and the value `is_element`, it goes to a new element. False to pass it
+ * over.
  */
 bool rc_enter_entry(rc_binder *binder, rc_frame **frame, const rc_slot **slot, const rc_cell *key,
                     bool is_element);

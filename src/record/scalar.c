@@ -62,7 +62,8 @@ rc_cell rc_cell_with_text(const rc_cell *cell, char *digits)
     return rc_cell_of((rc_text){digits, length}, is_serial(cell) ? cell->form : RC_FORM_NUMBER);
 }
 
-static rc_number_style style_of(const rc_scalar_reader *reader, const rc_cell *cell, bool is_integer)
+static rc_number_style style_of(const rc_scalar_reader *reader, const rc_cell *cell,
+                                bool is_integer)
 {
     if (cell->form >= RC_FORM_NUMBER)
         return with_point;
@@ -139,7 +140,8 @@ static bool read_datetime(rc_scalar_reader *reader, const rc_cell *cell, rc_text
         return complain(reader, ROWCAST_CODE_VALUE, text, "is finer than a millisecond");
     default:
         return complain(reader, ROWCAST_CODE_VALUE, text, "is not a date%s%s",
-                        reader->format ? " in the form " : "", reader->format ? reader->format : "");
+                        reader->format ? " in the form " : "",
+                        reader->format ? reader->format : "");
     }
 }
 
@@ -158,8 +160,8 @@ static bool read_member(rc_scalar_reader *reader, rc_text text, int64_t *value)
     rc_integer number;
     bool is_number = rc_read_integer(text, (rc_number_style){0, true}, &number) == RC_NUMBER_OK;
     /* Loosely, -1 would be the name "1". */
-    int position = is_number ? rc_names_find_exact(reader->names, text)
-                             : rc_names_find(reader->names, text);
+    int position =
+        is_number ? rc_names_find_exact(reader->names, text) : rc_names_find(reader->names, text);
     if (position >= 0) {
         *value = type->members[position].value;
         return true;
@@ -269,7 +271,8 @@ bool rc_is_none(const rowcast_field *field, const rc_cell *cell, char decimal)
     char digits[RC_NUMBER_SIZE];
     rc_cell written = rc_cell_with_text(cell, digits);
     rc_text text = rc_cell_text(&written);
-    rc_number_style style = written.form >= RC_FORM_NUMBER ? with_point : (rc_number_style){decimal, false};
+    rc_number_style style =
+        written.form >= RC_FORM_NUMBER ? with_point : (rc_number_style){decimal, false};
     for (const char *const *none = field->none; none && *none; none++)
         if (rc_text_is(text, *none) || (**none && rc_text_is(rc_text_trim(text), *none)) ||
             numbers_equal(rc_text_trim(text), style, rc_text_of(*none)))

@@ -79,7 +79,8 @@ static inline rc_frame rc_record_frame(const rc_table_plan *table, const rc_buff
 }
 
 /** One plane of an edit as a frame. False if `edit` is NULL or lacks it. */
-bool rc_edit_frame(const rc_table_plan *table, const rc_edit *edit, rc_plane plane, rc_frame *frame);
+bool rc_edit_frame(const rc_table_plan *table, const rc_edit *edit, rc_plane plane,
+                   rc_frame *frame);
 
 /** Where a record's slot was read: in a grid its cell, and otherwise the record's start. */
 rc_place rc_segment_place(const rc_segment *segment, rc_position record, const rc_slot *slot);

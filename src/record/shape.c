@@ -76,7 +76,8 @@ static rc_frame first_element(const rc_frame *frame, const rc_slot *slot, size_t
 {
     rowcast_list list = rc_elements(slot->type, rc_slot_value(frame, slot));
     *count = list.count;
-    return (rc_frame){.data = (char *)list.items, .shape = slot->inner, .parent = frame, .via = slot};
+    return (rc_frame){
+        .data = (char *)list.items, .shape = slot->inner, .parent = frame, .via = slot};
 }
 
 void rc_walk(const rc_frame *frame, rc_concern concern, rc_visit_fn *visit, void *context)

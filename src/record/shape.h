@@ -41,11 +41,11 @@ typedef struct rc_slot {
     uint32_t index;  /**< Its position in its shape, and its bit. */
     uint8_t kind;    /**< Of `type`. */
     uint8_t quick;
-    uint8_t width; /**< The size of a quick value. */
-    bool indirect; /**< A quick value goes into a stand-in, or behind a `present` flag. */
-    bool optional; /**< The slot's own type is `type?`. */
-    bool boxed;    /**< An optional struct. */
-    uint8_t level; /**< How many of `field`'s separators lie outside it. */
+    uint8_t width;    /**< The size of a quick value. */
+    bool indirect;    /**< A quick value goes into a stand-in, or behind a `present` flag. */
+    bool optional;    /**< The slot's own type is `type?`. */
+    bool boxed;       /**< An optional struct. */
+    uint8_t level;    /**< How many of `field`'s separators lie outside it. */
     uint8_t concerns; /**< A bit for each that applies to the slot itself. */
     int64_t lowest;   /**< The bounds of a quick integer. */
     int64_t highest;

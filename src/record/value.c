@@ -138,7 +138,8 @@ bool rc_value_equal(const rowcast_type *type, const void *a, const void *b)
     case ROWCAST_MAP:
         return elements_equal(type->element, rc_elements(type, a), rc_elements(type, b));
     case ROWCAST_OPTIONAL:
-        return rc_value_equal(type->element, rc_optional_value(type, a), rc_optional_value(type, b));
+        return rc_value_equal(type->element, rc_optional_value(type, a),
+                              rc_optional_value(type, b));
     case ROWCAST_REF:
     case ROWCAST_STRING:
     case ROWCAST_JSON: {

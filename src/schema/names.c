@@ -12,7 +12,8 @@ static const char *spelling_of(const rowcast_type *type, size_t position, size_t
     bool is_field = type->kind == ROWCAST_STRUCT;
     if (!spelling)
         return is_field ? type->fields[position].name : type->members[position].name;
-    const char *const *names = is_field ? type->fields[position].names : type->members[position].names;
+    const char *const *names =
+        is_field ? type->fields[position].names : type->members[position].names;
     return names ? names[spelling - 1] : NULL;
 }
 

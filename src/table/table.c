@@ -33,6 +33,8 @@ void rc_table_drop(rc_table *table)
     rc_indexes_free(table);
     rc_buffer_free(&table->rows);
     rc_arena_free(&table->arena);
+    if (table->borrowed)
+        table->give_back(table->borrowed);
     rc_release(heap, table);
     rc_heap_drop(heap);
 }

@@ -18,6 +18,9 @@ typedef struct rc_table {
     rc_buffer rows;      /**< Where `view.rows` lies, if the table owns them. */
     rc_arena arena;      /**< Strings, lists and the like. */
     rc_indexes *indexes; /**< NULL until one is built. */
+    /** Memory that the rows point into, but others own: `give_back` is called last of all. */
+    void *borrowed;
+    void (*give_back)(void *borrowed);
 } rc_table;
 
 /** A table of no schema, in which every query finds nothing. */

@@ -33,7 +33,8 @@ static const char *compiled_zoo(void)
 static const char *at(const rowcast_db *db, const char *path)
 {
     char text[512];
-    rowcast_value_json(rowcast_value_at(rowcast_db_record(db, "Beast", 0), path), text, sizeof text);
+    rowcast_value_json(rowcast_value_at(rowcast_db_record(db, "Beast", 0), path), text,
+                       sizeof text);
     return test_format("%s", text);
 }
 
@@ -45,7 +46,8 @@ START_TEST(the_parts_of_a_schema_are_found_by_name)
     ck_assert_str_eq(rowcast_type_field(item, "name")->doc, "As players see it.");
     const rowcast_type *drop = rowcast_schema_type(&zoo_schema, "Drop");
     ck_assert_str_eq(rowcast_type_field(drop, "chance")->range[1], "1");
-    ck_assert_int_eq(rowcast_type_member(rowcast_schema_type(&zoo_schema, "Size"), "large")->value, 9);
+    ck_assert_int_eq(rowcast_type_member(rowcast_schema_type(&zoo_schema, "Size"), "large")->value,
+                     9);
     ck_assert_ptr_null(rowcast_schema_table(&zoo_schema, "Drop"));
     ck_assert_ptr_null(rowcast_type_field(item, "Name"));
     ck_assert_ptr_null(rowcast_type_field(rowcast_schema_type(NULL, "Item"), NULL));
@@ -74,7 +76,7 @@ START_TEST(an_absent_value_differs_from_a_wrong_path)
     const char *absent[] = {"age", "prize.item.name", "drops[2].chance", "stats.mp", "bite.amount"};
     for (size_t i = 0; i < sizeof absent / sizeof *absent; i++)
         ck_assert_str_eq(at(db, absent[i]), "null");
-    const char *wrong[] = {"agee",   "prize.nope", "tint[2]",  "drops[-1]",    "drops[0",
+    const char *wrong[] = {"agee",   "prize.nope", "tint[2]",   "drops[-1]",    "drops[0",
                            "kind.0", ".kind",      "odds.huge", "drops[0]item", "stats.",
                            "bite.x", "drops[]",    NULL};
     for (size_t i = 0; i < sizeof wrong / sizeof *wrong; i++)
@@ -96,7 +98,8 @@ START_TEST(scalars_are_read_only_where_they_fit)
     ck_assert(rowcast_value_int(fang, &integer) && integer == -1);
     ck_assert(!rowcast_value_uint(fang, &natural));
     ck_assert(!rowcast_value_int(rowcast_value_at(fang, "serial"), &integer));
-    ck_assert(rowcast_value_uint(rowcast_value_at(fang, "serial"), &natural) && natural == UINT64_MAX);
+    ck_assert(rowcast_value_uint(rowcast_value_at(fang, "serial"), &natural) &&
+              natural == UINT64_MAX);
     ck_assert(rowcast_value_int(rowcast_value_at(wolf, "traits"), &integer) && integer == 2);
     ck_assert(!rowcast_value_int(rowcast_value_at(wolf, "age"), &integer));
     ck_assert(!rowcast_value_int(rowcast_value_at(wolf, "bite.damage"), &integer));
@@ -122,7 +125,8 @@ START_TEST(records_and_their_parts_can_be_listed)
     ck_assert_str_eq(rowcast_value_text(rowcast_value_part(wolf, 0)), "wolf");
     rowcast_value stats = rowcast_value_at(wolf, "stats");
     ck_assert_uint_eq(rowcast_value_count(stats), 2);
-    ck_assert_str_eq(rowcast_value_text(rowcast_value_at(rowcast_value_part(stats, 1), "key")), "hp");
+    ck_assert_str_eq(rowcast_value_text(rowcast_value_at(rowcast_value_part(stats, 1), "key")),
+                     "hp");
     ck_assert_ptr_null(rowcast_db_find(db, "Beast", (const char *[]){"wolf", "small"}, 2).data);
     ck_assert_ptr_null(rowcast_db_find(db, "Beast", (const char *[]){"wolf"}, 1).type);
     rowcast_close(db);
@@ -182,11 +186,10 @@ END_TEST
 
 Suite *test_suite(void)
 {
-    return TEST_SUITE("reflect", the_parts_of_a_schema_are_found_by_name,
-                      a_path_leads_through_lists_maps_refs_and_unions,
-                      an_absent_value_differs_from_a_wrong_path,
-                      scalars_are_read_only_where_they_fit, records_and_their_parts_can_be_listed,
-                      json_is_written_whole_or_not_at_all,
-                      a_schema_loaded_at_run_time_gives_the_same_records,
-                      a_failed_schema_load_reports_and_leaks_nothing);
+    return TEST_SUITE(
+        "reflect", the_parts_of_a_schema_are_found_by_name,
+        a_path_leads_through_lists_maps_refs_and_unions, an_absent_value_differs_from_a_wrong_path,
+        scalars_are_read_only_where_they_fit, records_and_their_parts_can_be_listed,
+        json_is_written_whole_or_not_at_all, a_schema_loaded_at_run_time_gives_the_same_records,
+        a_failed_schema_load_reports_and_leaks_nothing);
 }

@@ -1,0 +1,38 @@
+/* Spreading numbered tasks over threads. */
+#include "base/workers.h"
+
+#include <stdatomic.h>
+
+#include "base/platform.h"
+
+typedef struct work {
+    atomic_size_t next;
+    size_t count;
+    rc_task_fn *task;
+    void *context;
+} work;
+
+static void *take_tasks(void *shared)
+{
+    work *self = shared;
+    for (;;) {
+        size_t task = atomic_fetch_add_explicit(&self->next, 1, memory_order_relaxed);
+        if (task >= self->count)
+            return NULL;
+        self->task(self->context, task);
+    }
+}
+
+void rc_parallel(unsigned threads, size_t count, rc_task_fn *task, void *context)
+{
+    work shared = {.count = count, .task = task, .context = context};
+    pthread_t helpers[RC_MAX_THREADS];
+    size_t wanted = RC_MIN(RC_MIN(threads, count), RC_MAX_THREADS);
+    size_t started = 0;
+    while (started + 1 < wanted &&
+           pthread_create(&helpers[started], NULL, take_tasks, &shared) == 0)
+        started++;
+    take_tasks(&shared);
+    while (started)
+        pthread_join(helpers[--started], NULL);
+}
