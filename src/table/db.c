@@ -1,7 +1,7 @@
 /* The life of a db. */
 #include "table/db.h"
 
-#include <cJSON.h>
+#include <cjson/cJSON.h>
 
 rc_db *rc_db_new(rc_heap *heap, const rowcast_schema *schema)
 {
