@@ -1,0 +1,10 @@
+/* Opening a snapshot as a db. */
+#ifndef RC_DB_SNAPSHOT_H
+#define RC_DB_SNAPSHOT_H
+
+#include "db/load.h"
+
+/** For an origin that is a snapshot, with any packages laid over it. NULL after an error. */
+rc_db *rc_open_snapshot(rc_load *load, rowcast_report *report);
+
+#endif
