@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/files_memory.h"
+#include "base/journal.h"
 #include "base/platform.h"
 
 struct rc_files {
@@ -12,6 +13,7 @@ struct rc_files {
     bool foreign; /**< The hooks are the caller's, and run under `lock`. */
     pthread_mutex_t lock;
     rc_memory_files memory;
+    rc_journal *journal;
 };
 
 rc_files *rc_files_new(rc_heap *heap, const rowcast_files *hooks)
@@ -56,6 +58,19 @@ bool rc_files_are_native(const rc_files *files)
     return files->hooks.open == rc_os_files.open;
 }
 
+rc_journal *rc_files_keep_journal(rc_files *files, rc_journal *journal)
+{
+    rc_journal *before = files->journal;
+    files->journal = journal;
+    return before;
+}
+
+void rc_files_note_database(rc_files *files, const char *path)
+{
+    if (files->journal)
+        rc_journal_database(files->journal, path);
+}
+
 static void enter(rc_files *files)
 {
     if (files->foreign)
@@ -71,10 +86,13 @@ static void leave(rc_files *files)
 rowcast_status rc_file_open(rc_files *files, const char *path, rc_file *file)
 {
     rc_file opened = {.files = files};
+    if (files->journal)
+        opened.entry = rc_journal_opening(files->journal, path, rc_files_are_native(files));
     enter(files);
     rowcast_status status =
         files->hooks.open(files->hooks.user, path, &opened.handle, &opened.size);
     leave(files);
+    rc_journal_opened(opened.entry, status, opened.size);
     *file = status == ROWCAST_OK ? opened : (rc_file){0};
     return status;
 }
@@ -109,6 +127,7 @@ rowcast_status rc_file_read(const rc_file *file, uint64_t offset, void *into, si
     enter(files);
     rowcast_status status = files->hooks.read(files->hooks.user, file->handle, offset, into, size);
     leave(files);
+    rc_journal_got(file->entry, offset, status == ROWCAST_OK ? into : NULL, size);
     return status;
 }
 
@@ -183,12 +202,16 @@ rowcast_status rc_files_list(rc_files *files, const char *folder, rc_arena *aren
 {
     gathering found = {arena, {.heap = files->heap}};
     rowcast_status status = ROWCAST_ERROR_UNSUPPORTED;
+    folder = folder[0] ? folder : ".";
     if (files->hooks.list) {
         enter(files);
-        status = files->hooks.list(files->hooks.user, folder[0] ? folder : ".", gather, &found);
+        status = files->hooks.list(files->hooks.user, folder, gather, &found);
         leave(files);
     }
-    return deliver(&found, status, entries);
+    status = deliver(&found, status, entries);
+    if (files->journal)
+        rc_journal_listed(files->journal, folder, status, *entries);
+    return status;
 }
 
 /* Globs ------------------------------------------------------------------------------------ */

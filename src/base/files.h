@@ -17,10 +17,22 @@ void rc_files_free(rc_files *files);
 /** Whether paths name the operating system's own files. */
 bool rc_files_are_native(const rc_files *files);
 
+typedef struct rc_journal rc_journal;
+
+/**
+ * From now on, notes in `journal` all that is opened, read and listed; NULL stops that. Returns the
+ * journal that was kept before. No other thread may be using `files`.
+ */
+rc_journal *rc_files_keep_journal(rc_files *files, rc_journal *journal);
+
+/** Tells the journal, if one is kept, of a native file that SQLite is about to open by itself. */
+void rc_files_note_database(rc_files *files, const char *path);
+
 typedef struct rc_file {
     rc_files *files;
     void *handle;
     uint64_t size;
+    struct rc_journal_entry *entry; /**< Or NULL. */
 } rc_file;
 
 /** ROWCAST_ERROR_NOT_FOUND means that there is no regular file at `path`. */

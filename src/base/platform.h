@@ -38,6 +38,16 @@ bool rc_os_make_folders(const char *path);
 
 #define RC_OS_PATH_SIZE 4096
 
+/** Writes the absolute path, with no links in it, into RC_OS_PATH_SIZE bytes. False if missing. */
+bool rc_os_real_path(const char *path, char *into);
+
+/**
+ * A number that any change to the file changes, even one that puts its size and time back.
+ * It is 0 if there is no file, or if it changed so lately that the system's clock might not tell
+ * the next change apart. With `patient`, a short wait for that clock is tried first.
+ */
+uint64_t rc_os_stamp(const char *path, bool patient);
+
 /**
  * A file that appears whole or not at all, with the permissions of the one that it replaces.
  * A device or a pipe, such as /dev/stdout, is written directly.

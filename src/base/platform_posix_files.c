@@ -8,8 +8,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
+#include "base/checksum.h"
 #include "base/number.h"
 
 /** macOS refuses to move 2 GiB in one call. */
@@ -154,6 +156,45 @@ static rowcast_status list_folder(void *user, const char *folder, rowcast_entry_
 }
 
 const rowcast_files rc_os_files = {open_file, read_file, close_file, list_folder, NULL};
+
+bool rc_os_real_path(const char *path, char *into)
+{
+    _Static_assert(RC_OS_PATH_SIZE >= PATH_MAX, "realpath needs this much room");
+    return realpath(path, into) != NULL;
+}
+
+#ifdef __APPLE__
+#define st_mtim st_mtimespec
+#define st_ctim st_ctimespec
+#endif
+
+#define SECOND INT64_C(1000000000)
+#define CLOCK_TICK (SECOND / 50)
+
+static uint64_t nanoseconds(struct timespec time)
+{
+    return (uint64_t)time.tv_sec * SECOND + (uint64_t)time.tv_nsec;
+}
+
+uint64_t rc_os_stamp(const char *path, bool patient)
+{
+    struct timespec now;
+    struct stat about;
+    if (clock_gettime(CLOCK_REALTIME, &now) != 0 || stat(path, &about) != 0)
+        return 0;
+    /* Some file systems keep whole seconds, and FAT only every second one. */
+    int64_t tick = about.st_ctim.tv_nsec ? CLOCK_TICK : 2 * SECOND + CLOCK_TICK;
+    int64_t age = (int64_t)(nanoseconds(now) - nanoseconds(about.st_ctim));
+    if (age > -tick && age < tick) {
+        if (!patient)
+            return 0;
+        nanosleep(&(struct timespec){.tv_nsec = CLOCK_TICK}, NULL);
+        return rc_os_stamp(path, false);
+    }
+    uint64_t parts[] = {(uint64_t)about.st_dev, about.st_ino, (uint64_t)about.st_size,
+                        nanoseconds(about.st_mtim), nanoseconds(about.st_ctim)};
+    return rc_checksum(parts, sizeof parts, 0) | 1;
+}
 
 /* Writing ---------------------------------------------------------------------------------- */
 

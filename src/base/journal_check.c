@@ -1,0 +1,184 @@
+/* Finding out which of a journal's entries have changed. */
+#include "base/checksum.h"
+#include "base/journal_state.h"
+#include "base/workers.h"
+
+/** One task reads about this much, so that a large file is shared among threads. */
+#define TASK_BYTES ((uint64_t)2 << 20)
+
+/** What opening a path costs, counted in bytes read. */
+#define PATH_BYTES 16384
+
+rc_sight rc_sight_of_listing(rowcast_status status, rc_entries entries)
+{
+    rc_sight sight = {status, 0};
+    for (const rc_entry *entry = entries.items; entries.count--; entry++)
+        sight.summary =
+            rc_checksum(entry->name, strlen(entry->name), sight.summary + entry->is_folder);
+    return sight;
+}
+
+/** Chains a native file's bytes onto `checksum`. One that is not there has none. */
+static bool add_file(rc_buffer *room, const char *path, uint64_t *checksum)
+{
+    void *file;
+    uint64_t size;
+    rowcast_status status = rc_os_files.open(NULL, path, &file, &size);
+    if (status != ROWCAST_OK)
+        return status == ROWCAST_ERROR_NOT_FOUND;
+    bool read = rc_buffer_reserve(room, RC_JOURNAL_RANGE);
+    for (uint64_t done = 0; read && done < size; done += RC_JOURNAL_RANGE) {
+        size_t part = (size_t)RC_MIN(size - done, RC_JOURNAL_RANGE);
+        read = rc_os_files.read(NULL, file, done, room->data, part) == ROWCAST_OK;
+        *checksum = read ? rc_checksum(room->data, part, *checksum) : 0;
+    }
+    rc_os_files.close(NULL, file);
+    return read;
+}
+
+/*
+ * To close a database's file drops every lock that the process holds on it, the game's own too. So
+ * its stamp stands for it. SQLite takes no lock on the log, which lies beside the real file.
+ */
+rc_sight rc_sight_of_database(rc_heap *heap, const char *path)
+{
+    char real[RC_OS_PATH_SIZE];
+    if (!rc_os_real_path(path, real))
+        return (rc_sight){ROWCAST_ERROR_NOT_FOUND, 0};
+    rc_buffer log = {.heap = heap};
+    rc_buffer room = {.heap = heap};
+    uint64_t state = rc_os_stamp(real, true);
+    bool known = state && rc_buffer_printf(&log, "%s-wal", real) &&
+                 add_file(&room, rc_buffer_text(&log), &state);
+    rc_buffer_free(&log);
+    rc_buffer_free(&room);
+    return known ? (rc_sight){ROWCAST_OK, state} : (rc_sight){ROWCAST_ERROR_IO, 0};
+}
+
+/** An entry, or some of the ranges of a large one. */
+typedef struct piece {
+    rc_witness *witness;
+    const rc_journal_range *ranges;
+    size_t range_count;
+    uint64_t stamp; /**< From before the check. */
+    bool changed;
+} piece;
+
+typedef struct check {
+    rc_journal *journal;
+    rc_files *files;
+    rc_buffer pieces;
+    rc_buffer starts; /**< A size_t for each task, and one for the end: its first piece. */
+    uint64_t bytes;   /**< In the last task so far. */
+} check;
+
+static bool same_sight(const rc_witness *witness, rc_sight sight)
+{
+    return witness->sight.status == sight.status && witness->sight.summary == sight.summary;
+}
+
+static bool same_file(const check *self, const piece *part, rc_buffer *room)
+{
+    rc_file file;
+    rowcast_status status = rc_file_open(self->files, part->witness->entry.path, &file);
+    bool same = same_sight(part->witness, (rc_sight){status, file.size});
+    for (size_t i = 0; same && i < part->range_count; i++) {
+        rc_journal_range range = part->ranges[i];
+        same = range.size <= RC_JOURNAL_RANGE && rc_buffer_reserve(room, (size_t)range.size) &&
+               rc_file_read(&file, range.offset, room->data, (size_t)range.size) == ROWCAST_OK &&
+               rc_checksum(room->data, (size_t)range.size, 0) == range.checksum;
+    }
+    rc_file_close(&file);
+    return same;
+}
+
+static bool same_folder(const check *self, const rc_witness *witness)
+{
+    rc_arena arena = {.heap = self->journal->heap};
+    rc_entries entries;
+    rowcast_status status = rc_files_list(self->files, witness->entry.path, &arena, &entries);
+    bool same = same_sight(witness, rc_sight_of_listing(status, entries));
+    rc_arena_free(&arena);
+    return same;
+}
+
+static void run_task(void *context, size_t task)
+{
+    const check *self = context;
+    const size_t *starts = (const size_t *)self->starts.data;
+    rc_buffer room = {.heap = self->journal->heap};
+    for (size_t i = starts[task]; i < starts[task + 1]; i++) {
+        piece *part = (piece *)self->pieces.data + i;
+        const rc_witness *witness = part->witness;
+        if (witness->entry.kind == RC_JOURNAL_FILE)
+            part->changed = !same_file(self, part, &room);
+        else if (witness->entry.kind == RC_JOURNAL_FOLDER)
+            part->changed = !same_folder(self, witness);
+        else
+            part->changed =
+                !same_sight(witness, rc_sight_of_database(room.heap, witness->entry.path));
+    }
+    rc_buffer_free(&room);
+}
+
+static void end_task(check *self)
+{
+    size_t count = self->pieces.size / sizeof(piece);
+    rc_buffer_append(&self->starts, &count, sizeof count);
+    self->bytes = 0;
+}
+
+static void add_pieces(check *self, rc_witness *witness, uint64_t stamp)
+{
+    size_t count = rc_witness_tidy(witness);
+    size_t next = 0;
+    do {
+        const rc_journal_range *ranges = (const rc_journal_range *)witness->ranges.data;
+        piece part = {.witness = witness, .ranges = count ? ranges + next : NULL, .stamp = stamp};
+        self->bytes += PATH_BYTES;
+        for (; next < count && self->bytes < TASK_BYTES; part.range_count++)
+            self->bytes += RC_MIN(ranges[next].size, TASK_BYTES), next++;
+        rc_buffer_append(&self->pieces, &part, sizeof part);
+        if (self->bytes >= TASK_BYTES)
+            end_task(self);
+    } while (next < count);
+}
+
+bool rc_journal_check(rc_journal *journal, rc_files *files, rc_journal_effort effort,
+                      unsigned threads)
+{
+    check self = {journal, files, {.heap = journal->heap}, {.heap = journal->heap}, 0};
+    bool by_stamp = effort == RC_JOURNAL_BY_STAMP && rc_files_are_native(files);
+    end_task(&self);
+    for (size_t i = 0; i < rc_journal_count(journal); i++) {
+        rc_witness *witness = rc_witness_at(journal, i);
+        bool stamped = by_stamp && witness->entry.kind == RC_JOURNAL_FILE;
+        uint64_t stamp = stamped ? rc_os_stamp(witness->entry.path, false) : 0;
+        witness->entry.changed = witness->doubtful || !witness->seen;
+        if (!witness->entry.changed && (!stamp || stamp != witness->stamp))
+            add_pieces(&self, witness, stamp);
+    }
+    if (self.bytes)
+        end_task(&self);
+
+    bool blind = journal->incomplete || self.pieces.failed || self.starts.failed;
+    rc_journal *kept = rc_files_keep_journal(files, NULL);
+    if (!blind)
+        rc_parallel(threads, self.starts.size / sizeof(size_t) - 1, run_task, &self);
+    rc_files_keep_journal(files, kept);
+
+    const piece *pieces = (const piece *)self.pieces.data;
+    size_t piece_count = blind ? 0 : self.pieces.size / sizeof *pieces;
+    for (size_t i = 0; i < piece_count; i++)
+        pieces[i].witness->entry.changed |= pieces[i].changed;
+    for (size_t i = 0; i < piece_count; i++)
+        pieces[i].witness->stamp = pieces[i].witness->entry.changed ? 0 : pieces[i].stamp;
+    bool changed = blind;
+    for (size_t i = 0; i < rc_journal_count(journal); i++) {
+        rc_witness_at(journal, i)->entry.changed |= blind;
+        changed |= rc_journal_at(journal, i)->changed;
+    }
+    rc_buffer_free(&self.pieces);
+    rc_buffer_free(&self.starts);
+    return changed;
+}
