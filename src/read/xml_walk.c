@@ -1,0 +1,284 @@
+/* SAX2 events into node trees. */
+#include "read/xml_walk.h"
+
+#define SCHEMA_INSTANCE "http://www.w3.org/2001/XMLSchema-instance"
+
+/** How libxml2 hands over an attribute. */
+enum { NAME, PREFIX, URI, VALUE, VALUE_END, ATTRIBUTE_PARTS };
+
+/* Positions -------------------------------------------------------------------------------- */
+
+/** Moves `position` over the text from `*at` up to `end`. */
+static void advance(rc_position *position, const char **at, const char *end)
+{
+    for (; *at < end; ++*at) {
+        if (**at == '\n')
+            *position = (rc_position){position->line + 1, 1};
+        else
+            position->column += (**at & 0xC0) != 0x80;
+    }
+}
+
+/** Finds the next attribute in a well-formed tag: sets `*name`, and returns where its value ends. */
+static const char *next_attribute(const char *at, const char *end, rc_text *name)
+{
+    while (at < end && !rc_is_space(*at))
+        at++;
+    while (at < end && rc_is_space(*at))
+        at++;
+    name->data = at;
+    while (at < end && *at != '=' && !rc_is_space(*at))
+        at++;
+    name->length = (size_t)(at - name->data);
+    while (at < end && *at != '"' && *at != '\'')
+        at++;
+    const char *closing = at < end ? memchr(at + 1, *at, (size_t)(end - at - 1)) : NULL;
+    return closing ? closing : end;
+}
+
+/**
+ * The parser knows only where a start tag ends. If that is not on the line where the event before
+ * it ended, this finds the lines of the tag and its attributes in the parser's buffer.
+ */
+static RC_NEVER_INLINE void locate_tag(const rc_xml_walk *walk, rc_node *element)
+{
+    const xmlParserInput *input = walk->sax.parser->input;
+    const char *end = (const char *)input->cur;
+    const char *at = end;
+    rc_position position = {(uint32_t)input->line, 1};
+    while (at > (const char *)input->base && *--at != '<')
+        position.line -= *at == '\n';
+    if (position.line == walk->mark.line)
+        position.column = walk->mark.column;
+    element->position = position;
+
+    rc_node *attribute = element->first;
+    for (const char *next = at; attribute && next < end;) {
+        rc_text name;
+        next = next_attribute(next, end, &name);
+        advance(&position, &at, name.data);
+        rc_text prefix = rc_text_take_until(&name, ':');
+        if (rc_text_is(name.length ? name : prefix, attribute->name)) {
+            attribute->position = position;
+            attribute = attribute->next;
+        }
+    }
+}
+
+/* Building --------------------------------------------------------------------------------- */
+
+static inline rc_node *new_node(rc_xml_walk *walk, const xmlChar *name, rc_node_kind kind,
+                                rc_text text)
+{
+    rc_node *node = rc_arena_take(&walk->arena, sizeof *node + text.length, _Alignof(rc_node));
+    if (RC_UNLIKELY(!node)) {
+        rc_sax_out_of_memory(&walk->sax);
+        return NULL;
+    }
+    text.data = memcpy(node + 1, text.data, text.length);
+    *node = (rc_node){
+        .name = (const char *)name,
+        .cell = rc_cell_of(text, kind == RC_NODE_ELEMENT ? RC_FORM_TEXT : RC_FORM_ATTRIBUTE),
+        .position = walk->mark,
+        .kind = kind};
+    return node;
+}
+
+static bool is_named(const xmlChar *name, const char *string)
+{
+    return strcmp((const char *)name, string) == 0;
+}
+
+/** Heeds an attribute with a prefix. Returns its node, if it is to have one. */
+static RC_NEVER_INLINE rc_node *qualified_attribute(rc_xml_walk *walk, rc_node *element,
+                                                    const xmlChar **attribute, rc_text value)
+{
+    const xmlChar *name = attribute[NAME];
+    rc_text word = rc_text_trim(value);
+    if (is_named(attribute[PREFIX], "xml")) {
+        if (is_named(name, "lang") && word.length &&
+            !(element->language = rc_arena_text(&walk->arena, word.data, word.length)))
+            rc_sax_out_of_memory(&walk->sax);
+        return NULL;
+    }
+    if (attribute[URI] ? !is_named(attribute[URI], SCHEMA_INSTANCE)
+                       : !is_named(attribute[PREFIX], "xsi"))
+        return new_node(walk, name, RC_NODE_ATTRIBUTE, value);
+    if (is_named(name, "nil"))
+        element->is_nil = rc_text_is(word, "true") || rc_text_is(word, "1");
+    if (!is_named(name, "type"))
+        return NULL;
+    rc_text prefix = rc_text_take_until(&word, ':');
+    return new_node(walk, name, RC_NODE_SCHEMA_ATTRIBUTE, word.length ? word : prefix);
+}
+
+/** Makes `level` a new element with its attributes. */
+static inline bool open_element(rc_xml_walk *walk, rc_xml_level *level, const xmlChar *name,
+                                int attribute_count, const xmlChar **attribute)
+{
+    rc_node *element = new_node(walk, name, RC_NODE_ELEMENT, (rc_text){"", 0});
+    if (RC_UNLIKELY(!element))
+        return false;
+    rc_node **tail = &element->first;
+    for (int i = 0; i < attribute_count; i++, attribute += ATTRIBUTE_PARTS) {
+        rc_text value = {(const char *)attribute[VALUE],
+                         (size_t)(attribute[VALUE_END] - attribute[VALUE])};
+        *tail = RC_UNLIKELY(attribute[PREFIX])
+                    ? qualified_attribute(walk, element, attribute, value)
+                    : new_node(walk, attribute[NAME], RC_NODE_ATTRIBUTE, value);
+        if (*tail)
+            tail = &(*tail)->next;
+    }
+    if (RC_UNLIKELY(rc_sax_position(&walk->sax).line != walk->mark.line))
+        locate_tag(walk, element);
+    *level = (rc_xml_level){.node = element, .tail = tail};
+    return !walk->sax.stopped;
+}
+
+static void choose(rc_xml_walk *walk)
+{
+    rc_xml_choice choice = walk->choose(walk, walk->levels->node, walk->depth);
+    if (choice == RC_XML_TAKE) {
+        walk->level = walk->levels;
+        return;
+    }
+    walk->entered += choice == RC_XML_ENTER;
+    rc_arena_reset(&walk->arena);
+}
+
+/* Events ----------------------------------------------------------------------------------- */
+
+static void on_start(void *context, const xmlChar *name, const xmlChar *prefix, const xmlChar *uri,
+                     int namespace_count, const xmlChar **namespaces, int attribute_count,
+                     int defaulted_count, const xmlChar **attributes)
+{
+    (void)prefix, (void)uri, (void)namespace_count, (void)namespaces, (void)defaulted_count;
+    rc_xml_walk *walk = context;
+    rc_xml_level *parent = walk->level;
+    if (RC_UNLIKELY(walk->depth == RC_MAX_DEPTH)) {
+        rc_sax_fail(&walk->sax, ROWCAST_CODE_LIMIT, RC_TOO_DEEP);
+        return;
+    }
+    if (parent || walk->depth == walk->entered) {
+        rc_xml_level *level = parent ? parent + 1 : walk->levels;
+        if (!open_element(walk, level, name, attribute_count, attributes))
+            return;
+        if (parent) {
+            *parent->tail = level->node;
+            parent->tail = &level->node->next;
+            walk->level = level;
+        } else {
+            choose(walk);
+        }
+    }
+    walk->depth++;
+    walk->mark = rc_sax_position(&walk->sax);
+    walk->mark.column++;
+}
+
+static void on_end(void *context, const xmlChar *name, const xmlChar *prefix, const xmlChar *uri)
+{
+    (void)name, (void)prefix, (void)uri;
+    rc_xml_walk *walk = context;
+    rc_xml_level *level = walk->level;
+    walk->depth--;
+    walk->mark = rc_sax_position(&walk->sax);
+    if (!level) {
+        walk->entered = RC_MIN(walk->entered, walk->depth);
+        return;
+    }
+    rc_cell *cell = &level->node->cell;
+    while (cell->length && rc_is_space(cell->text[cell->length - 1]))
+        cell->length--;
+    if (level != walk->levels) {
+        walk->level--;
+        return;
+    }
+    walk->level = NULL;
+    walk->take(walk, level->node);
+    rc_arena_reset(&walk->arena);
+}
+
+static void add_text(rc_xml_walk *walk, rc_xml_level *level, rc_text piece)
+{
+    rc_cell *cell = &level->node->cell;
+    size_t length = cell->length + piece.length;
+    if (RC_UNLIKELY(length > RC_MAX_VALUE)) {
+        if (rc_text_trim(piece).length)
+            rc_sax_fail(&walk->sax, ROWCAST_CODE_LIMIT, RC_TOO_LONG);
+        piece.length = RC_MAX_VALUE - cell->length;
+        length = RC_MAX_VALUE;
+    }
+    char *text = (char *)cell->text;
+    if (length > level->capacity) {
+        /* Most text comes in one piece. */
+        level->capacity = cell->length ? 2 * length : length;
+        text = rc_arena_take(&walk->arena, level->capacity, 1);
+        if (RC_UNLIKELY(!text)) {
+            rc_sax_out_of_memory(&walk->sax);
+            return;
+        }
+        if (cell->length)
+            memcpy(text, cell->text, cell->length);
+    }
+    memcpy(text + cell->length, piece.data, piece.length);
+    cell->text = text;
+    cell->length = (uint32_t)length;
+}
+
+static void on_text(void *context, const xmlChar *text, int length)
+{
+    rc_xml_walk *walk = context;
+    rc_xml_level *level = walk->level;
+    const char *at = (const char *)text;
+    const char *end = at + length;
+    if (!level || !level->node->cell.length)
+        while (at < end && rc_is_space(*at))
+            at++;
+    rc_text piece = {at, (size_t)(end - at)};
+    if (piece.length && level) {
+        add_text(walk, level, piece);
+    } else if (piece.length && walk->stray && walk->depth == walk->entered) {
+        const char *from = (const char *)text;
+        advance(&walk->mark, &from, at);
+        walk->stray(walk, piece, walk->mark);
+    }
+    walk->mark = rc_sax_position(&walk->sax);
+}
+
+static int on_read(void *context, char *into, int size)
+{
+    rc_xml_walk *walk = context;
+    rc_input *input = walk->input;
+    if (walk->unread == input->end) {
+        bool has_more = rc_input_slide(input, input->end);
+        walk->unread = input->start;
+        if (!has_more)
+            return input->state == RC_INPUT_FAILED ? -1 : 0;
+    }
+    size_t count = RC_MIN((size_t)size, (size_t)(input->end - walk->unread));
+    memcpy(into, walk->unread, count);
+    walk->unread += count;
+    return (int)count;
+}
+
+bool rc_xml_walk_input(rc_xml_walk *walk, rc_input *input)
+{
+    /* libxml2 checks the text too, and knows the line of a bad byte. */
+    input->raw = true;
+    walk->sax = (rc_sax){.start = on_start,
+                         .end = on_end,
+                         .text = on_text,
+                         .read = on_read,
+                         .source = walk,
+                         .is_utf8 = input->settled,
+                         .report = input->report,
+                         .place = input->place};
+    walk->input = input;
+    walk->unread = input->start;
+    walk->mark = (rc_position){1, 1};
+    walk->arena = (rc_arena){.heap = input->report->heap};
+    bool is_whole = rc_sax_parse(&walk->sax);
+    rc_arena_free(&walk->arena);
+    return is_whole;
+}
