@@ -4,6 +4,7 @@
 #include "base/utf8.h"
 
 #define BLOCK ((size_t)64 << 10)
+#define BEYOND_HORIZON ((size_t)6 << 10)
 #define LONGEST_CHARACTER 4
 
 static const char no_text[RC_PADDING];
@@ -23,13 +24,22 @@ static bool fail(rc_input *input, rowcast_status status)
     return rc_report_fail(input->report, status);
 }
 
+static rowcast_status fetch(const rc_input *input, uint64_t offset, char *into, size_t size)
+{
+    if (!input->converted.data)
+        return size ? rc_file_read(&input->file, offset, into, size) : ROWCAST_OK;
+    memcpy(into, input->converted.data + offset, size);
+    return ROWCAST_OK;
+}
+
+bool rc_input_fetch(const rc_input *input, uint64_t offset, char *into, size_t size)
+{
+    return fetch(input, offset, into, size) == ROWCAST_OK;
+}
+
 static bool read_bytes(rc_input *input, uint64_t offset, char *into, size_t size)
 {
-    if (input->converted.data) {
-        memcpy(into, input->converted.data + offset, size);
-        return true;
-    }
-    rowcast_status status = size ? rc_file_read(&input->file, offset, into, size) : ROWCAST_OK;
+    rowcast_status status = fetch(input, offset, into, size);
     if (status == ROWCAST_OK)
         return true;
     rc_report_error(input->report, ROWCAST_CODE_SOURCE, &input->place, "the file cannot be read");
@@ -90,6 +100,14 @@ bool rc_input_open(rc_input *input, const rc_file *file, const char *encoding,
     return !input->encoding || convert(input, input->next);
 }
 
+void rc_input_share(rc_input *input, const rc_input *other, rowcast_report *report)
+{
+    *input = *other;
+    input->window = input->retired = (rc_buffer){.heap = other->window.heap};
+    input->converted.capacity = 0;
+    input->report = report;
+}
+
 void rc_input_seek(rc_input *input, uint64_t begin, uint64_t limit)
 {
     input->start = input->end = no_text;
@@ -124,6 +142,8 @@ static bool refill(rc_input *input, const char *keep, bool retire)
     size_t size = input->state != RC_INPUT_MORE
                       ? 0
                       : (size_t)RC_MIN(RC_MAX(BLOCK, kept), input->limit - input->next);
+    if (input->next < input->horizon)
+        size = (size_t)RC_MIN(size, input->horizon - input->next + BEYOND_HORIZON);
     input->offset += (uint64_t)(keep - input->start);
     input->start = keep;
     if (!size)
@@ -195,5 +215,6 @@ void rc_input_close(rc_input *input)
     free_retired(input);
     rc_buffer_free(&input->retired);
     rc_buffer_free(&input->window);
-    rc_buffer_free(&input->converted);
+    if (input->converted.capacity)
+        rc_buffer_free(&input->converted);
 }

@@ -26,8 +26,9 @@ typedef struct rc_input {
     rc_file file;
     uint64_t next;  /**< The next byte to read. */
     uint64_t limit; /**< The end of the range. */
+    uint64_t horizon; /**< A hint that little past this offset will be needed, or 0. */
     const char *encoding;
-    rc_buffer converted; /**< The whole text, if the file is not UTF-8. */
+    rc_buffer converted; /**< The whole text, if the file is not UTF-8. Borrowed if no capacity. */
     rc_buffer window;
     rc_buffer retired; /**< Earlier windows (rc_buffer) that a reader may still point into. */
     rc_progress *progress;
@@ -41,6 +42,12 @@ typedef struct rc_input {
  */
 bool rc_input_open(rc_input *input, const rc_file *file, const char *encoding,
                    rc_progress *progress, rowcast_report *report, const rc_place *place);
+
+/** Starts on the text of `other`, which must stay open, for another thread. Seek before reading. */
+void rc_input_share(rc_input *input, const rc_input *other, rowcast_report *report);
+
+/** Copies unchecked bytes from anywhere before `limit`, and reports nothing. */
+bool rc_input_fetch(const rc_input *input, uint64_t offset, char *into, size_t size);
 
 /** Starts again with an empty window, on the bytes from `begin` to `limit`. */
 void rc_input_seek(rc_input *input, uint64_t begin, uint64_t limit);

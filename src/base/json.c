@@ -24,6 +24,15 @@ void rc_json_open(rc_json *json, rc_input *input, rc_arena *scratch)
                       .line = 1};
 }
 
+void rc_json_resume(rc_json *json, rc_position position, uint32_t depth)
+{
+    rc_json_open(json, json->input, json->scratch);
+    json->line = position.line;
+    json->line_start -= position.column - 1;
+    json->depth = depth;
+    json->fresh = true;
+}
+
 void rc_json_stop(rc_json *json, rowcast_code code, const char *fault)
 {
     if (!json->fault) {
@@ -34,7 +43,7 @@ void rc_json_stop(rc_json *json, rowcast_code code, const char *fault)
     json->at = json->start = json->end = stopped;
 }
 
-static void run_out_of_memory(rc_json *json)
+void rc_json_run_out_of_memory(rc_json *json)
 {
     rc_json_stop(json, ROWCAST_CODE_LIMIT, "out of memory");
     json->out_of_memory = true;
@@ -51,7 +60,7 @@ void rc_json_open_text(rc_json *json, rc_text text, rc_arena *scratch)
     *json = (rc_json){.scratch = scratch, .line = 1};
     char *copy = rc_arena_take(scratch, text.length + RC_PADDING, 1);
     if (!copy) {
-        run_out_of_memory(json);
+        rc_json_run_out_of_memory(json);
         return;
     }
     memcpy(copy, text.data, text.length);
@@ -105,7 +114,7 @@ static void step(rc_json *json)
     json->at++;
     if (ends_line) {
         json->line++;
-        json->line_start = json->offset + (uint64_t)(json->at - json->start);
+        json->line_start = rc_json_offset(json);
     }
 }
 
@@ -198,7 +207,7 @@ static void decode(rc_json *json, rc_text *text)
     const char *end = at + text->length;
     char *into = rc_arena_take(json->scratch, text->length, 1);
     if (!into) {
-        run_out_of_memory(json);
+        rc_json_run_out_of_memory(json);
         return;
     }
     text->data = into;
@@ -345,10 +354,17 @@ bool rc_json_element(rc_json *json)
     return step_on(json, ']', "expected \",\" or \"]\"");
 }
 
+bool rc_json_has_member(rc_json *json)
+{
+    json->fresh = step_on(json, '}', "expected \",\" or \"}\"");
+    return json->fresh;
+}
+
 bool rc_json_member(rc_json *json, rc_json_token *name)
 {
-    if (!step_on(json, '}', "expected \",\" or \"}\""))
+    if (!rc_json_has_member(json))
         return false;
+    json->fresh = false;
     if (*json->at != '"')
         return syntax_error(json, "expected a member's name in double quotes");
     name->kind = RC_JSON_STRING;
@@ -395,7 +411,7 @@ void rc_json_copy(rc_json *json, rc_json_token token, rc_buffer *into)
 {
     walk(json, &token, into);
     if (into->failed)
-        run_out_of_memory(json);
+        rc_json_run_out_of_memory(json);
 }
 
 bool rc_json_finish(rc_json *json)
@@ -407,8 +423,7 @@ bool rc_json_finish(rc_json *json)
 
 rc_json_mark rc_json_here(const rc_json *json)
 {
-    uint64_t offset = json->offset + (uint64_t)(json->at - json->start);
-    return (rc_json_mark){offset, json->line_start, json->line, json->depth, json->fresh};
+    return (rc_json_mark){rc_json_offset(json), json->line_start, json->line, json->depth, json->fresh};
 }
 
 void rc_json_return(rc_json *json, rc_json_mark mark)

@@ -48,6 +48,9 @@ typedef struct rc_json {
 /** Starts on a window that nothing has been read from. */
 void rc_json_open(rc_json *json, rc_input *input, rc_arena *scratch);
 
+/** Goes on where the input was moved to: at `position`, before an element or member. */
+void rc_json_resume(rc_json *json, rc_position position, uint32_t depth);
+
 /** Starts on a copy of valid UTF-8, which it makes in `scratch`. */
 void rc_json_open_text(rc_json *json, rc_text text, rc_arena *scratch);
 
@@ -56,6 +59,9 @@ rc_json_token rc_json_value(rc_json *json);
 
 /** Reads the next member's name and colon. False once the object is left, or at a fault. */
 bool rc_json_member(rc_json *json, rc_json_token *name);
+
+/** Steps to the next member's name, for rc_json_member to read. False once the object is left. */
+bool rc_json_has_member(rc_json *json);
 
 /** Steps to the next element. False once the array is left, or at a fault. */
 bool rc_json_element(rc_json *json);
@@ -87,14 +93,19 @@ typedef struct rc_json_mark {
 rc_json_mark rc_json_here(const rc_json *json);
 void rc_json_return(rc_json *json, rc_json_mark mark);
 
+static inline uint64_t rc_json_offset(const rc_json *json)
+{
+    return json->offset + (uint64_t)(json->at - json->start);
+}
+
 static inline rc_position rc_json_position(const rc_json *json)
 {
-    uint64_t offset = json->offset + (uint64_t)(json->at - json->start);
-    return (rc_position){json->line, (uint32_t)(offset - json->line_start) + 1};
+    return (rc_position){json->line, (uint32_t)(rc_json_offset(json) - json->line_start) + 1};
 }
 
 /** Stops the tokenizer with a fault of the caller's, at the current position. */
 void rc_json_stop(rc_json *json, rowcast_code code, const char *fault);
+void rc_json_run_out_of_memory(rc_json *json);
 
 /** Puts the fault, if there is one, in `report`, in the file at `place`. False if there is. */
 bool rc_json_report(const rc_json *json, rowcast_report *report, const rc_place *place);

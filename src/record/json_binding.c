@@ -416,8 +416,10 @@ void rc_put_json(rc_binder *binder, rc_json *json, rc_frame *frame, const rc_slo
         return;
     }
     rc_cell cell = cell_of(token);
+    /* Empty text makes a field missing, but a record cannot be. */
+    bool is_there = token->text.length || slot == binder->table->shape->slots;
     bool has_value_field = slot->kind == ROWCAST_STRUCT && rc_slot_fields(slot)->value &&
-                           !slot->field->entries[0] && token->text.length &&
+                           !slot->field->entries[0] && is_there &&
                            !(slot->field->none && rc_is_none(slot->field, &cell, 0));
     if (has_value_field && !rc_enter_struct(binder, &frame, &slot))
         rc_json_skip(json, *token);
@@ -425,7 +427,7 @@ void rc_put_json(rc_binder *binder, rc_json *json, rc_frame *frame, const rc_slo
         rc_put_json(binder, json, frame, slot->value, token);
     else if (token->kind == RC_JSON_ARRAY)
         put_array(binder, json, frame, slot, token);
-    else if (token->text.length && is_wrong_scalar(binder, slot, &cell))
+    else if (is_there && is_wrong_scalar(binder, slot, &cell))
         refuse(binder, json, frame, slot, token);
     else
         rc_put(binder, frame, slot, &cell);
