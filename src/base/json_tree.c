@@ -1,108 +1,153 @@
 /* Builds cJSON trees from our tokenizer. */
 #include "base/json_tree.h"
 
+#include <limits.h>
+
 #include "base/number.h"
 
-#define LARGEST_EXACT ((uint64_t)1 << 53)
-
-static bool is_spelled_as_integer(rc_text number)
+/* Nodes are filled in here because cJSON's own constructors take only text that ends with a NUL. */
+static cJSON *new_node(int type)
 {
-    for (size_t i = 0; i < number.length; i++)
-        if (!rc_is_digit(number.data[i]) && number.data[i] != '-')
-            return false;
-    return true;
+    cJSON *node = cJSON_malloc(sizeof *node);
+    if (node)
+        *node = (cJSON){.type = type};
+    return node;
+}
+
+static char *copy_of(rc_text text)
+{
+    char *copy = cJSON_malloc(text.length + 1);
+    if (copy) {
+        memcpy(copy, text.data, text.length);
+        copy[text.length] = '\0';
+    }
+    return copy;
+}
+
+static cJSON *new_text(int type, rc_text text)
+{
+    cJSON *node = new_node(type);
+    if (!node)
+        return NULL;
+    node->valuestring = copy_of(text);
+    if (node->valuestring)
+        return node;
+    cJSON_free(node);
+    return NULL;
+}
+
+cJSON *rc_json_tree_string(rc_text text)
+{
+    return new_text(cJSON_String, text);
 }
 
 /** False if a double cannot stand for this number. */
 static bool read_double(rc_text number, double *value)
 {
     rc_number_style style = {.decimal = '.'};
-    rc_integer integer;
-    if (is_spelled_as_integer(number) &&
-        (rc_read_integer(number, style, &integer) != RC_NUMBER_OK ||
-         integer.magnitude > LARGEST_EXACT))
+    const char *end = number.data + number.length;
+    bool is_plain = rc_scan_real(number.data, end, false, value) == end;
+    if (!is_plain && rc_read_real(number, style, false, value) != RC_NUMBER_OK)
         return false;
-    return rc_read_real(number, style, false, value) == RC_NUMBER_OK;
+    if (*value > (double)-RC_LARGEST_EXACT && *value < (double)RC_LARGEST_EXACT)
+        return true;
+    rc_text_skip(&number, "-");
+    rc_text digits = rc_text_take_digits(&number);
+    return number.length || rc_text_is(digits, "9007199254740992");
 }
 
-/** cJSON takes only text that ends with a NUL. */
-static cJSON *create_from(cJSON *(*create)(const char *), rc_text text, rc_buffer *scratch)
+static void set_number(cJSON *node, double value)
 {
-    scratch->size = 0;
-    rc_buffer_append(scratch, text.data, text.length);
-    const char *string = rc_buffer_text(scratch);
-    return scratch->failed ? NULL : create(string);
+    node->type = cJSON_Number;
+    node->valuedouble = value;
+    node->valueint = value >= INT_MAX ? INT_MAX : value <= INT_MIN ? INT_MIN : (int)value;
 }
 
-static cJSON *create_number(rc_text number, rc_buffer *scratch)
+cJSON *rc_json_tree_number(rc_text number)
 {
     double value;
-    return read_double(number, &value) ? cJSON_CreateNumber(value)
-                                       : create_from(cJSON_CreateRaw, number, scratch);
-}
-
-cJSON *rc_json_tree_number(rc_text number, rc_heap *heap)
-{
-    rc_buffer scratch = {.heap = heap};
-    cJSON *node = create_number(number, &scratch);
-    rc_buffer_free(&scratch);
+    if (!read_double(number, &value))
+        return new_text(cJSON_Raw, number);
+    cJSON *node = new_node(cJSON_Number);
+    if (node)
+        set_number(node, value);
     return node;
 }
 
-static cJSON *create_node(rc_json_token token, rc_buffer *scratch)
+void rc_json_tree_make_number(cJSON *number)
+{
+    double value;
+    number->type = cJSON_Raw;
+    if (!read_double(rc_text_of(number->valuestring), &value))
+        return;
+    cJSON_free(number->valuestring);
+    number->valuestring = NULL;
+    set_number(number, value);
+}
+
+bool rc_json_tree_add(cJSON *parent, rc_text name, cJSON *child)
+{
+    if (!child)
+        return false;
+    cJSON_AddItemToArray(parent, child);
+    child->string = name.data ? copy_of(name) : NULL;
+    return child->string || !name.data;
+}
+
+static cJSON *node_of(rc_json_token token)
 {
     switch (token.kind) {
-    case RC_JSON_NULL: return cJSON_CreateNull();
-    case RC_JSON_FALSE: return cJSON_CreateFalse();
-    case RC_JSON_TRUE: return cJSON_CreateTrue();
-    case RC_JSON_NUMBER: return create_number(token.text, scratch);
-    case RC_JSON_STRING: return create_from(cJSON_CreateString, token.text, scratch);
-    case RC_JSON_ARRAY: return cJSON_CreateArray();
-    case RC_JSON_OBJECT: return cJSON_CreateObject();
+    case RC_JSON_NULL: return new_node(cJSON_NULL);
+    case RC_JSON_FALSE: return new_node(cJSON_False);
+    case RC_JSON_NUMBER: return rc_json_tree_number(token.text);
+    case RC_JSON_STRING: return new_text(cJSON_String, token.text);
+    case RC_JSON_ARRAY: return new_node(cJSON_Array);
+    case RC_JSON_OBJECT: return new_node(cJSON_Object);
+    case RC_JSON_TRUE: {
+        cJSON *node = new_node(cJSON_True);
+        if (node)
+            node->valueint = 1; /* As cJSON_Parse leaves it. */
+        return node;
+    }
     case RC_JSON_FAULT: break;
     }
     return NULL;
 }
 
-/** Gives a node its member name, in memory that cJSON_Delete frees. */
-static bool set_name(cJSON *node, rc_text name)
+static bool has_children(const cJSON *node)
 {
-    node->string = cJSON_malloc(name.length + 1);
-    if (!node->string)
-        return false;
-    memcpy(node->string, name.data, name.length);
-    node->string[name.length] = '\0';
-    return true;
+    return node->type & (cJSON_Array | cJSON_Object);
 }
 
-/** Reads the rest of `parent`, if it is an array or object. The tokenizer limits the depth. */
-static bool read_children(rc_json *json, cJSON *parent, rc_buffer *scratch)
+/** Reads the rest of an array or object. The tokenizer limits the depth. */
+static bool read_children(rc_json *json, cJSON *parent)
 {
-    bool is_object = cJSON_IsObject(parent);
-    if (!is_object && !cJSON_IsArray(parent))
-        return true;
+    bool is_object = parent->type == cJSON_Object;
     rc_json_token name = {0};
     while (is_object ? rc_json_member(json, &name) : rc_json_element(json)) {
-        cJSON *child = create_node(rc_json_value(json), scratch);
-        if (!child)
-            return false;
-        cJSON_AddItemToArray(parent, child);
-        if (is_object && !set_name(child, name.text))
+        cJSON *child = node_of(rc_json_value(json));
+        if (!rc_json_tree_add(parent, name.text, child))
             return false;
         rc_json_release(json);
-        if (!read_children(json, child, scratch))
+        if (has_children(child) && !read_children(json, child))
             return false;
     }
-    return true;
+    return !json->fault;
+}
+
+cJSON *rc_json_tree_next(rc_json *json)
+{
+    cJSON *root = node_of(rc_json_value(json));
+    if (!root || !has_children(root) || read_children(json, root))
+        return root;
+    cJSON_Delete(root);
+    return NULL;
 }
 
 cJSON *rc_json_tree(rc_json *json, const rc_place *place, rowcast_report *report)
 {
-    rc_buffer scratch = {.heap = report->heap};
-    cJSON *root = create_node(rc_json_value(json), &scratch);
-    bool complete = root && read_children(json, root, &scratch) && rc_json_finish(json);
-    rc_buffer_free(&scratch);
-    if (complete)
+    cJSON *root = rc_json_tree_next(json);
+    if (root && rc_json_finish(json))
         return root;
     cJSON_Delete(root);
     if (rc_json_report(json, report, place))

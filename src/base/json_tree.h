@@ -12,8 +12,26 @@
 #include "base/json.h"
 #include "base/report.h"
 
+/** A double holds every integer up to this one. */
+#define RC_LARGEST_EXACT ((int64_t)1 << 53)
+
 /** The node for a number as JSON spells it. NULL if memory ran out. */
-cJSON *rc_json_tree_number(rc_text number, rc_heap *heap);
+cJSON *rc_json_tree_number(rc_text number);
+
+/** NULL if memory ran out. */
+cJSON *rc_json_tree_string(rc_text text);
+
+/** Makes `number`, a string node that holds a number as JSON spells it, that number's node. */
+void rc_json_tree_make_number(cJSON *number);
+
+/**
+ * Appends `child` to an object under `name`, or with a NULL `name.data` to an array. False if
+ * `child` is NULL or memory runs out; the parent owns the child either way.
+ */
+bool rc_json_tree_add(cJSON *parent, rc_text name, cJSON *child);
+
+/** Reads the next value. NULL after a fault, which `json` holds, or if memory ran out. */
+cJSON *rc_json_tree_next(rc_json *json);
 
 /**
  * Reads the one value that `json` holds, to its end. NULL after a fault, which goes in `report`, in
