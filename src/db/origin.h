@@ -3,13 +3,7 @@
 #define RC_DB_ORIGIN_H
 
 #include "record/job.h"
-
-typedef enum rc_origin_kind {
-    RC_ORIGIN_FOLDER,
-    RC_ORIGIN_SNAPSHOT,
-    RC_ORIGIN_SQLITE,
-    RC_ORIGIN_NONE /**< Every table comes from the server. */
-} rc_origin_kind;
+#include "untyped/manifest.h"
 
 typedef struct rc_origin {
     rc_origin_kind kind;

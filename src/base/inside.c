@@ -1,0 +1,50 @@
+/* Decides whether a path stays in a folder. */
+#include "base/inside.h"
+
+#include <errno.h>
+
+#include "base/platform.h"
+
+/** Takes the next step that is neither empty nor ".". At the end it has no length. */
+static rc_text take_step(const char **path, const char *separators)
+{
+    for (;;) {
+        *path += strspn(*path, separators);
+        rc_text step = {*path, strcspn(*path, separators)};
+        *path += step.length;
+        if (!rc_text_is(step, "."))
+            return step;
+    }
+}
+
+static bool is_spelled_inside(const char *folder, const char *path, const char *separators)
+{
+    if ((strspn(folder, separators) > 0) != (strspn(path, separators) > 0))
+        return false;
+    for (rc_text step; (step = take_step(&folder, separators)).length;)
+        if (!rc_text_equal(step, take_step(&path, separators)))
+            return false;
+    size_t depth = 0;
+    for (rc_text step; (step = take_step(&path, separators)).length;) {
+        if (!rc_text_is(step, ".."))
+            depth++;
+        else if (depth-- == 0)
+            return false;
+    }
+    return true;
+}
+
+bool rc_path_is_inside(const rc_files *files, const char *folder, const char *path)
+{
+    /* The caller's hooks may hand the path to a system that takes either slash. */
+    if (!rc_files_are_native(files))
+        return is_spelled_inside(folder, path, "/") && is_spelled_inside(folder, path, "/\\");
+    char real_path[RC_OS_PATH_SIZE];
+    char real_folder[RC_OS_PATH_SIZE];
+    if (rc_os_real_path(path[0] ? path : ".", real_path))
+        return rc_os_real_path(folder[0] ? folder : ".", real_folder) &&
+               is_spelled_inside(real_folder, real_path, "/");
+    /* A file that is too deep to resolve could still be opened. */
+    int error = rc_os_last_error();
+    return (error == ENOENT || error == ENOTDIR) && is_spelled_inside(folder, path, "/");
+}

@@ -1,0 +1,76 @@
+/* Sends the rows of each job's SQL table through a grid. */
+#include "read/sql.h"
+
+#include "read/grid.h"
+
+typedef struct sink {
+    rc_job *job;
+    rc_grid *grid;
+    rowcast_report faults;
+} sink;
+
+static bool take_row(void *context, const rc_row *row)
+{
+    sink *self = context;
+    if (RC_UNLIKELY(row->number == 0)) {
+        rc_job_clear(self->job);
+        self->grid = rc_grid_open(self->job, RC_GRID_SQL, NULL);
+        if (!self->grid)
+            return rc_report_fail(&self->job->report, ROWCAST_ERROR_MEMORY);
+    }
+    return rc_grid_row(self->grid, row);
+}
+
+static void end_rows(void *context, bool whole)
+{
+    sink *self = context;
+    if (self->grid)
+        rc_grid_close(self->grid, whole);
+    self->grid = NULL;
+}
+
+static rc_select select_for(sink *self)
+{
+    const rc_job *job = self->job;
+    const char *label = job->table->type->name;
+    const char *name = job->source->table ? job->source->table : label;
+    /* A package's copy of a shared database holds only the tables that it patches. */
+    rc_text stem = rc_path_stem(rc_text_of(job->place.file));
+    bool optional = job->package && !rc_names_match(stem, rc_text_of(label)) &&
+                    !rc_names_match(stem, rc_text_of(name));
+    return (rc_select){name,     job->source->query, label, optional,
+                       take_row, end_rows,           self,  &self->faults};
+}
+
+void rc_read_sql(rc_job *job)
+{
+    rc_heap *heap = job->reading->heap;
+    size_t count = 0;
+    for (rc_job *each = job; each; each = each->sibling) {
+        if (each->server)
+            each->place.file = each->server->name;
+        count++;
+    }
+    sink *sinks = rc_allocate_zeroed(heap, count, sizeof *sinks);
+    rc_select *selects = rc_allocate_zeroed(heap, count, sizeof *selects);
+    if (sinks && selects) {
+        rc_job *each = job;
+        for (size_t i = 0; i < count; i++, each = each->sibling) {
+            sinks[i] = (sink){each, .faults = {.heap = heap}};
+            selects[i] = select_for(&sinks[i]);
+        }
+        bool sound = rc_sql_read(job->reading, job->server, &job->place, selects, count);
+        for (size_t i = 0; i < count; i++) {
+            /* What came from a damaged database may be wrong, and so may the faults found in it. */
+            if (!sound)
+                rc_job_clear(sinks[i].job);
+            rc_report_merge(&sinks[i].job->report, &sinks[i].faults);
+            rc_report_clear(&sinks[i].faults);
+        }
+    } else {
+        for (rc_job *each = job; each; each = each->sibling)
+            rc_report_fail(&each->report, ROWCAST_ERROR_MEMORY);
+    }
+    rc_release(heap, selects);
+    rc_release(heap, sinks);
+}

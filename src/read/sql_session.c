@@ -1,0 +1,283 @@
+/* Runs selects through a driver: finds their tables, hands on rows, and places the faults. */
+#include "read/sql_session.h"
+
+#define ATTEMPTS 4
+#define NAMES_SHOWN 8
+
+bool rc_sql_got(rc_sql_session *session, const void *pointer)
+{
+    return pointer || rc_report_fail(&session->failure, ROWCAST_ERROR_MEMORY);
+}
+
+static void list_name(rc_buffer *into, const char *name, size_t position, size_t count)
+{
+    if (position < NAMES_SHOWN)
+        rc_buffer_printf(into, "%s%s", !position ? "" : position + 1 < count ? ", " : " and ", name);
+    else if (position == NAMES_SHOWN)
+        rc_buffer_printf(into, " and %zu more", count - NAMES_SHOWN);
+}
+
+bool rc_sql_fail(rc_sql_session *session, rowcast_code code, const char *format, ...)
+{
+    if (rc_sql_failed(session))
+        return false;
+    rc_buffer message = {.heap = session->reading->heap};
+    const rc_sql_task *tasks = session->current ? session->current : session->tasks;
+    size_t count = session->current ? 1 : session->task_count;
+    rc_buffer_puts(&message, "cannot read ");
+    for (size_t i = 0; i < count; i++) {
+        const rc_select *select = tasks[i].select;
+        const char *name = select->label ? select->label : select->name;
+        list_name(&message, name ? name : "the database", i, count);
+    }
+    rc_buffer_puts(&message, ": ");
+    va_list arguments;
+    va_start(arguments, format);
+    rc_buffer_vprintf(&message, format, arguments);
+    va_end(arguments);
+    rc_report_error(&session->failure, code, &session->place, "%s", rc_buffer_text(&message));
+    rc_sql_got(session, message.failed ? NULL : &message);
+    rc_buffer_free(&message);
+    return false;
+}
+
+void rc_sql_fault(rc_sql_session *session, rc_sql_task *task, rowcast_severity severity,
+                  rowcast_code code, const char *format, ...)
+{
+    rc_fault fault = {severity, code, session->place, .table = task->select->label};
+    va_list arguments;
+    va_start(arguments, format);
+    rc_report_vadd(&task->faults, &fault, format, arguments);
+    va_end(arguments);
+}
+
+/* Tables ----------------------------------------------------------------------------------- */
+
+static rc_dict_entry *loose_entry(rc_sql_session *session, const char *name)
+{
+    char *loose = rc_arena_take(&session->arena, strlen(name) + 1, 1);
+    rc_dict_entry *entry =
+        loose ? rc_dict_put(&session->loose_names, &session->arena,
+                            (rc_text){loose, rc_name_fold(rc_text_of(name), loose)})
+              : NULL;
+    rc_sql_got(session, entry);
+    return entry;
+}
+
+bool rc_sql_add_table(rc_sql_session *session, const char *name)
+{
+    rc_sql_table *table = RC_NEW(&session->arena, rc_sql_table, 1);
+    const char *copy = rc_arena_text(&session->arena, name, strlen(name));
+    rc_dict_entry *entry = loose_entry(session, name);
+    if (!table || !copy || !entry)
+        return rc_sql_got(session, NULL);
+    *table = (rc_sql_table){.name = copy, .next = session->tables, .alike = entry->value};
+    session->tables = table;
+    entry->value = table;
+    return true;
+}
+
+static rc_sql_table *exact_among(rc_sql_table *alike, const char *name)
+{
+    while (alike && strcmp(alike->name, name) != 0)
+        alike = alike->alike;
+    return alike;
+}
+
+rc_sql_table *rc_sql_table_named(rc_sql_session *session, const char *name)
+{
+    rc_dict_entry *entry = loose_entry(session, name);
+    return entry ? exact_among(entry->value, name) : NULL;
+}
+
+static const rc_sql_table *only_table(rc_sql_session *session, rc_sql_task *task)
+{
+    size_t count = 0;
+    for (const rc_sql_table *table = session->tables; table; table = table->next)
+        count++;
+    if (count == 1)
+        return session->tables;
+    rc_buffer names = {.heap = session->reading->heap};
+    size_t position = 0;
+    for (const rc_sql_table *table = session->tables; table; table = table->next)
+        list_name(&names, rc_quote(rc_text_of(table->name)).text, position++, count);
+    rc_sql_fault(session, task, ROWCAST_ERROR, ROWCAST_CODE_AMBIGUOUS, "%s%s",
+                 count ? "name one of the database's tables: " : "the database has no table",
+                 rc_buffer_text(&names));
+    rc_buffer_free(&names);
+    return NULL;
+}
+
+static const rc_sql_table *find_table(rc_sql_session *session, rc_sql_task *task)
+{
+    const char *name = task->select->name;
+    rc_dict_entry *entry = loose_entry(session, name);
+    if (!entry)
+        return NULL;
+    const rc_sql_table *exact = exact_among(entry->value, name);
+    const rc_sql_table *loose = entry->value;
+    if (exact || (loose && !loose->alike))
+        return exact ? exact : loose;
+    if (loose) {
+        rc_sql_fault(session, task, ROWCAST_ERROR, ROWCAST_CODE_AMBIGUOUS,
+                     "the SQL tables %s and %s both fit %s; choose one with table:",
+                     rc_quote(rc_text_of(loose->name)).text,
+                     rc_quote(rc_text_of(loose->alike->name)).text,
+                     rc_quote(rc_text_of(name)).text);
+        return NULL;
+    }
+    rc_suggestion suggestion = {.wrong = rc_text_of(name)};
+    for (const rc_sql_table *table = session->tables; table; table = table->next)
+        rc_suggestion_offer(&suggestion, table->name);
+    bool optional = task->select->optional;
+    if (!optional || (suggestion.best && suggestion.distance == 1))
+        rc_sql_fault(session, task, optional ? ROWCAST_WARNING : ROWCAST_ERROR, ROWCAST_CODE_SOURCE,
+                     "the database has no table named %s%s", rc_quote(suggestion.wrong).text,
+                     rc_suggestion_phrase(&suggestion).text);
+    return NULL;
+}
+
+const char *rc_sql_skip_filler(const char *sql, const char *marks)
+{
+    for (;;) {
+        const char *close = strncmp(sql, "/*", 2) == 0 ? strstr(sql + 2, "*/") : NULL;
+        if (close)
+            sql = close + 2;
+        else if (strncmp(sql, "--", 2) == 0 || sql[0] == '#')
+            sql += strcspn(sql, "\n");
+        else if (rc_is_space(*sql) || (*sql && strchr(marks, *sql)))
+            sql++;
+        else
+            return sql;
+    }
+}
+
+static bool is_select(const char *query)
+{
+    query = rc_sql_skip_filler(query, "(");
+    rc_text word = {query, 0};
+    while (rc_lower(query[word.length]) >= 'a' && rc_lower(query[word.length]) <= 'z')
+        word.length++;
+    return rc_text_is_caseless(word, "select") || rc_text_is_caseless(word, "with") ||
+           rc_text_is_caseless(word, "values");
+}
+
+void rc_sql_resolve(rc_sql_session *session)
+{
+    for (size_t i = 0; i < session->task_count; i++) {
+        rc_sql_task *task = &session->tasks[i];
+        const rc_select *select = task->select;
+        if (!select->query)
+            task->table = select->name ? find_table(session, task) : only_table(session, task);
+        task->runnable = select->query ? is_select(select->query) : task->table != NULL;
+        if (select->query && !task->runnable)
+            rc_sql_fault(session, task, ROWCAST_ERROR, ROWCAST_CODE_SOURCE, RC_SQL_ONLY_SELECT);
+    }
+}
+
+void rc_sql_quote(rc_buffer *into, const char *name, char quote)
+{
+    rc_buffer_append(into, &quote, 1);
+    for (; *name; name++) {
+        rc_buffer_append(into, name, 1);
+        if (*name == quote)
+            rc_buffer_append(into, name, 1);
+    }
+    rc_buffer_append(into, &quote, 1);
+}
+
+/* Rows ------------------------------------------------------------------------------------- */
+
+rc_cell rc_sql_checked_text(rc_text text)
+{
+    if (text.length > RC_MAX_VALUE)
+        return rc_cell_of(rc_text_of("the value is longer than the limit of 16 MiB"),
+                          RC_FORM_BROKEN);
+    size_t valid = rc_utf8_valid_prefix(text);
+    if (valid == text.length)
+        return rc_cell_of(text, RC_FORM_QUOTED);
+    return rc_cell_of(rc_text_of(text.data[valid] ? "the value holds bytes that are not UTF-8"
+                                                  : "the value holds a NUL byte"),
+                      RC_FORM_BROKEN);
+}
+
+bool rc_sql_begin(rc_sql_session *session, rc_sql_task *task, size_t column_count)
+{
+    session->cells = RC_NEW(&session->arena, rc_cell, column_count);
+    session->row = (rc_row){.cells = session->cells, .count = column_count};
+    session->bytes = 0;
+    session->current = task;
+    return rc_sql_got(session, session->cells);
+}
+
+bool rc_sql_emit(rc_sql_session *session)
+{
+    const rc_select *select = session->current->select;
+    rc_row *row = &session->row;
+    /* A view can give rows without end. */
+    session->bytes += row->count;
+    if (RC_UNLIKELY(session->bytes > RC_MAX_SOURCE))
+        return rc_sql_fail(session, ROWCAST_CODE_LIMIT, RC_TOO_LARGE);
+    if (row->number % 256 == 0 && !rc_progress_step(session->reading->progress, 0))
+        return rc_report_fail(&session->failure, ROWCAST_CANCELLED);
+    bool more = select->row(select->context, row);
+    row->line = ++row->number;
+    return more;
+}
+
+void rc_sql_end(rc_sql_session *session, bool whole)
+{
+    const rc_select *select = session->current ? session->current->select : NULL;
+    if (select && select->end)
+        select->end(select->context, whole);
+    session->current = NULL;
+}
+
+/* Attempts --------------------------------------------------------------------------------- */
+
+static void run(rc_sql_session *session, const rc_select *selects, size_t count)
+{
+    session->tasks = RC_NEW(&session->arena, rc_sql_task, count);
+    if (!rc_sql_got(session, session->tasks))
+        return;
+    session->task_count = count;
+    for (size_t i = 0; i < count; i++)
+        session->tasks[i] = (rc_sql_task){&selects[i], .faults = {.heap = session->reading->heap}};
+    if (session->server)
+        rc_mysql_run(session);
+    else
+        rc_sqlite_run(session);
+}
+
+static void deliver(const rc_sql_session *session, const rc_select *selects, size_t count)
+{
+    rc_report_merge(selects[0].report, &session->failure);
+    for (size_t i = 0; i < count; i++) {
+        if (rc_sql_failed(session))
+            rc_report_fail(selects[i].report, session->failure.status);
+        else
+            rc_report_merge(selects[i].report, &session->tasks[i].faults);
+    }
+}
+
+bool rc_sql_read(const rc_reading *reading, const rc_server *server, const rc_place *place,
+                 const rc_select *selects, size_t count)
+{
+    for (int attempt = 1;; attempt++) {
+        rc_sql_session session = {reading, server, *place, .arena = {.heap = reading->heap},
+                                  .failure = {.heap = reading->heap}};
+        if (server)
+            session.place.file = server->name;
+        run(&session, selects, count);
+        bool sound = !rc_sql_failed(&session);
+        bool last = !session.spoiled || attempt == ATTEMPTS;
+        if (last)
+            deliver(&session, selects, count);
+        for (size_t i = 0; i < session.task_count; i++)
+            rc_report_clear(&session.tasks[i].faults);
+        rc_report_clear(&session.failure);
+        rc_arena_free(&session.arena);
+        if (last)
+            return sound;
+    }
+}

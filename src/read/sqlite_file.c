@@ -1,0 +1,192 @@
+/* Opens a SQLite file read-only: by its path among the system's files, else from a copy. */
+#include "base/platform.h"
+
+#if ROWCAST_WITH_SQLITE
+#include "read/sqlite_file.h"
+
+#define LOCK_WAIT_MS 3000
+#define LOCK_POLL_MS 5
+
+/* In the file's header, this byte and the one before it say how changes are journalled. */
+enum { VERSION_OFFSET = 19, VERSION_ROLLBACK = 1, VERSION_WAL = 2 };
+
+bool rc_sqlite_fail(rc_sqlite_file *file)
+{
+    rc_sql_session *session = file->session;
+    int code = sqlite3_errcode(file->db);
+    if (code == SQLITE_NOMEM)
+        return rc_sql_got(session, NULL);
+    if (!rc_progress_step(session->reading->progress, 0))
+        return rc_report_fail(&session->failure, ROWCAST_CANCELLED);
+    if (code == SQLITE_CANTOPEN && sqlite3_system_errno(file->db))
+        return rc_sql_fail(session, ROWCAST_CODE_SOURCE, "cannot open the file: %s",
+                           rc_os_error_text(sqlite3_system_errno(file->db)).text);
+    if (code == SQLITE_NOTADB)
+        return rc_sql_fail(session, ROWCAST_CODE_SYNTAX,
+                           "the file is not a SQLite database, or is encrypted");
+    if (code == SQLITE_CORRUPT)
+        return rc_sql_fail(session, ROWCAST_CODE_SYNTAX, "the file is damaged (%s)",
+                           sqlite3_errmsg(file->db));
+    if (sqlite3_extended_errcode(file->db) == SQLITE_READONLY_ROLLBACK)
+        return rc_sql_fail(session, ROWCAST_CODE_SOURCE,
+                           "a write to the file was cut short; open it once for writing, so that "
+                           "SQLite rolls that back");
+    return rc_sql_fail(session, ROWCAST_CODE_SOURCE, "%s", sqlite3_errmsg(file->db));
+}
+
+static bool open_uri(rc_sqlite_file *file, const char *uri, int access)
+{
+    int flags = access | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_PRIVATECACHE;
+    return sqlite3_open_v2(uri, &file->db, flags, NULL) == SQLITE_OK || rc_sqlite_fail(file);
+}
+
+/** As a URI, so that no name has a meaning of its own, as `:memory:` has. */
+static bool open_path(rc_sqlite_file *file, const char *options)
+{
+    const char *path = file->session->place.file;
+    rc_buffer uri = {.heap = file->session->reading->heap};
+    rc_buffer_puts(&uri, path[0] == '/' ? "file://" : "file:./");
+    for (; *path; path++)
+        rc_buffer_printf(&uri, strchr("%?#", *path) ? "%%%02X" : "%c", *path);
+    rc_buffer_puts(&uri, options);
+    const char *text = rc_buffer_text(&uri);
+    bool opened = rc_sql_got(file->session, uri.failed ? NULL : text) &&
+                  open_uri(file, text, SQLITE_OPEN_READONLY);
+    rc_buffer_free(&uri);
+    return opened;
+}
+
+/** Closing a descriptor of our own would drop every lock that this process has on the file. */
+static sqlite3_file *handle_of(const rc_sqlite_file *file)
+{
+    sqlite3_file *handle = NULL;
+    sqlite3_file_control(file->db, "main", SQLITE_FCNTL_FILE_POINTER, (void *)&handle);
+    return handle && handle->pMethods ? handle : NULL;
+}
+
+static bool has_log(const rc_sqlite_file *file)
+{
+    const char *path = sqlite3_filename_wal(sqlite3_db_filename(file->db, "main"));
+    rc_file log;
+    rowcast_status status = rc_file_open(file->session->reading->files, path, &log);
+    rc_file_close(&log);
+    return status != ROWCAST_ERROR_NOT_FOUND;
+}
+
+static bool is_wal_without_log(const rc_sqlite_file *file)
+{
+    sqlite3_file *handle = handle_of(file);
+    char version = 0;
+    return handle && handle->pMethods->xRead(handle, &version, 1, VERSION_OFFSET) == SQLITE_OK &&
+           version == VERSION_WAL && !has_log(file);
+}
+
+/*
+ * A reader of a WAL database makes a log and leaves it behind, or fails in a folder that it cannot
+ * write to. So one with no log is read as immutable. A writer that comes meanwhile makes a log, and
+ * our shared lock keeps it from removing that again, so rc_sqlite_close will see it.
+ */
+static bool open_native(rc_sqlite_file *file)
+{
+    rc_files_note_database(file->session->reading->files, file->session->place.file);
+    if (!open_path(file, ""))
+        return false;
+    if (!is_wal_without_log(file))
+        return true;
+    sqlite3_close(file->db);
+    file->db = NULL;
+    if (!open_path(file, "?immutable=1"))
+        return false;
+    sqlite3_file *handle = handle_of(file);
+    file->unlogged = handle && handle->pMethods->xLock(handle, SQLITE_LOCK_SHARED) == SQLITE_OK;
+    if (file->unlogged)
+        return true;
+    sqlite3_close(file->db);
+    file->db = NULL;
+    return open_path(file, "");
+}
+
+/** A copy of the main file alone would lack the commits that are still in its log. */
+static bool check_log_is_empty(rc_sql_session *session)
+{
+    const char *path = rc_arena_printf(&session->arena, "%s-wal", session->place.file);
+    if (!rc_sql_got(session, path))
+        return false;
+    rc_file log;
+    rowcast_status status = rc_file_open(session->reading->files, path, &log);
+    uint64_t size = log.size;
+    rc_file_close(&log);
+    if (status != ROWCAST_OK && status != ROWCAST_ERROR_NOT_FOUND)
+        return rc_sql_fail(session, ROWCAST_CODE_SOURCE, "cannot open \"%s\"", path);
+    return !size || rc_sql_fail(session, ROWCAST_CODE_SOURCE,
+                                "its latest changes are in \"%s\"; run "
+                                "PRAGMA wal_checkpoint(TRUNCATE) before packing it",
+                                path);
+}
+
+static bool open_copy(rc_sqlite_file *file)
+{
+    rc_sql_session *session = file->session;
+    rc_file source;
+    if (!rc_source_open(session->reading->files, session->place.file, &source, &session->failure,
+                        &session->place))
+        return false;
+    rc_buffer *image = &file->image;
+    image->heap = session->reading->heap;
+    rowcast_status status = rc_file_read_all(&source, image);
+    rc_file_close(&source);
+    if (status == ROWCAST_ERROR_MEMORY || status == ROWCAST_CANCELLED)
+        return rc_report_fail(&session->failure, status);
+    if (status != ROWCAST_OK)
+        return rc_sql_fail(session, ROWCAST_CODE_SOURCE, "reading the file failed");
+    if (image->size > VERSION_OFFSET && image->data[VERSION_OFFSET] == VERSION_WAL) {
+        if (!check_log_is_empty(session))
+            return false;
+        memset(image->data + VERSION_OFFSET - 1, VERSION_ROLLBACK, 2);
+    }
+    sqlite3_int64 size = (sqlite3_int64)image->size;
+    return open_uri(file, ":memory:", SQLITE_OPEN_READWRITE) &&
+           (sqlite3_deserialize(file->db, "main", (unsigned char *)image->data, size, size,
+                                SQLITE_DESERIALIZE_READONLY) == SQLITE_OK ||
+            rc_sqlite_fail(file));
+}
+
+static int is_cancelled(void *progress)
+{
+    return !rc_progress_step(progress, 0);
+}
+
+static int wait_for_lock(void *progress, int tries)
+{
+    if (tries >= LOCK_WAIT_MS / LOCK_POLL_MS || is_cancelled(progress))
+        return 0;
+    sqlite3_sleep(LOCK_POLL_MS);
+    return 1;
+}
+
+bool rc_sqlite_open(rc_sqlite_file *file)
+{
+    const rc_reading *reading = file->session->reading;
+    if (!(rc_files_are_native(reading->files) ? open_native(file) : open_copy(file)))
+        return false;
+    sqlite3_db_config(file->db, SQLITE_DBCONFIG_DQS_DML, 0, NULL);
+    /* The file may be a stranger's. */
+    sqlite3_db_config(file->db, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL);
+    sqlite3_busy_handler(file->db, wait_for_lock, reading->progress);
+    if (reading->progress)
+        sqlite3_progress_handler(file->db, 10000, is_cancelled, reading->progress);
+    return sqlite3_exec(file->db, "PRAGMA cell_size_check = ON; BEGIN", NULL, NULL, NULL) ==
+               SQLITE_OK ||
+           rc_sqlite_fail(file);
+}
+
+void rc_sqlite_close(rc_sqlite_file *file)
+{
+    if (file->unlogged && has_log(file)) {
+        file->session->spoiled = true;
+        rc_sql_fail(file->session, ROWCAST_CODE_SOURCE, "the file changed while it was read");
+    }
+    sqlite3_close(file->db);
+    rc_buffer_free(&file->image);
+}
+#endif

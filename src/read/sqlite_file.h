@@ -1,0 +1,26 @@
+/* Opening a SQLite file so that neither it nor its folder changes. */
+#ifndef RC_READ_SQLITE_FILE_H
+#define RC_READ_SQLITE_FILE_H
+
+#include <sqlite3.h>
+
+#include "read/sql_session.h"
+
+/** Start from `{session}`. */
+typedef struct rc_sqlite_file {
+    rc_sql_session *session;
+    sqlite3 *db;
+    rc_buffer image; /**< The file's bytes, if it is not one of the system's own. */
+    bool unlogged;   /**< It is in WAL mode, and is read on the promise that it has no log. */
+} rc_sqlite_file;
+
+/** Opens the session's file and begins a transaction. Close it even if this fails. */
+bool rc_sqlite_open(rc_sqlite_file *file);
+
+/** Fails the whole database with SQLite's last error. Returns false. */
+bool rc_sqlite_fail(rc_sqlite_file *file);
+
+/** It marks the session as spoiled if what was read cannot be trusted. */
+void rc_sqlite_close(rc_sqlite_file *file);
+
+#endif
