@@ -1,0 +1,88 @@
+/* Opening a job's file, and choosing the reader for it. */
+#include "read/read.h"
+
+#include "read/sql.h"
+
+static const struct extension {
+    const char *name;
+    rowcast_format format;
+} extensions[] = {
+    {"json", ROWCAST_FORMAT_JSON},     {"jsonl", ROWCAST_FORMAT_JSONL},
+    {"xml", ROWCAST_FORMAT_XML},       {"tsv", ROWCAST_FORMAT_TSV},
+    {"csv", ROWCAST_FORMAT_CSV},       {"txt", ROWCAST_FORMAT_AUTO},
+    {"text", ROWCAST_FORMAT_AUTO},     {"xlsx", ROWCAST_FORMAT_XLSX},
+    {"db", ROWCAST_FORMAT_SQLITE},     {"sqlite", ROWCAST_FORMAT_SQLITE},
+    {"sqlite3", ROWCAST_FORMAT_SQLITE},
+};
+
+bool rc_format_of(const char *path, rowcast_format *format)
+{
+    rc_text extension = rc_path_extension(rc_text_of(path));
+    for (size_t i = 0; i < RC_COUNT(extensions); i++) {
+        if (rc_text_is_caseless(extension, extensions[i].name)) {
+            *format = extensions[i].format;
+            return true;
+        }
+    }
+    return false;
+}
+
+/** Excel's other formats go to the workbook reader too, which can say what is wrong with them. */
+static bool is_workbook(const rc_job *job)
+{
+    if (job->format != ROWCAST_FORMAT_AUTO)
+        return job->format == ROWCAST_FORMAT_XLSX;
+    rc_text extension = rc_path_extension(rc_text_of(job->place.file));
+    return rc_text_is_caseless(extension, "xlsm") || rc_text_is_caseless(extension, "xls") ||
+           rc_text_is_caseless(extension, "xlsb");
+}
+
+/** Looks at the first character that is no space, and leaves the input as it was. */
+static bool starts_like_json(rc_input *input)
+{
+    uint64_t begin = input->offset;
+    rc_text text = {NULL, 0};
+    while (!text.length && rc_input_slide(input, input->end))
+        text = rc_text_trim((rc_text){input->start, (size_t)(input->end - input->start)});
+    bool is_json = text.length && (text.data[0] == '[' || text.data[0] == '{');
+    rc_input_seek(input, begin, input->limit);
+    return is_json;
+}
+
+static void read_text(rc_job *job, rc_input *input)
+{
+    if (job->format == ROWCAST_FORMAT_XML) {
+        input->raw = !input->settled;
+        rc_read_xml(job, input);
+    } else if (job->format == ROWCAST_FORMAT_JSON || job->format == ROWCAST_FORMAT_JSONL ||
+               (job->format == ROWCAST_FORMAT_AUTO && starts_like_json(input))) {
+        rc_read_json(job, input);
+    } else if (input->state != RC_INPUT_FAILED) {
+        rc_read_delimited(job, input);
+    }
+}
+
+void rc_read(rc_job *job)
+{
+    if (job->server || job->format == ROWCAST_FORMAT_SQLITE) {
+        rc_read_sql(job);
+        return;
+    }
+    const rc_reading *reading = job->reading;
+    rc_file file;
+    if (!rc_source_open(reading->files, job->place.file, &file, &job->report, &job->place)) {
+        for (rc_job *sibling = job->sibling; sibling; sibling = sibling->sibling)
+            rc_report_fail(&sibling->report, job->report.status);
+        return;
+    }
+    if (is_workbook(job)) {
+        rc_read_xlsx(job, &file);
+    } else {
+        rc_input input;
+        if (rc_input_open(&input, &file, job->source->encoding, reading->progress, &job->report,
+                          &job->place))
+            read_text(job, &input);
+        rc_input_close(&input);
+    }
+    rc_file_close(&file);
+}
