@@ -5,8 +5,12 @@
 #include "record/cell.h"
 #include "record/job.h"
 
+/** In the three kinds of text, this many bytes can be read past the end of a cell with a value. */
+#define RC_CELL_PADDING 16
+
 typedef enum rc_grid_kind {
     RC_GRID_TEXT,
+    RC_GRID_TABS,
     RC_GRID_SEMICOLONS, /**< Text from a place where a point may group digits. */
     RC_GRID_SHEET,
     RC_GRID_SQL /**< Row 0 names the columns, and every other row is a record. */
@@ -19,6 +23,12 @@ rc_grid *rc_grid_open(rc_job *job, rc_grid_kind kind, const char *sheet);
 
 /** A grid that reads only as far as the header, to see how well it fits. It reports nothing. */
 rc_grid *rc_grid_probe(rc_job *job);
+
+/** Tells a probe that only a header which names more fields than this is of interest. */
+void rc_grid_demand(rc_grid *probe, size_t fields);
+
+/** Sizes the rows for the whole source, after the rows so far took `bytes` of `total`. */
+void rc_grid_expect(rc_grid *grid, uint64_t bytes, uint64_t total);
 
 /** An rc_row_fn. It returns false once it wants no more rows. */
 bool rc_grid_row(void *grid, const rc_row *row);

@@ -1,0 +1,289 @@
+/* Arranging named columns: merged and repeated ones, and the order in which cells are put. */
+#include "read/columns.h"
+
+static bool is_multirow(const rc_slot *slot)
+{
+    return rc_slot_is_sequence(slot) && slot->field->flags & ROWCAST_FIELD_MULTIROW && !slot->level;
+}
+
+static rc_route *last_step(const rc_meaning *meaning)
+{
+    rc_route *route = meaning->route;
+    while (route->next)
+        route = route->next;
+    return route;
+}
+
+static bool is_found(const rc_column *column)
+{
+    return column->meaning && column->meaning->verdict == RC_FOUND;
+}
+
+rc_text rc_meaning_identity(rc_binder *binder, const rc_meaning *meaning)
+{
+    rc_buffer bytes = {.heap = binder->scratch.heap};
+    const char kind[] = {(char)meaning->plane, (char)meaning->is_variant};
+    rc_buffer_append(&bytes, kind, sizeof kind);
+    for (const rc_route *route = meaning->route; route; route = route->next) {
+        rc_text key = route->step == RC_STEP_ENTRY ? route->text : rc_text_of("");
+        const uint64_t step[] = {(uintptr_t)route->slot, route->step,
+                                 route->numbered ? route->number + 1 : 0, key.length};
+        rc_buffer_append(&bytes, step, sizeof step);
+        rc_buffer_append(&bytes, key.data, key.length);
+    }
+    rc_text identity = {
+        bytes.failed ? NULL : rc_arena_text(&binder->scratch, bytes.data, bytes.size), bytes.size};
+    rc_buffer_free(&bytes);
+    return identity;
+}
+
+/** Makes a meaning that ends at a slot go on, by `step`, to `inner`. */
+static void go_on(rc_binder *binder, rc_meaning *meaning, rc_step step, const rc_slot *inner)
+{
+    rc_path_search search = RC_PATH_SEARCH(&binder->arena);
+    rc_route *end = last_step(meaning);
+    end->next = rc_route_new(&search, inner, RC_STEP_END, NULL);
+    if (end->next)
+        end->step = step;
+    else
+        rc_out_of_memory(binder);
+    meaning->plain = NULL;
+}
+
+/* Merged headers --------------------------------------------------------------------------- */
+
+/** Sends the column in this place under a struct's header to the field in that place. */
+static void spread_over_struct(rc_binder *binder, rc_column *column, size_t place)
+{
+    rc_meaning *meaning = column->meaning;
+    rc_route *end = last_step(meaning);
+    const rc_slot *whole = end->slot;
+    if (place >= rc_place_count(whole->type)) {
+        *column = (rc_column){.index = column->index};
+        return;
+    }
+    int field = rc_field_in_place(whole->type, place);
+    if (field < 0) {
+        meaning->verdict = RC_OMITTED;
+    } else if (whole->boxed) {
+        go_on(binder, meaning, RC_STEP_BOX, &rc_slot_fields(whole)->children[field]);
+    } else {
+        end->slot = &whole->children[field];
+        meaning->plain = meaning->plain ? end->slot : NULL;
+    }
+}
+
+/** A list's merged columns are simply repeated ones. */
+static void spread_merged(rc_columns *columns)
+{
+    rc_column *items = columns->all.items;
+    for (size_t i = 0, place = 0; i < columns->all.count; i++) {
+        place = items[i].is_merged ? place + 1 : 0;
+        bool is_wide = place || (i + 1 < columns->all.count && items[i + 1].is_merged);
+        if (!is_wide || !is_found(&items[i]))
+            continue;
+        const rc_route *end = last_step(items[i].meaning);
+        if (end->slot->kind == ROWCAST_STRUCT)
+            spread_over_struct(columns->binder, &items[i], place);
+        else if (place && !rc_slot_is_sequence(end->slot))
+            items[i] = (rc_column){.index = items[i].index};
+    }
+}
+
+/* Repeated columns ------------------------------------------------------------------------- */
+
+/** The step into the list that repeats of a column fill, or NULL if they are a fault. */
+static rc_route *repeating_step(rc_binder *binder, rc_meaning *meaning)
+{
+    rc_route *by_rows = NULL;
+    for (rc_route *route = meaning->route; route && route->step != RC_STEP_CASE;
+         route = route->next) {
+        if (route->step == RC_STEP_END && rc_slot_is_sequence(route->slot)) {
+            go_on(binder, meaning, RC_STEP_ELEMENT, route->slot->inner->slots);
+            return route;
+        }
+        if (route->step != RC_STEP_ELEMENT || route->numbered)
+            continue;
+        if (!is_multirow(route->slot))
+            return route;
+        by_rows = route;
+    }
+    return by_rows;
+}
+
+typedef struct repeats {
+    const rc_column *first;
+    size_t count;
+} repeats;
+
+static void report_repeat(rc_columns *columns, const rc_column *first, rc_column *again,
+                          uint32_t line)
+{
+    rc_binder *binder = columns->binder;
+    rc_position earlier = rc_cell_position(columns, line, first->index);
+    binder->at = rc_cell_position(columns, line, again->index);
+    rc_bad_source(binder, ROWCAST_ERROR, ROWCAST_CODE_DUPLICATE,
+                  "%s is given twice: %s %lu names the same field, as %s",
+                  rc_quote(again->meaning->name).text, columns->lines ? "line" : "column",
+                  (unsigned long)(columns->lines ? earlier.line : earlier.column),
+                  rc_quote(first->meaning->name).text);
+    again->meaning->verdict = RC_IGNORED;
+}
+
+static void number_repeats(rc_columns *columns, uint32_t line)
+{
+    rc_binder *binder = columns->binder;
+    rc_dict met = {0};
+    for (size_t i = 0; i < columns->all.count; i++) {
+        rc_column *column = &columns->all.items[i];
+        if (!is_found(column))
+            continue;
+        const rc_route *end = last_step(column->meaning);
+        if (end->step == RC_STEP_END && is_multirow(end->slot))
+            go_on(binder, column->meaning, RC_STEP_ELEMENT, end->slot->inner->slots);
+        rc_text identity = rc_meaning_identity(binder, column->meaning);
+        rc_dict_entry *entry = identity.data ? rc_dict_put(&met, &binder->scratch, identity) : NULL;
+        if (entry && !entry->value)
+            entry->value = rc_scratch(binder, sizeof(repeats));
+        repeats *same = entry ? entry->value : NULL;
+        if (!same) {
+            rc_out_of_memory(binder);
+            break;
+        }
+        if (!same->first) {
+            same->first = column;
+            continue;
+        }
+        rc_route *step = repeating_step(binder, column->meaning);
+        if (!step) {
+            report_repeat(columns, same->first, column, line);
+            continue;
+        }
+        if (!same->count)
+            repeating_step(binder, same->first->meaning);
+        step->number = ++same->count;
+    }
+    rc_arena_reset(&binder->scratch);
+}
+
+/* The columns that are read ---------------------------------------------------------------- */
+
+static void start_reading(rc_columns *columns, rc_column *column, uint32_t line)
+{
+    rc_binder *binder = columns->binder;
+    const rc_meaning *meaning = column->meaning;
+    const rc_slot *slot = meaning->plain;
+    column->role = RC_COLUMN_READ;
+    column->plain = slot;
+    column->minds_empty = !slot || slot->field->none || slot->value ||
+                          (slot->kind == ROWCAST_STRING && !slot->optional && !binder->sparse);
+    for (const rc_route *route = meaning->route; route; route = route->next)
+        column->is_multirow |= route->step == RC_STEP_ELEMENT && is_multirow(route->slot);
+    columns->has_multirow |= column->is_multirow;
+    columns->first_read = RC_MIN(columns->first_read, column->index);
+
+    rc_meaning_note(binder, meaning);
+    rc_position position = rc_cell_position(columns, line, column->index);
+    uint32_t *places = binder->segment->columns;
+    if (meaning->plane == RC_PLANE_CONTROL)
+        return;
+    for (slot = meaning->route->slot; slot->parent && !places[slot->index]; slot = slot->parent)
+        places[slot->index] = columns->lines ? position.line : position.column;
+}
+
+static rc_column_list *list_for(rc_columns *columns, const rc_column *column)
+{
+    if (column->role != RC_COLUMN_READ)
+        return column->role == RC_COLUMN_NAMELESS ? &columns->nameless : NULL;
+    if (column->plain)
+        return &columns->plain;
+    if (column->meaning->is_variant)
+        return &columns->variants;
+    return last_step(column->meaning)->step == RC_STEP_TAG ? &columns->tags : &columns->routed;
+}
+
+static size_t depth_of(const rc_column *column)
+{
+    size_t depth = 0;
+    for (const rc_route *route = column->meaning->route; route; route = route->next)
+        depth++;
+    return depth;
+}
+
+static bool make_lists(rc_columns *columns)
+{
+    rc_column_list *lists[] = {&columns->nameless, &columns->tags, &columns->plain,
+                               &columns->routed, &columns->variants};
+    for (size_t i = 0; i < columns->all.count; i++) {
+        rc_column_list *list = list_for(columns, &columns->all.items[i]);
+        if (list)
+            list->count++;
+    }
+    for (size_t i = 0; i < RC_COUNT(lists); i++) {
+        lists[i]->items = RC_NEW(&columns->binder->arena, rc_column, lists[i]->count + 1);
+        lists[i]->count = 0;
+        if (!lists[i]->items)
+            return rc_out_of_memory(columns->binder);
+    }
+    for (size_t i = 0; i < columns->all.count; i++) {
+        const rc_column *column = &columns->all.items[i];
+        rc_column_list *list = list_for(columns, column);
+        if (!list)
+            continue;
+        /* A union's tag comes before those of the unions inside it. */
+        size_t place = list->count++;
+        for (; list == &columns->tags && place &&
+               depth_of(&list->items[place - 1]) > depth_of(column);
+             place--)
+            list->items[place] = list->items[place - 1];
+        list->items[place] = *column;
+    }
+    return true;
+}
+
+static bool find_keys(rc_columns *columns, uint32_t line)
+{
+    rc_binder *binder = columns->binder;
+    size_t parts = binder->table->info->key.field_count;
+    columns->keys.items = RC_NEW(&binder->arena, rc_column, parts + 1);
+    if (!columns->keys.items)
+        return rc_out_of_memory(binder);
+    bool is_whole = true;
+    for (size_t part = 0; part < parts; part++) {
+        const rc_slot *key = rc_key_slot(binder->table, part);
+        for (size_t i = 0; i < columns->plain.count; i++)
+            if (columns->plain.items[i].plain == key)
+                columns->keys.items[columns->keys.count++] = columns->plain.items[i];
+        if (rc_bit_is_set(binder->segment->named, key->index) || key->field->from ||
+            key->field->default_text)
+            continue;
+        binder->at = rc_cell_position(columns, line, 0);
+        is_whole = rc_bad_source(binder, ROWCAST_ERROR, ROWCAST_CODE_LAYOUT,
+                                 "the header has no column for the key \"%s\"", key->name);
+    }
+    return is_whole;
+}
+
+bool rc_columns_arrange(rc_columns *columns, uint32_t header_line)
+{
+    rc_binder *binder = columns->binder;
+    rc_segment *segment = binder->segment;
+    segment->columns = RC_NEW(&segment->drafts, uint32_t, binder->table->shape->count);
+    if (!segment->columns)
+        return rc_out_of_memory(binder);
+    segment->transposed = columns->lines != NULL;
+    segment->header_line = rc_cell_position(columns, header_line, 0).line;
+
+    spread_merged(columns);
+    number_repeats(columns, header_line);
+    columns->first_read = columns->all.count;
+    for (size_t i = 0; i < columns->all.count; i++) {
+        rc_column *column = &columns->all.items[i];
+        columns->named += column->role != RC_COLUMN_NAMELESS;
+        binder->at = rc_cell_position(columns, header_line, i);
+        if (rc_meaning_use(binder, binder->table->shape->slots, column->meaning))
+            start_reading(columns, column, header_line);
+    }
+    return make_lists(columns) && find_keys(columns, header_line) &&
+           segment->report.status < ROWCAST_ERROR_MEMORY;
+}

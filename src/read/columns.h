@@ -1,0 +1,90 @@
+/* What each column of a grid means, worked out once from its header. */
+#ifndef RC_READ_COLUMNS_H
+#define RC_READ_COLUMNS_H
+
+#include "record/route.h"
+
+typedef enum rc_column_role {
+    RC_COLUMN_NAMELESS,
+    RC_COLUMN_REMARK, /**< Headed `#...` */
+    RC_COLUMN_UNREAD,
+    RC_COLUMN_READ
+} rc_column_role;
+
+typedef struct rc_column {
+    const rc_slot *plain; /**< The slot, if the column is simply one of the record's. */
+    rc_meaning *meaning;  /**< NULL if it has no name, or is a remark. */
+    uint32_t index;
+    uint8_t role;
+    bool is_merged;   /**< Its header is merged with the one to its left. */
+    bool is_multirow; /**< It may be filled in a row that continues a record. */
+    bool minds_empty; /**< An empty cell in it may mean more than none at all. */
+} rc_column;
+
+/** Copies of some of the columns, in order. */
+typedef struct rc_column_list {
+    rc_column *items;
+    size_t count;
+} rc_column_list;
+
+typedef struct rc_columns {
+    rc_binder *binder;     /**< Its arena holds all this. */
+    const uint32_t *lines; /**< If the grid is transposed: each column's line. */
+    size_t line_count;
+
+    rc_column_list all;
+    rc_column_list keys;
+    rc_column_list nameless;
+    /* Each column that is read is in one of these, which are put in this order. */
+    rc_column_list tags;
+    rc_column_list plain;
+    rc_column_list routed;
+    rc_column_list variants;
+    size_t first_read;
+    size_t named; /**< How many columns have a name. */
+    bool has_multirow;
+} rc_columns;
+
+/** Where a cell is in the source. `line` is its row's. */
+static inline rc_position rc_cell_position(const rc_columns *columns, uint32_t line, size_t index)
+{
+    if (!columns->lines)
+        return (rc_position){line, (uint32_t)index + 1};
+    return (rc_position){columns->lines[RC_MIN(index, columns->line_count - 1)], line};
+}
+
+/** A row's cell. A short row has empty ones. */
+static inline const rc_cell *rc_row_cell(const rc_row *row, size_t index)
+{
+    static const rc_cell empty = {.text = ""};
+    return index < row->count ? &row->cells[index] : &empty;
+}
+
+/** The position of a row's first cell that is not empty, or else its count. */
+static inline size_t rc_row_first_value(const rc_row *row)
+{
+    size_t index = 0;
+    while (index < row->count && rc_cell_is_empty(&row->cells[index]))
+        index++;
+    return index;
+}
+
+/** How many fields a row names. Where that is `floor` or fewer, the count may fall short. */
+size_t rc_header_score(rc_binder *binder, const rc_row *row, size_t floor);
+
+/**
+ * Gives each of `columns->all` its meaning and role from a header, and returns how many fields it
+ * names. `lower` is NULL unless it has two rows.
+ */
+size_t rc_columns_name(rc_columns *columns, const rc_row *upper, const rc_row *lower);
+
+/** The same with no header: the columns are the fields, in order. */
+void rc_columns_name_in_order(rc_columns *columns);
+
+/** Settles where the named columns go, and reports their faults. False if no row can be read. */
+bool rc_columns_arrange(rc_columns *columns, uint32_t header_line);
+
+/** Bytes that are equal for two meanings that lead to one place. NULL data on failure. */
+rc_text rc_meaning_identity(rc_binder *binder, const rc_meaning *meaning);
+
+#endif

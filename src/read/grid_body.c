@@ -1,0 +1,362 @@
+/* From the rows of a grid to records. */
+#include "read/grid_body.h"
+
+#include "read/delimited.h"
+
+static rc_binder *binder_at(const rc_grid_body *body, const rc_row *row, size_t index)
+{
+    rc_binder *binder = body->columns.binder;
+    binder->at = rc_cell_position(&body->columns, row->line, index);
+    return binder;
+}
+
+static rc_column_role role_of(const rc_grid_body *body, size_t index)
+{
+    const rc_column_list *all = &body->columns.all;
+    return index < all->count ? (rc_column_role)all->items[index].role : RC_COLUMN_NAMELESS;
+}
+
+/** Whether a cell has a value that is not just spread from the cell to its left. */
+static bool has_own_value(const rc_cell *cell)
+{
+    return !rc_cell_is_empty(cell) && !(cell->merged & RC_MERGED_FROM_LEFT);
+}
+
+static size_t count_values(const rc_row *row)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < row->count; i++)
+        count += has_own_value(&row->cells[i]);
+    return count;
+}
+
+/* Rows that are no records ----------------------------------------------------------------- */
+
+static bool is_marked(const rc_cell *cell)
+{
+    rc_text text = rc_cell_text(cell);
+    return cell->form == RC_FORM_CELL && (rc_text_skip(&text, "#") || rc_text_skip(&text, "//"));
+}
+
+static bool takes_any_text(const rc_column *column)
+{
+    const rc_route *end = column->meaning->route;
+    while (end->next)
+        end = end->next;
+    const rc_slot *slot = end->slot;
+    if (slot->kind == ROWCAST_LIST || slot->kind == ROWCAST_ARRAY)
+        slot = slot->inner->slots;
+    if (slot->kind == ROWCAST_STRUCT && rc_slot_fields(slot)->value)
+        slot = rc_slot_fields(slot)->value;
+    return rc_key_type(slot->type)->kind == ROWCAST_STRING;
+}
+
+static bool could_be_data(const rc_grid_body *body, const rc_row *row, size_t first)
+{
+    rc_column_role role = role_of(body, first);
+    return (count_values(row) > 1 || body->columns.named == 1) &&
+           (role == RC_COLUMN_UNREAD ||
+            (role == RC_COLUMN_READ && takes_any_text(&body->columns.all.items[first])));
+}
+
+/** `first` is the row's first cell with a value. A row that may be a comment is an error. */
+static bool is_comment(const rc_grid_body *body, const rc_row *row, size_t first)
+{
+    if (RC_LIKELY(!is_marked(&row->cells[first])) || first > body->columns.first_read)
+        return false;
+    rowcast_choice comments = body->columns.binder->job->source->comments;
+    if (comments == ROWCAST_UNSET && could_be_data(body, row, first))
+        rc_bad_source(binder_at(body, row, first), ROWCAST_ERROR, ROWCAST_CODE_AMBIGUOUS,
+                      "%s could start a comment or a record; give the source comments: true or "
+                      "comments: false",
+                      rc_quote(rc_cell_text(&row->cells[first])).text);
+    return comments != ROWCAST_NO;
+}
+
+static bool is_among(rc_text word, const char *const *words)
+{
+    while (*words && !rc_text_is_caseless(word, *words))
+        words++;
+    return *words != NULL;
+}
+
+typedef enum type_word { NO_TYPE, TYPE_OR_WORD, TYPE } type_word;
+
+/** Knows `int`, and also `int?`, `int[]` and `list<int>`. */
+static type_word type_word_in(rc_text text)
+{
+    static const char *const types[] = {
+        "int",   "integer", "uint",  "ulong",   "ushort",   "sbyte",   "int8",
+        "int16", "int32",   "int64", "uint8",   "uint16",   "uint32",  "uint64",
+        "i8",    "i16",     "i32",   "i64",     "u8",       "u16",     "u32",
+        "u64",   "f32",     "f64",   "float",   "float32",  "float64", "string",
+        "str",   "varchar", "bool",  "boolean", "datetime", "enum",    NULL};
+    static const char *const words[] = {"long", "short", "byte",  "char",    "double", "number",
+                                        "text", "date",  "list",  "array",   "map",    "dict",
+                                        "json", "ref",   "flags", "decimal", NULL};
+    rc_text stem = {text.data, 0};
+    while (stem.length < text.length && !strchr("?[<(", text.data[stem.length]))
+        stem.length++;
+    if (stem.length < text.length && !strchr("?]>)", text.data[text.length - 1]))
+        return NO_TYPE;
+    if (is_among(stem, types))
+        return TYPE;
+    return is_among(stem, words) ? TYPE_OR_WORD : NO_TYPE;
+}
+
+/** Words such as `long` and `text` are as likely to be data, so one of them alone is no proof. */
+static RC_COLD bool is_type_row(const rc_grid_body *body, const rc_row *row)
+{
+    size_t evidence = 0;
+    for (size_t i = 0; i < row->count; i++) {
+        if (role_of(body, i) != RC_COLUMN_READ || rc_cell_is_empty(&row->cells[i]))
+            continue;
+        type_word word = type_word_in(rc_text_trim(rc_cell_text(&row->cells[i])));
+        if (word == NO_TYPE)
+            return false;
+        evidence += word;
+    }
+    if (evidence < TYPE)
+        return false;
+    rc_bad_source(binder_at(body, row, body->columns.first_read), ROWCAST_ERROR,
+                  ROWCAST_CODE_LAYOUT,
+                  "this row holds the names of types, not a record; pass over it with the "
+                  "source's skip: option");
+    return true;
+}
+
+void rc_grid_body_title(rc_grid_body *body, const rc_row *row)
+{
+    size_t first = rc_row_first_value(row);
+    if (count_values(row) < 2 ||
+        (is_marked(&row->cells[first]) && first <= body->columns.first_read))
+        return;
+    for (size_t i = 0; i < body->columns.keys.count; i++) {
+        const rc_column *key = &body->columns.keys.items[i];
+        rc_text text = rc_text_trim(rc_cell_text(rc_row_cell(row, key->index)));
+        rc_integer number;
+        if (!rc_is_integer_kind(rc_key_type(key->plain->type)->kind) || !text.length ||
+            rc_read_integer(text, (rc_number_style){0}, &number) != RC_NUMBER_OK)
+            continue;
+        rc_bad_source(binder_at(body, row, key->index), ROWCAST_ERROR, ROWCAST_CODE_LAYOUT,
+                      "this row looks like a record, but stands above the header; move it down, "
+                      "or give the source the header's row with header:");
+        return;
+    }
+}
+
+/* Cells outside the named columns ---------------------------------------------------------- */
+
+static RC_COLD void warn_of_nameless(const rc_grid_body *body, const rc_row *row, size_t index)
+{
+    rc_binder *binder = binder_at(body, row, index);
+    rc_warn_unknown(binder, binder->table->shape->slots, rc_text_of(""));
+}
+
+/** False, after an error, if the row's cells may not lie under their own columns. */
+static bool check_width(const rc_grid_body *body, const rc_row *row)
+{
+    size_t width = body->columns.all.count;
+    bool is_text = rc_grid_is_text(body->kind) && !body->columns.lines;
+    size_t swallower =
+        is_text && body->kind == RC_GRID_TABS ? rc_delimited_swallower(row, width) : row->count;
+    if (swallower < row->count)
+        return rc_bad_source(binder_at(body, row, swallower), ROWCAST_ERROR, ROWCAST_CODE_SYNTAX,
+                             RC_SWALLOWED_CELLS);
+    for (size_t i = width; i < row->count; i++) {
+        if (!has_own_value(&row->cells[i]))
+            continue;
+        if (is_text)
+            return rc_bad_source(binder_at(body, row, i), ROWCAST_ERROR, ROWCAST_CODE_LAYOUT,
+                                 "%s lies past the last of the %zu columns; a value with the "
+                                 "separator in it needs quotes",
+                                 rc_quote(rc_cell_text(&row->cells[i])).text, width);
+        warn_of_nameless(body, row, i);
+        break;
+    }
+    return true;
+}
+
+static void check_nameless(const rc_grid_body *body, const rc_row *row)
+{
+    const rc_column_list *nameless = &body->columns.nameless;
+    for (size_t i = 0; i < nameless->count && nameless->items[i].index < row->count; i++) {
+        if (has_own_value(&row->cells[nameless->items[i].index])) {
+            warn_of_nameless(body, row, nameless->items[i].index);
+            return;
+        }
+    }
+}
+
+/** Whether a row has more than notes at the side. `first` is its first cell with a value. */
+static bool has_named_value(const rc_grid_body *body, const rc_row *row, size_t first)
+{
+    for (size_t i = first; i < RC_MIN(row->count, body->columns.all.count); i++)
+        if (role_of(body, i) >= RC_COLUMN_UNREAD && !rc_cell_is_empty(&row->cells[i]))
+            return true;
+    return false;
+}
+
+/* Putting cells ---------------------------------------------------------------------------- */
+
+/** rc_put_quickly for text that is padded, so that digits can be read eight at a time. */
+RC_ALWAYS_INLINE bool put_padded(rc_binder *binder, const rc_frame *frame, const rc_slot *slot,
+                                 const rc_cell *cell)
+{
+    const char *end = cell->text + cell->length;
+    int64_t integer;
+    double real;
+    if (RC_UNLIKELY(rc_is_given(frame, slot)))
+        return false;
+    switch (slot->quick) {
+    case RC_QUICK_INTEGER:
+        return rc_scan_integer(cell->text, end + RC_CELL_PADDING, &integer) == end &&
+               rc_quick_fits(slot, integer) && rc_quick_integer(binder, frame, slot, integer);
+    case RC_QUICK_F32:
+    case RC_QUICK_F64:
+        return binder->quick_reals &&
+               rc_scan_real(cell->text, end + RC_CELL_PADDING, slot->quick == RC_QUICK_F32,
+                            &real) == end &&
+               rc_quick_real(binder, frame, slot, real);
+    default: return rc_quick_text(binder, frame, slot, cell);
+    }
+}
+
+RC_ALWAYS_INLINE void put_plain(const rc_grid_body *body, const rc_row *row, bool is_padded)
+{
+    rc_binder *binder = body->columns.binder;
+    rc_frame *record = &binder->record;
+    const rc_column *end = body->columns.plain.items + body->columns.plain.count;
+    for (const rc_column *column = body->columns.plain.items; column < end; column++) {
+        const rc_cell *cell = rc_row_cell(row, column->index);
+        if (is_padded ? !cell->length : rc_cell_is_empty(cell)) {
+            if (!column->minds_empty)
+                continue;
+        } else if (RC_LIKELY(is_padded ? put_padded(binder, record, column->plain, cell)
+                                       : rc_put_quickly(binder, record, column->plain, cell))) {
+            continue;
+        }
+        rc_put_cell(binder_at(body, row, column->index), record, column->plain, cell);
+    }
+}
+
+typedef enum cell_choice { FILLED, EMPTY } cell_choice;
+
+static void put_routed(const rc_grid_body *body, const rc_row *row, rc_column_list columns,
+                       cell_choice choice)
+{
+    rc_binder *binder = body->columns.binder;
+    for (const rc_column *column = columns.items; column < columns.items + columns.count;
+         column++) {
+        const rc_cell *cell = rc_row_cell(row, column->index);
+        /* A cell that is merged just as its header is, is one cell. */
+        if (column->is_merged && cell->merged & RC_MERGED_FROM_LEFT &&
+            column->meaning->route->slot->kind == ROWCAST_LIST)
+            continue;
+        if (rc_cell_is_empty(cell) == (choice == EMPTY) && (column->is_multirow || !binder->part))
+            rc_put_named(binder_at(body, row, column->index), &binder->record, column->meaning,
+                         cell);
+    }
+}
+
+static void put_row(const rc_grid_body *body, const rc_row *row)
+{
+    const rc_columns *columns = &body->columns;
+    const rc_binder *binder = columns->binder;
+    if (columns->tags.count)
+        put_routed(body, row, columns->tags, FILLED);
+    if (!binder->part && binder->quick && rc_grid_is_text(body->kind))
+        put_plain(body, row, true);
+    else if (!binder->part)
+        put_plain(body, row, false);
+    /* An empty cell makes no element or box, so it waits for the cells that do. */
+    if (columns->routed.count) {
+        put_routed(body, row, columns->routed, FILLED);
+        put_routed(body, row, columns->routed, EMPTY);
+    }
+    if (columns->variants.count)
+        put_routed(body, row, columns->variants, FILLED);
+}
+
+/* Records ---------------------------------------------------------------------------------- */
+
+/** The first of these columns in which a row gives a value that is not for a `@multirow` list. */
+static const rc_column *find_fresh_value(const rc_row *row, rc_column_list columns)
+{
+    for (const rc_column *column = columns.items; column < columns.items + columns.count;
+         column++) {
+        const rc_cell *cell = rc_row_cell(row, column->index);
+        if (column->role == RC_COLUMN_READ && !column->is_multirow && !rc_cell_is_empty(cell) &&
+            !(cell->merged & RC_MERGED_FROM_ABOVE))
+            return column;
+    }
+    return NULL;
+}
+
+/** With no key to go by, any value outside the lists starts a record. */
+static bool continues(const rc_grid_body *body, const rc_row *row)
+{
+    const rc_columns *columns = &body->columns;
+    if (columns->keys.count)
+        return !find_fresh_value(row, columns->keys);
+    return body->is_open && !find_fresh_value(row, columns->all);
+}
+
+static void continue_record(rc_grid_body *body, const rc_row *row)
+{
+    const rc_column *stray = find_fresh_value(row, body->columns.all);
+    if (!body->is_open) {
+        rc_bad_source(binder_at(body, row, body->columns.keys.items[0].index), ROWCAST_ERROR,
+                      ROWCAST_CODE_MISSING,
+                      "the key is missing, and there is no record above for this row to continue");
+    } else if (stray) {
+        rc_bad_source(binder_at(body, row, stray->index), ROWCAST_ERROR, ROWCAST_CODE_LAYOUT,
+                      "a row with no key continues the record above, so it can fill only "
+                      "@multirow lists, and not %s",
+                      rc_quote(stray->meaning->name).text);
+    } else {
+        body->columns.binder->part++;
+        put_row(body, row);
+    }
+}
+
+bool rc_grid_body_end(rc_grid_body *body)
+{
+    bool was_open = body->is_open;
+    body->is_open = false;
+    return !was_open || rc_record_end(body->columns.binder);
+}
+
+/** Whether a row of a file or sheet is to be passed over. */
+static bool is_passed_over(rc_grid_body *body, const rc_row *row)
+{
+    size_t first = rc_row_first_value(row);
+    if (first == row->count || is_comment(body, row, first))
+        return true;
+    bool fits = RC_LIKELY(row->count == body->columns.all.count) || check_width(body, row);
+    if (body->columns.nameless.count)
+        check_nameless(body, row);
+    if (!fits || !has_named_value(body, row, first))
+        return true;
+    bool is_top = !body->is_past_top;
+    body->is_past_top = true;
+    return is_top && is_type_row(body, row);
+}
+
+bool rc_grid_body_row(rc_grid_body *body, const rc_row *row)
+{
+    const rc_columns *columns = &body->columns;
+    if (body->kind != RC_GRID_SQL && is_passed_over(body, row))
+        return true;
+    if (columns->has_multirow && continues(body, row)) {
+        continue_record(body, row);
+        return columns->binder->segment->report.status < ROWCAST_ERROR_MEMORY;
+    }
+    if (!rc_grid_body_end(body) ||
+        !rc_record_begin(columns->binder,
+                         rc_cell_position(columns, row->line, columns->first_read)))
+        return false;
+    put_row(body, row);
+    body->is_open = columns->has_multirow;
+    return body->is_open || rc_record_end(columns->binder);
+}

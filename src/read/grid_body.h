@@ -1,0 +1,29 @@
+/* The rows below a grid's header: comments, records, and rows that continue a record. */
+#ifndef RC_READ_GRID_BODY_H
+#define RC_READ_GRID_BODY_H
+
+#include "read/columns.h"
+#include "read/grid.h"
+
+typedef struct rc_grid_body {
+    rc_columns columns;
+    rc_grid_kind kind;
+    bool is_open;     /**< The last record may still be continued. */
+    bool is_past_top; /**< It has had a row that is no comment. */
+} rc_grid_body;
+
+static inline bool rc_grid_is_text(rc_grid_kind kind)
+{
+    return kind < RC_GRID_SHEET;
+}
+
+/** False if reading should stop. */
+bool rc_grid_body_row(rc_grid_body *body, const rc_row *row);
+
+/** Ends a record that could still have been continued. False if reading should stop. */
+bool rc_grid_body_end(rc_grid_body *body);
+
+/** Reports a row above the header that looks like a record. */
+void rc_grid_body_title(rc_grid_body *body, const rc_row *row);
+
+#endif
