@@ -28,6 +28,7 @@ void rc_sax_stop(rc_sax *sax)
     xmlSAXHandler *handler = sax->parser->sax;
     handler->endElementNs = NULL;
     handler->characters = NULL;
+    handler->comment = NULL;
     handler->ignorableWhitespace = NULL;
 }
 
@@ -143,6 +144,7 @@ static void on_attribute_declaration(void *context, const xmlChar *element, cons
 {
     (void)element, (void)type, (void)presence;
     xmlFreeEnumeration(choices);
+    ((rc_sax *)context)->has_attribute_list = true;
     if (default_value)
         rc_sax_fail(context, ROWCAST_CODE_SYNTAX,
                     "the DOCTYPE declares a default for the attribute %s; defaults belong in the "
@@ -168,6 +170,14 @@ static void on_start(void *context, const xmlChar *name, const xmlChar *prefix, 
                    defaulted_count, attributes);
 }
 
+static void on_instruction(void *context, const xmlChar *target, const xmlChar *data)
+{
+    (void)data;
+    rc_sax *sax = context;
+    if (sax->aside && !sax->stopped)
+        sax->aside(sax, target);
+}
+
 static int on_read(void *context, char *into, int size)
 {
     rc_sax *sax = context;
@@ -184,6 +194,22 @@ static int on_read(void *context, char *into, int size)
     return count;
 }
 
+static void share_names(xmlParserCtxtPtr parser, xmlDictPtr *names)
+{
+#if LIBXML_VERSION >= 21400
+    if (*names)
+        xmlCtxtSetDict(parser, *names);
+    else
+        xmlDictReference(*names = xmlCtxtGetDict(parser));
+#else
+    if (*names) {
+        xmlDictFree(parser->dict);
+        parser->dict = *names;
+    }
+    xmlDictReference(*names = parser->dict);
+#endif
+}
+
 static void parse(rc_sax *sax)
 {
     xmlSAXHandler handler = {
@@ -192,6 +218,8 @@ static void parse(rc_sax *sax)
         .endElementNs = sax->end,
         .characters = sax->text,
         .ignorableWhitespace = sax->text,
+        .comment = sax->aside,
+        .processingInstruction = on_instruction,
         .getEntity = on_entity_use,
         .getParameterEntity = on_entity_use,
         .entityDecl = on_entity,
@@ -204,6 +232,8 @@ static void parse(rc_sax *sax)
         rc_sax_out_of_memory(sax);
         return;
     }
+    if (sax->names)
+        share_names(sax->parser, sax->names);
     /* NOENT decodes `&amp;` in attributes. It can expand nothing else: no entity is ever found. */
     int options = XML_PARSE_NOENT | XML_PARSE_NONET | XML_PARSE_HUGE;
     xmlCtxtUseOptions(sax->parser, options | (sax->is_utf8 ? XML_PARSE_IGNORE_ENC : 0));
@@ -252,6 +282,7 @@ bool rc_sax_parse(rc_sax *sax)
     sax->parser = NULL;
     sax->stopped = false;
     sax->undecodable = false;
+    sax->has_attribute_list = false;
     sax->since_tag = 0;
     parse_quietly(sax);
     return !sax->stopped;

@@ -15,6 +15,7 @@ typedef struct rc_sax {
     startElementNsSAX2Func start;
     endElementNsSAX2Func end;
     charactersSAXFunc text; /**< For CDATA and white space too. */
+    commentSAXFunc aside;   /**< NULL, or for comments and processing instructions. */
     /** Fills `into`. Returns the count, 0 at the end, or -1 after it has reported a fault. */
     int (*read)(void *source, char *into, int size);
     void *source;
@@ -23,10 +24,13 @@ typedef struct rc_sax {
     rc_place place;
     /** NULL, or for a part of a file, words that start a fault's message in place of its line. */
     const char *preamble;
+    /** NULL, or keeps names at their addresses from one parse to the next. Free it yourself. */
+    xmlDictPtr *names;
 
     xmlParserCtxtPtr parser;
     bool stopped;
     bool undecodable; /**< libxml2 has read ahead to bytes that are not in the declared encoding. */
+    bool has_attribute_list; /**< The DOCTYPE has one, which can change how values are spaced. */
     size_t since_tag; /**< Bytes read since the last start tag. */
 } rc_sax;
 

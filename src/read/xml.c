@@ -1,9 +1,22 @@
 /* Finding the records of an XML file. */
 #include "read/read.h"
+#include "read/split.h"
 #include "read/xml_walk.h"
 
 /** How many bytes are read before the rows are sized for the whole file. */
 #define SAMPLE ((uint64_t)64 << 10)
+
+/** A run is split only once it has gone on for this long, since a file may hold many short ones. */
+#define LONG_RUN ((uint64_t)128 << 10)
+
+#define NEVER UINT64_MAX
+
+/** The children of one element, at the depth of the records. */
+typedef struct run {
+    rc_xml_ancestors ancestors;
+    char tag[64];    /**< How one of them starts: `<` and its name, cut short if need be. */
+    uint32_t column; /**< Where that one starts. */
+} run;
 
 typedef struct reader {
     rc_xml_walk walk;
@@ -15,7 +28,19 @@ typedef struct reader {
     size_t record_depth;
     rc_text steps[RC_MAX_DEPTH];
     const char *matches[RC_MAX_DEPTH]; /**< The name that last matched each step. */
+
+    bool is_helper;
+    bool is_in_run;   /**< A record has been met since the last of its ancestors began. */
+    bool has_left;    /**< The parse has gone past the end of `shared`. */
+    bool has_paused;  /**< It stopped at `cursor`, in `paused`. */
+    bool is_whole;    /**< It got to the end of the document. */
+    uint64_t until;   /**< It pauses at the run's first element from here on. */
+    rc_cursor cursor;
+    run paused;
+    run shared; /**< The run that is being split. Helpers read it. */
 } reader;
+
+/* Where the records are -------------------------------------------------------------------- */
 
 static void split_path(reader *self, rc_text path)
 {
@@ -69,18 +94,62 @@ static void refuse_root(reader *self, const rc_node *key)
     rc_sax_stop(&self->walk.sax);
 }
 
+static void begin_run(reader *self)
+{
+    const rc_reading *reading = self->binder.job->reading;
+    self->is_in_run = true;
+    if (reading->threads > 1 && rc_xml_walk_can_resume(&self->walk))
+        self->until = rc_xml_walk_offset(&self->walk) + (reading->part_size ? 0 : LONG_RUN);
+}
+
+static void leave_run(reader *self)
+{
+    self->is_in_run = false;
+    self->has_left = true;
+    self->until = NEVER;
+    if (self->is_helper)
+        rc_sax_stop(&self->walk.sax);
+}
+
+static RC_COLD bool pause_at(reader *self, const rc_node *element)
+{
+    rc_text tag = rc_xml_walk_tag(&self->walk);
+    self->cursor = (rc_cursor){rc_xml_walk_offset(&self->walk) - tag.length, element->position};
+    if (self->cursor.offset < self->until)
+        return false;
+    self->has_paused = true;
+    self->paused = (run){.ancestors = self->walk.entered, .column = element->position.column};
+    for (size_t i = 0; i < RC_MIN(tag.length, sizeof self->paused.tag - 1); i++) {
+        if (rc_is_space(tag.data[i]))
+            break;
+        self->paused.tag[i] = tag.data[i];
+    }
+    rc_sax_stop(&self->walk.sax);
+    return true;
+}
+
 static rc_xml_choice choose(rc_xml_walk *walk, const rc_node *element, size_t depth)
 {
     reader *self = (reader *)walk;
+    if (depth < self->record_depth)
+        leave_run(self);
+    else if (self->until != NEVER && rc_xml_walk_offset(walk) > self->until &&
+             pause_at(self, element))
+        return RC_XML_SKIP;
     if (self->has_path && depth && !matches_step(self, element->name, depth - 1))
         return RC_XML_SKIP;
-    if (depth == self->record_depth)
+    if (depth == self->record_depth) {
+        if (!self->is_in_run)
+            begin_run(self);
         return RC_XML_TAKE;
+    }
     for (const rc_node *child = element->first; child && !self->has_path; child = child->next)
         if (child->kind == RC_NODE_ATTRIBUTE && !walk->sax.stopped && key_named_by(self, child))
             refuse_root(self, child);
     return RC_XML_ENTER;
 }
+
+/* Records ---------------------------------------------------------------------------------- */
 
 static void put_record(reader *self, rc_node *element)
 {
@@ -153,24 +222,103 @@ static void warn_of_text(rc_xml_walk *walk, rc_text text, rc_position position)
     rc_warn_unknown(&self->binder, self->record, rc_text_of("#text"));
 }
 
-void rc_read_xml(rc_job *job, rc_input *input)
+static bool open_reader(reader *self, rc_job *job)
 {
     const char *path = job->source->path;
-    reader self = {.walk = {.choose = choose, .take = take_record},
-                   .record = job->plan->shape->slots,
-                   .has_path = path != NULL,
-                   .is_singleton = job->table->flags & ROWCAST_TABLE_SINGLETON};
+    *self = (reader){.walk = {.choose = choose, .take = take_record},
+                     .record = job->plan->shape->slots,
+                     .has_path = path != NULL,
+                     .is_singleton = job->table->flags & ROWCAST_TABLE_SINGLETON,
+                     .until = NEVER};
     if (path) {
-        split_path(&self, rc_text_of(path));
-    } else if (self.is_singleton) {
-        self.walk.take = take_root;
+        split_path(self, rc_text_of(path));
+    } else if (self->is_singleton) {
+        self->walk.take = take_root;
     } else {
-        self.record_depth = 1;
-        self.walk.stray = warn_of_text;
+        self->record_depth = 1;
+        self->walk.stray = warn_of_text;
     }
-    if (!rc_binder_open(&self.binder, job, NULL))
+    return rc_binder_open(&self->binder, job, NULL);
+}
+
+static void close_reader(reader *self)
+{
+    rc_binder_close(&self->binder);
+    rc_xml_walk_close(&self->walk);
+}
+
+/* Splitting -------------------------------------------------------------------------------- */
+
+static void *open_helper(const void *lead, rc_job *job, rc_input *input, rc_binder **binder)
+{
+    reader *self = rc_allocate(job->reading->heap, sizeof *self);
+    if (!self || !open_reader(self, job)) {
+        rc_release(job->reading->heap, self);
+        return NULL;
+    }
+    self->is_helper = self->is_sized = true;
+    self->shared = ((const reader *)lead)->shared;
+    self->walk.input = input;
+    *binder = &self->binder;
+    return self;
+}
+
+static void close_helper(void *helper)
+{
+    reader *self = helper;
+    close_reader(self);
+    rc_release(self->binder.job->reading->heap, self);
+}
+
+/** Prefers a tag that is indented as a record was, and then one that is named as it was. */
+static const char *guess_record(const void *lead, rc_text text)
+{
+    const run *sample = &((const reader *)lead)->shared;
+    size_t length = strlen(sample->tag);
+    const char *end = text.data + text.length;
+    const char *indented = NULL;
+    const char *named = NULL;
+    for (const char *at = text.data; (at = memchr(at, '<', (size_t)(end - at))); at++) {
+        bool is_named = strncmp(at, sample->tag, length) == 0 && strchr(" \t\r\n/>", at[length]);
+        bool is_indented = (size_t)(at - text.data) >= sample->column &&
+                           *(at - sample->column) == '\n' && !strchr("/!?", at[1]);
+        if (is_named && (is_indented || sample->column > RC_PADDING))
+            return at;
+        named = !named && is_named ? at : named;
+        indented = !indented && is_indented && sample->column > 1 ? at : indented;
+    }
+    return indented ? indented : named;
+}
+
+static bool read_until(void *context, rc_cursor *cursor, uint64_t until, bool moved)
+{
+    (void)moved;
+    reader *self = context;
+    self->is_in_run = true;
+    self->has_left = false;
+    self->until = until;
+    self->is_whole = rc_xml_walk_resume(&self->walk, self->walk.input, &self->shared.ancestors,
+                                        cursor->offset, cursor->position);
+    if (!self->has_paused || self->has_left)
+        return false;
+    self->has_paused = false;
+    *cursor = self->cursor;
+    return true;
+}
+
+void rc_read_xml(rc_job *job, rc_input *input)
+{
+    static const rc_splitter splitter = {open_helper, close_helper, guess_record, read_until};
+    reader self;
+    if (!open_reader(&self, job))
         return;
-    if (!rc_xml_walk_input(&self.walk, input))
-        self.binder.segment->lossy = true;
-    rc_binder_close(&self.binder);
+    self.is_whole = rc_xml_walk_start(&self.walk, input);
+    while (self.has_paused) {
+        self.has_paused = false;
+        self.is_sized = true;
+        self.shared = self.paused;
+        rc_split(&splitter, &self, &self.binder, input, self.cursor);
+    }
+    self.binder.segment->lossy |= !self.is_whole;
+    close_reader(&self);
 }

@@ -36,18 +36,28 @@ static const char *next_attribute(const char *at, const char *end, rc_text *name
     return closing ? closing : end;
 }
 
+rc_text rc_xml_walk_tag(const rc_xml_walk *walk)
+{
+    /* The parser keeps a start tag whole in its buffer, and no value holds a `<`. */
+    const xmlParserInput *input = walk->sax.parser->input;
+    const xmlChar *at = input->cur;
+    while (at > input->base && *--at != '<')
+        continue;
+    return (rc_text){(const char *)at, (size_t)(input->cur - at)};
+}
+
 /**
  * The parser knows only where a start tag ends. If that is not on the line where the event before
  * it ended, this finds the lines of the tag and its attributes in the parser's buffer.
  */
 static RC_NEVER_INLINE void locate_tag(const rc_xml_walk *walk, rc_node *element)
 {
-    const xmlParserInput *input = walk->sax.parser->input;
-    const char *end = (const char *)input->cur;
-    const char *at = end;
-    rc_position position = {(uint32_t)input->line, 1};
-    while (at > (const char *)input->base && *--at != '<')
-        position.line -= *at == '\n';
+    rc_text tag = rc_xml_walk_tag(walk);
+    const char *at = tag.data;
+    const char *end = at + tag.length;
+    rc_position position = {rc_sax_position(&walk->sax).line, 1};
+    for (size_t i = 0; i < tag.length; i++)
+        position.line -= tag.data[i] == '\n';
     if (position.line == walk->mark.line)
         position.column = walk->mark.column;
     element->position = position;
@@ -135,6 +145,30 @@ static inline bool open_element(rc_xml_walk *walk, rc_xml_level *level, const xm
     return !walk->sax.stopped;
 }
 
+static void enter(rc_xml_walk *walk, const rc_node *element)
+{
+    rc_xml_ancestors *entered = &walk->entered;
+    rc_text tag = rc_xml_walk_tag(walk);
+    size_t start = entered->ends[entered->count];
+    entered->lines[entered->count] = element->position.line;
+    entered->ends[++entered->count] = start + tag.length + 1;
+    if (start + tag.length < sizeof entered->text) {
+        memcpy(entered->text + start, tag.data, tag.length);
+        entered->text[start + tag.length] = '>';
+    }
+}
+
+/** Makes the parser count on from where the next tag really stands. */
+static RC_COLD void replay_tag(rc_xml_walk *walk)
+{
+    xmlParserInput *input = walk->sax.parser->input;
+    bool is_last = ++walk->depth == walk->replayed;
+    input->line = (int)(is_last ? walk->mark.line : walk->entered.lines[walk->depth]);
+    input->col = (int)walk->mark.column - 1;
+    if (is_last)
+        walk->replayed = 0;
+}
+
 static void choose(rc_xml_walk *walk)
 {
     rc_xml_choice choice = walk->choose(walk, walk->levels->node, walk->depth);
@@ -142,7 +176,8 @@ static void choose(rc_xml_walk *walk)
         walk->level = walk->levels;
         return;
     }
-    walk->entered += choice == RC_XML_ENTER;
+    if (choice == RC_XML_ENTER)
+        enter(walk, walk->levels->node);
     rc_arena_reset(&walk->arena);
 }
 
@@ -159,7 +194,11 @@ static void on_start(void *context, const xmlChar *name, const xmlChar *prefix, 
         rc_sax_fail(&walk->sax, ROWCAST_CODE_LIMIT, RC_TOO_DEEP);
         return;
     }
-    if (parent || walk->depth == walk->entered) {
+    if (RC_UNLIKELY(walk->replayed)) {
+        replay_tag(walk);
+        return;
+    }
+    if (parent || walk->depth == walk->entered.count) {
         rc_xml_level *level = parent ? parent + 1 : walk->levels;
         if (!open_element(walk, level, name, attribute_count, attributes))
             return;
@@ -184,7 +223,7 @@ static void on_end(void *context, const xmlChar *name, const xmlChar *prefix, co
     walk->depth--;
     walk->mark = rc_sax_position(&walk->sax);
     if (!level) {
-        walk->entered = RC_MIN(walk->entered, walk->depth);
+        walk->entered.count = RC_MIN(walk->entered.count, walk->depth);
         return;
     }
     rc_cell *cell = &level->node->cell;
@@ -238,7 +277,7 @@ static void on_text(void *context, const xmlChar *text, int length)
     rc_text piece = {at, (size_t)(end - at)};
     if (piece.length && level) {
         add_text(walk, level, piece);
-    } else if (piece.length && walk->stray && walk->depth == walk->entered) {
+    } else if (piece.length && walk->stray && walk->depth == walk->entered.count) {
         const char *from = (const char *)text;
         advance(&walk->mark, &from, at);
         walk->stray(walk, piece, walk->mark);
@@ -246,39 +285,96 @@ static void on_text(void *context, const xmlChar *text, int length)
     walk->mark = rc_sax_position(&walk->sax);
 }
 
+static void on_aside(void *context, const xmlChar *text)
+{
+    (void)text;
+    rc_xml_walk *walk = context;
+    walk->mark = rc_sax_position(&walk->sax);
+}
+
 static int on_read(void *context, char *into, int size)
 {
     rc_xml_walk *walk = context;
     rc_input *input = walk->input;
-    if (walk->unread == input->end) {
-        bool has_more = rc_input_slide(input, input->end);
-        walk->unread = input->start;
-        if (!has_more)
-            return input->state == RC_INPUT_FAILED ? -1 : 0;
+    if (walk->replayed && walk->unread.data == walk->entered.text)
+        walk->sax.parser->input->line = (int)walk->entered.lines[0];
+    size_t count = 0;
+    /* Some versions take a short read for the end. */
+    while (count < (size_t)size) {
+        if (!walk->unread.length) {
+            if (!rc_input_slide(input, input->end))
+                break;
+            walk->unread = (rc_text){input->start, (size_t)(input->end - input->start)};
+        }
+        size_t more = RC_MIN((size_t)size - count, walk->unread.length);
+        memcpy(into + count, walk->unread.data, more);
+        walk->unread = rc_text_after(walk->unread, more);
+        count += more;
     }
-    size_t count = RC_MIN((size_t)size, (size_t)(input->end - walk->unread));
-    memcpy(into, walk->unread, count);
-    walk->unread += count;
-    return (int)count;
+    walk->offset += count;
+    return input->state == RC_INPUT_FAILED ? -1 : (int)count;
 }
 
-bool rc_xml_walk_input(rc_xml_walk *walk, rc_input *input)
+/* Walks ------------------------------------------------------------------------------------ */
+
+/** Parses `head`, and then the input from `offset`, which stands at `position`. */
+static bool parse(rc_xml_walk *walk, rc_input *input, rc_text head, uint64_t offset,
+                  rc_position position)
 {
     /* libxml2 checks the text too, and knows the line of a bad byte. */
     input->raw = true;
+    rc_input_seek(input, offset, input->limit);
     walk->sax = (rc_sax){.start = on_start,
                          .end = on_end,
                          .text = on_text,
+                         .aside = on_aside,
                          .read = on_read,
                          .source = walk,
                          .is_utf8 = input->settled,
                          .report = input->report,
-                         .place = input->place};
+                         .place = input->place,
+                         .names = &walk->names};
     walk->input = input;
-    walk->unread = input->start;
-    walk->mark = (rc_position){1, 1};
-    walk->arena = (rc_arena){.heap = input->report->heap};
-    bool is_whole = rc_sax_parse(&walk->sax);
+    walk->unread = head;
+    walk->offset = offset - head.length;
+    walk->depth = 0;
+    walk->replayed = walk->entered.count;
+    walk->mark = position;
+    walk->level = NULL;
+    walk->arena.heap = input->report->heap;
+    return rc_sax_parse(&walk->sax);
+}
+
+bool rc_xml_walk_start(rc_xml_walk *walk, rc_input *input)
+{
+    return parse(walk, input, rc_text_of(""), input->offset, (rc_position){1, 1});
+}
+
+bool rc_xml_walk_can_resume(const rc_xml_walk *walk)
+{
+    const rc_xml_ancestors *entered = &walk->entered;
+    return entered->count && entered->ends[entered->count] <= sizeof entered->text &&
+           !walk->sax.has_attribute_list && !walk->sax.parser->input->buf->encoder;
+}
+
+bool rc_xml_walk_resume(rc_xml_walk *walk, rc_input *input, const rc_xml_ancestors *ancestors,
+                        uint64_t offset, rc_position position)
+{
+    walk->entered = *ancestors;
+    rc_text tags = {walk->entered.text, ancestors->ends[ancestors->count]};
+    return parse(walk, input, tags, offset, position);
+}
+
+void rc_xml_walk_close(rc_xml_walk *walk)
+{
     rc_arena_free(&walk->arena);
+    xmlDictFree(walk->names);
+    walk->names = NULL;
+}
+
+bool rc_xml_walk_input(rc_xml_walk *walk, rc_input *input)
+{
+    bool is_whole = rc_xml_walk_start(walk, input);
+    rc_xml_walk_close(walk);
     return is_whole;
 }

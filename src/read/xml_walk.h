@@ -19,9 +19,17 @@ typedef struct rc_xml_level {
     size_t capacity; /**< Of its text. */
 } rc_xml_level;
 
+/** The start tags of the elements that were entered, with which another parse can resume. */
+typedef struct rc_xml_ancestors {
+    size_t count;
+    size_t ends[RC_MAX_DEPTH + 1]; /**< 0, and where each ends in `text`, or would if it fitted. */
+    uint32_t lines[RC_MAX_DEPTH];
+    char text[2048];
+} rc_xml_ancestors;
+
 /**
  * Put it first in a struct of your own, clear it, and set the callbacks. They end the walk early
- * through `sax`. Nodes and their text last for the call, and names until the walk ends.
+ * through `sax`. Nodes and their text last for the call, and names until the walk is closed.
  */
 typedef struct rc_xml_walk {
     rc_sax sax;
@@ -32,9 +40,12 @@ typedef struct rc_xml_walk {
     void (*stray)(struct rc_xml_walk *walk, rc_text text, rc_position position);
 
     rc_input *input;
-    const char *unread; /**< In the input's window. */
+    rc_text unread;     /**< What the parser gets next. */
+    uint64_t offset;    /**< Where the text that it has got ends. */
     size_t depth;       /**< How many elements are open. */
-    size_t entered;     /**< How many of those were entered. */
+    size_t replayed;    /**< How many of the ancestors' tags a resumed parse starts with. */
+    rc_xml_ancestors entered;
+    xmlDictPtr names;
     rc_position mark;   /**< Where the latest tag or text ended. */
     rc_arena arena;
     rc_xml_level *level; /**< The innermost, or NULL outside a tree. */
@@ -43,5 +54,32 @@ typedef struct rc_xml_walk {
 
 /** Walks a newly opened input, whose report takes the faults. True if it got to the end. */
 bool rc_xml_walk_input(rc_xml_walk *walk, rc_input *input);
+
+/*
+ * A walk that is stopped in `choose` can be resumed at that element, or at any of its siblings, by
+ * the same walk or another.
+ */
+
+/** The same as rc_xml_walk_input, but leaves the walk open. */
+bool rc_xml_walk_start(rc_xml_walk *walk, rc_input *input);
+
+/** Whether it can be resumed here. If not, its offsets mean nothing. */
+bool rc_xml_walk_can_resume(const rc_xml_walk *walk);
+
+/** In `choose`: where in the input the element's start tag ends. */
+static inline uint64_t rc_xml_walk_offset(const rc_xml_walk *walk)
+{
+    const xmlParserInput *input = walk->sax.parser->input;
+    return walk->offset - (uint64_t)(input->end - input->cur);
+}
+
+/** In `choose`: the element's start tag, without its closing `>` or `/>`. */
+rc_text rc_xml_walk_tag(const rc_xml_walk *walk);
+
+/** Walks on from the start tag at `offset` and `position`, which lies inside `ancestors`. */
+bool rc_xml_walk_resume(rc_xml_walk *walk, rc_input *input, const rc_xml_ancestors *ancestors,
+                        uint64_t offset, rc_position position);
+
+void rc_xml_walk_close(rc_xml_walk *walk);
 
 #endif

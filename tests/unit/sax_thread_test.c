@@ -58,11 +58,11 @@ static int on_read(void *source, char *into, int size)
 static bool record(recorder *self, rc_text document)
 {
     self->unread = document;
-    self->sax = (rc_sax){on_start,
-                         on_end,
-                         on_text,
-                         on_read,
-                         self,
+    self->sax = (rc_sax){.start = on_start,
+                         .end = on_end,
+                         .text = on_text,
+                         .read = on_read,
+                         .source = self,
                          .is_utf8 = self->sax.is_utf8,
                          .report = &self->report,
                          .place = {.file = "a.xml"}};
