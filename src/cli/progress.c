@@ -1,0 +1,77 @@
+/* Drawing a load's progress on standard error, from a thread of its own. */
+#include "cli/progress.h"
+
+#include <stdlib.h>
+
+#include "cli/system.h"
+#include "preload/fraction.h"
+
+#define NOTICEABLE (200 * RC_MILLISECOND)
+#define FRAME (50 * RC_MILLISECOND)
+
+static const char filled[] = "########################";
+
+static void draw(double fraction)
+{
+    int width = (int)strlen(filled);
+    (void)fprintf(stderr, "\rloading [%-*.*s] %2d%%", width, (int)(fraction * width), filled,
+                  (int)(fraction * 100));
+}
+
+static void *paint(void *shared)
+{
+    rc_bar *bar = shared;
+    bool is_drawn = false;
+    double fraction = 0;
+    pthread_mutex_lock(&bar->monitor.lock);
+    for (uint64_t next = rc_os_now() + NOTICEABLE; bar->is_active;) {
+        if (rc_monitor_wait(&bar->monitor, next))
+            continue;
+        double latest = rc_load_fraction(&bar->progress);
+        fraction = RC_MAX(fraction, latest);
+        draw(fraction);
+        is_drawn = true;
+        next = rc_os_now() + FRAME;
+    }
+    pthread_mutex_unlock(&bar->monitor.lock);
+    if (is_drawn)
+        (void)fputs("\r\033[K", stderr);
+    return NULL;
+}
+
+rc_progress *rc_bar_start(rc_bar *bar)
+{
+    *bar = (rc_bar){0};
+    const char *terminal = getenv("TERM");
+    if (!rc_system_is_terminal(stderr) || (terminal && strcmp(terminal, "dumb") == 0))
+        return NULL;
+    rc_monitor_init(&bar->monitor);
+    bar->is_active = true;
+    if (pthread_create(&bar->painter, NULL, paint, bar) == 0)
+        return &bar->progress;
+    bar->is_active = false;
+    rc_monitor_free(&bar->monitor);
+    return NULL;
+}
+
+void rc_bar_stop(rc_bar *bar)
+{
+    if (!bar->is_active)
+        return;
+    pthread_mutex_lock(&bar->monitor.lock);
+    bar->is_active = false;
+    pthread_cond_signal(&bar->monitor.changed);
+    pthread_mutex_unlock(&bar->monitor.lock);
+    pthread_join(bar->painter, NULL);
+    rc_monitor_free(&bar->monitor);
+}
+
+rowcast_status rc_open_with_bar(const rc_request *request, rowcast_db **db, rowcast_report **report)
+{
+    rc_bar bar;
+    rc_request shown = *request;
+    shown.progress = rc_bar_start(&bar);
+    rowcast_status status = rc_open(&shown, db, report);
+    rc_bar_stop(&bar);
+    return status;
+}
