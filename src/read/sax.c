@@ -61,6 +61,15 @@ void rc_sax_out_of_memory(rc_sax *sax)
     rc_sax_stop(sax);
 }
 
+/* libxml2 2.14 deprecates these members, but its getter knows only of a declared encoding. */
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+bool rc_sax_is_converting(const rc_sax *sax)
+{
+    return sax->parser->input->buf->encoder != NULL;
+}
+#pragma GCC diagnostic pop
+
 /* libxml2 takes both a NUL and bytes that it cannot decode for the end of the document. */
 static void check_for_false_end(rc_sax *sax)
 {

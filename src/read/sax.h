@@ -46,6 +46,9 @@ void rc_sax_fail(rc_sax *sax, rowcast_code code, const char *format, ...) RC_PRI
 /** The same, for running out of memory. */
 void rc_sax_out_of_memory(rc_sax *sax);
 
+/** Whether libxml2 is converting the bytes from some other encoding than UTF-8. */
+bool rc_sax_is_converting(const rc_sax *sax);
+
 /** Where the parser is: in a start callback, at the end of the start tag. */
 static inline rc_position rc_sax_position(const rc_sax *sax)
 {

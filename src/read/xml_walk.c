@@ -354,7 +354,7 @@ bool rc_xml_walk_can_resume(const rc_xml_walk *walk)
 {
     const rc_xml_ancestors *entered = &walk->entered;
     return entered->count && entered->ends[entered->count] <= sizeof entered->text &&
-           !walk->sax.has_attribute_list && !walk->sax.parser->input->buf->encoder;
+           !walk->sax.has_attribute_list && !rc_sax_is_converting(&walk->sax);
 }
 
 bool rc_xml_walk_resume(rc_xml_walk *walk, rc_input *input, const rc_xml_ancestors *ancestors,
