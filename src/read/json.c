@@ -3,6 +3,7 @@
 #include "read/read.h"
 #include "read/split.h"
 #include "record/json_binding.h"
+#include "record/json_quick.h"
 #include "record/route.h"
 
 /** How records follow one another. */
@@ -56,7 +57,7 @@ static void pass_over(reader *self)
 
 /* Records ---------------------------------------------------------------------------------- */
 
-/** Reads the record that starts with `token`. If `is_key`, it is filed under `name`. */
+/** Reads the record that starts with `token`, or else next. If `is_key`, `name` is its key. */
 static void read_record(reader *self, const rc_json_token *token, rc_position position,
                         rc_text name, bool is_key)
 {
@@ -64,7 +65,10 @@ static void read_record(reader *self, const rc_json_token *token, rc_position po
     rc_frame *record = rc_record_begin(binder, position);
     if (record) {
         binder->name = name;
-        rc_put_json(binder, &self->json, record, record_slot(self), token);
+        if (token)
+            rc_put_json(binder, &self->json, record, record_slot(self), token);
+        else
+            rc_put_json_next(binder, &self->json, record, record_slot(self));
         if (RC_UNLIKELY(self->json.fault)) {
             rc_record_abandon(binder);
             return;
@@ -78,6 +82,10 @@ static void read_record(reader *self, const rc_json_token *token, rc_position po
 
 static void read_element(reader *self)
 {
+    if (RC_LIKELY(*self->json.at == '{')) {
+        read_record(self, NULL, rc_json_position(&self->json), no_name, false);
+        return;
+    }
     rc_json_token token = rc_json_value(&self->json);
     if (token.kind > RC_JSON_NULL)
         read_record(self, &token, token.position, no_name, false);
@@ -124,7 +132,7 @@ static void read_member(reader *self)
 static bool has_record(reader *self)
 {
     switch (self->run.layout) {
-    case ELEMENTS: return rc_json_element(&self->json);
+    case ELEMENTS: return rc_json_element_quickly(&self->json);
     case MEMBERS: return rc_json_has_member(&self->json);
     default: return rc_json_peek(&self->json) != '\0';
     }

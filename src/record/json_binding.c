@@ -2,11 +2,9 @@
 #include "record/json_binding.h"
 
 #include "record/container.h"
+#include "record/json_gaps.h"
 #include "record/json_quick.h"
 #include "record/scalar.h"
-
-/** After this many wrong guesses in a row at one place, only some of them are corrected. */
-#define PATIENCE 4
 
 static const rc_text no_name = {NULL, 0};
 
@@ -33,6 +31,10 @@ static void skip_value(rc_json *json)
     rc_json_skip(json, rc_json_value(json));
 }
 
+static void put_members(rc_binder *binder, rc_json *json, rc_frame *frame, const rc_slot *slot);
+static void put_sequence(rc_binder *binder, rc_json *json, rc_frame *frame, const rc_slot *slot,
+                         const rc_json_token *token);
+
 static RC_NEVER_INLINE void put_next_slowly(rc_binder *binder, rc_json *json, rc_frame *frame,
                                             const rc_slot *slot)
 {
@@ -40,14 +42,33 @@ static RC_NEVER_INLINE void put_next_slowly(rc_binder *binder, rc_json *json, rc
     rc_put_json(binder, json, frame, slot, &token);
 }
 
-static void put_next(rc_binder *binder, rc_json *json, rc_frame *frame, const rc_slot *slot)
+/** Reads a value that is no clean scalar. Plain structs and lists need no token. */
+RC_ALWAYS_INLINE void put_next_compound(rc_binder *binder, rc_json *json, rc_frame *frame,
+                                        const rc_slot *slot)
+{
+    static const rc_json_token array = {.kind = RC_JSON_ARRAY};
+    rc_position position = rc_json_position(json);
+    if (slot->kind == ROWCAST_LIST && rc_json_enter_quickly(json, '[')) {
+        move_to(binder, json, position);
+        put_sequence(binder, json, frame, slot, &array);
+    } else if (slot->kind == ROWCAST_STRUCT && !slot->boxed && !rc_is_given(frame, slot) &&
+               rc_json_enter_quickly(json, '{')) {
+        rc_slot_give(frame, slot);
+        put_members(binder, json, frame, slot);
+    } else {
+        put_next_slowly(binder, json, frame, slot);
+    }
+}
+
+RC_ALWAYS_INLINE void put_next(rc_binder *binder, rc_json *json, rc_frame *frame,
+                               const rc_slot *slot)
 {
     const char *end =
         binder->quick ? rc_json_put_quickly(binder, json, frame, slot, json->at) : NULL;
     if (end)
         json->at = end;
     else
-        put_next_slowly(binder, json, frame, slot);
+        put_next_compound(binder, json, frame, slot);
 }
 
 static void refuse(rc_binder *binder, rc_json *json, const rc_frame *frame, const rc_slot *slot,
@@ -72,58 +93,8 @@ typedef struct postponed {
 typedef struct object {
     rc_frame *frame;
     const rc_slot *slot;
-    rc_lexicon *lexicon;
     postponed *variants;
 } object;
-
-static rc_json_guess *new_guess(rc_binder *binder, rc_meaning *meaning)
-{
-    rc_json_guess *guess = RC_NEW(&binder->arena, rc_json_guess, 1);
-    if (guess)
-        *guess = (rc_json_guess){.gap.mask = UINT64_MAX, .meaning = meaning};
-    else
-        rc_out_of_memory(binder);
-    return guess;
-}
-
-static RC_NEVER_INLINE rc_json_guess *meet_name(rc_binder *binder, const object *self, rc_text name)
-{
-    rc_meaning *meaning = rc_meaning_of(binder, self->slot, name, RC_MEMBERS);
-    rc_json_guess *guess = meaning ? new_guess(binder, meaning) : NULL;
-    rc_dict_entry *entry =
-        guess ? rc_dict_put(&self->lexicon->members, &binder->arena, name) : NULL;
-    if (!entry) {
-        rc_out_of_memory(binder);
-        return NULL;
-    }
-    guess->plain = binder->quick ? meaning->plain : NULL;
-    entry->value = guess;
-    return guess;
-}
-
-/** Reads the next name by the tokenizer. NULL at the object's end. */
-static RC_NEVER_INLINE rc_json_guess *next_member(rc_binder *binder, rc_json *json,
-                                                  const object *self, rc_json_guess *previous)
-{
-    rc_json_mark from = rc_json_here(json);
-    rc_json_token name;
-    rc_json_guess *guess = NULL;
-    while (!guess && rc_json_member(json, &name)) {
-        guess = rc_dict_get(&self->lexicon->members, name.text);
-        if (!guess)
-            guess = meet_name(binder, self, name.text);
-        if (guess)
-            rc_json_peek(json);
-        else
-            skip_value(json);
-    }
-    previous->misses++;
-    if (!json->fault && (previous->misses <= PATIENCE || previous->misses % 16 == 0)) {
-        rc_gap_learn(&previous->gap, json, &from);
-        previous->next = guess;
-    }
-    return guess;
-}
 
 static void put_by_meaning(rc_binder *binder, rc_json *json, rc_frame *frame,
                            const rc_meaning *meaning)
@@ -179,45 +150,32 @@ static void put_variants(rc_binder *binder, rc_json *json, const object *self)
 /** Reads the members of the object that has just been entered into the children of `slot`. */
 static void put_members(rc_binder *binder, rc_json *json, rc_frame *frame, const rc_slot *slot)
 {
-    object self = {frame, slot, rc_lexicon_of(binder, slot), NULL};
-    if (RC_UNLIKELY(self.lexicon && !self.lexicon->first_member))
-        self.lexicon->first_member = new_guess(binder, NULL);
-    rc_json_guess *guess = self.lexicon ? self.lexicon->first_member : NULL;
-    if (RC_UNLIKELY(!guess)) {
-        rc_json_skip(json, (rc_json_token){.kind = RC_JSON_OBJECT});
+    object self = {frame, slot, NULL};
+    rc_gaps *gaps = rc_gaps_of(binder, slot);
+    if (RC_UNLIKELY(!gaps)) {
+        rc_json_run_out_of_memory(json);
         return;
     }
     const char *at = json->at;
-    for (;;) {
-        if (RC_LIKELY(rc_gap_pass(json, &at, &guess->gap))) {
-            guess->misses = 0;
-            guess = guess->next;
-            json->fresh = false;
-            if (!guess) {
-                json->at = at;
-                json->depth--;
-                break;
-            }
-        } else {
-            json->at = at;
-            guess = next_member(binder, json, &self, guess);
-            if (!guess)
-                break;
-            at = json->at;
-        }
+    json->fresh = false;
+    for (rc_json_guess *gap = &gaps->start;;) {
+        gap = rc_gaps_step(binder, json, slot, gaps, gap, &at);
+        if (!gap->meaning)
+            break;
         const char *end =
-            guess->plain ? rc_json_put_quickly(binder, json, frame, guess->plain, at) : NULL;
+            gap->plain ? rc_json_put_quickly(binder, json, frame, gap->plain, at) : NULL;
         if (RC_LIKELY(end)) {
             at = end;
             continue;
         }
         json->at = at;
-        if (guess->plain)
-            put_next_slowly(binder, json, frame, guess->plain);
+        if (gap->plain)
+            put_next_compound(binder, json, frame, gap->plain);
         else
-            put_unusual_member(binder, json, &self, guess->meaning);
+            put_unusual_member(binder, json, &self, gap->meaning);
         at = json->at;
     }
+    json->at = at;
     if (RC_UNLIKELY(self.variants))
         put_variants(binder, json, &self);
 }
@@ -266,12 +224,38 @@ static void put_map(rc_binder *binder, rc_json *json, rc_sequence *map)
 
 /* Arrays ----------------------------------------------------------------------------------- */
 
+/** Reads clean scalars straight to the list's end. False once the array is left. */
+static bool put_clean_elements(rc_binder *binder, rc_json *json, rc_sequence *list)
+{
+    rc_buffer *stack = &binder->stack;
+    const rc_slot *slot = list->slot->inner->slots;
+    size_t size = list->slot->inner->size;
+    do {
+        if (RC_UNLIKELY(stack->capacity - stack->size <= size) && !rc_buffer_reserve(stack, size))
+            return true;
+        uint32_t given = 0;
+        rc_frame element = {.data = stack->data + stack->size, .given = &given};
+        const char *end = rc_json_put_quickly(binder, json, &element, slot, json->at);
+        if (!end)
+            return true;
+        json->at = end;
+        stack->size += size;
+        list->element.index++;
+    } while (rc_json_element_quickly(json));
+    return false;
+}
+
 static void put_elements(rc_binder *binder, rc_json *json, rc_sequence *list)
 {
-    while (rc_json_element(json)) {
+    const rc_slot *slot = list->slot->inner->slots;
+    /* On the stack, an element must be aligned, and fill all its bytes. */
+    bool may_be_clean = binder->quick && slot->quick && !slot->optional &&
+                        (binder->stack.size & (list->slot->inner->size - 1)) == 0;
+    while (rc_json_element_quickly(json) &&
+           (!may_be_clean || put_clean_elements(binder, json, list))) {
         move_to(binder, json, rc_json_position(json));
         rc_frame *element = rc_sequence_next(binder, list);
-        put_next(binder, json, element, element->shape->slots);
+        put_next_compound(binder, json, element, slot);
         element->dropped |= json->fault != NULL;
         rc_sequence_keep(binder, list, no_name);
     }
@@ -431,6 +415,11 @@ void rc_put_json(rc_binder *binder, rc_json *json, rc_frame *frame, const rc_slo
         refuse(binder, json, frame, slot, token);
     else
         rc_put(binder, frame, slot, &cell);
+}
+
+void rc_put_json_next(rc_binder *binder, rc_json *json, rc_frame *frame, const rc_slot *slot)
+{
+    put_next_compound(binder, json, frame, slot);
 }
 
 void rc_put_json_text(rc_binder *binder, rc_frame *frame, const rc_slot *slot, rc_text text)

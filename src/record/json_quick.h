@@ -1,68 +1,59 @@
 /*
- * The short way through JSON. Records mostly repeat the one before, so the text between two values
- * is compared with what stood there last time, and clean scalars are read in place. Anything else,
- * the window's end included, is left untouched for the tokenizer.
+ * The short way through JSON: clean scalars and plain space are read in place. Anything else, the
+ * window's end included, is left untouched for the tokenizer.
  */
 #ifndef RC_RECORD_JSON_QUICK_H
 #define RC_RECORD_JSON_QUICK_H
 
-#include "record/route.h"
+#include "record/binder.h"
 
-#define RC_GAP_SIZE (3 * RC_VECTOR_SIZE)
-
-/** The text from the end of one value to the start of the next, such as `,\n  "name": `. */
-typedef struct rc_gap {
-    char text[RC_GAP_SIZE];
-    uint64_t mask; /**< A bit for each byte. With the top one set, it matches nothing. */
-    uint8_t length;
-    uint8_t lines; /**< How many line breaks it has. */
-    uint8_t tail;  /**< How many bytes follow the last one. */
-} rc_gap;
-
-/** A member that has been met, and what followed it last time. */
-typedef struct rc_json_guess {
-    rc_gap gap;
-    struct rc_json_guess *next; /**< NULL if the gap ends the object. */
-    const rc_slot *plain;
-    rc_meaning *meaning;
-    unsigned misses;
-} rc_json_guess;
-
-RC_ALWAYS_INLINE uint64_t rc_gap_compare(const rc_gap *gap, const char *at, size_t part)
+/** Steps over one space, or one line break and its indentation, if that stands at `at`. */
+RC_ALWAYS_INLINE const char *rc_json_pass_space(rc_json *json, const char *at)
 {
-    size_t offset = part * RC_VECTOR_SIZE;
-    rc_vector same =
-        rc_vector_equal(rc_vector_load(at + offset), rc_vector_load(gap->text + offset));
-    return (uint64_t)rc_vector_mask(same) << offset;
+    if (*at > ' ')
+        return at;
+    at += at[0] == '\r' && at[1] == '\n';
+    if (*at != '\n')
+        return at + (*at == ' ');
+    json->line++;
+    json->line_start = json->offset + (uint64_t)(++at - json->start);
+    for (;; at += RC_VECTOR_SIZE) {
+        rc_vector chunk = rc_vector_load(at);
+        rc_vector blanks = rc_vector_or(rc_vector_is(chunk, ' '), rc_vector_is(chunk, '\t'));
+        int count = __builtin_ctz(~rc_vector_mask(blanks));
+        if (RC_LIKELY(count < RC_VECTOR_SIZE))
+            return at + count;
+    }
 }
 
-/** Steps over the gap if it stands at `*at`. */
-RC_ALWAYS_INLINE bool rc_gap_pass(rc_json *json, const char **at, const rc_gap *gap)
+/** rc_json_element. */
+RC_ALWAYS_INLINE bool rc_json_element_quickly(rc_json *json)
 {
-    uint64_t same = rc_gap_compare(gap, *at, 0) | rc_gap_compare(gap, *at, 1);
-    if (RC_UNLIKELY(gap->mask & ~same) && gap->mask & ~(same | rc_gap_compare(gap, *at, 2)))
-        return false;
-    *at += gap->length;
-    if (gap->lines) {
-        json->line += gap->lines;
-        json->line_start = json->offset + (uint64_t)(*at - json->start) - gap->tail;
+    const char *at = json->at;
+    if (*at == ',' && !json->fresh) {
+        at++;
+        json->fresh = true;
     }
+    json->at = at = rc_json_pass_space(json, at);
+    if (*at == ']') {
+        json->at++;
+        json->depth--;
+        return json->fresh = false;
+    }
+    if (RC_UNLIKELY(!json->fresh || *at <= ' ' || *at == '/'))
+        return rc_json_element(json);
+    json->fresh = false;
     return true;
 }
 
-/** Remembers the text that the tokenizer has passed since `from`. */
-static inline void rc_gap_learn(rc_gap *gap, const rc_json *json, const rc_json_mark *from)
+/** Steps into the array or object that `opener` starts, if that stands next. */
+RC_ALWAYS_INLINE bool rc_json_enter_quickly(rc_json *json, char opener)
 {
-    const char *start = json->start + (from->offset - json->offset);
-    size_t length = (size_t)(json->at - start);
-    gap->mask = UINT64_MAX;
-    if (length > RC_GAP_SIZE || json->at[-1] == '\r')
-        return;
-    memcpy(gap->text, start, RC_GAP_SIZE);
-    gap->mask = ((uint64_t)1 << length) - 1;
-    gap->length = (uint8_t)length;
-    gap->lines = (uint8_t)(json->line - from->line);
-    gap->tail = (uint8_t)(from->offset + length - json->line_start);
+    if (*json->at != opener || RC_UNLIKELY(json->depth == RC_MAX_DEPTH))
+        return false;
+    json->at++;
+    json->depth++;
+    return json->fresh = true;
 }
 
 /** Whether a number or word is sure to end at `at`. */
