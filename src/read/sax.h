@@ -52,7 +52,10 @@ bool rc_sax_is_converting(const rc_sax *sax);
 /** Where the parser is: in a start callback, at the end of the start tag. */
 static inline rc_position rc_sax_position(const rc_sax *sax)
 {
-    return (rc_position){(uint32_t)sax->parser->input->line, (uint32_t)sax->parser->input->col};
+    /* The parser has just stored each of the two, and one load of both would stall. */
+    const volatile xmlParserInput *input = sax->parser->input;
+    uint32_t line = (uint32_t)input->line;
+    return (rc_position){line, (uint32_t)input->col};
 }
 
 #endif

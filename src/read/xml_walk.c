@@ -205,14 +205,15 @@ static void on_start(void *context, const xmlChar *name, const xmlChar *prefix, 
         if (parent) {
             *parent->tail = level->node;
             parent->tail = &level->node->next;
+            parent->node->has_variants |= level->node->language != NULL;
             walk->level = level;
         } else {
             choose(walk);
         }
     }
     walk->depth++;
-    walk->mark = rc_sax_position(&walk->sax);
-    walk->mark.column++;
+    rc_position position = rc_sax_position(&walk->sax);
+    walk->mark = (rc_position){position.line, position.column + 1};
 }
 
 static void on_end(void *context, const xmlChar *name, const xmlChar *prefix, const xmlChar *uri)

@@ -3,9 +3,10 @@
 
 #include "record/container.h"
 
-/** Siblings that fill one slot together: `first`, and each later one that `joins` it. */
+/** Siblings that fill one slot together: `first`, and each before `end` that `joins` it. */
 typedef struct group {
     rc_node *first;
+    const rc_node *end;
     bool (*joins)(const rc_node *first, const rc_node *other);
 } group;
 
@@ -13,10 +14,10 @@ static void put_group(rc_binder *binder, rc_frame *frame, const rc_slot *slot, g
 
 static rc_node *next_in(group nodes, const rc_node *node)
 {
-    rc_node *other = nodes.joins ? node->next : NULL;
-    while (other && !nodes.joins(nodes.first, other))
-        other = other->next;
-    return other;
+    for (rc_node *other = node->next; other != nodes.end; other = other->next)
+        if (!nodes.joins || nodes.joins(nodes.first, other))
+            return other;
+    return NULL;
 }
 
 static bool has_same_meaning(const rc_node *first, const rc_node *other)
@@ -24,11 +25,6 @@ static bool has_same_meaning(const rc_node *first, const rc_node *other)
     const rc_meaning *a = first->meaning;
     const rc_meaning *b = other->meaning;
     return a == b || (b && a->plain && a->plain == b->plain);
-}
-
-static bool has_same_name(const rc_node *first, const rc_node *other)
-{
-    return first->name == other->name;
 }
 
 static rc_node *first_element(const rc_node *node)
@@ -91,9 +87,8 @@ static RC_NEVER_INLINE rc_meaning *look_up(rc_binder *binder, const rc_slot *slo
         rc_out_of_memory(binder);
         return NULL;
     }
-    if (!entry->value)
-        entry->value = rc_meaning_of(binder, slot, rc_text_of(node->name), RC_MARKUP);
-    rc_meaning *meaning = entry->value;
+    rc_meaning *meaning = rc_meaning_of(binder, slot, rc_text_of(node->name), RC_MARKUP);
+    entry->value = meaning;
     if (meaning)
         meaning->spelling = node->name;
     return meaning;
@@ -127,7 +122,7 @@ static int pass_of(const rc_node *node)
 static void put_child(rc_binder *binder, rc_frame *frame, rc_node *child)
 {
     const rc_meaning *meaning = child->meaning;
-    group nodes = {child, has_same_meaning};
+    group nodes = {child, NULL, has_same_meaning};
     bool is_empty = rc_node_is_empty(child);
     binder->at = child->position;
     const rc_route *end = rc_follow(binder, &frame, meaning, !is_empty);
@@ -139,6 +134,10 @@ static void put_child(rc_binder *binder, rc_frame *frame, rc_node *child)
         put_group(binder, frame, end->slot, nodes);
     else if (!is_empty)
         rc_choose(binder, frame, end->slot, &child->cell);
+    /* A variant replaces the plain value, but not another of its own kind. */
+    for (rc_node *other = child; meaning->is_variant && (other = next_in(nodes, other));)
+        if (!other->is_done && !rc_node_is_empty(other) && end->step == RC_STEP_END)
+            rc_put_node(binder, frame, end->slot, other);
 }
 
 /** Puts the children that are not clean scalars. */
@@ -169,10 +168,12 @@ static void put_children(rc_binder *binder, rc_frame *frame, const rc_slot *slot
         if (child->is_done)
             continue;
         rc_meaning *meaning = *guess;
-        if (RC_UNLIKELY(!meaning || meaning->spelling != child->name))
-            *guess = meaning = look_up(binder, slot, lexicon, child);
-        if (!meaning)
-            return;
+        if (RC_UNLIKELY(!meaning || meaning->spelling != child->name)) {
+            meaning = rc_dict_get(&lexicon->elements, RC_BYTES_OF(child->name));
+            *guess = meaning = meaning ? meaning : look_up(binder, slot, lexicon, child);
+            if (!meaning)
+                return;
+        }
         guess = &meaning->successor;
         if (RC_UNLIKELY(child->language) && meaning->verdict == RC_FOUND)
             meaning = look_up_variant(binder, slot, child);
@@ -303,16 +304,22 @@ static void put_list(rc_binder *binder, rc_frame *frame, const rc_slot *slot, gr
         }
         warn_of_attributes(binder, slot, node);
         warn_of_text(binder, slot, node);
+        if (RC_UNLIKELY(node->has_variants))
+            rc_node_pick_variant(binder, node);
         for (rc_node *child = first_element(node); child; child = child->next)
             put_element(binder, &list, child);
     }
     rc_sequence_close(binder, &list);
 }
 
-static void put_map(rc_binder *binder, rc_frame *frame, const rc_slot *slot, const rc_node *node)
+static void put_map(rc_binder *binder, rc_frame *frame, const rc_slot *slot, rc_node *node)
 {
+    uint8_t kind = slot->inner->slots[2].kind;
+    bool repeats = kind == ROWCAST_LIST || kind == ROWCAST_ARRAY || kind == ROWCAST_FLAGS;
+    if (RC_UNLIKELY(node->has_variants))
+        rc_node_pick_variant(binder, node);
     rc_sequence map;
-    if (!rc_sequence_open(binder, &map, frame, slot))
+    if ((repeats && !rc_node_gather(binder, node)) || !rc_sequence_open(binder, &map, frame, slot))
         return;
     warn_of_text(binder, slot, node);
     for (rc_node *child = node->first; child; child = child->next) {
@@ -322,7 +329,10 @@ static void put_map(rc_binder *binder, rc_frame *frame, const rc_slot *slot, con
         rc_frame *entry = rc_sequence_next(binder, &map);
         rc_cell key = rc_cell_of(rc_text_of(child->name), RC_FORM_TEXT);
         rc_put(binder, entry, RC_ENTRY_KEY(entry), &key);
-        put_group(binder, entry, RC_ENTRY_VALUE(entry), (group){child, has_same_name});
+        group values = {child, child->next, NULL};
+        while (repeats && values.end && values.end->name == child->name)
+            values.end = values.end->next;
+        put_group(binder, entry, RC_ENTRY_VALUE(entry), values);
         rc_sequence_keep(binder, &map, rc_cell_text(&key));
     }
     rc_sequence_close(binder, &map);
@@ -429,5 +439,5 @@ static void put_group(rc_binder *binder, rc_frame *frame, const rc_slot *slot, g
 
 void rc_put_node(rc_binder *binder, rc_frame *frame, const rc_slot *slot, rc_node *node)
 {
-    put_group(binder, frame, slot, (group){node, NULL});
+    put_group(binder, frame, slot, (group){node, node->next, NULL});
 }

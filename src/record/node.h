@@ -19,6 +19,7 @@ typedef struct rc_node {
     const char *language; /**< Its `xml:lang`, or NULL. */
     rc_node_kind kind;
     bool is_nil;         /**< It has `xsi:nil="true"`. */
+    bool has_variants;   /**< One of its children has a `language`. */
     bool is_done;        /**< For the binder. */
     rc_meaning *meaning; /**< For the binder. */
 } rc_node;
@@ -33,5 +34,11 @@ void rc_put_node(rc_binder *binder, rc_frame *frame, const rc_slot *slot, rc_nod
 
 /** Whether one of the node's attributes or children names a field of the struct `slot`. */
 bool rc_node_names_field(rc_binder *binder, const rc_slot *slot, const rc_node *node);
+
+/** Moves each child to just behind the last one before it that has its name. */
+bool rc_node_gather(rc_binder *binder, rc_node *node);
+
+/** Removes the children in other languages, and those that the variant asked for replaces. */
+void rc_node_pick_variant(rc_binder *binder, rc_node *node);
 
 #endif

@@ -1,0 +1,54 @@
+/* Putting a node's children in order before they become the elements of a list or map. */
+#include "record/node.h"
+
+bool rc_node_gather(rc_binder *binder, rc_node *node)
+{
+    rc_dict latest = {0};
+    for (rc_node **link = &node->first; *link;) {
+        rc_node *child = *link;
+        rc_dict_entry *entry = rc_dict_put(&latest, &binder->scratch, RC_BYTES_OF(child->name));
+        if (!entry)
+            return rc_out_of_memory(binder);
+        rc_node *before = entry->value;
+        entry->value = child;
+        if (before && before->next != child) {
+            *link = child->next;
+            child->next = before->next;
+            before->next = child;
+        } else {
+            link = &child->next;
+        }
+    }
+    return true;
+}
+
+static bool is_wanted(const rc_binder *binder, const rc_node *node)
+{
+    const char *variant = binder->job->reading->variant;
+    return variant && node->language &&
+           rc_names_match(rc_text_of(node->language), rc_text_of(variant));
+}
+
+void rc_node_pick_variant(rc_binder *binder, rc_node *node)
+{
+    rc_dict replaced = {0};
+    for (rc_node *child = node->first; child; child = child->next) {
+        binder->segment->has_variant |= is_wanted(binder, child);
+        if (!is_wanted(binder, child) || rc_node_is_empty(child))
+            continue;
+        rc_dict_entry *entry = rc_dict_put(&replaced, &binder->scratch, RC_BYTES_OF(child->name));
+        if (entry)
+            entry->value = child;
+        else
+            rc_out_of_memory(binder);
+    }
+    for (rc_node **link = &node->first; *link;) {
+        rc_node *child = *link;
+        bool stays = child->language ? is_wanted(binder, child) && !rc_node_is_empty(child)
+                                     : !rc_dict_get(&replaced, RC_BYTES_OF(child->name));
+        if (stays)
+            link = &child->next;
+        else
+            *link = child->next;
+    }
+}
