@@ -6,7 +6,7 @@ const char rc_empty_text[] = "";
 void rc_slot_reset(const rc_frame *frame, const rc_slot *slot)
 {
     memcpy(frame->data + slot->start, frame->shape->blank + slot->start, slot->whole->size);
-    frame->given[slot->index / 32] &= ~((uint32_t)1 << slot->index % 32);
+    rc_bit_clear(frame->given, slot->index);
     for (size_t i = 0; slot->children && i < slot->type->field_count; i++)
         rc_slot_reset(frame, &slot->children[i]);
 }

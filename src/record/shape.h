@@ -110,6 +110,11 @@ static inline void rc_bit_set(uint32_t *bits, size_t index)
     bits[index / 32] |= (uint32_t)1 << index % 32;
 }
 
+static inline void rc_bit_clear(uint32_t *bits, size_t index)
+{
+    bits[index / 32] &= ~((uint32_t)1 << index % 32);
+}
+
 static inline bool rc_is_given(const rc_frame *frame, const rc_slot *slot)
 {
     return rc_bit_is_set(frame->given, slot->index);
@@ -136,6 +141,13 @@ static inline void rc_slot_give(const rc_frame *frame, const rc_slot *slot)
 static inline bool rc_slot_is_absent(const rc_frame *frame, const rc_slot *slot)
 {
     return slot->optional && !rc_optional_value(slot->whole, frame->data + slot->start);
+}
+
+/** In a record with a fault: whether this could be what an unreadable value left behind. */
+static inline bool rc_slot_may_be_lost(const rc_frame *frame, const rc_slot *slot)
+{
+    return rc_slot_is_sequence(slot) || memcmp(frame->data + slot->start,
+                                               frame->shape->blank + slot->start, slot->whole->size) == 0;
 }
 
 /** The slot whose children are the fields of a struct, whether that is boxed or not. */

@@ -68,9 +68,8 @@ const rowcast_member *rc_enum_member(const rowcast_type *type, int64_t value)
     return NULL;
 }
 
-void rc_key_write(rc_buffer *into, const rowcast_type *type, rowcast_key key)
+const char *rc_key_text(const rowcast_type *type, rowcast_key key, char *number)
 {
-    char number[RC_NUMBER_SIZE];
     const char *text = number;
     const rowcast_member *member =
         type->kind == ROWCAST_ENUM ? rc_enum_member(type, key.integer) : NULL;
@@ -88,7 +87,13 @@ void rc_key_write(rc_buffer *into, const rowcast_type *type, rowcast_key key)
         rc_write_unsigned((uint64_t)key.integer, number);
     else
         rc_write_signed(key.integer, number);
-    rc_buffer_puts(into, text);
+    return text;
+}
+
+void rc_key_write(rc_buffer *into, const rowcast_type *type, rowcast_key key)
+{
+    char number[RC_NUMBER_SIZE];
+    rc_buffer_puts(into, rc_key_text(type, key, number));
 }
 
 bool rc_record_key_write(rc_buffer *into, const rowcast_type *type, const rowcast_index_info *index,

@@ -4,7 +4,7 @@
 
 #include <rowcast/lookup.h>
 
-#include "base/text.h"
+#include "base/number.h"
 
 /** The descriptors of the scalar kinds, by kind. */
 extern const rowcast_type rc_scalar_types[ROWCAST_JSON + 1];
@@ -108,7 +108,10 @@ bool rc_key_load(const rowcast_type *type, const void *value, rowcast_key *key);
 /** Orders two keys of the scalar `type`: negative, 0 or positive. Strings go by their bytes. */
 int rc_key_compare(const rowcast_type *type, rowcast_key a, rowcast_key b);
 
-/** Appends a key of the scalar `type` as plain text: an enum by name, a string as it is. */
+/** A key of the scalar `type` as plain text, for which `number` has RC_NUMBER_SIZE bytes. */
+const char *rc_key_text(const rowcast_type *type, rowcast_key key, char *number);
+
+/** Appends that text: an enum by name, a string as it is. */
 void rc_key_write(rc_buffer *into, const rowcast_type *type, rowcast_key key);
 
 /** Appends the fields of `record` that `index` spans, with ", " between. False if one is absent. */

@@ -1,0 +1,234 @@
+/* Changing one row by another record. */
+#include "patch/merge.h"
+
+#include "record/route.h"
+
+typedef struct replay {
+    rc_draft *draft;
+    size_t row;
+    const rc_touch *touch; /**< The one that is being applied. */
+} replay;
+
+static void detach(rc_draft *draft, const rc_frame *frame, const rc_slot *slot)
+{
+    if (slot->kind >= ROWCAST_STRUCT && !rc_slot_detach(&draft->table->arena, frame, slot))
+        rc_draft_out_of_memory(draft);
+}
+
+static void copy_slot(rc_draft *draft, const rc_frame *into, const rc_frame *from, const rc_slot *slot)
+{
+    memcpy(into->data + slot->start, from->data + slot->start, slot->whole->size);
+    rc_bit_set(into->given, slot->index);
+    detach(draft, into, slot);
+}
+
+/** Finds both frames' boxes for a slot, if they have one each and of the same kind. */
+static bool match_boxes(const rc_frame *into, const rc_frame *from, const rc_slot *slot,
+                        rc_frame boxes[2])
+{
+    return rc_frame_box(into, slot, &boxes[0]) && rc_frame_box(from, slot, &boxes[1]) &&
+           (slot->boxed || ((const rowcast_union *)rc_slot_value(into, slot))->kind ==
+                               ((const rowcast_union *)rc_slot_value(from, slot))->kind);
+}
+
+/** Copies what `from` gives. Where both give a value, `from` wins only if it `overrides`. */
+static void merge(rc_draft *draft, const rc_frame *into, const rc_frame *from, bool overrides)
+{
+    const rc_shape *shape = into->shape;
+    for (const rc_slot *slot = shape->slots + 1; slot < shape->slots + shape->count; slot++) {
+        bool has_own = rc_is_given(into, slot);
+        rc_frame boxes[2];
+        if (slot->children)
+            continue;
+        if (!rc_is_given(from, slot)) {
+            if (!has_own && slot->kind == ROWCAST_STRING &&
+                rc_pointer_load(rc_slot_value(from, slot)) == rc_empty_text)
+                rc_pointer_store(rc_slot_value(into, slot), rc_empty_text);
+        } else if (has_own && slot->kind >= ROWCAST_STRUCT && match_boxes(into, from, slot, boxes)) {
+            merge(draft, &boxes[0], &boxes[1], overrides);
+        } else if (overrides || !has_own) {
+            copy_slot(draft, into, from, slot);
+        }
+    }
+}
+
+void rc_fill_from(rc_draft *draft, size_t row, const rc_edit *edit)
+{
+    rc_frame record = rc_draft_frame(draft, row);
+    rc_frame fallbacks;
+    if (!rc_edit_frame(draft->plan, edit, RC_PLANE_ADD, &fallbacks))
+        return;
+    for (size_t i = 0; i < record.shape->visits[RC_FROM].count; i++) {
+        const rc_slot *slot = record.shape->visits[RC_FROM].items[i];
+        if (rc_is_given(&fallbacks, slot) && !rc_is_given(&record, slot))
+            copy_slot(draft, &record, &fallbacks, slot);
+    }
+}
+
+/* Lists ------------------------------------------------------------------------------------ */
+
+static bool holds(const rowcast_type *element, rowcast_list list, const void *value)
+{
+    for (size_t i = 0; i < list.count; i++)
+        if (rc_value_equal(element, rc_field_at(list.items, i * element->size), value))
+            return true;
+    return false;
+}
+
+static void warn_of_absent(const replay *self, const rc_frame *frame, const rc_slot *slot,
+                           const void *value)
+{
+    const rowcast_type *element = slot->type->element;
+    char number[RC_NUMBER_SIZE];
+    rowcast_key key;
+    bool is_shown = element->kind <= ROWCAST_REF && rc_key_load(element, value, &key);
+    if (rc_draft_note(self->draft, self->row)->flags & RC_FLAWED)
+        return;
+    rc_spot_report(&(rc_spot){self->draft, self->row, frame, slot, self->touch}, &self->draft->report,
+                   ROWCAST_WARNING, ROWCAST_CODE_PATCH, "%s is to be removed, but is not in the list",
+                   is_shown ? rc_quote(rc_text_of(rc_key_text(rc_key_type(element), key, number))).text
+                            : "an element");
+}
+
+static void edit_list(const replay *self, const rc_frame *into, const rc_slot *slot,
+                      rowcast_list edit, bool adds)
+{
+    const rowcast_type *element = slot->type->element;
+    size_t size = element->size;
+    rowcast_list *list = rc_slot_value(into, slot);
+    char *items = rc_arena_take(&self->draft->table->arena,
+                                (list->count + (adds ? edit.count : 0)) * size, element->alignment);
+    if (!items) {
+        rc_draft_out_of_memory(self->draft);
+        return;
+    }
+    size_t count = 0;
+    for (size_t i = 0; i < list->count; i++)
+        if (adds || !holds(element, edit, rc_field_at(list->items, i * size)))
+            memcpy(items + size * count++, rc_field_at(list->items, i * size), size);
+    for (size_t i = 0; i < edit.count; i++) {
+        const void *value = rc_field_at(edit.items, i * size);
+        if (adds)
+            memcpy(items + size * count++, value, size);
+        else if (!holds(element, *list, value))
+            warn_of_absent(self, into, slot, value);
+    }
+    *list = (rowcast_list){count ? items : NULL, count};
+    if (adds || !rc_slot_is_absent(into, slot))
+        rc_slot_give(into, slot);
+    detach(self->draft, into, slot);
+}
+
+static void edit_lists(const replay *self, const rc_frame *into, const rc_frame *edits, bool adds)
+{
+    const rc_shape *shape = into->shape;
+    for (const rc_slot *slot = shape->slots + 1; slot < shape->slots + shape->count; slot++) {
+        rc_frame boxes[2];
+        if (!rc_is_given(edits, slot) || (slot->kind != ROWCAST_LIST && !slot->boxed))
+            continue;
+        if (!slot->boxed)
+            edit_list(self, into, slot, rc_elements(slot->type, rc_slot_value(edits, slot)), adds);
+        else if (match_boxes(into, edits, slot, boxes))
+            edit_lists(self, &boxes[0], &boxes[1], adds);
+        else if (adds)
+            copy_slot(self->draft, into, edits, slot);
+        else
+            rc_spot_report(&(rc_spot){self->draft, self->row, into, slot, self->touch},
+                           &self->draft->report, ROWCAST_WARNING, ROWCAST_CODE_PATCH,
+                           "is absent, so nothing can be removed from it");
+        if (!into->parent)
+            rc_bit_clear(rc_draft_history(self->draft, self->row)->inherited, slot->index);
+    }
+}
+
+/* Clearing --------------------------------------------------------------------------------- */
+
+/** Makes the field at the end of `route` missing. False if the route leads into a list or map. */
+static bool clear_route(rc_path_search *search, const rc_frame *frame, const rc_route *route)
+{
+    rc_frame box;
+    if (route->step == RC_STEP_END) {
+        rc_slot_reset(frame, route->slot);
+        return true;
+    }
+    if (route->step != RC_STEP_BOX && route->step != RC_STEP_CASE)
+        return false;
+    if (!rc_frame_box(frame, route->slot, &box))
+        return true;
+    route = route->step == RC_STEP_BOX ? route->next : rc_path_find(search, box.shape->slots, route->text);
+    return !route || clear_route(search, &box, route);
+}
+
+static void clear_field(const replay *self, const rc_frame *record, const char *name)
+{
+    rc_draft *draft = self->draft;
+    rc_spot spot = {.draft = draft, .row = self->row, .giver = self->touch};
+    rc_text path = rc_text_of(name);
+    rc_arena scratch = {.heap = draft->arena.heap};
+    rc_path_search search = RC_PATH_SEARCH(&scratch);
+    const rc_route *route = rc_path_find(&search, record->shape->slots, path);
+    const rowcast_type *type = draft->plan->info->type;
+    if (search.out_of_memory)
+        rc_draft_out_of_memory(draft);
+    else if (search.is_ambiguous)
+        rc_spot_report(&spot, &draft->report, ROWCAST_ERROR, ROWCAST_CODE_AMBIGUOUS,
+                       "%s in _clear fits two fields; spell it as the schema does", rc_quote(path).text);
+    else if (!route && !search.is_omitted)
+        rc_spot_report(&spot, &draft->report, ROWCAST_WARNING, ROWCAST_CODE_NAME,
+                       "%s in _clear is not a field of %s%s", rc_quote(path).text, type->name,
+                       rc_names_suggest(type, path).text);
+    else if (route && (route->slot->field->flags & ROWCAST_FIELD_KEY || !clear_route(&search, record, route)))
+        rc_spot_report(&spot, &draft->report, ROWCAST_ERROR, ROWCAST_CODE_PATCH,
+                       "_clear cannot take %s: it is a key, a tag, or a part of a list or map",
+                       rc_quote(path).text);
+    rc_arena_free(&scratch);
+}
+
+/* Replaying -------------------------------------------------------------------------------- */
+
+static void inherit(rc_draft *draft, rc_history *history, const rc_frame *record, const rc_frame *base)
+{
+    for (size_t word = 0; word < record->shape->words; word++)
+        history->inherited[word] |= base->given[word] & ~record->given[word];
+    merge(draft, record, base, false);
+}
+
+static void apply_patch(const replay *self, const rc_frame *record, const rc_frame *base)
+{
+    rc_draft *draft = self->draft;
+    rc_history *history = rc_draft_history(draft, self->row);
+    const rc_control *control = rc_control_of(self->touch->edit);
+    rc_frame patch = rc_touch_frame(draft, self->touch);
+    for (size_t i = 0; control && i < control->clear.count; i++) {
+        const char *name = ((const char *const *)control->clear.items)[i];
+        if (*name && !rc_names_base(name))
+            clear_field(self, record, name);
+    }
+    if (base && control && control->clear.count)
+        inherit(draft, history, record, base);
+    merge(draft, record, &patch, true);
+    for (size_t word = 0; word < record->shape->words; word++)
+        history->inherited[word] &= ~patch.given[word];
+    rc_draft_note(draft, self->row)->flags |=
+        rc_note_at(draft->plan, &self->touch->segment->notes, self->touch->row)->flags & RC_FLAWED;
+}
+
+void rc_replay(rc_draft *draft, size_t row, const rc_frame *base)
+{
+    rc_history *history = rc_draft_history(draft, row);
+    rc_frame record = rc_draft_frame(draft, row);
+    /* A key that has its default is still the record's own. */
+    for (size_t i = 0; i < draft->plan->info->key.field_count; i++)
+        rc_bit_set(record.given, rc_key_slot(draft->plan, i)->index);
+    if (base)
+        inherit(draft, history, &record, base);
+    for (replay self = {draft, row, &history->first}; self.touch; self.touch = self.touch->newer) {
+        rc_frame edits;
+        if (self.touch != &history->first)
+            apply_patch(&self, &record, base);
+        if (rc_edit_frame(draft->plan, self.touch->edit, RC_PLANE_REMOVE, &edits))
+            edit_lists(&self, &record, &edits, false);
+        if (rc_edit_frame(draft->plan, self.touch->edit, RC_PLANE_ADD, &edits))
+            edit_lists(&self, &record, &edits, true);
+    }
+}

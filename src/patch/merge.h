@@ -1,0 +1,25 @@
+/* Changing one row by another record: merging, clearing, and editing lists. */
+#ifndef RC_PATCH_MERGE_H
+#define RC_PATCH_MERGE_H
+
+#include "table/draft.h"
+
+/** Gives a row the final values of its history: its base's row, if not NULL, and every touch. */
+void rc_replay(rc_draft *draft, size_t row, const rc_frame *base);
+
+/** Gives a new row what `@from` would have, had its record not been a patch. */
+void rc_fill_from(rc_draft *draft, size_t row, const rc_edit *edit);
+
+/** The `_base`, `_clear` and `_delete` of a record, or NULL. */
+static inline const rc_control *rc_control_of(const rc_edit *edit)
+{
+    return edit ? (const rc_control *)edit->planes[RC_PLANE_CONTROL] : NULL;
+}
+
+/** Whether a name in `_clear` is `_base` itself. */
+static inline bool rc_names_base(const char *name)
+{
+    return rc_text_is_caseless(rc_text_of(name), "_base");
+}
+
+#endif

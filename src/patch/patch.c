@@ -1,0 +1,251 @@
+/*
+ * Patches and inheritance, in two passes. The first finds the row for each patch, and adds it to
+ * that row's history. The second replays the histories, each base before its heirs.
+ */
+#include "patch/patch.h"
+
+#include "patch/merge.h"
+#include "table/index.h"
+#include "table/verify.h"
+
+#define NO_ROW SIZE_MAX
+
+typedef struct patcher {
+    rc_draft *draft;
+    rc_dict added; /**< The rows that patches added, which the index lacks, by their keys. */
+    rc_buffer key;
+    rc_buffer chain; /**< Rows that wait for their bases. */
+} patcher;
+
+/* Finding rows ----------------------------------------------------------------------------- */
+
+/** A record's key as bytes, which last until the next call. */
+static rc_text key_bytes(patcher *self, const void *record)
+{
+    const rc_table_plan *plan = self->draft->plan;
+    self->key.size = 0;
+    for (size_t i = 0; i < plan->info->key.field_count; i++) {
+        const rc_slot *slot = rc_key_slot(plan, i);
+        rowcast_key key = {0};
+        bool is_text = rc_key_load(slot->type, rc_field_at(record, slot->offset), &key) &&
+                       rc_key_type(slot->type)->kind == ROWCAST_STRING;
+        rc_buffer_append(&self->key, is_text ? (const void *)key.text : &key.integer,
+                         is_text ? strlen(key.text) + 1 : sizeof key.integer);
+    }
+    return (rc_text){self->key.size ? self->key.data : "", self->key.size};
+}
+
+/** The last row that had the key of `record`, even if it has been deleted since; or NO_ROW. */
+static size_t find_row(patcher *self, const void *record)
+{
+    const rc_draft *draft = self->draft;
+    if (!draft->plan->info->key.field_count)
+        return draft->plan->info->flags & ROWCAST_TABLE_SINGLETON && draft->count ? draft->count - 1 : NO_ROW;
+    const size_t *added = self->added.count ? rc_dict_get(&self->added, key_bytes(self, record)) : NULL;
+    if (added)
+        return *added;
+    const char *found = rc_index_find_like(draft->table, record);
+    return found ? (size_t)(found - draft->table->rows.data) / draft->plan->shape->size : NO_ROW;
+}
+
+static bool is_there(const rc_draft *draft, size_t row)
+{
+    return row != NO_ROW && !(rc_draft_note(draft, row)->flags & RC_DROPPED);
+}
+
+/* The first pass --------------------------------------------------------------------------- */
+
+static void note_base(rc_history *history, const rc_touch *touch)
+{
+    const rc_control *control = rc_control_of(touch->edit);
+    for (size_t i = 0; control && i < control->clear.count; i++)
+        if (rc_names_base(((const char *const *)control->clear.items)[i]))
+            history->heir_by = NULL;
+    if (control && control->base)
+        history->heir_by = touch;
+}
+
+static bool start_history(rc_draft *draft, size_t row, const rc_edit *edit)
+{
+    rc_history *history = rc_draft_make_history(draft, row);
+    if (history) {
+        history->first.edit = edit;
+        note_base(history, &history->first);
+    }
+    return history != NULL;
+}
+
+static bool add_row(patcher *self, size_t segment, const rc_touch *touch)
+{
+    rc_draft *draft = self->draft;
+    size_t row = draft->count;
+    if (!rc_draft_append(draft, segment, touch->row, 1) ||
+        (touch->edit && !start_history(draft, row, touch->edit)))
+        return false;
+    rc_fill_from(draft, row, touch->edit);
+    if (!draft->plan->info->key.field_count)
+        return true;
+    rc_dict_entry *entry =
+        rc_dict_put(&self->added, &draft->arena, key_bytes(self, rc_draft_frame(draft, row).data));
+    size_t *number = entry ? RC_NEW(&draft->arena, size_t, 1) : NULL;
+    if (!number)
+        return rc_draft_out_of_memory(draft);
+    *number = row;
+    entry->value = number;
+    return true;
+}
+
+static bool touch_row(rc_draft *draft, size_t row, const rc_touch *touch)
+{
+    rc_history *history = rc_draft_make_history(draft, row);
+    rc_touch *copy = history ? RC_NEW(&draft->arena, rc_touch, 1) : NULL;
+    if (!copy)
+        return rc_draft_out_of_memory(draft);
+    *copy = *touch;
+    history->last = history->last->newer = copy;
+    note_base(history, copy);
+    return true;
+}
+
+static void warn_of_unknown_key(rc_draft *draft, const rc_touch *touch)
+{
+    const rowcast_table_info *info = draft->plan->info;
+    rc_buffer key = {.heap = draft->report.heap};
+    rc_record_key_write(&key, info->type, &info->key, rc_touch_frame(draft, touch).data);
+    rc_fault fault = {.severity = ROWCAST_WARNING,
+                      .code = ROWCAST_CODE_PATCH,
+                      .place = rc_segment_place(touch->segment, touch->position, NULL),
+                      .table = info->type->name,
+                      .key = key.size ? rc_buffer_text(&key) : NULL};
+    rc_report_add(&draft->report, &fault, "there is no such record to delete");
+    rc_buffer_free(&key);
+}
+
+static bool take_patch(patcher *self, size_t segment, const rc_touch *touch)
+{
+    rc_draft *draft = self->draft;
+    const rc_control *control = rc_control_of(touch->edit);
+    bool deletes = control && control->remove;
+    size_t row = find_row(self, rc_touch_frame(draft, touch).data);
+    if (row != NO_ROW) {
+        const rc_history *history = rc_draft_history(draft, row);
+        rc_touch last = history ? *history->last : rc_draft_giver(draft, row, NULL);
+        if (last.segment->job->layer == touch->segment->job->layer) {
+            rc_spot_report_clash(&(rc_spot){.draft = draft, .row = row, .giver = touch},
+                                 &draft->report, ROWCAST_ERROR,
+                                 draft->plan->info->key.field_count ? "the key" : "the one record", &last);
+            return true;
+        }
+    }
+    if (is_there(draft, row)) {
+        rc_draft_note(draft, row)->flags |= deletes ? RC_DROPPED : 0;
+        return touch_row(draft, row, touch);
+    }
+    if (deletes && !draft->lossy)
+        warn_of_unknown_key(draft, touch);
+    return deletes || add_row(self, segment, touch);
+}
+
+static bool take_segments(patcher *self)
+{
+    rc_draft *draft = self->draft;
+    size_t first_row = 0;
+    for (size_t i = 0; i < draft->segment_count; i++) {
+        const rc_segment *segment = draft->segments[i];
+        const rc_edit *edits = (const rc_edit *)segment->edits.data;
+        size_t edit_count = segment->edits.size / sizeof *edits;
+        for (size_t edit = 0; !segment->job->layer && edit < edit_count; edit++)
+            if (!start_history(draft, first_row + edits[edit].row, &edits[edit]))
+                return false;
+        first_row += segment->count;
+        for (size_t row = 0, edit = 0; segment->job->layer && row < segment->count; row++) {
+            rc_touch touch = {.segment = segment,
+                              .position = rc_note_at(draft->plan, &segment->notes, row)->position,
+                              .row = row,
+                              .edit = edit < edit_count && edits[edit].row == row ? &edits[edit++] : NULL};
+            if (!take_patch(self, i, &touch))
+                return false;
+        }
+    }
+    return true;
+}
+
+/* The second pass -------------------------------------------------------------------------- */
+
+/** Reports a `_base` that cannot be used. The values that it might have given are not missed. */
+static void refuse_base(rc_draft *draft, size_t row, bool is_cycle)
+{
+    const rowcast_table_info *info = draft->plan->info;
+    rc_history *history = rc_draft_history(draft, row);
+    rc_buffer key = {.heap = draft->report.heap};
+    rc_record_key_write(&key, info->type, &info->key, rc_control_of(history->heir_by->edit)->base);
+    if (is_cycle || !draft->lossy)
+        rc_spot_report(&(rc_spot){.draft = draft, .row = row, .giver = history->heir_by},
+                       &draft->report, ROWCAST_ERROR, ROWCAST_CODE_REF, "its _base %s %s",
+                       rc_quote(rc_text_of(rc_buffer_text(&key))).text,
+                       is_cycle ? "leads back to this record" : "is not a key of this table");
+    rc_buffer_free(&key);
+    rc_note *note = rc_draft_note(draft, row);
+    note->flags |= RC_FLAWED;
+    for (size_t word = 0; word < draft->plan->shape->words; word++)
+        note->given[word] |= draft->plan->shape->required[false][word];
+}
+
+/** The row of a row's base, which then has a history; or NO_ROW. */
+static size_t find_base(patcher *self, size_t row)
+{
+    rc_draft *draft = self->draft;
+    const rc_touch *heir_by = rc_draft_history(draft, row)->heir_by;
+    if (!heir_by)
+        return NO_ROW;
+    size_t base = find_row(self, rc_control_of(heir_by->edit)->base);
+    const rc_history *history = is_there(draft, base) ? rc_draft_make_history(draft, base) : NULL;
+    if (history && history->state != RC_RESOLVING)
+        return base;
+    refuse_base(draft, row, history != NULL);
+    return NO_ROW;
+}
+
+/** Follows a row's bases as far as they are unresolved, and replays them from the far end. */
+static void resolve(patcher *self, size_t row)
+{
+    rc_draft *draft = self->draft;
+    while (row != NO_ROW && rc_draft_history(draft, row)->state == RC_UNRESOLVED &&
+           rc_buffer_append(&self->chain, &row, sizeof row)) {
+        rc_draft_history(draft, row)->state = RC_RESOLVING;
+        row = find_base(self, row);
+    }
+    for (size_t base = row; self->chain.size && !self->chain.failed; base = row) {
+        self->chain.size -= sizeof row;
+        memcpy(&row, self->chain.data + self->chain.size, sizeof row);
+        rc_history *history = rc_draft_history(draft, row);
+        rc_frame frame = rc_draft_frame(draft, base == NO_ROW ? row : base);
+        if (base != NO_ROW) {
+            history->base = rc_draft_history(draft, base);
+            rc_draft_note(draft, row)->flags |= rc_draft_note(draft, base)->flags & RC_FLAWED;
+        }
+        rc_replay(draft, row, history->base ? &frame : NULL);
+        history->state = RC_RESOLVED;
+    }
+}
+
+bool rc_patch(rc_draft *draft)
+{
+    bool is_needed = false;
+    for (size_t i = 0; i < draft->segment_count; i++)
+        is_needed |= draft->segments[i]->job->layer || draft->segments[i]->edits.size;
+    if (!is_needed)
+        return true;
+    rc_heap *heap = draft->report.heap;
+    draft->is_patched = true;
+    patcher self = {.draft = draft, .key = {.heap = heap}, .chain = {.heap = heap}};
+    bool sound = (!draft->plan->info->key.field_count || rc_verify_key(draft)) && take_segments(&self);
+    for (size_t row = 0; sound && row < draft->count; row++)
+        if (rc_draft_history(draft, row) && is_there(draft, row))
+            resolve(&self, row);
+    if (self.key.failed || self.chain.failed)
+        rc_draft_out_of_memory(draft);
+    rc_buffer_free(&self.key);
+    rc_buffer_free(&self.chain);
+    return draft->report.status < ROWCAST_ERROR_MEMORY;
+}

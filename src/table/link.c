@@ -1,0 +1,108 @@
+/* Turning refs from keys into pointers. */
+#include "table/link.h"
+
+typedef struct linker {
+    rc_stretch *stretch;
+    const rc_db *db;
+    const rc_draft *drafts;
+    size_t row;
+} linker;
+
+static bool spans_only(const rowcast_index_info *index, size_t field)
+{
+    return index->field_count == 1 && index->fields[0] == field;
+}
+
+static const void *find_target(const rc_table *table, size_t field, const rowcast_key *key)
+{
+    const rowcast_table_info *info = table->info;
+    if (spans_only(&info->key, field))
+        return rowcast_table_find(&table->view, key);
+    for (size_t i = 0; i < info->index_count; i++)
+        if (info->indexes[i].unique && spans_only(&info->indexes[i], field))
+            return rowcast_table_find_unique(&table->view, i, key);
+    return NULL;
+}
+
+static RC_COLD void report_dangling(const linker *self, const rc_frame *frame, const rc_slot *slot,
+                                    rowcast_key key)
+{
+    const rowcast_type *ref = slot->type;
+    const rc_draft *target = &self->drafts[ref->table];
+    rc_spot spot = {self->stretch->draft, self->row, frame, slot, NULL};
+    /* Its record, or the unique value that it goes by, may be one that could not be read. */
+    bool is_unreadable = target->report.status != ROWCAST_OK &&
+                         !spans_only(&target->plan->info->key, ref->target);
+    if (target->lossy || is_unreadable || rc_spot_is_inherited(&spot))
+        return;
+    char number[RC_NUMBER_SIZE];
+    bool is_weak = slot->field->flags & ROWCAST_FIELD_WEAK;
+    rc_spot_report(&spot, &self->stretch->report, is_weak ? ROWCAST_WARNING : ROWCAST_ERROR,
+                   ROWCAST_CODE_REF, "no %s has the %s %s", ref->element->name,
+                   rc_ref_field(ref)->name,
+                   rc_quote(rc_text_of(rc_key_text(rc_key_type(ref), key, number))).text);
+}
+
+static void drop_absent(rowcast_list *list)
+{
+    const void **refs = (const void **)list->items;
+    size_t kept = 0;
+    for (size_t i = 0; i < list->count; i++)
+        if (refs[i])
+            refs[kept++] = refs[i];
+    *list = (rowcast_list){kept ? refs : NULL, kept};
+}
+
+static void link_slot(void *context, const rc_frame *frame, const rc_slot *slot)
+{
+    const linker *self = context;
+    void *value = rc_slot_value(frame, slot);
+    rowcast_key key;
+    if (slot->kind != ROWCAST_REF) {
+        drop_absent(value);
+        return;
+    }
+    if (!rc_key_load(slot->type, value, &key))
+        return;
+    const void *target = find_target(rc_db_table(self->db, slot->type->table), slot->type->target, &key);
+    if (RC_UNLIKELY(!target))
+        report_dangling(self, frame, slot, key);
+    /* A ref that is an error keeps its key, since it may be the key of its record. */
+    if (target || slot->field->flags & ROWCAST_FIELD_WEAK)
+        rc_pointer_store(value, target);
+}
+
+void rc_link(rc_stretch *stretch, const rc_db *db, const rc_draft *drafts)
+{
+    linker self = {stretch, db, drafts, stretch->begin};
+    if (!stretch->draft->plan->shape->visits[RC_REFS].count)
+        return;
+    for (; self.row < stretch->end; self.row++) {
+        rc_frame frame = rc_draft_frame(stretch->draft, self.row);
+        rc_walk(&frame, RC_REFS, link_slot, &self);
+    }
+}
+
+static bool is_by_ref(const rowcast_table_info *table, const rowcast_index_info *index)
+{
+    if (index->field_count != 1)
+        return false;
+    const rowcast_type *type = table->type->fields[index->fields[0]].type;
+    return (type->kind == ROWCAST_OPTIONAL ? type->element : type)->kind == ROWCAST_REF;
+}
+
+bool rc_link_changes_targets(const rowcast_table_info *table)
+{
+    bool changes = is_by_ref(table, &table->key);
+    for (size_t i = 0; i < table->index_count; i++)
+        changes |= table->indexes[i].unique && is_by_ref(table, &table->indexes[i]);
+    return changes;
+}
+
+bool rc_link_changes_index(const rowcast_table_info *table, const rowcast_index_info *index)
+{
+    for (size_t i = 0; i < index->field_count; i++)
+        if (table->type->fields[index->fields[i]].flags & ROWCAST_FIELD_WEAK)
+            return true;
+    return false;
+}
