@@ -19,8 +19,3 @@ const rc_command *const rc_commands[] = {
 };
 ]])
 target_sources(rowcast_command PRIVATE "${PROJECT_BINARY_DIR}/commands.c")
-
-# The command cannot link without the loader.
-if(NOT EXISTS "${PROJECT_SOURCE_DIR}/src/db/open.c")
-    set_target_properties(rowcast_command PROPERTIES EXCLUDE_FROM_ALL ON)
-endif()

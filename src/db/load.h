@@ -23,17 +23,33 @@ typedef struct rc_load {
     rc_origin origin;
     rc_heap *heap;
     rc_reading reading;
-    rc_plan *plan; /**< NULL until rc_load_find needs it. */
-    rc_jobs *jobs; /**< For each table. */
-    bool *wanted;  /**< For each table: whether the steps below concern it. All start true. */
+    rc_plan *plan;          /**< NULL until rc_load_find needs it. */
+    rc_jobs *jobs;          /**< For each table. */
+    rowcast_report *faults; /**< For each table: those of reading and assembling it. */
+    bool *wanted;           /**< For each table: whether the steps below concern it. */
     rc_arena arena;
-    rc_dict folders; /**< The listings that finding has needed. */
+    rc_dict folders;     /**< The listings that finding has needed. */
+    rc_dict patch_files; /**< The packages' files that have a job, by path. */
+
+    /* For a snapshot that goes through the binder: it gives each table one job in the first layer.
+     */
+    void (*read_base)(void *context, rc_job *job);
+    void *base_context;
+    struct cJSON *base_index; /**< Stands in for the data folder's index tree. The load owns it. */
 } rc_load;
 
-/** Sets `report->heap`. It takes over `files`, or makes its own if that is NULL. NULL on failure.
+/** The rank of a table's first source. Faults are ordered by table, then source, then sheet. */
+#define RC_TABLE_RANK(table) ((uint64_t)((table) + 1) << 40)
+
+/**
+ * Sets `report->heap`, and wants `request->only` or else every table. It takes over `files`, or
+ * makes its own if that is NULL. NULL on failure. The heap lasts as long as the load.
  */
 rc_load *rc_load_new(const rc_request *request, rc_files *files, rowcast_report *report);
 void rc_load_free(rc_load *load);
+
+/** Frees the load, and ends a public call with its report. `load` may be NULL. */
+rowcast_status rc_load_end(rc_load *load, rowcast_report *report, rowcast_report **out);
 
 /** Makes the wanted tables this one and those that it reaches by refs. */
 bool rc_load_want(rc_load *load, size_t table, rowcast_report *report);
@@ -48,10 +64,23 @@ void rc_load_read(rc_load *load);
  * Makes the wanted tables from their jobs' segments, with all their faults, and sets them in `db`.
  * Refs to other tables are linked to those that `db` has already. The segments are used up, unless
  * `copies` is set: then they stay as they are, and must outlast the tables, which point into them.
+ * With `options.rules` the tables keep their drafts, which need the plan and the segments' jobs.
  */
 void rc_load_assemble(rc_load *load, rc_db *db, bool copies, rowcast_report *report);
 
-/** All three steps, with the index tree and `strict`. NULL after an error. */
+/** Frees what reading gave the wanted tables' jobs, and the drafts that point to it. */
+void rc_load_forget(rc_load *load, rc_db *db);
+
+/** Completes an assembled db: its index tree, the warning of an unused variant, rules, `strict`. */
+void rc_load_finish(rc_load *load, rc_db *db, rowcast_report *report);
+
+/** All those steps. NULL after an error. */
 rc_db *rc_load_all(rc_load *load, rowcast_report *report);
+
+/** All that rc_open does with a new load, but for `lazy`: it opens snapshots and uses the cache. */
+rc_db *rc_load_open(rc_load *load, rowcast_report *report);
+
+/** A db that loads each table when it is first used. It takes over `load`, unless it fails. */
+rc_db *rc_load_lazily(rc_load *load, rowcast_report *report);
 
 #endif

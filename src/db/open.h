@@ -13,8 +13,12 @@ typedef struct rc_request {
     const rowcast_table_info *only; /**< Load just this table and those it refers to, or NULL. */
     const char *from;               /**< A file that replaces the sources of `only`, or NULL. */
     rc_progress *progress;          /**< Or NULL. */
+    rc_heap *heap;                  /**< Or NULL, to make one from `options.allocator`. */
     size_t part_size;               /**< As in rc_reading. */
 } rc_request;
+
+/** Reports a request whose arguments are wrong. */
+bool rc_request_check(const rc_request *request, rowcast_report *report);
 
 /** rowcast_open. */
 rowcast_status rc_open(const rc_request *request, rowcast_db **db, rowcast_report **report);

@@ -15,7 +15,8 @@ static void detach(rc_draft *draft, const rc_frame *frame, const rc_slot *slot)
         rc_draft_out_of_memory(draft);
 }
 
-static void copy_slot(rc_draft *draft, const rc_frame *into, const rc_frame *from, const rc_slot *slot)
+static void copy_slot(rc_draft *draft, const rc_frame *into, const rc_frame *from,
+                      const rc_slot *slot)
 {
     memcpy(into->data + slot->start, from->data + slot->start, slot->whole->size);
     rc_bit_set(into->given, slot->index);
@@ -44,7 +45,8 @@ static void merge(rc_draft *draft, const rc_frame *into, const rc_frame *from, b
             if (!has_own && slot->kind == ROWCAST_STRING &&
                 rc_pointer_load(rc_slot_value(from, slot)) == rc_empty_text)
                 rc_pointer_store(rc_slot_value(into, slot), rc_empty_text);
-        } else if (has_own && slot->kind >= ROWCAST_STRUCT && match_boxes(into, from, slot, boxes)) {
+        } else if (has_own && slot->kind >= ROWCAST_STRUCT &&
+                   match_boxes(into, from, slot, boxes)) {
             merge(draft, &boxes[0], &boxes[1], overrides);
         } else if (overrides || !has_own) {
             copy_slot(draft, into, from, slot);
@@ -84,10 +86,11 @@ static void warn_of_absent(const replay *self, const rc_frame *frame, const rc_s
     bool is_shown = element->kind <= ROWCAST_REF && rc_key_load(element, value, &key);
     if (rc_draft_note(self->draft, self->row)->flags & RC_FLAWED)
         return;
-    rc_spot_report(&(rc_spot){self->draft, self->row, frame, slot, self->touch}, &self->draft->report,
-                   ROWCAST_WARNING, ROWCAST_CODE_PATCH, "%s is to be removed, but is not in the list",
-                   is_shown ? rc_quote(rc_text_of(rc_key_text(rc_key_type(element), key, number))).text
-                            : "an element");
+    rc_spot_report(
+        &(rc_spot){self->draft, self->row, frame, slot, self->touch}, &self->draft->report,
+        ROWCAST_WARNING, ROWCAST_CODE_PATCH, "%s is to be removed, but is not in the list",
+        is_shown ? rc_quote(rc_text_of(rc_key_text(rc_key_type(element), key, number))).text
+                 : "an element");
 }
 
 static void edit_list(const replay *self, const rc_frame *into, const rc_slot *slot,
@@ -155,7 +158,8 @@ static bool clear_route(rc_path_search *search, const rc_frame *frame, const rc_
         return false;
     if (!rc_frame_box(frame, route->slot, &box))
         return true;
-    route = route->step == RC_STEP_BOX ? route->next : rc_path_find(search, box.shape->slots, route->text);
+    route = route->step == RC_STEP_BOX ? route->next
+                                       : rc_path_find(search, box.shape->slots, route->text);
     return !route || clear_route(search, &box, route);
 }
 
@@ -172,12 +176,14 @@ static void clear_field(const replay *self, const rc_frame *record, const char *
         rc_draft_out_of_memory(draft);
     else if (search.is_ambiguous)
         rc_spot_report(&spot, &draft->report, ROWCAST_ERROR, ROWCAST_CODE_AMBIGUOUS,
-                       "%s in _clear fits two fields; spell it as the schema does", rc_quote(path).text);
+                       "%s in _clear fits two fields; spell it as the schema does",
+                       rc_quote(path).text);
     else if (!route && !search.is_omitted)
         rc_spot_report(&spot, &draft->report, ROWCAST_WARNING, ROWCAST_CODE_NAME,
                        "%s in _clear is not a field of %s%s", rc_quote(path).text, type->name,
                        rc_names_suggest(type, path).text);
-    else if (route && (route->slot->field->flags & ROWCAST_FIELD_KEY || !clear_route(&search, record, route)))
+    else if (route && (route->slot->field->flags & ROWCAST_FIELD_KEY ||
+                       !clear_route(&search, record, route)))
         rc_spot_report(&spot, &draft->report, ROWCAST_ERROR, ROWCAST_CODE_PATCH,
                        "_clear cannot take %s: it is a key, a tag, or a part of a list or map",
                        rc_quote(path).text);
@@ -186,7 +192,8 @@ static void clear_field(const replay *self, const rc_frame *record, const char *
 
 /* Replaying -------------------------------------------------------------------------------- */
 
-static void inherit(rc_draft *draft, rc_history *history, const rc_frame *record, const rc_frame *base)
+static void inherit(rc_draft *draft, rc_history *history, const rc_frame *record,
+                    const rc_frame *base)
 {
     for (size_t word = 0; word < record->shape->words; word++)
         history->inherited[word] |= base->given[word] & ~record->given[word];

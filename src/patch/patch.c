@@ -40,8 +40,10 @@ static size_t find_row(patcher *self, const void *record)
 {
     const rc_draft *draft = self->draft;
     if (!draft->plan->info->key.field_count)
-        return draft->plan->info->flags & ROWCAST_TABLE_SINGLETON && draft->count ? draft->count - 1 : NO_ROW;
-    const size_t *added = self->added.count ? rc_dict_get(&self->added, key_bytes(self, record)) : NULL;
+        return draft->plan->info->flags & ROWCAST_TABLE_SINGLETON && draft->count ? draft->count - 1
+                                                                                  : NO_ROW;
+    const size_t *added =
+        self->added.count ? rc_dict_get(&self->added, key_bytes(self, record)) : NULL;
     if (added)
         return *added;
     const char *found = rc_index_find_like(draft->table, record);
@@ -133,7 +135,8 @@ static bool take_patch(patcher *self, size_t segment, const rc_touch *touch)
         if (last.segment->job->layer == touch->segment->job->layer) {
             rc_spot_report_clash(&(rc_spot){.draft = draft, .row = row, .giver = touch},
                                  &draft->report, ROWCAST_ERROR,
-                                 draft->plan->info->key.field_count ? "the key" : "the one record", &last);
+                                 draft->plan->info->key.field_count ? "the key" : "the one record",
+                                 &last);
             return true;
         }
     }
@@ -162,7 +165,8 @@ static bool take_segments(patcher *self)
             rc_touch touch = {.segment = segment,
                               .position = rc_note_at(draft->plan, &segment->notes, row)->position,
                               .row = row,
-                              .edit = edit < edit_count && edits[edit].row == row ? &edits[edit++] : NULL};
+                              .edit = edit < edit_count && edits[edit].row == row ? &edits[edit++]
+                                                                                  : NULL};
             if (!take_patch(self, i, &touch))
                 return false;
         }
@@ -239,7 +243,8 @@ bool rc_patch(rc_draft *draft)
     rc_heap *heap = draft->report.heap;
     draft->is_patched = true;
     patcher self = {.draft = draft, .key = {.heap = heap}, .chain = {.heap = heap}};
-    bool sound = (!draft->plan->info->key.field_count || rc_verify_key(draft)) && take_segments(&self);
+    bool sound =
+        (!draft->plan->info->key.field_count || rc_verify_key(draft)) && take_segments(&self);
     for (size_t row = 0; sound && row < draft->count; row++)
         if (rc_draft_history(draft, row) && is_there(draft, row))
             resolve(&self, row);

@@ -21,8 +21,9 @@ static bool check_range(rc_checker *checker, const rc_slot *slot, const void *va
         rc_key_compare(slot->type, key, slot->range[1]) <= 0)
         return true;
     char digits[RC_NUMBER_SIZE];
-    return complain(checker, "%s is outside the range %s to %s", rc_key_text(slot->type, key, digits),
-                    slot->field->range[0], slot->field->range[1]);
+    return complain(checker, "%s is outside the range %s to %s",
+                    rc_key_text(slot->type, key, digits), slot->field->range[0],
+                    slot->field->range[1]);
 }
 
 static bool check_pattern(rc_checker *checker, const rc_slot *slot, const char *text)
@@ -43,7 +44,8 @@ static bool check_length(rc_checker *checker, const rc_slot *slot, const void *v
                             : rc_elements(slot->type, value).count;
     return (length >= bounds[0] && length <= bounds[1]) ||
            complain(checker, "has %zu %s%s, but needs %zu to %zu", length,
-                    is_text ? "character" : "element", length == 1 ? "" : "s", bounds[0], bounds[1]);
+                    is_text ? "character" : "element", length == 1 ? "" : "s", bounds[0],
+                    bounds[1]);
 }
 
 bool rc_check(rc_checker *checker, const rc_slot *slot, const void *value)

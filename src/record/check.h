@@ -11,7 +11,8 @@ typedef struct rc_checker {
     char complaint[512]; /**< Why the last check failed. */
 } rc_checker;
 
-/** Checks the value of a slot that is not absent. rc_walk with RC_CHECKS finds those with checks. */
+/** Checks the value of a slot that is not absent. rc_walk with RC_CHECKS finds those with checks.
+ */
 bool rc_check(rc_checker *checker, const rc_slot *slot, const void *value);
 
 static inline void rc_checker_free(rc_checker *checker)

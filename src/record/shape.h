@@ -146,8 +146,9 @@ static inline bool rc_slot_is_absent(const rc_frame *frame, const rc_slot *slot)
 /** In a record with a fault: whether this could be what an unreadable value left behind. */
 static inline bool rc_slot_may_be_lost(const rc_frame *frame, const rc_slot *slot)
 {
-    return rc_slot_is_sequence(slot) || memcmp(frame->data + slot->start,
-                                               frame->shape->blank + slot->start, slot->whole->size) == 0;
+    return rc_slot_is_sequence(slot) ||
+           memcmp(frame->data + slot->start, frame->shape->blank + slot->start,
+                  slot->whole->size) == 0;
 }
 
 /** The slot whose children are the fields of a struct, whether that is boxed or not. */

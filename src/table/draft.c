@@ -70,44 +70,60 @@ static bool name_table(void *name, const rc_diagnostic *diagnostic, rc_fault *fa
     return true;
 }
 
-bool rc_draft_open(rc_draft *draft, const rc_table_plan *plan, rc_heap *heap, rc_job *const *jobs,
-                   size_t job_count, bool copies)
+rc_draft *rc_draft_new(const rc_table_plan *plan, rc_heap *heap, bool copies)
 {
+    rc_table *table = rc_table_new(heap, plan->info);
+    rc_draft *draft = table ? rc_allocate(heap, sizeof *draft) : NULL;
+    if (!draft) {
+        rc_table_drop(table);
+        return NULL;
+    }
     *draft = (rc_draft){.plan = plan,
-                        .table = rc_table_new(heap, plan->info),
+                        .table = table,
                         .notes = {.heap = heap},
                         .histories = {.heap = heap},
                         .copies = copies,
                         .arena = {.heap = heap},
                         .report = {.heap = heap}};
+    return table->draft = draft;
+}
+
+bool rc_draft_join(rc_draft *draft, rc_job *const *jobs, size_t job_count)
+{
     size_t count = 0;
     for (size_t i = 0; i < job_count; i++)
         for (const rc_segment *segment = jobs[i]->segments; segment; segment = segment->next)
             count++;
     draft->segments = RC_NEW(&draft->arena, rc_segment *, count + 1);
-    if (!draft->table || !draft->segments)
+    if (!draft->segments)
         return rc_draft_out_of_memory(draft);
 
     for (size_t i = 0; i < job_count; i++) {
-        rc_report_rewrite(&draft->report, &jobs[i]->report, name_table, (void *)plan->info->type->name);
+        rc_report_rewrite(&draft->report, &jobs[i]->report, name_table,
+                          (void *)draft->plan->info->type->name);
         draft->lossy |= jobs[i]->report.status != ROWCAST_OK;
         for (rc_segment *segment = jobs[i]->segments; segment; segment = segment->next) {
             draft->segments[draft->segment_count++] = segment;
             rc_report_merge(&draft->report, &segment->report);
             draft->lossy |= segment->lossy;
-            if (!copies)
+            if (!draft->copies)
                 rc_arena_adopt(&draft->table->arena, &segment->arena);
         }
     }
+    draft->is_flawed = draft->report.status != ROWCAST_OK;
     return draft->report.status < ROWCAST_ERROR_MEMORY && join_rows(draft);
 }
 
-void rc_draft_close(rc_draft *draft)
+void rc_draft_free(rc_draft *draft)
 {
+    if (!draft)
+        return;
+    draft->table->draft = NULL;
     rc_buffer_free(&draft->notes);
     rc_buffer_free(&draft->histories);
     rc_arena_free(&draft->arena);
     rc_report_clear(&draft->report);
+    rc_release(draft->table->heap, draft);
 }
 
 void rc_draft_compact(rc_draft *draft)

@@ -18,8 +18,8 @@ typedef struct rc_touch {
 typedef struct rc_history {
     rc_touch first; /**< The record that the row started as. */
     rc_touch *last;
-    const rc_touch *heir_by;        /**< The last that names a `_base`, or NULL. */
-    const struct rc_history *base;  /**< Once it is resolved. */
+    const rc_touch *heir_by;       /**< The last that names a `_base`, or NULL. */
+    const struct rc_history *base; /**< Once it is resolved. */
     enum { RC_UNRESOLVED, RC_RESOLVING, RC_RESOLVED } state;
     uint32_t inherited[]; /**< A bit for each slot that has the base's value. */
 } rc_history;
@@ -32,21 +32,25 @@ typedef struct rc_draft {
     rc_buffer histories; /**< For each row a pointer or NULL; empty if no row has one. */
     rc_segment **segments;
     size_t segment_count;
-    uint32_t **columnless; /**< For each segment: the required slots it has no column for, or NULL. */
-    bool copies;           /**< The segments must stay as they are. */
-    bool lossy;            /**< Records were lost to an error. */
-    bool is_patched; /**< Patches or inheritance have been at work. */
-    bool has_key_index;    /**< The key's index covers the rows as they are. */
+    uint32_t *
+        *columnless;    /**< For each segment: the required slots it has no column for, or NULL. */
+    bool copies;        /**< The segments must stay as they are. */
+    bool lossy;         /**< Records were lost to an error. */
+    bool is_flawed;     /**< Reading gave errors. */
+    bool is_patched;    /**< Patches or inheritance have been at work. */
+    bool has_key_index; /**< The key's index covers the rows as they are. */
     rc_arena arena;
     rowcast_report report;
 } rc_draft;
 
-/** Starts a draft with the rows of the jobs' first layer, and their faults. False on failure. */
-bool rc_draft_open(rc_draft *draft, const rc_table_plan *plan, rc_heap *heap, rc_job *const *jobs,
-                   size_t job_count, bool copies);
+/** A new table, with one holder, whose `draft` this is. NULL if memory runs out. */
+rc_draft *rc_draft_new(const rc_table_plan *plan, rc_heap *heap, bool copies);
 
-/** Frees all but the table. */
-void rc_draft_close(rc_draft *draft);
+/** Takes the rows of the jobs' first layer, and all their faults. False on failure. */
+bool rc_draft_join(rc_draft *draft, rc_job *const *jobs, size_t job_count);
+
+/** Takes the draft from its table, and frees it. NULL is fine. */
+void rc_draft_free(rc_draft *draft);
 
 /** Adds copies of `count` rows of a segment, from `first` on. False if memory runs out. */
 bool rc_draft_append(rc_draft *draft, size_t segment, size_t first, size_t count);

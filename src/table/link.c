@@ -4,7 +4,6 @@
 typedef struct linker {
     rc_stretch *stretch;
     const rc_db *db;
-    const rc_draft *drafts;
     size_t row;
 } linker;
 
@@ -28,12 +27,13 @@ static RC_COLD void report_dangling(const linker *self, const rc_frame *frame, c
                                     rowcast_key key)
 {
     const rowcast_type *ref = slot->type;
-    const rc_draft *target = &self->drafts[ref->table];
+    const rc_draft *target = rc_db_table(self->db, ref->table)->draft;
     rc_spot spot = {self->stretch->draft, self->row, frame, slot, NULL};
     /* Its record, or the unique value that it goes by, may be one that could not be read. */
-    bool is_unreadable = target->report.status != ROWCAST_OK &&
-                         !spans_only(&target->plan->info->key, ref->target);
-    if (target->lossy || is_unreadable || rc_spot_is_inherited(&spot))
+    bool may_be_lost =
+        target && (target->lossy ||
+                   (target->is_flawed && !spans_only(&target->plan->info->key, ref->target)));
+    if (may_be_lost || rc_spot_is_inherited(&spot))
         return;
     char number[RC_NUMBER_SIZE];
     bool is_weak = slot->field->flags & ROWCAST_FIELD_WEAK;
@@ -64,7 +64,8 @@ static void link_slot(void *context, const rc_frame *frame, const rc_slot *slot)
     }
     if (!rc_key_load(slot->type, value, &key))
         return;
-    const void *target = find_target(rc_db_table(self->db, slot->type->table), slot->type->target, &key);
+    const void *target =
+        find_target(rc_db_table(self->db, slot->type->table), slot->type->target, &key);
     if (RC_UNLIKELY(!target))
         report_dangling(self, frame, slot, key);
     /* A ref that is an error keeps its key, since it may be the key of its record. */
@@ -72,9 +73,9 @@ static void link_slot(void *context, const rc_frame *frame, const rc_slot *slot)
         rc_pointer_store(value, target);
 }
 
-void rc_link(rc_stretch *stretch, const rc_db *db, const rc_draft *drafts)
+void rc_link(rc_stretch *stretch, const rc_db *db)
 {
-    linker self = {stretch, db, drafts, stretch->begin};
+    linker self = {stretch, db, stretch->begin};
     if (!stretch->draft->plan->shape->visits[RC_REFS].count)
         return;
     for (; self.row < stretch->end; self.row++) {

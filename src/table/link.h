@@ -5,13 +5,11 @@
 #include "table/db.h"
 #include "table/draft.h"
 
-/**
- * Links the refs in some rows to the tables of `db`, whose key and unique indexes are built.
- * `drafts` has one for each table; that of a table which was finished earlier is all zeroes.
- */
-void rc_link(rc_stretch *stretch, const rc_db *db, const rc_draft *drafts);
+/** Links the refs in some rows to the tables of `db`, whose key and unique indexes are built. */
+void rc_link(rc_stretch *stretch, const rc_db *db);
 
-/** Whether linking changes a field that a ref may be looked up by, so that one thread must do it. */
+/** Whether linking changes a field that a ref may be looked up by, so that one thread must do it.
+ */
 bool rc_link_changes_targets(const rowcast_table_info *table);
 
 /** Whether linking can change what an index holds, as it removes weak refs. */

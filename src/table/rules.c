@@ -3,11 +3,10 @@
 
 #include "record/route.h"
 
-void rc_rules_run(const rowcast_options *options, const rc_db *db, const rc_draft *drafts,
-                  rowcast_report *report)
+void rc_rules_run(const rowcast_options *options, const rc_db *db, rowcast_report *report)
 {
     if (options->rules && report->status == ROWCAST_OK)
-        options->rules(&db->view, &(rowcast_rules){db, drafts, report}, options->rules_user);
+        options->rules(&db->view, &(rowcast_rules){db, report}, options->rules_user);
 }
 
 /** The position of the table that `record` lies in, or the count of tables. */
@@ -29,8 +28,8 @@ rc_spot rc_rules_spot(const rowcast_rules *rules, const void *record)
 {
     rc_spot spot = {0};
     size_t table = table_of(rules->db, record, &spot.row);
-    if (rules->drafts && table < rules->db->schema->table_count && rules->drafts[table].plan)
-        spot.draft = &rules->drafts[table];
+    if (table < rules->db->schema->table_count)
+        spot.draft = rc_db_table(rules->db, table)->draft;
     return spot;
 }
 
@@ -65,7 +64,8 @@ void rowcast_rules_report(rowcast_rules *rules, rowcast_severity severity, const
         rc_arena scratch = {.heap = rules->report->heap};
         rc_path_search search = RC_PATH_SEARCH(&scratch);
         rc_frame frame = rc_draft_frame(spot.draft, spot.row);
-        const rc_route *route = field ? rc_path_find(&search, frame.shape->slots, rc_text_of(field)) : NULL;
+        const rc_route *route =
+            field ? rc_path_find(&search, frame.shape->slots, rc_text_of(field)) : NULL;
         spot.frame = &frame;
         spot.slot = route ? route->slot : NULL;
         rc_spot_vreport(&spot, field, rules->report, fault.severity, fault.code, format, arguments);

@@ -7,7 +7,6 @@
 
 struct rowcast_rules {
     const rc_db *db;
-    const rc_draft *drafts; /**< As for rc_link, or NULL if no table has one. */
     rowcast_report *report;
 };
 
@@ -15,7 +14,6 @@ struct rowcast_rules {
 rc_spot rc_rules_spot(const rowcast_rules *rules, const void *record);
 
 /** Calls `options->rules`, if that is set and nothing has failed. */
-void rc_rules_run(const rowcast_options *options, const rc_db *db, const rc_draft *drafts,
-                  rowcast_report *report);
+void rc_rules_run(const rowcast_options *options, const rc_db *db, rowcast_report *report);
 
 #endif

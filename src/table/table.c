@@ -1,6 +1,7 @@
 /* The life of a table. */
 #include "table/table.h"
 
+#include "table/draft.h"
 #include "table/index.h"
 
 const rc_table rc_empty_table = {.info = NULL};
@@ -30,6 +31,7 @@ void rc_table_drop(rc_table *table)
     if (!table || atomic_fetch_sub_explicit(&table->holders, 1, memory_order_acq_rel) != 1)
         return;
     rc_heap *heap = table->heap;
+    rc_draft_free(table->draft);
     rc_indexes_free(table);
     rc_buffer_free(&table->rows);
     rc_arena_free(&table->arena);

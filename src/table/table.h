@@ -15,9 +15,10 @@ typedef struct rc_table {
     const rowcast_table_info *info;
     rc_heap *heap;
     atomic_size_t holders;
-    rc_buffer rows;      /**< Where `view.rows` lies, if the table owns them. */
-    rc_arena arena;      /**< Strings, lists and the like. */
-    rc_indexes *indexes; /**< NULL until one is built. */
+    rc_buffer rows;         /**< Where `view.rows` lies, if the table owns them. */
+    rc_arena arena;         /**< Strings, lists and the like. */
+    rc_indexes *indexes;    /**< NULL until one is built. */
+    struct rc_draft *draft; /**< Where its values came from, for as long as that is needed. */
     /** Memory that the rows point into, but others own: `give_back` is called last of all. */
     void *borrowed;
     void (*give_back)(void *borrowed);

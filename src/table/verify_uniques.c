@@ -42,7 +42,8 @@ static void report_clash(rc_draft *draft, const clash *found)
     const rowcast_table_info *info = draft->plan->info;
     bool is_key = found->index == RC_KEY_INDEX;
     const rowcast_index_info *index = is_key ? &info->key : &info->indexes[found->index];
-    if (!is_key && (may_be_lost(draft, found->row, index) || may_be_lost(draft, found->first, index)))
+    if (!is_key &&
+        (may_be_lost(draft, found->row, index) || may_be_lost(draft, found->first, index)))
         return;
     rc_frame frame = rc_draft_frame(draft, found->row);
     const rc_slot *slot = &frame.shape->slots->children[index->fields[0]];
@@ -52,7 +53,8 @@ static void report_clash(rc_draft *draft, const clash *found)
     what.size = 0;
     rc_buffer_printf(&what, "the %s %s", is_key ? "key" : "value", value.text);
     for (size_t i = 0; !is_key && index->field_count > 1 && i < index->field_count; i++)
-        rc_buffer_printf(&what, "%s %s", i ? "," : " of", info->type->fields[index->fields[i]].name);
+        rc_buffer_printf(&what, "%s %s", i ? "," : " of",
+                         info->type->fields[index->fields[i]].name);
     rc_touch first = rc_draft_giver(draft, found->first, slot);
     rc_spot_report_clash(&(rc_spot){draft, found->row, &frame, slot, NULL}, &draft->report,
                          rc_draft_is_lenient(draft) ? ROWCAST_WARNING : ROWCAST_ERROR,

@@ -59,6 +59,10 @@ static bool stays_below(rc_text path)
 static void check_file(verifier *self, const rc_frame *frame, const rc_slot *slot)
 {
     const rc_folders *folders = self->folders;
+    rc_spot spot = {self->stretch->draft, self->row, frame, slot, NULL};
+    if (folders->is_baked &&
+        !rc_draft_giver(spot.draft, spot.row, rc_spot_top(&spot)).segment->job->layer)
+        return;
     rc_text name = rc_text_of(rc_pointer_load(rc_slot_value(frame, slot)));
     rc_arena_reset(&self->scratch);
     const char *path = rc_path_join(&self->scratch, slot->field->file, name);
@@ -68,9 +72,9 @@ static void check_file(verifier *self, const rc_frame *frame, const rc_slot *slo
         exists = file_exists(self, folders->packages[i], path);
     if (exists)
         return;
-    const char *complaint = rc_arena_printf(&self->scratch, "there is no file %s in the folder %s",
-                                            rc_quote(name).text,
-                                            rc_quote(rc_text_of(slot->field->file)).text);
+    const char *complaint =
+        rc_arena_printf(&self->scratch, "there is no file %s in the folder %s", rc_quote(name).text,
+                        rc_quote(rc_text_of(slot->field->file)).text);
     if (path && complaint)
         reject(self, frame, slot, ROWCAST_CODE_CHECK, complaint);
     else

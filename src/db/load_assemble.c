@@ -1,0 +1,209 @@
+/* Assembling a load's tables, in stages that are each spread over the threads. */
+#include "base/workers.h"
+#include "db/load.h"
+#include "patch/patch.h"
+#include "read/locate.h"
+#include "table/index.h"
+#include "table/link.h"
+#include "table/verify.h"
+
+/** How many rows a thread takes at a time. Fewer than a few stretches are not worth a thread. */
+#define STRETCH_ROWS ((size_t)8192)
+
+/** One of a table's indexes. */
+typedef struct index_task {
+    rc_draft *draft;
+    size_t index;
+    bool failed;
+} index_task;
+
+typedef struct assembly {
+    rc_load *load;
+    rc_db *db;
+    rc_folders folders;
+    rc_draft **drafts;
+    size_t count;
+    rc_buffer tasks; /**< Of the stage that is running. */
+    unsigned threads;
+} assembly;
+
+static bool goes_on(const assembly *self, rowcast_report *report)
+{
+    return rc_progress_step(self->load->reading.progress, 0) ||
+           rc_report_fail(report, ROWCAST_CANCELLED);
+}
+
+static bool is_sound(const assembly *self)
+{
+    bool sound = !self->tasks.failed;
+    for (size_t i = 0; i < self->count; i++)
+        sound &= self->drafts[i]->report.status < ROWCAST_ERROR_MEMORY;
+    return sound;
+}
+
+static size_t position_of(const rc_draft *draft)
+{
+    return (size_t)(draft->plan - draft->plan->plan->tables);
+}
+
+/* Tasks ------------------------------------------------------------------------------------ */
+
+static void join_table(void *context, size_t task)
+{
+    const assembly *self = context;
+    rc_draft *draft = self->drafts[task];
+    rc_jobs jobs = self->load->jobs[position_of(draft)];
+    /* With no job, its source was not found. */
+    draft->lossy = !jobs.count;
+    if (goes_on(self, &draft->report) && rc_draft_join(draft, jobs.items, jobs.count) &&
+        rc_patch(draft))
+        rc_verify_sources(draft);
+}
+
+static void verify_stretch(void *context, size_t task)
+{
+    const assembly *self = context;
+    rc_stretch *stretch = (rc_stretch *)self->tasks.data + task;
+    if (goes_on(self, &stretch->report))
+        rc_verify_values(stretch, &self->folders);
+}
+
+static void index_table(void *context, size_t task)
+{
+    const assembly *self = context;
+    if (goes_on(self, &self->drafts[task]->report))
+        rc_verify_uniques(self->drafts[task]);
+}
+
+static void link_stretch(void *context, size_t task)
+{
+    const assembly *self = context;
+    rc_stretch *stretch = (rc_stretch *)self->tasks.data + task;
+    if (goes_on(self, &stretch->report))
+        rc_link(stretch, self->db);
+}
+
+static void build_index(void *context, size_t task)
+{
+    index_task *next = (index_task *)((assembly *)context)->tasks.data + task;
+    next->failed = !rc_index_build(next->draft->table, next->index, NULL, NULL);
+}
+
+/* Stages. Each returns false if the next cannot follow. ------------------------------------ */
+
+static bool for_each_table(assembly *self, rc_task_fn *task)
+{
+    rc_parallel(self->threads, self->count, task, self);
+    return is_sound(self);
+}
+
+static bool for_each_stretch(assembly *self, unsigned threads, rc_task_fn *task)
+{
+    size_t rows = self->load->reading.part_size ? 1 : STRETCH_ROWS;
+    self->tasks.size = 0;
+    for (size_t i = 0; i < self->count; i++) {
+        rc_draft *draft = self->drafts[i];
+        for (size_t begin = 0; begin < draft->count; begin += rows) {
+            rc_stretch stretch = {
+                draft, begin, RC_MIN(begin + rows, draft->count), {.heap = self->load->heap}};
+            rc_buffer_append(&self->tasks, &stretch, sizeof stretch);
+        }
+    }
+    rc_stretch *stretches = (rc_stretch *)self->tasks.data;
+    size_t count = self->tasks.size / sizeof *stretches;
+    rc_parallel(threads, count, task, self);
+    for (size_t i = 0; i < count; i++) {
+        rc_report_merge(&stretches[i].draft->report, &stretches[i].report);
+        rc_report_clear(&stretches[i].report);
+    }
+    return is_sound(self);
+}
+
+static bool link_tables(assembly *self)
+{
+    unsigned threads = self->threads;
+    for (size_t i = 0; i < self->count; i++)
+        threads = rc_link_changes_targets(self->drafts[i]->plan->info) ? 1 : threads;
+    return for_each_stretch(self, threads, link_stretch);
+}
+
+static void build_other_indexes(assembly *self)
+{
+    self->tasks.size = 0;
+    for (size_t i = 0; i < self->count; i++) {
+        const rowcast_table_info *info = self->drafts[i]->plan->info;
+        for (size_t index = 0; index < info->index_count; index++)
+            if (self->drafts[i]->report.status == ROWCAST_OK &&
+                (!info->indexes[index].unique ||
+                 rc_link_changes_index(info, &info->indexes[index])))
+                rc_buffer_append(&self->tasks, &(index_task){self->drafts[i], index, false},
+                                 sizeof(index_task));
+    }
+    const index_task *tasks = (const index_task *)self->tasks.data;
+    size_t count = self->tasks.size / sizeof *tasks;
+    rc_parallel(self->threads, count, build_index, self);
+    for (size_t i = 0; i < count; i++)
+        if (tasks[i].failed)
+            rc_draft_out_of_memory(tasks[i].draft);
+}
+
+static bool start_drafts(assembly *self, bool copies)
+{
+    rc_load *load = self->load;
+    size_t rows = 0;
+    for (size_t table = 0; table < load->request.schema->table_count; table++) {
+        if (!load->wanted[table])
+            continue;
+        rc_draft *draft = rc_draft_new(&load->plan->tables[table], load->heap, copies);
+        if (!draft)
+            return false;
+        rc_db_set_table(self->db, table, draft->table);
+        self->drafts[self->count++] = draft;
+        for (size_t i = 0; i < load->jobs[table].count; i++)
+            for (const rc_segment *each = load->jobs[table].items[i]->segments; each;
+                 each = each->next)
+                rows += each->count;
+    }
+    self->threads =
+        rows >= 4 * STRETCH_ROWS || load->reading.part_size ? load->request.options.threads : 1;
+    return true;
+}
+
+static void collect_faults(const assembly *self, rc_draft *draft, rowcast_report *report)
+{
+    rc_load *load = self->load;
+    size_t table = position_of(draft);
+    for (size_t i = 0; draft->report.status == ROWCAST_ERROR_DATA && i < load->jobs[table].count;
+         i++)
+        if (load->jobs[table].items[i]->layer || !load->read_base)
+            rc_locate_errors(load->jobs[table].items[i], &draft->report);
+    rc_report_merge(report, &draft->report);
+    rc_report_clear(&load->faults[table]);
+    load->faults[table] = draft->report;
+    draft->report = (rowcast_report){.heap = load->heap};
+    if (!load->request.options.rules)
+        rc_draft_free(draft);
+}
+
+void rc_load_assemble(rc_load *load, rc_db *db, bool copies, rowcast_report *report)
+{
+    const rowcast_options *options = &load->request.options;
+    assembly self = {
+        .load = load,
+        .db = db,
+        .folders = {load->reading.files, load->origin.folder ? load->origin.folder : ".",
+                    options->packages, options->package_count, load->read_base != NULL},
+        .drafts = rc_allocate_zeroed(load->heap, db->schema->table_count + 1, sizeof(rc_draft *)),
+        .tasks = {.heap = load->heap}};
+    bool started = self.drafts && start_drafts(&self, copies);
+    if (started && for_each_table(&self, join_table) &&
+        for_each_stretch(&self, self.threads, verify_stretch) &&
+        for_each_table(&self, index_table) && link_tables(&self))
+        build_other_indexes(&self);
+    if (!started || self.tasks.failed)
+        rc_report_fail(report, ROWCAST_ERROR_MEMORY);
+    for (size_t i = 0; i < self.count; i++)
+        collect_faults(&self, self.drafts[i], report);
+    rc_buffer_free(&self.tasks);
+    rc_release(load->heap, (void *)self.drafts);
+}

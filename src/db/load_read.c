@@ -1,0 +1,122 @@
+/* Reading a load's sources: small ones side by side, and large ones in parts. */
+#include "base/platform.h"
+#include "base/workers.h"
+#include "db/load.h"
+#include "read/read.h"
+
+/** A text file this large is worth all the threads. */
+#define LARGE_FILE ((uint64_t)1 << 20)
+
+/** Threads start only once reading has taken this long without them. */
+#define PATIENCE_NANOSECONDS 500000
+
+typedef struct source {
+    rc_job *job;
+    bool is_postponed;
+} source;
+
+typedef struct reader {
+    rc_load *load;
+    source *sources;
+    size_t count;
+} reader;
+
+static bool is_baked(const rc_load *load, const rc_job *job)
+{
+    return load->read_base && !job->layer;
+}
+
+/** Whether one opening of the source can serve several tables. */
+static bool is_shared(const rc_job *job)
+{
+    return job->server || job->format == ROWCAST_FORMAT_XLSX ||
+           job->format == ROWCAST_FORMAT_SQLITE;
+}
+
+static uint64_t size_of(const rc_job *job)
+{
+    rc_file file = {0};
+    bool is_open =
+        !job->server && rc_file_open(job->reading->files, job->place.file, &file) == ROWCAST_OK;
+    uint64_t size = is_open ? file.size : 0;
+    rc_file_close(&file);
+    return size;
+}
+
+static void read_job(const rc_load *load, rc_job *job)
+{
+    if (!rc_progress_step(load->reading.progress, 0))
+        rc_report_fail(&job->report, ROWCAST_CANCELLED);
+    else if (is_baked(load, job))
+        load->read_base(load->base_context, job);
+    else
+        rc_read(job);
+}
+
+static void read_unless_large(void *context, size_t task)
+{
+    const reader *self = context;
+    source *next = &self->sources[task];
+    next->is_postponed = !is_shared(next->job) && !is_baked(self->load, next->job) &&
+                         size_of(next->job) >= LARGE_FILE;
+    if (!next->is_postponed)
+        read_job(self->load, next->job);
+}
+
+static void read_sources(reader self)
+{
+    rc_reading *reading = &self.load->reading;
+    unsigned threads = reading->threads = self.load->request.options.threads;
+    uint64_t deadline = reading->part_size ? 0 : rc_os_now() + PATIENCE_NANOSECONDS;
+    for (; self.count && (threads == 1 || self.count == 1 || rc_os_now() < deadline); self.count--)
+        read_job(self.load, (self.sources++)->job);
+    reading->threads = reading->part_size ? threads : 1;
+    rc_parallel(threads, self.count, read_unless_large, &self);
+    reading->threads = threads;
+    for (size_t i = 0; i < self.count; i++)
+        if (self.sources[i].is_postponed)
+            read_job(self.load, self.sources[i].job);
+}
+
+/** Lists a job, or makes it the sibling of an earlier one on the same source. */
+static bool enlist(rc_job *job, rc_buffer *sources, rc_dict *last_jobs, rc_arena *arena)
+{
+    job->sibling = NULL;
+    if (is_shared(job)) {
+        rc_dict_entry *entry =
+            rc_dict_put(last_jobs, arena, rc_text_of(job->server ? "" : job->place.file));
+        if (!entry)
+            return false;
+        rc_job *last = entry->value;
+        entry->value = job;
+        if (last && last->format == job->format) {
+            last->sibling = job;
+            return true;
+        }
+    }
+    return rc_buffer_append(sources, &(source){.job = job}, sizeof(source));
+}
+
+void rc_load_read(rc_load *load)
+{
+    rc_buffer sources = {.heap = load->heap};
+    rc_arena arena = {.heap = load->heap};
+    rc_dict last_jobs = {0};
+    for (size_t table = 0; table < load->request.schema->table_count; table++) {
+        for (size_t i = 0; load->wanted[table] && i < load->jobs[table].count; i++) {
+            rc_job *job = load->jobs[table].items[i];
+            if (!job->segments && job->report.status == ROWCAST_OK &&
+                !enlist(job, &sources, &last_jobs, &arena))
+                rc_report_fail(&job->report, ROWCAST_ERROR_MEMORY);
+        }
+    }
+    reader self = {load, (source *)sources.data, sources.size / sizeof(source)};
+    uint64_t total = 0;
+    for (size_t i = 0; load->reading.progress && i < self.count; i++)
+        total += is_baked(load, self.sources[i].job) ? 0 : size_of(self.sources[i].job);
+    if (total)
+        atomic_fetch_add(&load->reading.progress->total, total);
+    read_sources(self);
+    rc_buffer_free(&sources);
+    rc_arena_free(&arena);
+}
