@@ -31,7 +31,7 @@ typedef struct rc_sax {
     bool stopped;
     bool undecodable; /**< libxml2 has read ahead to bytes that are not in the declared encoding. */
     bool has_attribute_list; /**< The DOCTYPE has one, which can change how values are spaced. */
-    size_t since_tag; /**< Bytes read since the last start tag. */
+    size_t since_tag;        /**< Bytes read since the last start tag. */
 } rc_sax;
 
 /** True if the whole document was read, well formed and not stopped. Reports its own faults. */

@@ -300,7 +300,10 @@ static bool make_pass(rc_workbook *workbook, rc_sheet *sheet, pass_kind kind, rc
 {
     rc_buffer empty = {.heap = workbook->archive.heap};
     sheet_pass pass = {
-        .markup = {.sax = {.start = on_start, .end = on_end, .text = rc_markup_on_text, .place = {.sheet = sheet->name}},
+        .markup = {.sax = {.start = on_start,
+                           .end = on_end,
+                           .text = rc_markup_on_text,
+                           .place = {.sheet = sheet->name}},
                    .text = empty},
         .workbook = workbook,
         .kind = kind,

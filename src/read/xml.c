@@ -30,11 +30,11 @@ typedef struct reader {
     const char *matches[RC_MAX_DEPTH]; /**< The name that last matched each step. */
 
     bool is_helper;
-    bool is_in_run;   /**< A record has been met since the last of its ancestors began. */
-    bool has_left;    /**< The parse has gone past the end of `shared`. */
-    bool has_paused;  /**< It stopped at `cursor`, in `paused`. */
-    bool is_whole;    /**< It got to the end of the document. */
-    uint64_t until;   /**< It pauses at the run's first element from here on. */
+    bool is_in_run;  /**< A record has been met since the last of its ancestors began. */
+    bool has_left;   /**< The parse has gone past the end of `shared`. */
+    bool has_paused; /**< It stopped at `cursor`, in `paused`. */
+    bool is_whole;   /**< It got to the end of the document. */
+    uint64_t until;  /**< It pauses at the run's first element from here on. */
     rc_cursor cursor;
     run paused;
     run shared; /**< The run that is being split. Helpers read it. */

@@ -19,7 +19,8 @@ static void advance(rc_position *position, const char **at, const char *end)
     }
 }
 
-/** Finds the next attribute in a well-formed tag: sets `*name`, and returns where its value ends. */
+/** Finds the next attribute in a well-formed tag: sets `*name`, and returns where its value ends.
+ */
 static const char *next_attribute(const char *at, const char *end, rc_text *name)
 {
     while (at < end && !rc_is_space(*at))

@@ -40,13 +40,13 @@ typedef struct rc_xml_walk {
     void (*stray)(struct rc_xml_walk *walk, rc_text text, rc_position position);
 
     rc_input *input;
-    rc_text unread;     /**< What the parser gets next. */
-    uint64_t offset;    /**< Where the text that it has got ends. */
-    size_t depth;       /**< How many elements are open. */
-    size_t replayed;    /**< How many of the ancestors' tags a resumed parse starts with. */
+    rc_text unread;  /**< What the parser gets next. */
+    uint64_t offset; /**< Where the text that it has got ends. */
+    size_t depth;    /**< How many elements are open. */
+    size_t replayed; /**< How many of the ancestors' tags a resumed parse starts with. */
     rc_xml_ancestors entered;
     xmlDictPtr names;
-    rc_position mark;   /**< Where the latest tag or text ended. */
+    rc_position mark; /**< Where the latest tag or text ended. */
     rc_arena arena;
     rc_xml_level *level; /**< The innermost, or NULL outside a tree. */
     rc_xml_level levels[RC_MAX_DEPTH];
