@@ -310,14 +310,24 @@ static void follow_path(reader *self, rc_text path, size_t matched)
     }
 }
 
+/** Whether an object fills the first line and another follows, which only JSON Lines allows. */
+static bool starts_like_lines(const rc_json *json)
+{
+    size_t length = strcspn(json->at, "\r\n");
+    rc_text line = rc_text_trim((rc_text){json->at, length});
+    const char *next = json->at + length + strspn(json->at + length, " \t\r\n");
+    return line.data[line.length - 1] == '}' && *next == '{';
+}
+
 static void read_root(reader *self)
 {
     rc_json *json = &self->json;
     const rc_job *job = self->binder.job;
     rc_text path = rc_text_of(job->source->path ? job->source->path : "");
-    bool is_lines = job->format == ROWCAST_FORMAT_JSONL;
-    bool is_record = rc_text_is(path, ".");
     char first = rc_json_peek(json);
+    bool is_lines =
+        job->format == ROWCAST_FORMAT_JSONL || (first == '{' && starts_like_lines(json));
+    bool is_record = rc_text_is(path, ".");
     if (!is_lines && !first && json->input->state == RC_INPUT_ENDED) {
         rc_json_stop(json, ROWCAST_CODE_SYNTAX, "the file is empty; write [] for no records");
     } else if (!is_lines && first && first != '[' && first != '{') {

@@ -27,18 +27,16 @@ bool rc_format_of(const char *path, rowcast_format *format)
     return false;
 }
 
-/** Excel's other formats go to the workbook reader too, which can say what is wrong with them. */
-static bool is_workbook(const rc_job *job)
+bool rc_is_workbook(rowcast_format format, const char *path)
 {
-    if (job->format != ROWCAST_FORMAT_AUTO)
-        return job->format == ROWCAST_FORMAT_XLSX;
-    rc_text extension = rc_path_extension(rc_text_of(job->place.file));
+    if (format != ROWCAST_FORMAT_AUTO)
+        return format == ROWCAST_FORMAT_XLSX;
+    rc_text extension = rc_path_extension(rc_text_of(path));
     return rc_text_is_caseless(extension, "xlsm") || rc_text_is_caseless(extension, "xls") ||
            rc_text_is_caseless(extension, "xlsb");
 }
 
-/** Looks at the first character that is no space, and leaves the input as it was. */
-static bool starts_like_json(rc_input *input)
+bool rc_starts_like_json(rc_input *input)
 {
     uint64_t begin = input->offset;
     rc_text text = {NULL, 0};
@@ -55,7 +53,7 @@ static void read_text(rc_job *job, rc_input *input)
         input->raw = !input->settled;
         rc_read_xml(job, input);
     } else if (job->format == ROWCAST_FORMAT_JSON || job->format == ROWCAST_FORMAT_JSONL ||
-               (job->format == ROWCAST_FORMAT_AUTO && starts_like_json(input))) {
+               (job->format == ROWCAST_FORMAT_AUTO && rc_starts_like_json(input))) {
         rc_read_json(job, input);
     } else if (input->state != RC_INPUT_FAILED) {
         rc_read_delimited(job, input);
@@ -75,7 +73,7 @@ void rc_read(rc_job *job)
             rc_report_fail(&sibling->report, job->report.status);
         return;
     }
-    if (is_workbook(job)) {
+    if (rc_is_workbook(job->format, job->place.file)) {
         rc_read_xlsx(job, &file);
     } else {
         rc_input input;

@@ -7,6 +7,12 @@
 /** The format of a path's extension, in any letter case. False if it is none of ours. */
 bool rc_format_of(const char *path, rowcast_format *format);
 
+/** Excel's other formats count too, since the workbook reader can say what is wrong with them. */
+bool rc_is_workbook(rowcast_format format, const char *path);
+
+/** Looks at the first character that is no space, and leaves the input as it was. */
+bool rc_starts_like_json(rc_input *input);
+
 /** Opens the job's file and reads it, for its siblings too. Faults go to the jobs. */
 void rc_read(rc_job *job);
 

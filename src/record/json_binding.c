@@ -94,6 +94,7 @@ typedef struct object {
     rc_frame *frame;
     const rc_slot *slot;
     postponed *variants;
+    bool has_tag;
 } object;
 
 static void put_by_meaning(rc_binder *binder, rc_json *json, rc_frame *frame,
@@ -111,19 +112,29 @@ static void put_by_meaning(rc_binder *binder, rc_json *json, rc_frame *frame,
         rc_json_skip(json, token);
 }
 
+static bool is_named(rc_text name, const char *wanted)
+{
+    return rc_text_is(name, wanted) || rc_names_match(name, rc_text_of(wanted));
+}
+
 static bool is_tag(const object *self, rc_text name)
 {
     const rc_slot *via = self->frame->via;
     return via && via->kind == ROWCAST_UNION && !self->slot->parent &&
-           rc_names_match(name, rc_text_of(via->type->tag));
+           is_named(name, via->type->tag);
 }
 
 static RC_NEVER_INLINE void put_unusual_member(rc_binder *binder, rc_json *json, object *self,
                                                rc_meaning *meaning)
 {
     move_to(binder, json, rc_json_position(json));
-    if ((meaning->verdict == RC_UNKNOWN && is_tag(self, meaning->name)) ||
-        !rc_meaning_use(binder, self->slot, meaning)) {
+    if (meaning->verdict != RC_FOUND && is_tag(self, meaning->name)) {
+        if (self->has_tag)
+            rc_bad_value(binder, self->frame->parent, self->frame->via, ROWCAST_CODE_DUPLICATE,
+                         "its tag %s is given twice", rc_quote(meaning->name).text);
+        self->has_tag = true;
+        skip_value(json);
+    } else if (!rc_meaning_use(binder, self->slot, meaning)) {
         skip_value(json);
     } else if (meaning->is_variant) {
         postponed *variant = rc_scratch(binder, sizeof *variant);
@@ -150,7 +161,7 @@ static void put_variants(rc_binder *binder, rc_json *json, const object *self)
 /** Reads the members of the object that has just been entered into the children of `slot`. */
 static void put_members(rc_binder *binder, rc_json *json, rc_frame *frame, const rc_slot *slot)
 {
-    object self = {frame, slot, NULL};
+    object self = {.frame = frame, .slot = slot};
     rc_gaps *gaps = rc_gaps_of(binder, slot);
     if (RC_UNLIKELY(!gaps)) {
         rc_json_run_out_of_memory(json);
@@ -186,7 +197,7 @@ static rc_json_token find_member(rc_json *json, const char *wanted)
     rc_json_mark start = rc_json_here(json);
     rc_json_token value = {.kind = RC_JSON_NULL, .position = rc_json_position(json)};
     for (rc_json_token name; rc_json_member(json, &name); skip_value(json)) {
-        if (rc_text_is(name.text, wanted) || rc_names_match(name.text, rc_text_of(wanted))) {
+        if (is_named(name.text, wanted)) {
             value = rc_json_value(json);
             break;
         }
@@ -280,16 +291,24 @@ static void put_flag_list(rc_binder *binder, rc_json *json, rc_frame *frame, con
 static void put_entry(rc_binder *binder, rc_json *json, rc_frame *frame, const rc_slot *slot)
 {
     const char *const *names = slot->field->entries;
+    const rc_frame *outer = frame;
     const rc_slot *owner = slot;
     rc_json_token key = find_member(json, names[0]);
     rc_json_kind kind = find_member(json, names[1]).kind;
     rc_cell cell = cell_of(&key);
     bool entered =
         !json->fault && rc_enter_entry(binder, &frame, &slot, &cell, kind != RC_JSON_ARRAY);
+    bool seen[2] = {false, false};
     for (rc_json_token name; rc_json_member(json, &name);) {
-        bool is_value = rc_names_match(name.text, rc_text_of(names[1]));
-        if (!is_value && !rc_names_match(name.text, rc_text_of(names[0])))
+        bool is_value = is_named(name.text, names[1]);
+        move_to(binder, json, name.position);
+        if (!is_value && !is_named(name.text, names[0]))
             rc_warn_unknown(binder, owner, name.text);
+        else if (seen[is_value])
+            entered = rc_bad_value(binder, outer, owner, ROWCAST_CODE_DUPLICATE,
+                                   "an entry gives \"%s\" twice", names[is_value]);
+        else
+            seen[is_value] = true;
         if (is_value && entered)
             put_next_slowly(binder, json, frame, slot);
         else
