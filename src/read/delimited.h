@@ -33,6 +33,13 @@ static inline uint64_t rc_delimited_offset(const rc_delimited *reader)
     return reader->input->offset + (uint64_t)(reader->at - reader->input->start);
 }
 
+/** Goes to the row at `offset`, which lies in the window or at its end. */
+static inline void rc_delimited_move(rc_delimited *reader, uint64_t offset, uint32_t line)
+{
+    reader->at = reader->input->start + (offset - reader->input->offset);
+    reader->line = line;
+}
+
 /** Gives `take` every row, empty ones too, until it wants no more. False after a fault. */
 bool rc_delimited_read(rc_input *input, char separator, bool quotes, rc_row_fn *take,
                        void *context);

@@ -2,9 +2,7 @@
 #include "read/delimited.h"
 #include "read/grid.h"
 #include "read/read.h"
-
-/** How much of a file shows how many records the rest will have. */
-#define SAMPLE ((uint64_t)48 << 10)
+#include "read/split.h"
 
 static void open_reader(rc_delimited *reader, const rc_job *job, rc_input *input, char separator)
 {
@@ -54,21 +52,106 @@ static rc_grid_kind kind_for(char separator)
     return separator == ';' ? RC_GRID_SEMICOLONS : RC_GRID_TEXT;
 }
 
+/* Records ---------------------------------------------------------------------------------- */
+
+typedef struct table_reader {
+    rc_delimited rows;
+    rc_grid *grid;
+    rc_grid_outline outline;
+} table_reader;
+
+static bool read_until(void *context, rc_cursor *cursor, uint64_t until, bool moved)
+{
+    table_reader *self = context;
+    if (moved)
+        rc_delimited_move(&self->rows, cursor->offset, cursor->position.line);
+    for (rc_row row;;) {
+        *cursor = (rc_cursor){rc_delimited_offset(&self->rows), {self->rows.line, 1}};
+        if (cursor->offset >= until && !self->outline.is_multirow)
+            return true;
+        if (!rc_delimited_next(&self->rows, &row))
+            return false;
+        if (cursor->offset >= until && rc_grid_break_before(self->grid, &row)) {
+            rc_delimited_move(&self->rows, cursor->offset, row.line);
+            return true;
+        }
+        if (!rc_grid_row(self->grid, &row))
+            return false;
+    }
+}
+
+static void *open_helper(const void *context, rc_job *job, rc_input *input, rc_binder **binder)
+{
+    const table_reader *lead = context;
+    table_reader *self = rc_allocate(job->reading->heap, sizeof *self);
+    rc_grid *grid = self ? rc_grid_fork(lead->grid, job) : NULL;
+    if (!grid) {
+        rc_release(job->reading->heap, self);
+        return NULL;
+    }
+    open_reader(&self->rows, job, input, lead->rows.separator);
+    self->grid = grid;
+    self->outline = lead->outline;
+    *binder = rc_grid_binder(grid);
+    return self;
+}
+
+static void close_helper(void *context)
+{
+    table_reader *self = context;
+    rc_heap *heap = self->rows.cells.heap;
+    rc_delimited_close(&self->rows);
+    rc_grid_close(self->grid, false);
+    rc_release(heap, self);
+}
+
+/** How much a line is like a record's first, from 0 to 2. It may be the end of a quoted cell. */
+static int likeness(const table_reader *lead, const char *line)
+{
+    size_t column = 0;
+    bool is_quoted = false;
+    bool is_led = !lead->outline.is_multirow;
+    for (const char *at = line; *at && *at != '\n' && *at != '\r'; at++) {
+        if (*at == lead->rows.separator && !is_quoted)
+            column++;
+        else if (*at == '"')
+            is_quoted = lead->rows.quotes && !is_quoted;
+        else
+            is_led |= column == lead->outline.leader;
+    }
+    return is_led ? 1 + (!is_quoted && column + 1 == lead->outline.width) : 0;
+}
+
+static const char *guess_record(const void *lead, rc_text text)
+{
+    const char *best = NULL;
+    for (const char *at = text.data + 1; at < text.data + text.length; at++) {
+        bool starts_line = at[-1] == '\n' || (at[-1] == '\r' && *at != '\n');
+        int score = starts_line ? likeness(lead, at) : 0;
+        if (score > 1)
+            return at;
+        if (score && !best)
+            best = at;
+    }
+    return best;
+}
+
 void rc_read_delimited(rc_job *job, rc_input *input)
 {
+    static const rc_splitter splitter = {open_helper, close_helper, guess_record, read_until};
     char separator = choose_separator(job, input);
-    rc_grid *grid = rc_grid_open(job, kind_for(separator), NULL);
-    if (!grid)
+    table_reader self = {.grid = rc_grid_open(job, kind_for(separator), NULL)};
+    if (!self.grid)
         return;
-    rc_delimited reader;
-    open_reader(&reader, job, input, separator);
-    bool is_sized = false;
-    for (rc_row row; rc_delimited_next(&reader, &row) && rc_grid_row(grid, &row);) {
-        if (!is_sized && rc_delimited_offset(&reader) >= SAMPLE) {
-            rc_grid_expect(grid, rc_delimited_offset(&reader), input->limit);
-            is_sized = true;
-        }
+    open_reader(&self.rows, job, input, separator);
+    bool goes_on = true;
+    for (rc_row row; goes_on && !rc_grid_is_steady(self.grid);)
+        goes_on = rc_delimited_next(&self.rows, &row) && rc_grid_row(self.grid, &row);
+    if (goes_on) {
+        self.outline = rc_grid_outline_of(self.grid);
+        rc_split(&splitter, &self, rc_grid_binder(self.grid), input,
+                 (rc_cursor){rc_delimited_offset(&self.rows), {self.rows.line, 1}});
     }
-    rc_delimited_close(&reader);
-    rc_grid_close(grid, !reader.failed);
+    rc_delimited_close(&self.rows);
+    rc_grid_close(self.grid, !self.rows.failed);
 }

@@ -16,6 +16,7 @@ struct rc_grid {
     grid_stage stage;
     rc_grid_fit fit;
     size_t demand;
+    rc_row header[2];
     rc_grid_store top;     /**< The rows that came while the header was not settled. */
     rc_grid_store turned;  /**< All of a transposed grid. */
     size_t widest;         /**< Of the rows of a transposed grid. */
@@ -70,13 +71,6 @@ void rc_grid_demand(rc_grid *probe, size_t fields)
     probe->demand = fields;
 }
 
-void rc_grid_expect(rc_grid *grid, uint64_t bytes, uint64_t total)
-{
-    /* An open record points into the rows, which would move. */
-    if (grid->stage == READING && !grid->body.is_open)
-        rc_binder_expect(&grid->binder, bytes, total);
-}
-
 static bool stop(rc_grid *grid)
 {
     grid->stage = DONE;
@@ -91,11 +85,6 @@ static bool out_of_memory(rc_grid *grid)
 
 /* The header ------------------------------------------------------------------------------- */
 
-typedef struct header_rows {
-    rc_grid *grid;
-    rc_row rows[2];
-} header_rows;
-
 static uint32_t last_header_row(const rc_grid *grid)
 {
     return grid->fit.header + grid->options.two_headers;
@@ -103,17 +92,25 @@ static uint32_t last_header_row(const rc_grid *grid)
 
 static bool copy_header_row(void *context, const rc_row *row)
 {
-    header_rows *header = context;
-    rc_grid *grid = header->grid;
+    rc_grid *grid = context;
     if (row->number < grid->fit.header || row->number > last_header_row(grid))
         return row->number < grid->fit.header;
     rc_cell *cells = RC_NEW(&grid->binder.arena, rc_cell, row->count);
     if (!cells)
         return out_of_memory(grid);
-    rc_row *copy = &header->rows[row->number - grid->fit.header];
+    rc_row *copy = &grid->header[row->number - grid->fit.header];
     *copy = *row;
     copy->cells = memcpy(cells, row->cells, row->count * sizeof *cells);
     return true;
+}
+
+static size_t name_columns(rc_grid *grid, const rc_row *header)
+{
+    if (grid->options.header != ROWCAST_NO_HEADER)
+        return rc_columns_name(&grid->body.columns, &header[0],
+                               grid->options.two_headers ? &header[1] : NULL);
+    rc_columns_name_in_order(&grid->body.columns);
+    return 0;
 }
 
 static void report_no_header(rc_grid *grid)
@@ -160,15 +157,13 @@ static bool start_body(rc_grid *grid, uint32_t header_line)
 /** Takes the best row so far as the header, and reads the rows that were kept. */
 static bool settle_header(rc_grid *grid, bool whole)
 {
-    header_rows header = {.grid = grid};
     bool is_given = grid->options.header > 0;
     if (is_given)
         grid->fit.header = (uint32_t)grid->options.header;
     if (is_given || (grid->fit.fields && !grid->probed)) {
-        if (!rc_grid_store_replay(&grid->top, copy_header_row, &header) || grid->stage == DONE)
+        if (!rc_grid_store_replay(&grid->top, copy_header_row, grid) || grid->stage == DONE)
             return out_of_memory(grid);
-        grid->fit.fields = rc_columns_name(&grid->body.columns, &header.rows[0],
-                                           grid->options.two_headers ? &header.rows[1] : NULL);
+        grid->fit.fields = name_columns(grid, grid->header);
     }
     if (!grid->fit.fields) {
         grid->fit.header = 0;
@@ -176,7 +171,7 @@ static bool settle_header(rc_grid *grid, bool whole)
             report_no_header(grid);
         return stop(grid);
     }
-    if (!start_body(grid, header.rows[0].line ? header.rows[0].line : header.rows[1].line))
+    if (!start_body(grid, grid->header[0].line ? grid->header[0].line : grid->header[1].line))
         return false;
     if (!rc_grid_store_replay(&grid->top, take_body_row, grid))
         return out_of_memory(grid);
@@ -296,4 +291,50 @@ rc_grid_fit rc_grid_close(rc_grid *grid, bool whole)
     rc_grid_store_free(&grid->turned);
     rc_release(heap, grid);
     return fit;
+}
+
+/* Threads ---------------------------------------------------------------------------------- */
+
+bool rc_grid_is_steady(const rc_grid *grid)
+{
+    return grid->stage == READING && grid->body.is_past_top;
+}
+
+rc_grid *rc_grid_fork(const rc_grid *grid, rc_job *job)
+{
+    rc_grid *fork = rc_grid_open(job, grid->body.kind, NULL);
+    if (!fork)
+        return NULL;
+    name_columns(fork, grid->header);
+    if (!start_body(fork, 0)) {
+        rc_grid_close(fork, false);
+        return NULL;
+    }
+    /* The faults of the header have been told. */
+    rc_report_clear(&fork->binder.segment->report);
+    fork->first_record = 0;
+    fork->body.is_past_top = true;
+    return fork;
+}
+
+rc_binder *rc_grid_binder(rc_grid *grid)
+{
+    return &grid->binder;
+}
+
+rc_grid_outline rc_grid_outline_of(const rc_grid *grid)
+{
+    const rc_columns *columns = &grid->body.columns;
+    rc_column_list leaders = columns->keys.count ? columns->keys : columns->plain;
+    return (rc_grid_outline){columns->all.count, columns->has_multirow,
+                             leaders.count ? leaders.items[0].index : 0};
+}
+
+bool rc_grid_break_before(rc_grid *grid, const rc_row *next)
+{
+    if (!rc_grid_body_starts_record(&grid->body, next))
+        return false;
+    if (!rc_grid_body_end(&grid->body))
+        stop(grid);
+    return true;
 }

@@ -27,9 +27,6 @@ rc_grid *rc_grid_probe(rc_job *job);
 /** Tells a probe that only a header which names more fields than this is of interest. */
 void rc_grid_demand(rc_grid *probe, size_t fields);
 
-/** Sizes the rows for the whole source, after the rows so far took `bytes` of `total`. */
-void rc_grid_expect(rc_grid *grid, uint64_t bytes, uint64_t total);
-
 /** An rc_row_fn. It returns false once it wants no more rows. */
 bool rc_grid_row(void *grid, const rc_row *row);
 
@@ -42,5 +39,27 @@ typedef struct rc_grid_fit {
 
 /** Ends the last record and frees the grid. `whole` is false if the reader stopped at a fault. */
 rc_grid_fit rc_grid_close(rc_grid *grid, bool whole);
+
+/* For readers that split a source among threads. ------------------------------------------- */
+
+/** Whether all that sets the top of a grid apart lies behind, so that any row may come next. */
+bool rc_grid_is_steady(const rc_grid *grid);
+
+/** Another grid on `job`, for later rows of a steady one that may be reading meanwhile. */
+rc_grid *rc_grid_fork(const rc_grid *grid, rc_job *job);
+
+struct rc_binder *rc_grid_binder(rc_grid *grid);
+
+/** What tells the start of a record. It stays the same once the grid is steady. */
+typedef struct rc_grid_outline {
+    size_t width;
+    bool is_multirow;
+    size_t leader; /**< If so: a column that is filled only in a record's first row. */
+} rc_grid_outline;
+
+rc_grid_outline rc_grid_outline_of(const rc_grid *grid);
+
+/** Ends a `@multirow` record if `next`, the row to come, is sure to start another. */
+bool rc_grid_break_before(rc_grid *grid, const rc_row *next);
 
 #endif

@@ -302,6 +302,18 @@ static bool continues(const rc_grid_body *body, const rc_row *row)
     return body->is_open && !find_fresh_value(row, columns->all);
 }
 
+bool rc_grid_body_starts_record(const rc_grid_body *body, const rc_row *row)
+{
+    const rc_columns *columns = &body->columns;
+    if (!find_fresh_value(row, columns->keys.count ? columns->keys : columns->all))
+        return false;
+    size_t width = RC_MIN(row->count, columns->all.count);
+    rc_row past = {.cells = row->cells + width, .count = row->count - width};
+    return !count_values(&past) && rc_delimited_swallower(row, columns->all.count) == row->count &&
+           (!is_marked(&row->cells[rc_row_first_value(row)]) ||
+            columns->binder->job->source->comments == ROWCAST_NO);
+}
+
 static void continue_record(rc_grid_body *body, const rc_row *row)
 {
     const rc_column *stray = find_fresh_value(row, body->columns.all);

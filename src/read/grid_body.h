@@ -23,6 +23,9 @@ bool rc_grid_body_row(rc_grid_body *body, const rc_row *row);
 /** Ends a record that could still have been continued. False if reading should stop. */
 bool rc_grid_body_end(rc_grid_body *body);
 
+/** Whether a row of text is sure to start a record. It reports nothing. */
+bool rc_grid_body_starts_record(const rc_grid_body *body, const rc_row *row);
+
 /** Reports a row above the header that looks like a record. */
 void rc_grid_body_title(rc_grid_body *body, const rc_row *row);
 
