@@ -96,18 +96,16 @@ static bool glob_ignores(rc_text pattern, rc_text name)
     char lower[2][RC_LONGEST_NAME];
     rc_text texts[] = {pattern, name};
     for (size_t i = 0; i < RC_COUNT(texts) && texts[i].length <= RC_LONGEST_NAME; i++) {
-        for (size_t at = 0; at < texts[i].length; at++) {
-            char c = texts[i].data[at];
-            lower[i][at] = (char)(c >= 'A' && c <= 'Z' ? c | 0x20 : c);
-        }
+        for (size_t at = 0; at < texts[i].length; at++)
+            lower[i][at] = rc_lower(texts[i].data[at]);
         texts[i].data = lower[i];
     }
     return rc_glob_match(texts[0], texts[1]) || rc_names_match(pattern, name);
 }
 
-static bool is_ignored(const rowcast_table_info *table, rc_text name)
+bool rc_is_ignored_name(const rowcast_table_info *table, rc_text name)
 {
-    if (table->flags & ROWCAST_TABLE_PARTIAL || rc_text_is(name, "$schema"))
+    if (rc_text_is(name, "$schema"))
         return true;
     for (const char *const *glob = table->ignore; glob && *glob; glob++) {
         if (glob_ignores(rc_text_of(*glob), name))
@@ -216,7 +214,8 @@ void rc_warn_unknown(rc_binder *binder, const rc_slot *slot, rc_text name)
     if (!entry || entry->value)
         return;
     entry->value = binder;
-    if (is_ignored(binder->table->info, name))
+    const rowcast_table_info *table = binder->table->info;
+    if (table->flags & ROWCAST_TABLE_PARTIAL || rc_is_ignored_name(table, name))
         return;
     if (!name.length) {
         rc_bad_source(binder, ROWCAST_WARNING, ROWCAST_CODE_NAME,

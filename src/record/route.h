@@ -82,6 +82,9 @@ void rc_meaning_note(rc_binder *binder, const rc_meaning *meaning);
  */
 bool rc_meaning_use(rc_binder *binder, const rc_slot *slot, rc_meaning *meaning);
 
+/** Whether a name is `$schema`, or matches one of the table's `@ignore` globs. */
+bool rc_is_ignored_name(const rowcast_table_info *table, rc_text name);
+
 /** Warns of a name that means nothing in `slot`, once a source, unless the table ignores it. */
 void rc_warn_unknown(rc_binder *binder, const rc_slot *slot, rc_text name);
 
