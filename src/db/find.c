@@ -2,6 +2,8 @@
 #include "db/find.h"
 
 #include "read/read.h"
+#include "read/server.h"
+#include "untyped/index_tree.h"
 
 const rowcast_source rc_no_options = {.glob = NULL};
 
@@ -133,10 +135,21 @@ size_t rc_finder_add_matches(rc_finder *finder, const char *folder, const rowcas
                     rc_quote(rc_text_of(source->glob)).text);
     if (status != ROWCAST_OK)
         return 1;
-    for (size_t i = 0; i < matches.count; i++)
+    /* The index tree's own file is no table's, unless a source names it outright. */
+    const char *index = strchr(source->glob, '*')
+                            ? rc_path_join(&load->arena, folder, rc_text_of(RC_INDEX_FILE))
+                            : "";
+    size_t count = 0;
+    for (size_t i = 0; index && i < matches.count; i++) {
+        if (strcmp(matches.items[i].name, index) == 0)
+            continue;
         rc_finder_add(finder, matches.items[i].name, source,
                       source->patch ? ++finder->layer : layer);
-    return matches.count;
+        count++;
+    }
+    if (!index)
+        rc_report_fail(finder->report, ROWCAST_ERROR_MEMORY);
+    return count;
 }
 
 /* The data --------------------------------------------------------------------------------- */
@@ -222,7 +235,7 @@ static void find_in_data(rc_finder *finder)
     if (load->request.from && finder->info == load->request.only) {
         rc_finder_add(finder, load->request.from, first, 0);
     } else if (on_server || origin->kind == RC_ORIGIN_SQLITE) {
-        rc_job *job = add_job(finder, origin->path, first, 0);
+        rc_job *job = add_job(finder, on_server ? origin->server->name : origin->path, first, 0);
         if (job) {
             job->server = on_server ? origin->server : NULL;
             job->format = ROWCAST_FORMAT_SQLITE;

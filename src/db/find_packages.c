@@ -1,5 +1,7 @@
 /* Finding a table's files in a package. */
+#include "base/inside.h"
 #include "db/find.h"
+#include "untyped/index_tree.h"
 
 /** Whether a glob could match anything in the folder. It never leads out of one. */
 static bool could_match(const rc_folder *folder, const char *glob)
@@ -109,6 +111,9 @@ void rc_find_in_package(rc_finder *finder, const char *package)
         else
             rc_report_fail(finder->report, ROWCAST_ERROR_MEMORY);
         job->package = package;
+        if (!rc_path_is_inside(job->reading->files, package, job->place.file))
+            rc_report_error(&job->report, ROWCAST_CODE_SOURCE, &job->place,
+                            "the file leads outside its package");
     }
 }
 
@@ -171,7 +176,7 @@ void rc_warn_of_unread(rc_load *load, const char *package, rowcast_report *repor
         while (file && file->name != name)
             file = file->namesake;
         bool is_unread = file && !rc_dict_get(&load->patch_files, rc_text_of(file->path));
-        if (is_unread && *name != '.' && *name != '~')
+        if (is_unread && *name != '.' && *name != '~' && strcmp(name, RC_INDEX_FILE) != 0)
             warn_if_near(load, name, file->path, report);
     }
 }

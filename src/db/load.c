@@ -6,6 +6,7 @@
 #include "base/platform.h"
 #include "base/workers.h"
 #include "table/rules.h"
+#include "untyped/index_tree.h"
 
 static bool copy_text(rc_arena *arena, const char **text)
 {
@@ -15,8 +16,19 @@ static bool copy_text(rc_arena *arena, const char **text)
     return *text != NULL;
 }
 
-static bool copy_request(rc_request *request, rc_arena *arena)
+/** Replaces `*object` with a copy of its `size` bytes, unless it is NULL. */
+static bool copy_object(rc_arena *arena, void *object, size_t size)
 {
+    const void *original = rc_pointer_load(object);
+    void *copy = original ? rc_arena_zeroed(arena, 1, size) : NULL;
+    if (copy)
+        rc_pointer_store(object, memcpy(copy, original, size));
+    return copy || !original;
+}
+
+bool rc_request_copy(rc_request *request, const rc_request *from, rc_arena *arena)
+{
+    *request = *from;
     rowcast_options *options = &request->options;
     const char **packages = RC_NEW(arena, const char *, options->package_count + 1);
     rowcast_variable *variables = RC_NEW(arena, rowcast_variable, options->variable_count + 1);
@@ -33,10 +45,8 @@ static bool copy_request(rc_request *request, rc_arena *arena)
     }
     options->packages = options->package_count ? packages : NULL;
     options->variables = options->variable_count ? variables : NULL;
-    /* The heap and the file system have their own copies of these. */
-    options->allocator = NULL;
-    options->files = NULL;
-    return copied;
+    return copied && copy_object(arena, (void *)&options->allocator, sizeof *options->allocator) &&
+           copy_object(arena, (void *)&options->files, sizeof *options->files);
 }
 
 static const char *wrong_argument(const rc_request *request)
@@ -81,7 +91,7 @@ static bool start(rc_load *load, rowcast_report *report)
     load->wanted = RC_NEW(&load->arena, bool, count + 1);
     load->faults = RC_NEW(&load->arena, rowcast_report, count + 1);
     if (!load->reading.files || !load->jobs || !load->wanted || !load->faults ||
-        !copy_request(request, &load->arena))
+        !rc_request_copy(request, request, &load->arena))
         return rc_report_fail(report, ROWCAST_ERROR_MEMORY);
     for (size_t i = 0; i < count; i++) {
         load->wanted[i] = true;
@@ -217,8 +227,8 @@ bool rc_load_want(rc_load *load, size_t table, rowcast_report *report)
 static void warn_of_unused_variant(const rc_load *load, rowcast_report *report)
 {
     /* A lazy db cannot know what its other files have. */
-    bool is_used = !load->reading.variant || load->read_base || load->request.options.lazy ||
-                   report->status != ROWCAST_OK;
+    bool is_used = !load->reading.variant || load->origin.kind == RC_ORIGIN_SNAPSHOT ||
+                   load->request.options.lazy || report->status != ROWCAST_OK;
     for (size_t table = 0; table < load->request.schema->table_count; table++)
         for (size_t i = 0; i < load->jobs[table].count; i++)
             for (const rc_segment *each = load->jobs[table].items[i]->segments; each;
@@ -232,6 +242,14 @@ static void warn_of_unused_variant(const rc_load *load, rowcast_report *report)
 
 void rc_load_finish(rc_load *load, rc_db *db, rowcast_report *report)
 {
+    if (load->base_index) {
+        db->index = load->base_index;
+        load->base_index = NULL;
+    }
+    if (!load->request.only)
+        rc_index_tree_merge(&db->index,
+                            load->origin.kind == RC_ORIGIN_FOLDER ? load->origin.path : NULL,
+                            &load->request.options, load->reading.files, report);
     warn_of_unused_variant(load, report);
     rc_rules_run(&load->request.options, db, report);
     if (load->request.options.strict)

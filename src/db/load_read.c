@@ -29,15 +29,15 @@ static bool is_baked(const rc_load *load, const rc_job *job)
 /** Whether one opening of the source can serve several tables. */
 static bool is_shared(const rc_job *job)
 {
-    return job->server || job->format == ROWCAST_FORMAT_XLSX ||
-           job->format == ROWCAST_FORMAT_SQLITE;
+    return job->format == ROWCAST_FORMAT_XLSX || job->format == ROWCAST_FORMAT_SQLITE;
 }
 
 static uint64_t size_of(const rc_job *job)
 {
+    /* Closing a SQLite file would drop the locks that this process has on it. */
     rc_file file = {0};
-    bool is_open =
-        !job->server && rc_file_open(job->reading->files, job->place.file, &file) == ROWCAST_OK;
+    bool is_open = job->format != ROWCAST_FORMAT_SQLITE &&
+                   rc_file_open(job->reading->files, job->place.file, &file) == ROWCAST_OK;
     uint64_t size = is_open ? file.size : 0;
     rc_file_close(&file);
     return size;

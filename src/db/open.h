@@ -20,6 +20,9 @@ typedef struct rc_request {
 /** Reports a request whose arguments are wrong. */
 bool rc_request_check(const rc_request *request, rowcast_report *report);
 
+/** Copies a checked request, with all the text and hooks that it points to. False on failure. */
+bool rc_request_copy(rc_request *request, const rc_request *from, rc_arena *arena);
+
 /** rowcast_open. */
 rowcast_status rc_open(const rc_request *request, rowcast_db **db, rowcast_report **report);
 

@@ -30,7 +30,7 @@ static void on_value(void *context, const rc_place *record, const char *path, co
 
 void rc_locate(const rc_job *job, rc_sought *values, size_t count)
 {
-    if (!count || job->server || job->format == ROWCAST_FORMAT_SQLITE)
+    if (!count || job->format == ROWCAST_FORMAT_SQLITE)
         return;
     search self = {values, count};
     rc_reading reading = {.heap = job->reading->heap,

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "base/boolean.h"
 #include "base/datetime.h"
 
 /* A spreadsheet keeps 15 digits, and a double holds every integer up to 2^53. */
@@ -111,15 +112,10 @@ static bool read_real(rc_scalar_reader *reader, rc_text text, rc_number_style st
 
 static bool read_boolean(rc_scalar_reader *reader, rc_text text, int64_t *value)
 {
-    static const char *const words[] = {"false", "true", "0", "1", "no", "yes",
-                                        "off",   "on",   "f", "t", "n",  "y"};
-    for (size_t i = 0; i < RC_COUNT(words); i++) {
-        if (rc_text_is_caseless(text, words[i])) {
-            *value = (int64_t)(i % 2);
-            return true;
-        }
-    }
-    return complain(reader, ROWCAST_CODE_VALUE, text, "is not true or false");
+    bool truth = false;
+    bool is_read = rc_read_boolean(text, &truth);
+    *value = truth;
+    return is_read || complain(reader, ROWCAST_CODE_VALUE, text, "is not true or false");
 }
 
 static bool read_datetime(rc_scalar_reader *reader, const rc_cell *cell, rc_text text,

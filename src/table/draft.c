@@ -265,8 +265,9 @@ void rc_spot_report_clash(const rc_spot *spot, rowcast_report *report, rowcast_s
     rc_buffer text = {.heap = report->heap};
     rc_place place = rc_segment_place(first->segment, first->position, rc_spot_top(spot));
     rc_place_write(&text, &place);
-    rc_spot_report(spot, report, severity, ROWCAST_CODE_DUPLICATE, "%s is already used at %s", what,
-                   rc_buffer_text(&text));
+    rc_spot_report(spot, report, severity, ROWCAST_CODE_DUPLICATE, "%s is already used at %s%s",
+                   what, rc_buffer_text(&text),
+                   severity == ROWCAST_WARNING ? "; the record is skipped" : "");
     if (text.failed)
         rc_report_fail(report, ROWCAST_ERROR_MEMORY);
     rc_buffer_free(&text);

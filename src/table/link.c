@@ -12,14 +12,16 @@ static bool spans_only(const rowcast_index_info *index, size_t field)
     return index->field_count == 1 && index->fields[0] == field;
 }
 
-static const void *find_target(const rc_table *table, size_t field, const rowcast_key *key)
+const void *rc_ref_target(const rowcast_db *db, const rowcast_type *ref, const rowcast_key *key)
 {
-    const rowcast_table_info *info = table->info;
+    const rowcast_table *table = db->tables[ref->table];
+    const rowcast_table_info *info = &rc_db_of(db)->schema->tables[ref->table];
+    size_t field = ref->target;
     if (spans_only(&info->key, field))
-        return rowcast_table_find(&table->view, key);
+        return rowcast_table_find(table, key);
     for (size_t i = 0; i < info->index_count; i++)
         if (info->indexes[i].unique && spans_only(&info->indexes[i], field))
-            return rowcast_table_find_unique(&table->view, i, key);
+            return rowcast_table_find_unique(table, i, key);
     return NULL;
 }
 
@@ -64,8 +66,7 @@ static void link_slot(void *context, const rc_frame *frame, const rc_slot *slot)
     }
     if (!rc_key_load(slot->type, value, &key))
         return;
-    const void *target =
-        find_target(rc_db_table(self->db, slot->type->table), slot->type->target, &key);
+    const void *target = rc_ref_target(&self->db->view, slot->type, &key);
     if (RC_UNLIKELY(!target))
         report_dangling(self, frame, slot, key);
     /* A ref that is an error keeps its key, since it may be the key of its record. */

@@ -1,4 +1,5 @@
 /* Missing values and the schema's checks, on a draft's final rows. */
+#include "base/inside.h"
 #include "record/check.h"
 #include "table/verify.h"
 
@@ -20,7 +21,7 @@ static void reject(verifier *self, const rc_frame *frame, const rc_slot *slot, r
         self->note->flags |= RC_DROPPED;
     if (is_lenient || !rc_spot_is_inherited(&spot))
         rc_spot_report(&spot, &self->stretch->report, is_lenient ? ROWCAST_WARNING : ROWCAST_ERROR,
-                       code, "%s", complaint);
+                       code, "%s%s", complaint, is_lenient ? "; the record is skipped" : "");
 }
 
 static void on_missing(void *context, const rc_frame *frame, const rc_slot *slot)
@@ -35,9 +36,11 @@ static void on_missing(void *context, const rc_frame *frame, const rc_slot *slot
         reject(self, frame, slot, ROWCAST_CODE_MISSING, "the value is missing");
 }
 
-static bool file_exists(verifier *self, const char *folder, const char *path)
+static bool file_exists(verifier *self, const char *folder, const char *path, bool is_trusted)
 {
     const char *whole = rc_path_join(&self->scratch, folder, rc_text_of(path));
+    if (whole && !is_trusted && !rc_path_is_inside(self->folders->files, folder, whole))
+        return false;
     rc_file file = {0};
     rowcast_status status =
         whole ? rc_file_open(self->folders->files, whole, &file) : ROWCAST_ERROR_MEMORY;
@@ -67,9 +70,9 @@ static void check_file(verifier *self, const rc_frame *frame, const rc_slot *slo
     rc_arena_reset(&self->scratch);
     const char *path = rc_path_join(&self->scratch, slot->field->file, name);
     bool is_below = path && stays_below(name);
-    bool exists = is_below && file_exists(self, folders->data, path);
+    bool exists = is_below && file_exists(self, folders->data, path, true);
     for (size_t i = 0; is_below && !exists && i < folders->package_count; i++)
-        exists = file_exists(self, folders->packages[i], path);
+        exists = file_exists(self, folders->packages[i], path, false);
     if (exists)
         return;
     const char *complaint =
