@@ -245,9 +245,10 @@ static void add_text(rc_xml_walk *walk, rc_xml_level *level, rc_text piece)
     rc_cell *cell = &level->node->cell;
     size_t length = cell->length + piece.length;
     if (RC_UNLIKELY(length > RC_MAX_VALUE)) {
-        if (rc_text_trim(piece).length)
+        size_t room = RC_MAX_VALUE - cell->length;
+        if (rc_text_trim(rc_text_after(piece, room)).length)
             rc_sax_fail(&walk->sax, ROWCAST_CODE_LIMIT, RC_TOO_LONG);
-        piece.length = RC_MAX_VALUE - cell->length;
+        piece.length = room;
         length = RC_MAX_VALUE;
     }
     char *text = (char *)cell->text;
