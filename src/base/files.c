@@ -97,16 +97,30 @@ rowcast_status rc_file_open(rc_files *files, const char *path, rc_file *file)
     return status;
 }
 
-bool rc_source_open(rc_files *files, const char *path, rc_file *file, rowcast_report *report,
+rowcast_status rc_file_find(rc_files *files, const char *path)
+{
+    rc_file file = {0};
+    rowcast_status status;
+    if (rc_files_are_native(files)) {
+        status = rc_os_find(path);
+    } else {
+        enter(files);
+        status = files->hooks.open(files->hooks.user, path, &file.handle, &file.size);
+        leave(files);
+        file.files = status == ROWCAST_OK ? files : NULL;
+        rc_file_close(&file);
+    }
+    if (files->journal)
+        rc_journal_found(files->journal, path, status);
+    return status;
+}
+
+bool rc_file_open_or_report(rc_files *files, const char *path, rc_file *file, rowcast_report *report,
                     const rc_place *place)
 {
     rowcast_status status = rc_file_open(files, path, file);
-    if (status == ROWCAST_OK && file->size <= RC_MAX_SOURCE)
+    if (status == ROWCAST_OK)
         return true;
-    if (status == ROWCAST_OK) {
-        rc_file_close(file);
-        return rc_report_error(report, ROWCAST_CODE_LIMIT, place, RC_TOO_LARGE);
-    }
     if (status == ROWCAST_ERROR_NOT_FOUND)
         rc_report_error(report, ROWCAST_CODE_SOURCE, place, "there is no file \"%s\"", path);
     else if (status == ROWCAST_ERROR_IO && rc_files_are_native(files))
@@ -115,6 +129,17 @@ bool rc_source_open(rc_files *files, const char *path, rc_file *file, rowcast_re
     else if (status != ROWCAST_ERROR_MEMORY && status != ROWCAST_CANCELLED)
         rc_report_error(report, ROWCAST_CODE_SOURCE, place, "cannot open \"%s\"", path);
     return rc_report_fail(report, status);
+}
+
+bool rc_source_open(rc_files *files, const char *path, rc_file *file, rowcast_report *report,
+                    const rc_place *place)
+{
+    if (!rc_file_open_or_report(files, path, file, report, place))
+        return false;
+    if (file->size <= RC_MAX_SOURCE)
+        return true;
+    rc_file_close(file);
+    return rc_report_error(report, ROWCAST_CODE_LIMIT, place, RC_TOO_LARGE);
 }
 
 rowcast_status rc_file_read(const rc_file *file, uint64_t offset, void *into, size_t size)
@@ -247,9 +272,7 @@ static rowcast_status search_name(search *self, const char *folder, rc_text name
         return ROWCAST_ERROR_MEMORY;
     if (rest.length)
         return search_folder(self, path, rest, depth + 1);
-    rc_file file;
-    rowcast_status status = rc_file_open(self->files, path, &file);
-    rc_file_close(&file);
+    rowcast_status status = rc_file_find(self->files, path);
     if (status == ROWCAST_ERROR_MEMORY || status == ROWCAST_CANCELLED)
         return status;
     /* A file that cannot be opened still matches: its reader will say why. */

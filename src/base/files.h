@@ -38,7 +38,14 @@ typedef struct rc_file {
 /** ROWCAST_ERROR_NOT_FOUND means that there is no regular file at `path`. */
 rowcast_status rc_file_open(rc_files *files, const char *path, rc_file *file);
 
-/** The same, but it reports why it failed at `place`, and refuses a file past RC_MAX_SOURCE. */
+/** What rc_file_open would return, but it leaves a native file, and any locks on it, alone. */
+rowcast_status rc_file_find(rc_files *files, const char *path);
+
+/** rc_file_open, but it reports why it failed at `place`. */
+bool rc_file_open_or_report(rc_files *files, const char *path, rc_file *file,
+                            rowcast_report *report, const rc_place *place);
+
+/** The same, and it refuses a file past RC_MAX_SOURCE. */
 bool rc_source_open(rc_files *files, const char *path, rc_file *file, rowcast_report *report,
                     const rc_place *place);
 

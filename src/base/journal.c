@@ -125,6 +125,11 @@ void rc_journal_listed(rc_journal *journal, const char *folder, rowcast_status s
     note(journal, RC_JOURNAL_FOLDER, folder, rc_sight_of_listing(status, entries));
 }
 
+void rc_journal_found(rc_journal *journal, const char *path, rowcast_status status)
+{
+    note(journal, RC_JOURNAL_PRESENCE, path, (rc_sight){status, 0});
+}
+
 void rc_journal_database(rc_journal *journal, const char *path)
 {
     note(journal, RC_JOURNAL_DATABASE, path, rc_sight_of_database(journal->heap, path));
@@ -136,7 +141,7 @@ bool rc_journal_changed(const rc_journal *journal, const char *path)
     bool changed = journal->incomplete;
     for (int kind = 0; kind < RC_JOURNAL_KINDS; kind++) {
         const rc_witness *witness = rc_dict_get(&journal->paths[kind], rc_text_of(path));
-        known |= witness && witness->listed;
+        known |= witness && witness->listed && kind != RC_JOURNAL_PRESENCE;
         changed |= witness && witness->listed && witness->entry.changed;
     }
     return changed || !known;

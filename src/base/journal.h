@@ -13,6 +13,7 @@ typedef enum rc_journal_kind {
     RC_JOURNAL_FILE,
     RC_JOURNAL_FOLDER,
     RC_JOURNAL_DATABASE, /**< See rc_files_note_database. */
+    RC_JOURNAL_PRESENCE, /**< A file of which rc_file_find has asked only whether it is there. */
     RC_JOURNAL_KINDS
 } rc_journal_kind;
 
@@ -70,6 +71,7 @@ void rc_journal_opened(rc_journal_entry *file, rowcast_status status, uint64_t s
 void rc_journal_got(rc_journal_entry *file, uint64_t offset, const void *data, size_t size);
 void rc_journal_listed(rc_journal *journal, const char *folder, rowcast_status status,
                        rc_entries entries);
+void rc_journal_found(rc_journal *journal, const char *path, rowcast_status status);
 void rc_journal_database(rc_journal *journal, const char *path);
 
 #endif

@@ -114,6 +114,8 @@ static void run_task(void *context, size_t task)
             part->changed = !same_file(self, part, &room);
         else if (witness->entry.kind == RC_JOURNAL_FOLDER)
             part->changed = !same_folder(self, witness);
+        else if (witness->entry.kind == RC_JOURNAL_PRESENCE)
+            part->changed = rc_file_find(self->files, witness->entry.path) != witness->entry.status;
         else
             part->changed =
                 !same_sight(witness, rc_sight_of_database(room.heap, witness->entry.path));

@@ -12,6 +12,19 @@
  */
 extern const rowcast_files rc_os_files;
 
+/** Whether there is a regular file at `path`, without opening it. */
+rowcast_status rc_os_find(const char *path);
+
+/**
+ * Maps the start of a file that rc_os_files has opened, to be read only: at `address` if that is
+ * free, and else anywhere. The mapping outlasts the handle. NULL on failure.
+ */
+void *rc_os_map(void *file, size_t size, uint64_t address);
+
+/** Allows or forbids writing. A page that is written becomes the process's own copy. */
+bool rc_os_map_protect(void *bytes, size_t size, bool writable);
+void rc_os_unmap(void *bytes, size_t size);
+
 /** Pages come in multiples of this size, which is that of a huge page. */
 #define RC_OS_PAGES ((size_t)2 << 20)
 
@@ -55,12 +68,19 @@ uint64_t rc_os_stamp(const char *path, bool patient);
 typedef struct rc_os_output {
     int error; /**< The first failure, for rc_os_error_text. Every later call fails too. */
     int descriptor;
+    bool durable;
     char path[RC_OS_PATH_SIZE];
     char temporary[RC_OS_PATH_SIZE];
 } rc_os_output;
 
 /** End with rc_os_output_commit or rc_os_output_abandon. Both are harmless if this fails. */
 bool rc_os_output_open(rc_os_output *output, const char *path);
+
+/**
+ * The same for a cache's file, which only its owner can read, which replaces whatever is at `path`,
+ * and which a loss of power may leave damaged.
+ */
+bool rc_os_output_open_cache(rc_os_output *output, const char *path);
 
 /** Not buffered: give it large pieces. */
 bool rc_os_output_write(rc_os_output *output, const void *data, size_t size);

@@ -7,6 +7,7 @@
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
@@ -57,15 +58,22 @@ static int descriptor_of(void *file)
     return (int)((intptr_t)file - 1);
 }
 
+rowcast_status rc_os_find(const char *path)
+{
+    struct stat about;
+    if (stat(path, &about) != 0)
+        return status_of(errno);
+    return S_ISREG(about.st_mode) ? ROWCAST_OK : ROWCAST_ERROR_NOT_FOUND;
+}
+
 static rowcast_status open_file(void *user, const char *path, void **file, uint64_t *size)
 {
     (void)user;
     /* Look before opening: merely to open a pipe or a device disturbs its other end. */
+    rowcast_status status = rc_os_find(path);
+    if (status != ROWCAST_OK)
+        return status;
     struct stat about;
-    if (stat(path, &about) != 0)
-        return status_of(errno);
-    if (!S_ISREG(about.st_mode))
-        return ROWCAST_ERROR_NOT_FOUND;
     int descriptor = open_patiently(path, O_RDONLY | O_NONBLOCK, 0);
     if (descriptor < 0)
         return status_of(errno);
@@ -96,6 +104,23 @@ static void close_file(void *user, void *file)
 {
     (void)user;
     close(descriptor_of(file));
+}
+
+void *rc_os_map(void *file, size_t size, uint64_t address)
+{
+    void *wish = (void *)(uintptr_t)address; /* NOLINT(performance-no-int-to-ptr) */
+    void *bytes = mmap(wish, size, PROT_READ, MAP_PRIVATE, descriptor_of(file), 0);
+    return bytes == MAP_FAILED ? NULL : bytes;
+}
+
+bool rc_os_map_protect(void *bytes, size_t size, bool writable)
+{
+    return mprotect(bytes, size, writable ? PROT_READ | PROT_WRITE : PROT_READ) == 0;
+}
+
+void rc_os_unmap(void *bytes, size_t size)
+{
+    munmap(bytes, size);
 }
 
 /* Listing ---------------------------------------------------------------------------------- */
@@ -259,7 +284,7 @@ static bool open_temporary(rc_os_output *output, mode_t mode)
 
 bool rc_os_output_open(rc_os_output *output, const char *path)
 {
-    *output = (rc_os_output){.descriptor = -1};
+    *output = (rc_os_output){.descriptor = -1, .durable = true};
     struct stat old;
     bool exists = stat(path, &old) == 0;
     int named = descriptor_named(path);
@@ -278,6 +303,13 @@ bool rc_os_output_open(rc_os_output *output, const char *path)
         (void)fchmod(output->descriptor, same_group ? mode : (mode & 0707) | (mode & 07) << 3);
     }
     return true;
+}
+
+bool rc_os_output_open_cache(rc_os_output *output, const char *path)
+{
+    *output = (rc_os_output){.descriptor = -1};
+    return (join(output->path, rc_text_of("."), path) && open_temporary(output, 0600)) ||
+           fail(output);
 }
 
 bool rc_os_output_write(rc_os_output *output, const void *data, size_t size)
@@ -309,7 +341,7 @@ static void sync_folder_of(const char *path)
 bool rc_os_output_commit(rc_os_output *output)
 {
     bool renames = output->temporary[0] != '\0';
-    if (!output->error && renames && fsync(output->descriptor) != 0 && errno != EINVAL)
+    if (!output->error && renames && output->durable && fsync(output->descriptor) != 0 && errno != EINVAL)
         fail(output);
     if (output->descriptor >= 0 && close(output->descriptor) != 0 && errno != EINTR)
         fail(output);
@@ -318,7 +350,8 @@ bool rc_os_output_commit(rc_os_output *output)
         fail(output);
     if (!output->error && renames) {
         output->temporary[0] = '\0';
-        sync_folder_of(output->path);
+        if (output->durable)
+            sync_folder_of(output->path);
     }
     rc_os_output_abandon(output);
     return !output->error;
