@@ -73,6 +73,13 @@ static rc_text bare(rc_text text)
 rowcast_status rc_schema_load(rc_heap *heap, rc_text json, const rc_place *place,
                               rowcast_schema **schema, rowcast_report *report)
 {
+    return rc_schema_load_for(RC_NATIVE_MODEL, heap, json, place, schema, report);
+}
+
+rowcast_status rc_schema_load_for(rc_data_model model, rc_heap *heap, rc_text json,
+                                  const rc_place *place, rowcast_schema **schema,
+                                  rowcast_report *report)
+{
     *schema = NULL;
     loaded_schema *loaded = rc_allocate_zeroed(heap, 1, sizeof *loaded);
     if (!loaded) {
@@ -82,6 +89,7 @@ rowcast_status rc_schema_load(rc_heap *heap, rc_text json, const rc_place *place
     loaded->arena.heap = rc_heap_retain(heap);
     loaded->schema = (rowcast_schema){.abi = ROWCAST_ABI, .compiled = loaded->compiled};
     rc_loader loader = {.schema = &loaded->schema,
+                        .model = model,
                         .arena = &loaded->arena,
                         .scratch = {.heap = heap},
                         .place = place,

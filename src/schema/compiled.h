@@ -15,6 +15,19 @@
 rowcast_status rc_schema_load(rc_heap *heap, rc_text json, const rc_place *place,
                               rowcast_schema **schema, rowcast_report *report);
 
+/** What sets one platform's struct layout apart from another's. */
+typedef struct rc_data_model {
+    uint8_t pointer_size;
+    uint8_t wide_alignment; /**< Of 8-byte numbers in a struct. */
+} rc_data_model;
+
+#define RC_NATIVE_MODEL ((rc_data_model){sizeof(void *), _Alignof(int64_t)})
+
+/** rc_schema_load for another platform. Scalar types keep this machine's size and alignment. */
+rowcast_status rc_schema_load_for(rc_data_model model, rc_heap *heap, rc_text json,
+                                  const rc_place *place, rowcast_schema **schema,
+                                  rowcast_report *report);
+
 /** Frees what rc_schema_load gave. NULL is fine. */
 void rc_schema_free(rowcast_schema *schema);
 

@@ -17,6 +17,18 @@ static uint64_t round_up(uint64_t size, size_t alignment)
     return (size + alignment - 1) / alignment * alignment;
 }
 
+static extent pointers(const rc_loader *loader, uint64_t count)
+{
+    return (extent){count * loader->model.pointer_size, loader->model.pointer_size, 0};
+}
+
+static extent scalar(const rc_loader *loader, const rowcast_type *type)
+{
+    if (type->kind == ROWCAST_STRING || type->kind == ROWCAST_JSON)
+        return pointers(loader, 1);
+    return (extent){type->size, type->size == 8 ? loader->model.wide_alignment : type->size, 0};
+}
+
 static extent measure(rc_loader *loader, const rowcast_type *type, size_t level);
 
 /** Adds a member at the end, and returns its offset. */
@@ -44,16 +56,16 @@ static extent arrange(rc_loader *loader, rowcast_type *type, size_t level)
     extent whole;
     switch (type->kind) {
     case ROWCAST_STRUCT: return arrange_struct(loader, type, level);
-    case ROWCAST_UNION: return EXTENT_OF(rowcast_union);
+    case ROWCAST_UNION:
     case ROWCAST_LIST:
-    case ROWCAST_MAP: return EXTENT_OF(rowcast_list);
-    case ROWCAST_REF: return EXTENT_OF(void *);
+    case ROWCAST_MAP: return pointers(loader, 2);
+    case ROWCAST_REF: return pointers(loader, 1);
     case ROWCAST_ARRAY:
         whole = measure(loader, type->element, level + 1);
         return (extent){whole.size * type->length, whole.alignment, whole.depth + 1};
     case ROWCAST_OPTIONAL:
         if (rc_is_among(type->element, NULLABLE))
-            return EXTENT_OF(void *);
+            return pointers(loader, 1);
         whole = EXTENT_OF(bool);
         type->value_offset = append(&whole, measure(loader, type->element, level + 1));
         return whole;
@@ -65,7 +77,7 @@ static extent arrange(rc_loader *loader, rowcast_type *type, size_t level)
 static extent measure(rc_loader *loader, const rowcast_type *type, size_t level)
 {
     if (type->kind <= ROWCAST_JSON)
-        return (extent){type->size, type->alignment, 0};
+        return scalar(loader, type);
     rc_type_node *node = rc_node_of(type);
     if (!type->size && loader->status == ROWCAST_OK) {
         extent whole = {.alignment = 1, .depth = level};

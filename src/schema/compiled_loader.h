@@ -11,6 +11,7 @@
 
 #include "base/dict.h"
 #include "base/json_tree.h"
+#include "schema/compiled.h"
 
 /* The generator has the same limits. */
 #define RC_LONGEST_NAME 255
@@ -30,6 +31,7 @@ typedef struct rc_type_node {
 
 typedef struct rc_loader {
     rowcast_schema *schema;
+    rc_data_model model;
     rc_arena *arena;  /**< The schema's. */
     rc_arena scratch; /**< Freed after the load. */
     const rc_place *place;
