@@ -209,7 +209,9 @@ static inline const float *game_map_element_to_f32_get(game_map_element_to_f32 m
 static inline const game_item *game_item_get(const rowcast_db *db, int32_t id)
 {
     const rowcast_table *table = rowcast_table_of(db, &game_schema, GAME_TABLE_ITEM);
-    return (const game_item *)rowcast_table_find_int(table, id);
+    size_t row = rowcast_key_map_find_int(table, &table->key, id);
+    const game_item *rows = (const game_item *)table->rows;
+    return ROWCAST_LIKELY(row < table->count) ? rows + row : NULL;
 }
 
 typedef struct game_item_rows {
@@ -343,7 +345,9 @@ static inline game_monster_rows game_monster_all(const rowcast_db *db)
 static inline const game_quest *game_quest_get(const rowcast_db *db, int32_t id)
 {
     const rowcast_table *table = rowcast_table_of(db, &game_schema, GAME_TABLE_QUEST);
-    return (const game_quest *)rowcast_table_find_int(table, id);
+    size_t row = rowcast_key_map_find_int(table, &table->key, id);
+    const game_quest *rows = (const game_quest *)table->rows;
+    return ROWCAST_LIKELY(row < table->count) ? rows + row : NULL;
 }
 
 typedef struct game_quest_rows {

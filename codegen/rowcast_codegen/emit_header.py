@@ -8,7 +8,7 @@ from .names import Names, equality_indexes, has_typedef, ordered_indexes, snake
 
 ABI = 1
 DB = "const rowcast_db *db"
-LOCALS = ("db", "table", "key", "low", "high", "from", "to", "found", "matches")
+LOCALS = ("db", "table", "key", "low", "high", "from", "to", "found", "matches", "row", "rows")
 
 
 def function(doc: str, head: str, parameters: list[str], body: list[str]) -> list[str]:
@@ -188,8 +188,18 @@ class TableWriter:
         if len(key) != 1:
             return self.one(doc, name, key, "rowcast_table_find(table, key)") if key else []
         member, value = key_part(plain_type(key[0]), self.arguments(key)[0])
-        call = f"rowcast_table_find_{'string' if member == 'text' else 'int'}(table, {value})"
-        return self.one(doc, name, key, call, keyed=False)
+        if member == "text":
+            call = f"rowcast_table_find_string(table, {value})"
+            return self.one(doc, name, key, call, keyed=False)
+        # Indexing by the record's own type is quicker than by the table's stride.
+        body = [
+            self.fetch,
+            f"size_t row = rowcast_key_map_find_int(table, &table->key, {value});",
+            f"const {self.record} *rows = (const {self.record} *)table->rows;",
+            "return ROWCAST_LIKELY(row < table->count) ? rows + row : NULL;",
+        ]
+        parameters = self.parameters(key, self.arguments(key))
+        return function(doc, f"const {self.record} *{name}", parameters, body)
 
     def all(self) -> list[str]:
         record = self.record
