@@ -2,6 +2,7 @@
 #include "read/grid.h"
 #include "read/read.h"
 #include "read/workbook.h"
+#include "record/plan.h"
 
 #define NO_SHEET SIZE_MAX
 
@@ -143,9 +144,49 @@ static bool choose_by_table_name(const sheet_use *use, choice *best)
     return true;
 }
 
+/* Whether a table's source names a file like the job's, in any folder and format. */
+static bool shares_file(const rowcast_table_info *table, const rc_job *job)
+{
+    rc_text stem = rc_path_stem(rc_text_of(job->place.file));
+    for (size_t i = 0; i < table->source_count; i++) {
+        rc_text glob = rc_path_stem(rc_text_of(table->sources[i].glob));
+        if (rc_glob_match(glob, stem) || rc_names_match(glob, stem))
+            return true;
+    }
+    return false;
+}
+
+/* Whether a sheet is meant for a table, going by its name alone. */
+static bool is_named_for(const rowcast_table_info *table, rc_text sheet)
+{
+    bool is_named = rc_names_match(sheet, rc_text_of(table->type->name));
+    for (size_t i = 0; i < table->source_count; i++) {
+        const char *wanted = table->sources[i].sheet;
+        is_named |= wanted && (rc_glob_match(rc_text_of(wanted), sheet) ||
+                               rc_names_match(rc_text_of(wanted), sheet));
+    }
+    return is_named;
+}
+
+/* A package's copy of a shared workbook has only the sheets that it patches, however they fit. */
+static bool patches_another_table(const sheet_use *use, size_t sheet)
+{
+    const rowcast_schema *schema = use->job->plan->plan->schema;
+    rc_text name = rc_text_of(name_of(use, sheet));
+    if (!use->job->package || is_named_for(use->job->table, name))
+        return false;
+    for (size_t i = 0; i < schema->table_count; i++)
+        if (shares_file(&schema->tables[i], use->job) && is_named_for(&schema->tables[i], name))
+            return true;
+    return false;
+}
+
 /* 0 for an empty sheet, or else 1 more than the number of fields that its header names. */
 static bool header_score(const sheet_use *use, size_t sheet, size_t *score)
 {
+    *score = 0;
+    if (patches_another_table(use, sheet))
+        return true;
     rc_grid *probe = rc_grid_probe(use->job);
     if (!probe)
         return rc_report_fail(&use->job->report, ROWCAST_ERROR_MEMORY);
@@ -182,7 +223,7 @@ static bool choose_by_header(const sheet_use *use, choice *best)
 
 static bool read_default_sheet(sheet_use *use)
 {
-    if (use->count == 1)
+    if (use->count == 1 && !patches_another_table(use, 0))
         return read_sheet(use, 0);
     choice best = NO_CHOICE;
     if (!choose_by_table_name(use, &best))
@@ -196,6 +237,8 @@ static bool read_default_sheet(sheet_use *use)
     bool headless = job->source->header == ROWCAST_NO_HEADER;
     if (best.score > 1 || (best.score && (best.rival == NO_SHEET || headless)))
         return read_choice(use, best);
+    if (job->package && !best.score)
+        return true;
     rc_report_error(&job->report, ROWCAST_CODE_LAYOUT, &job->place,
                     "no sheet is named like the table %s, or has a header that names its fields",
                     job->table->type->name);
@@ -208,13 +251,18 @@ static bool read_named_sheet(sheet_use *use, const char *name)
     rc_suggestion suggestion = {.wrong = rc_text_of(name)};
     for (size_t sheet = 0; sheet < use->count; sheet++) {
         consider(&best, sheet, name_score(use, sheet, name));
-        rc_suggestion_offer(&suggestion, name_of(use, sheet));
+        if (!patches_another_table(use, sheet))
+            rc_suggestion_offer(&suggestion, name_of(use, sheet));
     }
     if (best.score)
         return read_choice(use, best);
-    rc_report_error(&use->job->report, ROWCAST_CODE_LAYOUT, &use->job->place,
-                    "there is no sheet named %s%s", rc_quote(suggestion.wrong).text,
-                    rc_suggestion_phrase(&suggestion).text);
+    rc_job *job = use->job;
+    rc_fault fault = {.severity = job->package ? ROWCAST_WARNING : ROWCAST_ERROR,
+                      .code = ROWCAST_CODE_LAYOUT,
+                      .place = job->place};
+    if (!job->package || suggestion.best)
+        rc_report_add(&job->report, &fault, "there is no sheet named %s%s",
+                      rc_quote(suggestion.wrong).text, rc_suggestion_phrase(&suggestion).text);
     return true;
 }
 
@@ -229,7 +277,7 @@ static bool read_matching_sheets(sheet_use *use, rc_text glob)
             return false;
         any |= has_rows;
     }
-    if (!any)
+    if (!any && !use->job->package)
         rc_report_error(&use->job->report, ROWCAST_CODE_LAYOUT, &use->job->place,
                         "no sheet with anything in it matches %s", rc_quote(glob).text);
     return true;

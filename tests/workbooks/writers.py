@@ -184,6 +184,30 @@ class Sheets(WorkbookTest):
             self.assertIn("truncated", self.rowcast(schema, "dump", name).stderr)
 
 
+class Packages(WorkbookTest):
+    def patched(self, sheets, options):
+        """Both tables' hit points, and the warnings, when a package's workbook has `sheets`."""
+        (self.folder / "mod").mkdir(exist_ok=True)
+        with_openpyxl(self.book, {name: [["id", "hp"], [1, 5]] for name in ("Beast", "Hero")})
+        with_openpyxl(self.folder / "mod/book.xlsx", {n: [["id", "hp"], [1, 9]] for n in sheets})
+        schema = "".join(
+            f'table {name} @source("book.xlsx"{options.format(name)}) {{ id: i32 @key  hp: i32 }}\n'
+            for name in ("Beast", "Hero")
+        )
+        runs = [self.rowcast(schema, "dump", n, "--package", "mod") for n in ("Beast", "Hero")]
+        return [json.loads(run.stdout)[0]["hp"] for run in runs], "".join(r.stderr for r in runs)
+
+    def test_a_package_needs_only_the_sheets_that_it_patches(self):
+        for options in ("", ', sheet: "{}"', ', sheet: "{}*"'):
+            with self.subTest(options):
+                self.assertEqual(self.patched(["Hero"], options), ([5, 9], ""))
+
+    def test_a_misspelled_sheet_in_a_package_is_a_warning(self):
+        points, warnings = self.patched(["Beasst"], ', sheet: "{}"')
+        self.assertEqual(points, [5, 5])
+        self.assertRegex(warnings, 'warning: .*"Beast"; did you mean "Beasst"')
+
+
 class LibreOffice(WorkbookTest):
     def test_formulas_dates_and_merges_read_as_they_were_saved(self):
         shutil.copy(FIXTURES / "game.xlsx", self.book)
