@@ -26,9 +26,21 @@ rc_require_module(libxxhash libxxhash-dev) # Only its header is used.
 
 set(library_modules libxml-2.0 libcjson)
 set(command_modules "")
+set(loaded_modules "")
 set(feature_definitions "")
 rc_optional_module(PCRE2 libpcre2-8 libpcre2-dev library_modules)
 rc_optional_module(LIBZIP libzip libzip-dev library_modules)
 rc_optional_module(SQLITE sqlite3 libsqlite3-dev library_modules)
-rc_optional_module(MYSQL libmariadb libmariadb-dev library_modules)
+rc_optional_module(MYSQL libmariadb libmariadb-dev loaded_modules)
 rc_optional_module(XLSXWRITER xlsxwriter libxlsxwriter-dev command_modules)
+
+# Linking Connector/C would slow the start of every program, so it is loaded when first needed.
+if(ROWCAST_WITH_MYSQL AND TARGET rowcast::libmariadb)
+    if(APPLE)
+        set(connector_name libmariadb.3.dylib)
+    else()
+        set(connector_name libmariadb.so.3)
+    endif()
+    set_source_files_properties(src/read/mysql_client.c PROPERTIES COMPILE_DEFINITIONS
+        "RC_MYSQL_LIBRARY=\"${connector_name}\";RC_MYSQL_FOLDER=\"${rowcast_libmariadb_LIBDIR}\"")
+endif()

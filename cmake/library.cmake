@@ -18,7 +18,8 @@ list(APPEND library_dependencies Iconv::Iconv Threads::Threads m ${CMAKE_DL_LIBS
 # What it takes to compile code that includes the headers in src/.
 add_library(rowcast_inner_headers INTERFACE)
 target_include_directories(rowcast_inner_headers INTERFACE src include)
-target_include_directories(rowcast_inner_headers SYSTEM INTERFACE ${rowcast_libxxhash_INCLUDE_DIRS})
+target_include_directories(rowcast_inner_headers SYSTEM INTERFACE
+    ${rowcast_libxxhash_INCLUDE_DIRS} ${rowcast_libmariadb_INCLUDE_DIRS})
 target_compile_definitions(rowcast_inner_headers INTERFACE
     ${feature_definitions} _GNU_SOURCE _FILE_OFFSET_BITS=64 XXH_INLINE_ALL)
 target_link_libraries(rowcast_inner_headers INTERFACE ${library_dependencies})

@@ -51,6 +51,12 @@ void rc_sql_fault(rc_sql_session *session, rc_sql_task *task, rowcast_severity s
     va_end(arguments);
 }
 
+void rc_sql_statement_failed(rc_sql_session *session, rc_sql_task *task, const char *message)
+{
+    rc_sql_fault(session, task, ROWCAST_ERROR, ROWCAST_CODE_SOURCE, "%s: %s",
+                 task->table ? "the table cannot be read" : "the query failed", message);
+}
+
 /* Tables ----------------------------------------------------------------------------------- */
 
 static rc_dict_entry *loose_entry(rc_sql_session *session, const char *name)
@@ -64,14 +70,14 @@ static rc_dict_entry *loose_entry(rc_sql_session *session, const char *name)
     return entry;
 }
 
-bool rc_sql_add_table(rc_sql_session *session, const char *name)
+bool rc_sql_add_table(rc_sql_session *session, const char *name, bool is_view)
 {
     rc_sql_table *table = RC_NEW(&session->arena, rc_sql_table, 1);
     const char *copy = rc_arena_text(&session->arena, name, strlen(name));
     rc_dict_entry *entry = loose_entry(session, name);
     if (!table || !copy || !entry)
         return rc_sql_got(session, NULL);
-    *table = (rc_sql_table){.name = copy, .next = session->tables, .alike = entry->value};
+    *table = (rc_sql_table){copy, session->tables, entry->value, is_view};
     session->tables = table;
     entry->value = table;
     return true;
@@ -82,12 +88,6 @@ static rc_sql_table *exact_among(rc_sql_table *alike, const char *name)
     while (alike && strcmp(alike->name, name) != 0)
         alike = alike->alike;
     return alike;
-}
-
-rc_sql_table *rc_sql_table_named(rc_sql_session *session, const char *name)
-{
-    rc_dict_entry *entry = loose_entry(session, name);
-    return entry ? exact_among(entry->value, name) : NULL;
 }
 
 static const rc_sql_table *only_table(rc_sql_session *session, rc_sql_task *task)
@@ -201,12 +201,12 @@ rc_cell rc_sql_checked_text(rc_text text)
                       RC_FORM_BROKEN);
 }
 
-bool rc_sql_begin(rc_sql_session *session, rc_sql_task *task, size_t column_count)
+bool rc_sql_begin(rc_sql_session *session, size_t column_count)
 {
     session->cells = RC_NEW(&session->arena, rc_cell, column_count);
     session->row = (rc_row){.cells = session->cells, .count = column_count};
     session->bytes = 0;
-    session->current = task;
+    session->begun = true;
     return rc_sql_got(session, session->cells);
 }
 
@@ -227,10 +227,10 @@ bool rc_sql_emit(rc_sql_session *session)
 
 void rc_sql_end(rc_sql_session *session, bool whole)
 {
-    const rc_select *select = session->current ? session->current->select : NULL;
+    const rc_select *select = session->begun ? session->current->select : NULL;
     if (select && select->end)
         select->end(select->context, whole);
-    session->current = NULL;
+    session->begun = false;
 }
 
 /* Attempts --------------------------------------------------------------------------------- */

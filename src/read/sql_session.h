@@ -14,7 +14,7 @@ typedef struct rc_sql_table {
     const char *name;
     struct rc_sql_table *next;
     struct rc_sql_table *alike; /**< Another with the same loose name. */
-    void *detail;               /**< The driver's. */
+    bool is_view;
 } rc_sql_table;
 
 /** A select, and how it has fared. */
@@ -37,7 +37,8 @@ typedef struct rc_sql_session {
     rowcast_report failure; /**< Why the database as a whole cannot be read. */
     bool spoiled;           /**< A writer got in the way, and another attempt may succeed. */
 
-    rc_sql_task *current; /**< Between rc_sql_begin and rc_sql_end. */
+    rc_sql_task *current; /**< The one in hand, which a failure names; or NULL. */
+    bool begun;           /**< Between rc_sql_begin and rc_sql_end. */
     rc_cell *cells;       /**< The driver fills these for each row. */
     rc_row row;
     uint64_t bytes; /**< Of the current result so far. */
@@ -60,13 +61,13 @@ bool rc_sql_fail(rc_sql_session *session, rowcast_code code, const char *format,
 void rc_sql_fault(rc_sql_session *session, rc_sql_task *task, rowcast_severity severity,
                   rowcast_code code, const char *format, ...) RC_PRINTF(5, 6);
 
+/** Reports that a task's statement failed, in the database's own words. */
+void rc_sql_statement_failed(rc_sql_session *session, rc_sql_task *task, const char *message);
+
 /** Fails the whole database if `pointer` is NULL, for want of memory. Returns whether it is not. */
 bool rc_sql_got(rc_sql_session *session, const void *pointer);
 
-bool rc_sql_add_table(rc_sql_session *session, const char *name);
-
-/** The table with exactly this name, or NULL. */
-rc_sql_table *rc_sql_table_named(rc_sql_session *session, const char *name);
+bool rc_sql_add_table(rc_sql_session *session, const char *name, bool is_view);
 
 /** Finds each task's table, and refuses queries that are no SELECT. */
 void rc_sql_resolve(rc_sql_session *session);
@@ -77,8 +78,8 @@ const char *rc_sql_skip_filler(const char *sql, const char *marks);
 /** Appends `name` between two of `quote`, so that it can only be a name. */
 void rc_sql_quote(rc_buffer *into, const char *name, char quote);
 
-/** Starts a result. Its first row names the columns. */
-bool rc_sql_begin(rc_sql_session *session, rc_sql_task *task, size_t column_count);
+/** Starts the current task's result. Its first row names the columns. */
+bool rc_sql_begin(rc_sql_session *session, size_t column_count);
 
 /** Hands on the row in `cells`. False if no more are wanted. */
 bool rc_sql_emit(rc_sql_session *session);

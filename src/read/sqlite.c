@@ -11,13 +11,15 @@ static const char *text_at(sqlite3_stmt *statement, int column)
 
 static bool list_tables(rc_sqlite_file *file)
 {
-    static const char query[] = "SELECT name FROM sqlite_master WHERE type IN ('table', 'view') "
+    static const char query[] = "SELECT name, type = 'view' FROM sqlite_master "
+"WHERE type IN ('table', 'view') "
                                 "AND name NOT LIKE 'sqlite\\_%' ESCAPE '\\' ORDER BY name DESC";
     sqlite3_stmt *statement = NULL;
     int code = sqlite3_prepare_v2(file->db, query, -1, &statement, NULL);
     while (statement && (code = sqlite3_step(statement)) == SQLITE_ROW) {
         const char *name = text_at(statement, 0);
-        if (!name || !rc_sql_add_table(file->session, name))
+        bool is_view = sqlite3_column_int(statement, 1);
+        if (!name || !rc_sql_add_table(file->session, name, is_view))
             break;
     }
     bool listed = code == SQLITE_DONE ||
@@ -62,8 +64,7 @@ static void report_error(rc_sqlite_file *file, rc_sql_task *task)
     if (code != SQLITE_ERROR && code != SQLITE_TOOBIG && code != SQLITE_MISMATCH)
         rc_sqlite_fail(file);
     else if (!task->select->optional || task->table || !strstr(message, "no such table"))
-        rc_sql_fault(file->session, task, ROWCAST_ERROR, ROWCAST_CODE_SOURCE, "%s: %s",
-                     task->table ? "the table cannot be read" : "the query failed", message);
+        rc_sql_statement_failed(file->session, task, message);
 }
 
 static sqlite3_stmt *prepare_table(rc_sqlite_file *file, rc_sql_task *task)
@@ -74,7 +75,7 @@ static sqlite3_stmt *prepare_table(rc_sqlite_file *file, rc_sql_task *task)
     rc_sql_quote(&query, task->table->name, '"');
     rc_buffer_puts(&query, " NOT INDEXED");
     sqlite3_stmt *statement = NULL;
-    if (write_order(file, task->table->name, &query)) {
+    if (task->table->is_view || write_order(file, task->table->name, &query)) {
         const char *text = rc_buffer_text(&query);
         if (rc_sql_got(file->session, query.failed ? NULL : text) &&
             sqlite3_prepare_v2(file->db, text, -1, &statement, NULL) != SQLITE_OK)
@@ -138,7 +139,7 @@ static void read_rows(rc_sqlite_file *file, rc_sql_task *task, sqlite3_stmt *sta
     rc_sql_session *session = file->session;
     int count = sqlite3_column_count(statement);
     int code = SQLITE_ROW;
-    bool more = rc_sql_begin(session, task, (size_t)count) && emit_names(session, statement, count);
+    bool more = rc_sql_begin(session, (size_t)count) && emit_names(session, statement, count);
     rc_cell *cells = session->cells;
     while (more && (code = sqlite3_step(statement)) == SQLITE_ROW) {
         for (int i = 0; i < count; i++)
@@ -159,6 +160,7 @@ void rc_sqlite_run(rc_sql_session *session)
         rc_sql_task *task = &session->tasks[i];
         if (!task->runnable)
             continue;
+        session->current = task;
         sqlite3_stmt *statement =
             task->table ? prepare_table(&file, task) : prepare_query(&file, task);
         if (statement)

@@ -1,0 +1,142 @@
+/* Loads the connector, connects with safe settings, and words its errors. */
+#include "base/platform_library.h"
+
+#if ROWCAST_WITH_MYSQL
+#include "read/mysql_client.h"
+
+#include <errmsg.h>
+#include <mysqld_error.h>
+
+#define CONNECT_SECONDS 10U
+#define READ_SECONDS 30U
+
+static bool load_connector(rc_mysql *client)
+{
+    void *library = rc_os_library(RC_MYSQL_LIBRARY);
+    if (!library)
+        library = rc_os_library(RC_MYSQL_FOLDER "/" RC_MYSQL_LIBRARY);
+    if (!library)
+        return false;
+    bool whole = true;
+#define LOAD(name) \
+    client->name = (__typeof__(client->name))rc_os_library_function(library, #name); \
+    whole &= client->name != NULL;
+    RC_MYSQL_FUNCTIONS(LOAD)
+#undef LOAD
+    return whole;
+}
+
+static unsigned patience(const rc_mysql *client, unsigned usual)
+{
+    unsigned given = client->session->server->timeout;
+    return given ? given : usual;
+}
+
+static bool set_options(rc_mysql *client)
+{
+    const rc_server *server = client->session->server;
+    const unsigned connect_seconds = patience(client, CONNECT_SECONDS);
+    const unsigned read_seconds = patience(client, READ_SECONDS);
+    /* Else "localhost" would mean a socket, whatever the port. */
+    const unsigned protocol = server->socket ? MYSQL_PROTOCOL_SOCKET : MYSQL_PROTOCOL_TCP;
+    const unsigned off = 0;
+    const my_bool tls = (my_bool)rc_server_needs_tls(server);
+    const struct {
+        enum mysql_option option;
+        const void *value;
+    } settings[] = {
+        {MYSQL_OPT_CONNECT_TIMEOUT, &connect_seconds},
+        {MYSQL_OPT_READ_TIMEOUT, &read_seconds},
+        {MYSQL_OPT_WRITE_TIMEOUT, &read_seconds},
+        {MYSQL_OPT_PROTOCOL, &protocol},
+        {MYSQL_OPT_LOCAL_INFILE, &off},
+        {MYSQL_SET_CHARSET_NAME, "utf8mb4"},
+        {MYSQL_OPT_SSL_ENFORCE, &tls},
+        {MYSQL_OPT_SSL_VERIFY_SERVER_CERT, &tls},
+        {MYSQL_OPT_SSL_CA, tls ? server->tls_ca : NULL},
+    };
+    for (size_t i = 0; i < RC_COUNT(settings); i++)
+        if (settings[i].value &&
+            client->mysql_options(client->connection, settings[i].option, settings[i].value))
+            return rc_mysql_report_last(client, NULL);
+    return true;
+}
+
+bool rc_mysql_connect(rc_mysql *client)
+{
+    rc_sql_session *session = client->session;
+    const rc_server *server = session->server;
+    if (!load_connector(client))
+        return rc_sql_fail(session, ROWCAST_CODE_UNSUPPORTED,
+                           "MariaDB Connector/C (" RC_MYSQL_LIBRARY ") is not installed");
+    client->connection = client->mysql_init(NULL);
+    if (!rc_sql_got(session, client->connection) || !set_options(client))
+        return false;
+    /* A NULL password would be taken from the environment. */
+    if (client->mysql_real_connect(client->connection, server->host, server->user,
+                                   server->password ? server->password : "", server->database,
+                                   server->port, server->socket, CLIENT_MULTI_STATEMENTS))
+        return true;
+    unsigned code = client->mysql_errno(client->connection);
+    const char *message = client->mysql_error(client->connection);
+    if (code == CR_SSL_CONNECTION_ERROR)
+        return rc_sql_fail(session, ROWCAST_CODE_SOURCE,
+                           "%s; the server needs a certificate that verifies: name its authority "
+                           "in tls_ca, or set tls to false (mysql_tls_ca and mysql_tls in a "
+                           "manifest)",
+                           message);
+    if (code == CR_SERVER_LOST)
+        return rc_sql_fail(session, ROWCAST_CODE_SOURCE,
+                           "the server hung up, or timed out after %u s (%s)",
+                           patience(client, CONNECT_SECONDS), message);
+    return rc_mysql_report_last(client, NULL);
+}
+
+void rc_mysql_close(rc_mysql *client)
+{
+    if (client->connection)
+        client->mysql_close(client->connection);
+}
+
+bool rc_mysql_send(rc_mysql *client, rc_buffer *sql)
+{
+    bool sent = rc_sql_got(client->session, sql->failed ? NULL : sql) &&
+                client->mysql_real_query(client->connection, sql->data, sql->size) == 0;
+    rc_buffer_free(sql);
+    return sent;
+}
+
+void rc_mysql_report(rc_mysql *client, rc_sql_task *task, unsigned code, const char *message)
+{
+    rc_sql_session *session = client->session;
+    if (rc_sql_failed(session))
+        return;
+    session->spoiled = code == ER_TABLE_DEF_CHANGED || code == ER_LOCK_DEADLOCK;
+    bool from_client = (code >= CR_MIN_ERROR && code <= CR_MAX_ERROR) ||
+                       (code >= CER_MIN_ERROR && code <= CER_MAX_ERROR);
+    if (code == CR_OUT_OF_MEMORY)
+        rc_sql_got(session, NULL);
+    else if (code == CR_SERVER_LOST || code == CR_SERVER_GONE_ERROR)
+        rc_sql_fail(session, ROWCAST_CODE_SOURCE,
+                    "the connection was lost, or timed out after %u s (%s)",
+                    patience(client, READ_SECONDS), message);
+    else if (!task || from_client || session->spoiled || code == ER_CONNECTION_KILLED)
+        rc_sql_fail(session, ROWCAST_CODE_SOURCE, "%s", message);
+    else
+        rc_sql_statement_failed(session, task, message);
+}
+
+bool rc_mysql_report_last(rc_mysql *client, rc_sql_task *task)
+{
+    rc_mysql_report(client, task, client->mysql_errno(client->connection),
+                    client->mysql_error(client->connection));
+    return false;
+}
+
+void rc_mysql_hang_up_if_failed(rc_mysql *client)
+{
+    /* Once the connector has seen an error, no more rows are on their way. */
+    if (rc_sql_failed(client->session) && !client->mysql_errno(client->connection))
+        client->mariadb_cancel(client->connection);
+}
+#endif

@@ -1,0 +1,190 @@
+/*
+ * Reads whole tables from a server. Each step sends its statements for all the tables at once: ask
+ * for their columns, ask for the order of keys with several columns, and stream the rows.
+ */
+#include "read/sql_session.h"
+
+#if ROWCAST_WITH_MYSQL
+#include "read/mysql_client.h"
+#include "read/mysql_value.h"
+
+/** Well below any server's max_allowed_packet. */
+#define BATCH_BYTES ((size_t)512 << 10)
+
+/** How to read a task's table. */
+typedef struct layout {
+    const char *columns; /**< What to select. */
+    const char *order;   /**< The key's columns, with a comma before each. */
+    size_t key_count;
+    rc_mysql_kind *kinds;
+    size_t count;
+} layout;
+
+typedef struct step {
+    /** Appends the statement for a task, or nothing if it needs none. */
+    void (*write)(rc_buffer *sql, const rc_sql_task *task, const layout *own);
+    /** Takes the current task's result. It need not fetch every row. */
+    void (*take)(rc_mysql *client, layout *own, MYSQL_RES *result);
+} step;
+
+static void write_name(rc_buffer *into, const char *before, const char *name, const char *after)
+{
+    rc_buffer_puts(into, before);
+    rc_sql_quote(into, name, '`');
+    rc_buffer_puts(into, after);
+}
+
+/** With its table's name, so that it cannot mean an alias. */
+static void write_key_column(rc_buffer *into, const rc_sql_task *task, const char *name)
+{
+    write_name(into, ",", task->table->name, ".");
+    write_name(into, "", name, "");
+}
+
+/** Frees `text`. */
+static const char *keep(rc_sql_session *session, rc_buffer *text)
+{
+    const char *kept = rc_arena_text(&session->arena, rc_buffer_text(text), text->failed ? 0 : text->size);
+    rc_sql_got(session, text->failed ? NULL : kept);
+    rc_buffer_free(text);
+    return kept;
+}
+
+static void ask_columns(rc_buffer *sql, const rc_sql_task *task, const layout *own)
+{
+    (void)own;
+    write_name(sql, "SELECT * FROM ", task->table->name, " LIMIT 0;");
+}
+
+static void take_columns(rc_mysql *client, layout *own, MYSQL_RES *result)
+{
+    rc_sql_session *session = client->session;
+    const rc_sql_task *task = session->current;
+    const MYSQL_FIELD *fields = client->mysql_fetch_fields(result);
+    own->count = client->mysql_field_count(client->connection);
+    own->kinds = RC_NEW(&session->arena, rc_mysql_kind, own->count);
+    if (!rc_sql_got(session, own->kinds))
+        return;
+    rc_buffer columns = {.heap = session->reading->heap};
+    rc_buffer order = {.heap = session->reading->heap};
+    for (size_t i = 0; i < own->count; i++) {
+        own->kinds[i] = rc_mysql_kind_of(&fields[i]);
+        write_name(&columns, i ? "," : "", fields[i].name, "");
+        /* As text, a FLOAT has only six digits. */
+        if (own->kinds[i] == RC_MYSQL_FLOAT)
+            write_name(&columns, "*1e0 AS ", fields[i].name, "");
+        if (fields[i].flags & PRI_KEY_FLAG && !task->table->is_view) {
+            write_key_column(&order, task, fields[i].name);
+            own->key_count++;
+        }
+    }
+    own->columns = keep(session, &columns);
+    own->order = keep(session, &order);
+}
+
+static void ask_key(rc_buffer *sql, const rc_sql_task *task, const layout *own)
+{
+    if (own->key_count > 1)
+        write_name(sql, "SHOW KEYS FROM ", task->table->name, ";");
+}
+
+/** The primary key, or the unique one that stands in for it, is listed first. */
+static void take_key(rc_mysql *client, layout *own, MYSQL_RES *result)
+{
+    enum { COLUMN_NAME = 4 };
+    if (client->mysql_field_count(client->connection) <= COLUMN_NAME)
+        return;
+    rc_buffer order = {.heap = client->session->reading->heap};
+    size_t count = 0;
+    for (MYSQL_ROW row; count < own->key_count && (row = client->mysql_fetch_row(result)); count++)
+        if (row[COLUMN_NAME])
+            write_key_column(&order, client->session->current, row[COLUMN_NAME]);
+    own->order = keep(client->session, &order);
+}
+
+static void ask_rows(rc_buffer *sql, const rc_sql_task *task, const layout *own)
+{
+    rc_buffer_printf(sql, "SELECT %s", own->columns);
+    write_name(sql, " FROM ", task->table->name, "");
+    /* With no key, an index that covers the columns would give the rows in its own order. */
+    if (own->order[0])
+        rc_buffer_printf(sql, " ORDER BY %s;", own->order + 1);
+    else
+        rc_buffer_puts(sql, task->table->is_view ? ";" : " USE INDEX ();");
+}
+
+static void take_rows(rc_mysql *client, layout *own, MYSQL_RES *result)
+{
+    rc_sql_session *session = client->session;
+    const size_t count = own->count;
+    if (client->mysql_field_count(client->connection) != count) {
+        rc_sql_fail(session, ROWCAST_CODE_SOURCE, "the server sent other columns than were asked");
+        return;
+    }
+    const rc_mysql_kind *kinds = own->kinds;
+    bool more = rc_mysql_begin(session, client->mysql_fetch_fields(result), count);
+    rc_cell *cells = session->cells;
+    for (MYSQL_ROW row; more && (row = client->mysql_fetch_row(result));) {
+        const unsigned long *lengths = client->mysql_fetch_lengths(result);
+        for (size_t i = 0; i < count; i++)
+            cells[i] = rc_mysql_cell(session, kinds[i], row[i], lengths[i]);
+        more = rc_sql_emit(session);
+    }
+    rc_sql_end(session, more && !client->mysql_errno(client->connection));
+}
+
+/** Takes one task's result. False if the server then runs no more of the batch. */
+static bool take_result(rc_mysql *client, const step *each, rc_sql_task *task, layout *own,
+                        bool arrived)
+{
+    client->session->current = task;
+    MYSQL_RES *result = arrived ? client->mysql_use_result(client->connection) : NULL;
+    if (result) {
+        each->take(client, own, result);
+        rc_mysql_hang_up_if_failed(client);
+        client->mysql_free_result(result);
+    }
+    /* An error among the rows looks like their end. */
+    if (result && !client->mysql_errno(client->connection))
+        return !rc_sql_failed(client->session);
+    task->runnable = false;
+    return rc_mysql_report_last(client, task);
+}
+
+static void run_step(rc_mysql *client, const step *each, layout *layouts, size_t *batch)
+{
+    rc_sql_session *session = client->session;
+    for (size_t next = 0; next < session->task_count && !rc_sql_failed(session);) {
+        rc_buffer sql = {.heap = session->reading->heap};
+        size_t count = 0;
+        for (; next < session->task_count && sql.size < BATCH_BYTES; next++) {
+            size_t size = sql.size;
+            if (session->tasks[next].runnable && session->tasks[next].table)
+                each->write(&sql, &session->tasks[next], &layouts[next]);
+            if (sql.size > size || sql.failed)
+                batch[count++] = next;
+        }
+        for (size_t i = 0; i < count; i++) {
+            bool arrived = i ? client->mysql_next_result(client->connection) == 0
+                             : rc_mysql_send(client, &sql);
+            if (!take_result(client, each, &session->tasks[batch[i]], &layouts[batch[i]], arrived)) {
+                next = batch[i] + 1;
+                break;
+            }
+        }
+    }
+}
+
+void rc_mysql_read_tables(rc_mysql *client)
+{
+    static const step steps[] = {
+        {ask_columns, take_columns}, {ask_key, take_key}, {ask_rows, take_rows}};
+    rc_sql_session *session = client->session;
+    layout *layouts = RC_NEW(&session->arena, layout, session->task_count);
+    size_t *batch = RC_NEW(&session->arena, size_t, session->task_count);
+    if (!rc_sql_got(session, layouts) || !rc_sql_got(session, batch))
+        return;
+    for (size_t i = 0; i < RC_COUNT(steps); i++)
+        run_step(client, &steps[i], layouts, batch);
+}
+#endif
