@@ -38,8 +38,11 @@ endforeach()
 
 include(cmake/library.cmake)
 include(cmake/command.cmake)
-if(ROWCAST_INSTALL AND TARGET rowcast_command)
+if(ROWCAST_INSTALL)
     include(cmake/install.cmake)
+endif()
+if(ROWCAST_INSTALL AND PROJECT_IS_TOP_LEVEL)
+    include(cmake/package.cmake)
 endif()
 
 # Adds every folder in `parent` that has a CMakeLists.txt.

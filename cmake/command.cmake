@@ -1,8 +1,5 @@
 # The `rowcast` command, and the copy of the generator that it runs.
 rc_glob_sources(command_sources src/cli)
-if(NOT command_sources)
-    return()
-endif()
 
 rc_find_python(python)
 rc_generator_files(generator_files)

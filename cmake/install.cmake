@@ -9,6 +9,7 @@ install(DIRECTORY include/rowcast TYPE INCLUDE)
 install(DIRECTORY "${generator_copy}/" DESTINATION "${generator_dir}")
 install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
+install(DIRECTORY editors DESTINATION "${CMAKE_INSTALL_DATADIR}/rowcast")
 
 install(EXPORT rowcast NAMESPACE rowcast:: FILE rowcast-targets.cmake DESTINATION "${package_dir}")
 configure_package_config_file(cmake/rowcast-config.cmake.in package/rowcast-config.cmake

@@ -1,6 +1,9 @@
 # Finds the tests by their file names: see docs/contributing.md.
 rc_require_module(check check ", or pass -DBUILD_TESTING=OFF")
-rc_find_python(python)
+# Debian's modules are there only for Debian's interpreter.
+find_program(ROWCAST_TEST_PYTHON python3 HINTS /usr/bin REQUIRED
+             DOC "A Python that has the modules of scripts/packages/test*.txt")
+set(python "${ROWCAST_TEST_PYTHON}")
 
 add_custom_target(rowcast_threaded_tests)
 

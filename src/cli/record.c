@@ -1,7 +1,7 @@
 /* From a command's KEY operands to a record. */
 #include <rowcast/reflect.h>
 
-#include "cli/command.h"
+#include "cli/record.h"
 #include "record/value.h"
 
 static rc_exit count_key_parts(rc_call *call, size_t given)
@@ -41,17 +41,9 @@ static rc_exit no_such_record(rc_call *call, const rowcast_field *unfit)
     return RC_EXIT_FAULT;
 }
 
-rc_exit rc_call_open_record(rc_call *call, const void **record)
+rc_exit rc_call_find_record(rc_call *call, const rowcast_db *db, const void **record)
 {
     size_t parts = call->operand_count - 2;
-    rc_exit outcome = rc_call_table(call, call->operands[1], &call->request.only);
-    if (!outcome)
-        outcome = count_key_parts(call, parts);
-    if (!outcome)
-        outcome = rc_call_open(call);
-    if (outcome)
-        return outcome;
-
     const rowcast_table_info *table = call->request.only;
     rowcast_key *key = RC_NEW(&call->arena, rowcast_key, parts + 1);
     if (!key)
@@ -61,7 +53,17 @@ rc_exit rc_call_open_record(rc_call *call, const void **record)
         if (!rc_key_read(field->type, call->operands[i + 2], &key[i]))
             return no_such_record(call, field);
     }
-    const rowcast_table *rows = rc_call_rows(call, call->db, table);
+    const rowcast_table *rows = rc_call_rows(call, db, table);
     *record = parts ? rowcast_table_find(rows, key) : rows->rows;
     return *record ? RC_EXIT_OK : no_such_record(call, NULL);
+}
+
+rc_exit rc_call_open_record(rc_call *call, const void **record)
+{
+    rc_exit outcome = rc_call_table(call, call->operands[1], &call->request.only);
+    if (!outcome)
+        outcome = count_key_parts(call, call->operand_count - 2);
+    if (!outcome)
+        outcome = rc_call_open(call);
+    return outcome || !record ? outcome : rc_call_find_record(call, call->db, record);
 }

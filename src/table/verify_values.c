@@ -41,10 +41,8 @@ static bool file_exists(verifier *self, const char *folder, const char *path, bo
     const char *whole = rc_path_join(&self->scratch, folder, rc_text_of(path));
     if (whole && !is_trusted && !rc_path_is_inside(self->folders->files, folder, whole))
         return false;
-    rc_file file = {0};
     rowcast_status status =
-        whole ? rc_file_open(self->folders->files, whole, &file) : ROWCAST_ERROR_MEMORY;
-    rc_file_close(&file);
+        whole ? rc_file_find(self->folders->files, whole) : ROWCAST_ERROR_MEMORY;
     self->checker.out_of_memory |= status == ROWCAST_ERROR_MEMORY;
     return status == ROWCAST_OK;
 }

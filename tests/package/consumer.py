@@ -25,7 +25,7 @@ def scratch_folder() -> Path:
 def copy_of_rowcast() -> Path:
     """Without tests/, examples/ and bench/, so that a build that enters them fails."""
     copy = scratch_folder() / "rowcast source"
-    for name in ("cmake", "codegen", "docs", "include", "src"):
+    for name in ("cmake", "codegen", "docs", "editors", "include", "src"):
         shutil.copytree(SOURCE / name, copy / name, ignore=shutil.ignore_patterns("__pycache__"))
     for name in ("CMakeLists.txt", "CHANGELOG.md", "LICENSE", "README.md"):
         shutil.copy(SOURCE / name, copy)

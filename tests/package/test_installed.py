@@ -4,6 +4,7 @@ import json
 import os
 import shlex
 import shutil
+import tarfile
 import unittest
 from pathlib import Path
 
@@ -12,10 +13,11 @@ from tools import run
 
 GAME = Path(__file__).parent / "consumer"
 PREFIX = Path()
+PACKAGES = Path()
 
 
 def setUpModule():
-    global PREFIX
+    global PREFIX, PACKAGES
     source = copy_of_rowcast()
     binary, first_prefix = source.parent / "build", source.parent / "prefix"
     options = ["-DBUILD_TESTING=OFF", "-DCMAKE_INSTALL_LIBDIR=lib", *UNOPTIMISED]
@@ -23,6 +25,11 @@ def setUpModule():
     build(binary)
     run("cmake", "--install", binary, "--prefix", first_prefix)
     PREFIX = first_prefix.rename(scratch_folder() / "moved prefix")
+    PACKAGES = scratch_folder()
+    (source / "build-old").mkdir()
+    (source / "build-old/CMakeCache.txt").touch()
+    for configuration in ("CPackConfig.cmake", "CPackSourceConfig.cmake"):
+        run("cpack", "--config", configuration, "-B", PACKAGES, cwd=binary)
     shutil.rmtree(binary)
     shutil.rmtree(source)
 
@@ -62,6 +69,26 @@ class Installed(unittest.TestCase):
         run("cc", "-I.", *sources, *shlex.split(flags), "-o", "shop", cwd=folder)
         environment["LD_LIBRARY_PATH"] = str(PREFIX / "lib")
         self.assertEqual(run(folder / "shop", cwd=GAME, env=environment), "Axe costs 10\n")
+
+
+class Packages(unittest.TestCase):
+    def test_the_debian_package_holds_a_working_command_and_names_what_it_needs(self):
+        (package,) = PACKAGES.glob("rowcast_*.deb")
+        root = scratch_folder()
+        run("dpkg-deb", "--extract", package, root)
+        command = root / "usr/bin/rowcast"
+        output = run(command, "check", "schemas/shop.schema", "--data", "data", cwd=GAME)
+        self.assertEqual(output, "ok: 1 record in 1 table\n")
+        needs = run("dpkg-deb", "--field", package, "Depends")
+        for name in ("python3", "libxml2-dev", "libc6"):
+            self.assertIn(name, needs)
+
+    def test_the_source_archive_has_the_sources_and_no_build(self):
+        (archive,) = PACKAGES.glob("rowcast-*.tar.gz")
+        with tarfile.open(archive) as files:
+            names = {name.partition("/")[2] for name in files.getnames()}
+        self.assertLessEqual({"CMakeLists.txt", "src/db/open.c", "LICENSE"}, names)
+        self.assertEqual([name for name in names if name.startswith("build")], [])
 
 
 class RebuildingWithNinja(unittest.TestCase):
