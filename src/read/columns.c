@@ -175,6 +175,11 @@ static void start_reading(rc_columns *columns, rc_column *column, uint32_t line)
     const rc_slot *slot = meaning->plain;
     column->role = RC_COLUMN_READ;
     column->plain = slot;
+    rc_packing packing;
+    if (slot && binder->quick && rc_packing_plan(&packing, slot))
+        column->packing = RC_NEW(&binder->arena, rc_packing, 1);
+    if (column->packing)
+        *column->packing = packing;
     column->minds_empty = !slot || slot->field->none || slot->value ||
                           (slot->kind == ROWCAST_STRING && !slot->optional && !binder->sparse);
     for (const rc_route *route = meaning->route; route; route = route->next)

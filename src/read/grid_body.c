@@ -222,6 +222,17 @@ RC_ALWAYS_INLINE bool put_padded(rc_binder *binder, const rc_frame *frame, const
     }
 }
 
+/** Puts a cell that is no clean scalar. `padding` bytes can be read past its text. */
+static RC_NEVER_INLINE void put_other(const rc_grid_body *body, const rc_row *row, const rc_column *column, size_t padding)
+{
+    rc_binder *binder = binder_at(body, row, column->index);
+    const rc_cell *cell = rc_row_cell(row, column->index);
+    if (!column->packing || !cell->length || cell->form > RC_FORM_QUOTED ||
+        !rc_put_packed_quickly(binder, &binder->record, column->packing, rc_cell_text(cell),
+                               cell->text + cell->length + padding))
+        rc_put_cell(binder, &binder->record, column->plain, cell);
+}
+
 RC_ALWAYS_INLINE void put_plain(const rc_grid_body *body, const rc_row *row, bool is_padded)
 {
     rc_binder *binder = body->columns.binder;
@@ -236,7 +247,7 @@ RC_ALWAYS_INLINE void put_plain(const rc_grid_body *body, const rc_row *row, boo
                                        : rc_put_quickly(binder, record, column->plain, cell))) {
             continue;
         }
-        rc_put_cell(binder_at(body, row, column->index), record, column->plain, cell);
+        put_other(body, row, column, is_padded ? RC_CELL_PADDING : 0);
     }
 }
 

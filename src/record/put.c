@@ -3,6 +3,7 @@
 
 #include "record/container.h"
 #include "record/json_binding.h"
+#include "record/packed.h"
 #include "record/scalar.h"
 
 /** The separators that are left for a packed value and its parts, outermost first. */
@@ -133,20 +134,6 @@ static bool is_empty(const rc_slot *slot, const rc_cell *cell)
 
 /* Packed text ------------------------------------------------------------------------------ */
 
-/** The separator at a level, or "" if the text is not split there. */
-static rc_text separator_at(const char *const *given, size_t level)
-{
-    static const char *const defaults[] = {",", ":", NULL};
-    const char *const *list = given ? given : defaults;
-    size_t count = 0;
-    while (list[count])
-        count++;
-    if (level < count)
-        return rc_text_of(list[level]);
-    bool keeps_colon = level == 1 && count && *list[0] && !strchr(list[0], ':');
-    return rc_text_of(keeps_colon ? ":" : "");
-}
-
 typedef struct splitter {
     rc_text rest;
     rc_text separator;
@@ -157,10 +144,10 @@ typedef struct splitter {
 static splitter split(const rc_cell *cell, separators marks)
 {
     splitter parts = {rc_text_trim(rc_cell_text(cell)),
-                      separator_at(marks.given, marks.level),
+                      rc_separator_at(marks.given, marks.level),
                       *cell,
                       {marks.given, marks.level + 1, true}};
-    rc_text outermost = separator_at(marks.given, 0);
+    rc_text outermost = rc_separator_at(marks.given, 0);
     if (!marks.is_part && marks.level && outermost.length && rc_text_find(parts.rest, outermost) &&
         !(parts.separator.length && rc_text_find(parts.rest, parts.separator)))
         parts.separator = outermost;
