@@ -66,7 +66,8 @@ void rc_sax_out_of_memory(rc_sax *sax)
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations"
 bool rc_sax_is_converting(const rc_sax *sax)
 {
-    return sax->parser->input->buf->encoder != NULL;
+    const xmlParserInput *input = sax->parser ? sax->parser->input : NULL;
+    return input && input->buf && input->buf->encoder;
 }
 #pragma GCC diagnostic pop
 
@@ -75,7 +76,7 @@ static void check_for_false_end(rc_sax *sax)
 {
     const xmlParserInput *input = sax->parser ? sax->parser->input : NULL;
     if (input && input->cur < input->end && *input->cur == '\0')
-        rc_sax_fail(sax, ROWCAST_CODE_ENCODING, "the text holds a NUL");
+        rc_sax_fail(sax, ROWCAST_CODE_ENCODING, "the text holds a NUL; if the file is UTF-16, save it with a byte-order mark");
     else if (sax->undecodable)
         rc_sax_fail(sax, ROWCAST_CODE_ENCODING, "the text is not in the encoding that it declares");
 }
@@ -91,6 +92,24 @@ static bool is_harmless(parse_error error)
     }
 }
 
+/* Plainer words than libxml2's for the slips that people make, or NULL. */
+static const char *explain(const rc_sax *sax, parse_error error)
+{
+    const xmlParserInput *input = sax->parser ? sax->parser->input : NULL;
+    if (error->code == XML_ERR_DOCUMENT_EMPTY)
+        return "there is no root element where one should start";
+    if (sax->is_drained && input && input->cur >= input->end && error->code != XML_ERR_TAG_NAME_MISMATCH)
+        return "the text ends before all its tags are closed";
+    if (error->code == XML_ERR_ENTITYREF_SEMICOL_MISSING ||
+        (error->code == XML_ERR_NAME_REQUIRED && strstr(error->message, "EntityRef")))
+        return "an & starts no reference; write &amp; for the character";
+    if (error->code == XML_ERR_LT_IN_ATTRIBUTE)
+        return "an attribute's value holds a <; close its quote, or write &lt; for the character";
+    if (error->code == XML_ERR_NAME_REQUIRED && strstr(error->message, "StartTag"))
+        return "a < starts no tag; write &lt; for the character";
+    return NULL;
+}
+
 static void on_error(void *context, parse_error error)
 {
     rc_sax *sax = context;
@@ -100,7 +119,8 @@ static void on_error(void *context, parse_error error)
         rc_sax_out_of_memory(sax);
         return;
     }
-    if (error->domain == XML_FROM_I18N || error->code == XML_IO_ENCODER) {
+    if (error->domain == XML_FROM_I18N || error->code == XML_IO_ENCODER ||
+        (error->domain == XML_FROM_IO && error->code == XML_ERR_INVALID_ENCODING && rc_sax_is_converting(sax))) {
         /* The decoder runs ahead. The parser will stop at these bytes, and knows their line. */
         sax->undecodable = true;
         return;
@@ -112,9 +132,11 @@ static void on_error(void *context, parse_error error)
                     "with `encoding:` or in the XML declaration");
         return;
     }
+    const char *plain = explain(sax, error);
+    const char *message = plain ? plain : error->message;
     bool of_encoding = error->code == XML_ERR_UNSUPPORTED_ENCODING;
     rc_sax_fail(sax, of_encoding ? ROWCAST_CODE_ENCODING : ROWCAST_CODE_SYNTAX,
-                "malformed XML: %.*s", (int)strcspn(error->message, "\n"), error->message);
+                "malformed XML: %.*s", (int)strcspn(message, "\n"), message);
 }
 
 static xmlEntityPtr on_entity_use(void *context, const xmlChar *name)
@@ -200,6 +222,7 @@ static int on_read(void *context, char *into, int size)
         return 0;
     }
     sax->since_tag += (size_t)count;
+    sax->is_drained = count == 0;
     return count;
 }
 
@@ -291,6 +314,7 @@ bool rc_sax_parse(rc_sax *sax)
     sax->parser = NULL;
     sax->stopped = false;
     sax->undecodable = false;
+    sax->is_drained = false;
     sax->has_attribute_list = false;
     sax->since_tag = 0;
     parse_quietly(sax);

@@ -25,6 +25,7 @@ typedef struct reader {
     bool has_path;
     bool is_singleton;
     bool is_sized;
+    bool has_suggested;
     size_t record_depth;
     rc_text steps[RC_MAX_DEPTH];
     const char *matches[RC_MAX_DEPTH]; /**< The name that last matched each step. */
@@ -173,16 +174,35 @@ static bool is_key_of_root(reader *self, const rc_node *element)
     return key && key->field->from != ROWCAST_FROM_NAME;
 }
 
+/** An element that is no record, for want of a key, may be the one that holds them. */
+static RC_COLD void suggest_path(reader *self, const rc_node *element)
+{
+    const rc_node *child = rc_node_first_element(element);
+    const rc_node *key = child ? child->first : NULL;
+    while (key && !key_named_by(self, key))
+        key = key->next;
+    if (!key || rc_node_names_field(&self->binder, self->record, element))
+        return;
+    self->has_suggested = true;
+    self->binder.at = element->position;
+    rc_bad_source(&self->binder, ROWCAST_WARNING, ROWCAST_CODE_LAYOUT,
+                  "if the records are inside this element, give the source path: \"%s/%s\"",
+                  element->name, child->name);
+}
+
 static void take_record(rc_xml_walk *walk, rc_node *element)
 {
     reader *self = (reader *)walk;
-    if (self->record_depth && !self->is_singleton && rc_node_is_empty(element))
+    if (self->record_depth && !self->is_singleton && !element->cell.length &&
+ !rc_node_has_parts(element))
         return;
     if (is_key_of_root(self, element)) {
         refuse_root(self, element);
         return;
     }
     put_record(self, element);
+    if (RC_UNLIKELY(!self->binder.has_key) && !self->has_path && !self->has_suggested)
+        suggest_path(self, element);
     const rc_input *input = walk->input;
     if (RC_UNLIKELY(!self->is_sized && input->offset >= SAMPLE)) {
         self->is_sized = true;

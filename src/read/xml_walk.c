@@ -320,13 +320,10 @@ static int on_read(void *context, char *into, int size)
 
 /* Walks ------------------------------------------------------------------------------------ */
 
-/** Parses `head`, and then the input from `offset`, which stands at `position`. */
+/** Parses `head`, which counts as being at `offset`, and then what follows the input's window. */
 static bool parse(rc_xml_walk *walk, rc_input *input, rc_text head, uint64_t offset,
                   rc_position position)
 {
-    /* libxml2 checks the text too, and knows the line of a bad byte. */
-    input->raw = true;
-    rc_input_seek(input, offset, input->limit);
     walk->sax = (rc_sax){.start = on_start,
                          .end = on_end,
                          .text = on_text,
@@ -339,7 +336,7 @@ static bool parse(rc_xml_walk *walk, rc_input *input, rc_text head, uint64_t off
                          .names = &walk->names};
     walk->input = input;
     walk->unread = head;
-    walk->offset = offset - head.length;
+    walk->offset = offset;
     walk->depth = 0;
     walk->replayed = walk->entered.count;
     walk->mark = position;
@@ -348,9 +345,24 @@ static bool parse(rc_xml_walk *walk, rc_input *input, rc_text head, uint64_t off
     return rc_sax_parse(&walk->sax);
 }
 
+/** .NET declares UTF-16 in text that it writes to a string, however that is then saved. */
+static bool falsely_declares_utf16(rc_text text)
+{
+    text.length = RC_MIN(text.length, 100);
+    rc_text declaration = rc_text_take_until(&text, '>');
+    return rc_text_skip(&declaration, "<?xml") &&
+           (rc_text_find(declaration, rc_text_of("utf-16")) ||
+            rc_text_find(declaration, rc_text_of("UTF-16")));
+}
+
 bool rc_xml_walk_start(rc_xml_walk *walk, rc_input *input)
 {
-    return parse(walk, input, rc_text_of(""), input->offset, (rc_position){1, 1});
+    /* libxml2 checks the text too, and knows the line of a bad byte. */
+    input->raw = true;
+    rc_input_slide(input, input->end);
+    rc_text head = {input->start, (size_t)(input->end - input->start)};
+    input->settled |= falsely_declares_utf16(head);
+    return parse(walk, input, head, input->offset, (rc_position){1, 1});
 }
 
 bool rc_xml_walk_can_resume(const rc_xml_walk *walk)
@@ -365,7 +377,9 @@ bool rc_xml_walk_resume(rc_xml_walk *walk, rc_input *input, const rc_xml_ancesto
 {
     walk->entered = *ancestors;
     rc_text tags = {walk->entered.text, ancestors->ends[ancestors->count]};
-    return parse(walk, input, tags, offset, position);
+    input->raw = true;
+    rc_input_seek(input, offset, input->limit);
+    return parse(walk, input, tags, offset - tags.length, position);
 }
 
 void rc_xml_walk_close(rc_xml_walk *walk)

@@ -27,25 +27,12 @@ static bool has_same_meaning(const rc_node *first, const rc_node *other)
     return a == b || (b && a->plain && a->plain == b->plain);
 }
 
-static rc_node *first_element(const rc_node *node)
-{
-    rc_node *child = node->first;
-    while (child && child->kind != RC_NODE_ELEMENT)
-        child = child->next;
-    return child;
-}
-
 static bool has_attributes(const rc_node *node)
 {
     for (const rc_node *child = node->first; child; child = child->next)
         if (child->kind != RC_NODE_SCHEMA_ATTRIBUTE)
             return child->kind == RC_NODE_ATTRIBUTE;
     return false;
-}
-
-static bool has_parts(const rc_node *node)
-{
-    return node->first && (has_attributes(node) || first_element(node));
 }
 
 static rc_node *child_named(const rc_node *node, const char *name)
@@ -233,7 +220,7 @@ static void put_union(rc_binder *binder, rc_frame *frame, const rc_slot *slot, r
 static bool is_wrapper(rc_binder *binder, const rc_slot *list, const rc_node *node, bool is_alone)
 {
     const rc_slot *element = list->inner->slots;
-    const rc_node *child = first_element(node);
+    const rc_node *child = rc_node_first_element(node);
     if (!child)
         return false;
     switch (element->kind) {
@@ -289,7 +276,7 @@ static void put_list(rc_binder *binder, rc_frame *frame, const rc_slot *slot, gr
     bool takes_text_whole = element->kind == ROWCAST_STRUCT && rc_slot_fields(element)->value &&
                             nodes.first->kind == RC_NODE_ELEMENT && !slot->field->separators;
     if (nodes.first->kind == RC_NODE_ATTRIBUTE ||
-        (is_alone && !has_parts(nodes.first) && !(takes_text_whole && nodes.first->cell.length))) {
+        (is_alone && !rc_node_has_parts(nodes.first) && !(takes_text_whole && nodes.first->cell.length))) {
         put_lone_text(binder, frame, slot, nodes.first);
         return;
     }
@@ -306,7 +293,7 @@ static void put_list(rc_binder *binder, rc_frame *frame, const rc_slot *slot, gr
         warn_of_text(binder, slot, node);
         if (RC_UNLIKELY(node->has_variants))
             rc_node_pick_variant(binder, node);
-        for (rc_node *child = first_element(node); child; child = child->next)
+        for (rc_node *child = rc_node_first_element(node); child; child = child->next)
             put_element(binder, &list, child);
     }
     rc_sequence_close(binder, &list);
@@ -343,8 +330,8 @@ static void put_entry(rc_binder *binder, rc_frame *frame, const rc_slot *slot, r
     rc_node *key = child_named(node, slot->field->entries[0]);
     rc_node *value = child_named(node, slot->field->entries[1]);
     if (!key && !has_attributes(node)) {
-        for (rc_node *child = first_element(node); child; child = child->next)
-            if (has_parts(child))
+        for (rc_node *child = rc_node_first_element(node); child; child = child->next)
+            if (rc_node_has_parts(child))
                 put_entry(binder, frame, slot, child);
             else
                 warn_of(binder, slot, child, child->name);
@@ -382,7 +369,7 @@ static void put_empty_boolean(rc_binder *binder, rc_frame *frame, const rc_slot 
 
 static void put_scalar(rc_binder *binder, rc_frame *frame, const rc_slot *slot, const rc_node *node)
 {
-    const rc_node *child = first_element(node);
+    const rc_node *child = rc_node_first_element(node);
     warn_of_attributes(binder, slot, node);
     binder->at = node->position;
     if (child)
@@ -404,7 +391,7 @@ static void put_flags(rc_binder *binder, rc_frame *frame, const rc_slot *slot, g
         warn_of_attributes(binder, slot, node);
         binder->at = node->position;
         rc_put_flags(binder, frame, slot, &node->cell);
-        for (const rc_node *child = first_element(node); child; child = child->next) {
+        for (const rc_node *child = rc_node_first_element(node); child; child = child->next) {
             /* `<fire/>` and `<flag>fire</flag>` both name a flag. */
             rc_cell name = rc_cell_of(rc_text_of(child->name), RC_FORM_TEXT);
             binder->at = child->position;
@@ -421,7 +408,7 @@ static void put_group(rc_binder *binder, rc_frame *frame, const rc_slot *slot, g
     if (slot->kind == ROWCAST_LIST || slot->kind == ROWCAST_ARRAY)
         put_list(binder, frame, slot, nodes);
     else if (slot->kind == ROWCAST_FLAGS && node->kind == RC_NODE_ELEMENT &&
-             (has_parts(node) || next_in(nodes, node)))
+             (rc_node_has_parts(node) || next_in(nodes, node)))
         put_flags(binder, frame, slot, nodes);
     else if (slot->kind <= ROWCAST_REF)
         put_scalar(binder, frame, slot, node);

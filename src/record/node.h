@@ -29,6 +29,20 @@ static inline bool rc_node_is_empty(const rc_node *node)
     return !node->first && !node->cell.length;
 }
 
+/** Whether it has attributes or child elements, `xsi:type` aside. */
+static inline bool rc_node_has_parts(const rc_node *node)
+{
+    return node->first && (node->first->next || node->first->kind != RC_NODE_SCHEMA_ATTRIBUTE);
+}
+
+static inline rc_node *rc_node_first_element(const rc_node *node)
+{
+    rc_node *child = node->first;
+    while (child && child->kind != RC_NODE_ELEMENT)
+        child = child->next;
+    return child;
+}
+
 /** Puts an element or attribute into a slot. */
 void rc_put_node(rc_binder *binder, rc_frame *frame, const rc_slot *slot, rc_node *node);
 

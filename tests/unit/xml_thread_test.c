@@ -125,6 +125,37 @@ START_TEST(a_root_that_holds_the_key_is_asked_for_a_path)
     ASSERT_CONTAINS(outcome_of("<a><id>1</id><name>x</name></a>"), "path: \".\"");
 }
 
+START_TEST(records_one_level_down_draw_the_path_that_finds_them)
+{
+    ASSERT_CONTAINS(outcome_of("<a><all><b id='1'/></all></a>"), "path: \"all/b\"");
+    ck_assert(!strstr(outcome_of("<a><b><item id='1'/></b></a>"), "path:"));
+}
+
+START_TEST(utf8_that_is_declared_to_be_utf16_is_read)
+{
+    ASSERT_CONTAINS(outcome_of("<?xml version='1.0' encoding='utf-16'?><a><b id='1' name='é'/></a>"),
+                    "\"name\":\"é\"");
+}
+
+START_TEST(a_byte_outside_the_encoding_has_its_own_line)
+{
+    ASSERT_CONTAINS(outcome_of("<a>\n<b name='\xE9'/>\n\n</a>"), "items.xml:2:");
+    ASSERT_CONTAINS(outcome_of("<?xml version='1.0' encoding='EUC-JP'?>\n"
+                               "<a>\n<b name='\xFF'/>\n\n</a>"),
+                    "items.xml:3:");
+}
+
+START_TEST(common_slips_are_named_in_plain_words)
+{
+    ASSERT_CONTAINS(outcome_of("<a><b name='x & y'/></a>"), "write &amp;");
+    ASSERT_CONTAINS(outcome_of("<a><b>R&D </b></a>"), "write &amp;");
+    ASSERT_CONTAINS(outcome_of("<a><b>1 < 2</b></a>"), "write &lt;");
+    ASSERT_CONTAINS(outcome_of("<a><b name='x/><b/></a>"), "close its quote");
+    ASSERT_CONTAINS(outcome_of("<a><b id='1'"), "ends before all its tags are closed");
+    ASSERT_CONTAINS(outcome_of("<a><b id='1'/>\n"), "ends before all its tags are closed");
+    ASSERT_CONTAINS(outcome_of("<a><b id='1'/></c>"), "mismatch");
+}
+
 static const char *nest(size_t depth)
 {
     const char *text = "";
@@ -292,7 +323,7 @@ Suite *test_suite(void)
         text_is_joined_across_references_comments_and_blocks,
         schema_instance_attributes_are_known_by_their_namespace,
         a_record_that_lost_its_bracket_is_not_lost_in_silence,
-        a_root_that_holds_the_key_is_asked_for_a_path, nesting_stops_at_64_levels_even_off_the_path,
+        a_root_that_holds_the_key_is_asked_for_a_path, records_one_level_down_draw_the_path_that_finds_them, utf8_that_is_declared_to_be_utf16_is_read, a_byte_outside_the_encoding_has_its_own_line, common_slips_are_named_in_plain_words, nesting_stops_at_64_levels_even_off_the_path,
         text_may_be_as_long_as_the_limit, a_split_at_every_offset_changes_nothing,
         random_documents_give_the_same_records_and_faults_when_split,
         a_plain_document_is_read_in_parts, what_the_prolog_declares_holds_in_every_part,

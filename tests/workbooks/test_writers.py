@@ -45,6 +45,7 @@ def with_xlsxwriter(path, sheets, merges=(), epoch_1904=False, inline=False):
 WRITERS = (with_openpyxl, with_xlsxwriter)
 
 
+@unittest.skipIf(os.environ.get("ROWCAST_WITH_LIBZIP") == "0", "built without libzip")
 class WorkbookTest(unittest.TestCase):
     def setUp(self):
         self.folder = Path(tempfile.mkdtemp())
