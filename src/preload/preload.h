@@ -1,0 +1,138 @@
+/* A preload and its tasks, as the workers and the polling thread share them. */
+#ifndef RC_PRELOAD_PRELOAD_H
+#define RC_PRELOAD_PRELOAD_H
+
+#include <rowcast/preload.h>
+
+#include "base/dict.h"
+#include "base/monitor.h"
+#include "base/workers.h"
+#include "db/open.h"
+#include "preload/fraction.h"
+
+/** First in, first out. Whatever is queued starts with an rc_queued. */
+typedef struct rc_queued {
+    struct rc_queued *next;
+} rc_queued;
+
+typedef struct rc_queue {
+    rc_queued *first;
+    rc_queued *last;
+} rc_queue;
+
+static inline void rc_queue_push(rc_queue *queue, rc_queued *item)
+{
+    item->next = NULL;
+    *(queue->first ? &queue->last->next : &queue->first) = item;
+    queue->last = item;
+}
+
+static inline void *rc_queue_pop(rc_queue *queue)
+{
+    rc_queued *item = queue->first;
+    if (item)
+        queue->first = item->next;
+    return item;
+}
+
+/** A task that waits for another. */
+typedef struct rc_follower {
+    rc_queued link;
+    rowcast_task *task;
+} rc_follower;
+
+/** A task's faults on their way to the listener. */
+typedef struct rc_message {
+    rc_queued link;
+    const rowcast_task *task;
+    rowcast_report faults;
+} rc_message;
+
+/** What a task that opens a db has besides. */
+typedef struct rc_opening {
+    rc_request request;
+    rowcast_db *db;
+    rowcast_db **destination;
+} rc_opening;
+
+struct rowcast_task {
+    rc_queued link; /**< Among the ready tasks, and later among the finished. */
+    rowcast_preload *preload;
+    const char *name;
+    double weight;
+    rowcast_task_fn *run;
+    void *user;
+    rowcast_task_thread thread;
+    rc_opening *opening;    /**< Or NULL. */
+    rowcast_task *namesake; /**< The one before it with the same name. */
+    rc_queue followers;
+    size_t waits; /**< For so many tasks. */
+    rc_progress progress;
+    double counted; /**< How much of it is in the preload's `weight_done`. */
+    bool again;
+    bool told_error;
+    rowcast_status status;
+};
+
+struct rowcast_preload {
+    rowcast_preload_listener listener;
+    rc_arena arena;
+    rc_buffer tasks; /**< Pointers to them. */
+    rc_dict names;   /**< The last task with each. */
+    double weight;
+    pthread_t workers[RC_MAX_THREADS];
+    size_t worker_count;
+    atomic_bool stopping;
+
+    /* Under the monitor. */
+    rc_monitor monitor;
+    rowcast_status status; /**< The first failure. */
+    rc_queue ready[2];     /**< By rowcast_task_thread. */
+    rc_queue finished;     /**< Until a poll takes them. */
+    rc_queue messages;
+    rowcast_task *running[RC_MAX_THREADS + 1];
+    size_t running_count;
+    size_t unfinished;
+    double weight_done;
+    const char *latest; /**< The name of the task that started last. */
+
+    /* The polling thread's. */
+    enum { RC_PRELOAD_NEW, RC_PRELOAD_STARTED, RC_PRELOAD_ANNOUNCED, RC_PRELOAD_ENDED } stage;
+    double percent;
+    bool polling;
+    bool abandoned; /**< It was freed inside a poll. */
+};
+
+static inline size_t rc_preload_task_count(const rowcast_preload *preload)
+{
+    return preload->tasks.size / sizeof(rowcast_task *);
+}
+
+static inline rowcast_task *rc_preload_task(const rowcast_preload *preload, size_t position)
+{
+    return ((rowcast_task **)preload->tasks.data)[position];
+}
+
+/* schedule.c. All but the first need the monitor's lock. */
+
+/** Queues the tasks that wait for none, and starts the workers. */
+rowcast_status rc_schedule_start(rowcast_preload *preload);
+
+/** Keeps the first failure, starts no more tasks, and asks the running ones to stop. */
+void rc_schedule_stop(rowcast_preload *preload, rowcast_status status);
+
+/** Runs the first task that is ready for this thread, with the lock let go. False if none is. */
+bool rc_schedule_run_next(rowcast_preload *preload, rowcast_task_thread thread);
+
+/** Readies the tasks for which this was the last to wait for. */
+void rc_schedule_followers(rowcast_task *task);
+
+/** Brings `weight_done` up to date with the running tasks. */
+void rc_schedule_count_progress(rowcast_preload *preload);
+
+/* task.c */
+
+/** The rowcast_task_fn of a db. */
+rowcast_status rc_task_open(rowcast_task *task, void *user);
+
+#endif
