@@ -17,6 +17,10 @@ const rc_option rc_shared_options[] = {
      .repeats = true,
      .help = "keep only what @only gives to this group; may repeat"},
     {.name = "variant", .value = "NAME", .help = "let name@NAME in the data replace name"},
+    {.name = "variable",
+     .value = "NAME=VALUE",
+     .repeats = true,
+     .help = "let $(NAME) stand for VALUE in the index tree; may repeat"},
     {.name = "threads",
      .value = "N",
      .repeats = true,
@@ -31,6 +35,17 @@ static const rc_option help_options[] = {
     {.name = "help", .letter = 'h', .help = "show this help"},
     {0},
 };
+
+/** An argument for a message. A server's address is cut short, since it may hold a password. */
+static rc_phrase quote_argument(const char *argument)
+{
+    const char *rest = strstr(argument, "://");
+    rc_phrase shown = {""};
+    if (rest)
+        (void)snprintf(shown.text, sizeof shown.text, "%.*s://...", (int)(rest - argument),
+                       argument);
+    return rc_quote(rc_text_of(rest ? shown.text : argument));
+}
 
 const rc_option *rc_option_at(const rc_command *command, size_t index)
 {
@@ -71,8 +86,10 @@ static rc_exit unknown_option(rc_call *call, const char *argument)
         else
             rc_suggestion_offer(&suggestion, name);
     }
-    return rc_call_wrong(call, "%s has no option %s%s", call->command->name, rc_quote(spelled).text,
-                         rc_suggestion_phrase(&suggestion).text);
+    return rc_call_wrong(
+        call, "%s has no option %s%s", call->command->name,
+        (strstr(argument, "://") ? quote_argument(argument) : rc_quote(spelled)).text,
+        rc_suggestion_phrase(&suggestion).text);
 }
 
 /** The option that `argument` names, with the value that is joined to it, if any. */
@@ -109,7 +126,7 @@ static rc_exit check_choice(const rc_call *call, const rc_given *given)
         rc_buffer_printf(&all, "%s%s", *choice, !choice[1] ? "" : choice[2] ? ", " : " or ");
     }
     rc_call_wrong(call, "--%s takes %s, not %s%s", given->option->name, rc_buffer_text(&all),
-                  rc_quote(suggestion.wrong).text, rc_suggestion_phrase(&suggestion).text);
+                  quote_argument(given->value).text, rc_suggestion_phrase(&suggestion).text);
     rc_buffer_free(&all);
     return RC_EXIT_WRONG_CALL;
 }
@@ -153,7 +170,7 @@ static rc_exit count_operands(const rc_call *call)
     if (taken >= call->operand_count)
         return RC_EXIT_OK;
     return rc_call_wrong(call, "%s is one argument too many: rowcast %s %s",
-                         rc_quote(rc_text_of(call->operands[taken])).text, command->name,
+                         quote_argument(call->operands[taken]).text, command->name,
                          command->operands);
 }
 
@@ -167,22 +184,40 @@ static bool read_count(const char *text, unsigned *count)
     return true;
 }
 
+static rc_exit read_variable(rc_call *call, const char *text, rowcast_variable *variable)
+{
+    size_t length = strcspn(text, "=");
+    if (!length || !text[length])
+        return rc_call_wrong(call, "--variable takes NAME=VALUE, not %s",
+                             quote_argument(text).text);
+    *variable = (rowcast_variable){rc_arena_text(&call->arena, text, length), text + length + 1};
+    return variable->name ? RC_EXIT_OK : rc_call_outcome(call, ROWCAST_ERROR_MEMORY, NULL);
+}
+
 static rc_exit fill_request(rc_call *call)
 {
     rowcast_options *options = &call->request.options;
     const char **packages = RC_NEW(&call->arena, const char *, call->given_count + 1);
-    if (!packages)
+    rowcast_variable *variables = RC_NEW(&call->arena, rowcast_variable, call->given_count + 1);
+    if (!packages || !variables)
         return rc_call_outcome(call, ROWCAST_ERROR_MEMORY, NULL);
     for (size_t i = 0; i < call->given_count; i++) {
         const rc_given *given = &call->given[i];
         if (strcmp(given->option->name, "package") == 0)
             packages[options->package_count++] = given->value;
+        rc_exit outcome =
+            strcmp(given->option->name, "variable") == 0
+                ? read_variable(call, given->value, &variables[options->variable_count++])
+                : RC_EXIT_OK;
+        if (outcome)
+            return outcome;
         if (strcmp(given->option->name, "threads") == 0 &&
             !read_count(given->value, &options->threads))
             return rc_call_wrong(call, "--threads takes a whole number from 0, not %s",
-                                 rc_quote(rc_text_of(given->value)).text);
+                                 quote_argument(given->value).text);
     }
     options->packages = packages;
+    options->variables = variables;
     options->variant = rc_call_option(call, "variant");
     options->cache_dir = rc_call_option(call, "cache");
     call->request.path = rc_call_option(call, "data");

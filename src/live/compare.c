@@ -1,6 +1,6 @@
 /* Pairing the records of two tables: by key, or with none by their content and order. */
+#include "live/compare.h"
 #include "base/dict.h"
-#include "cli/compare.h"
 #include "record/value.h"
 #include "table/index.h"
 #include "write/json.h"
@@ -35,7 +35,7 @@ static bool compare_by_key(comparison *both)
     bool *kept = RC_NEW(&both->arena, bool, both->old->count + 1);
     if (!kept)
         return false;
-    rc_buffer changes = {0};
+    rc_buffer changes = {.heap = both->arena.heap};
     /* Records mostly stay in order and unchanged, so try the next one before the index. */
     size_t next = 0;
     for (size_t row = 0; row < both->new->count; row++) {
@@ -101,7 +101,7 @@ static bool find_twins(comparison *both, span old, span new, size_t *partners)
 {
     twin *twins = RC_NEW(&both->arena, twin, old.end - old.begin + 1);
     rc_dict by_content = {0};
-    rc_buffer text = {0};
+    rc_buffer text = {.heap = both->arena.heap};
     bool fine = twins != NULL;
     for (size_t row = old.end; fine && row-- > old.begin;) {
         text.size = 0;
@@ -186,10 +186,11 @@ static bool compare_in_order(comparison *both)
     return true;
 }
 
-bool rc_compare_tables(const rowcast_table_info *table, const rowcast_table *old_rows,
-                       const rowcast_table *new_rows, rc_record_change_fn *changed, void *context)
+bool rc_compare_tables(rc_heap *heap, const rowcast_table_info *table,
+                       const rowcast_table *old_rows, const rowcast_table *new_rows,
+                       rc_record_change_fn *changed, void *context)
 {
-    comparison both = {table->type, old_rows, new_rows, changed, context, {0}};
+    comparison both = {table->type, old_rows, new_rows, changed, context, {.heap = heap}};
     bool complete = table->key.field_count ? compare_by_key(&both) : compare_in_order(&both);
     rc_arena_free(&both.arena);
     return complete;

@@ -1,0 +1,218 @@
+/* Making a version from the tables of the one before, the kept segments, and the files. */
+#include "live/builder.h"
+
+#include "base/checksum.h"
+#include "base/platform.h"
+
+/** How often a load on the spot starts again because its files changed under it. */
+#define MOST_TRIES 3
+
+bool rc_builder_init(rc_builder *builder, const rc_request *request, rc_heap *heap)
+{
+    builder->arena.heap = builder->shelf.items.heap = builder->mounts.heap = heap;
+    if (!rc_request_copy(&builder->request, request, &builder->arena))
+        return false;
+    builder->request.heap = heap;
+    /* A mapped snapshot would show an edit in place to those who hold the old version. */
+    rowcast_options *options = &builder->request.options;
+    options->lazy = options->map = false;
+    options->cache_dir = NULL;
+    options->threads = options->threads ? options->threads : rc_os_cores();
+    builder->files = rc_files_new(heap, options->files);
+    builder->journal = rc_journal_new(heap);
+    return builder->files && builder->journal;
+}
+
+void rc_builder_free(rc_builder *builder)
+{
+    rowcast_close((rowcast_db *)builder->latest);
+    rc_shelf_free(&builder->shelf);
+    rc_plan_free(builder->plan);
+    rc_journal_free(builder->journal);
+    rc_files_free(builder->files);
+    rc_buffer_free(&builder->mounts);
+    rc_arena_free(&builder->arena);
+}
+
+/** With RC_DRIFT_FILES, sets `*file` to one of them. */
+static rc_drift check(rc_builder *builder, const char **file)
+{
+    rc_journal *journal = builder->journal;
+    if (!rc_journal_check(journal, builder->files, RC_JOURNAL_BY_STAMP,
+                          builder->request.options.threads))
+        return RC_DRIFT_NONE;
+    size_t changed = 0;
+    rc_drift drift = RC_DRIFT_LISTINGS;
+    for (size_t i = 0; i < rc_journal_count(journal); i++) {
+        const rc_journal_entry *entry = rc_journal_at(journal, i);
+        changed += entry->changed;
+        if (entry->changed && entry->kind != RC_JOURNAL_FOLDER) {
+            drift = RC_DRIFT_FILES;
+            *file = entry->path;
+        }
+    }
+    builder->other_drifts += rc_shelf_drop_changed(&builder->shelf, journal) != changed;
+    rc_journal_forget_changed(journal);
+    builder->is_stale = true;
+    builder->has_edits |= drift == RC_DRIFT_FILES;
+    return drift;
+}
+
+rc_drift rc_builder_check(rc_builder *builder)
+{
+    const char *file;
+    return check(builder, &file);
+}
+
+/* One attempt ------------------------------------------------------------------------------ */
+
+typedef struct attempt {
+    rc_builder *builder;
+    rc_load *load;
+    rc_db *db;
+    rc_recipe **recipes; /**< For each table, until the table takes it over. */
+    rowcast_report *report;
+} attempt;
+
+static uint64_t add_path(uint64_t checksum, const char *path)
+{
+    return path ? rc_checksum(path, strlen(path), checksum) : checksum;
+}
+
+static uint64_t sources_of(const rc_load *load)
+{
+    uint64_t checksum = 0;
+    for (size_t table = 0; table < load->request.schema->table_count; table++)
+        for (size_t i = 0; i < load->jobs[table].count; i++)
+            checksum = add_path(checksum, load->jobs[table].items[i]->place.file);
+    return checksum;
+}
+
+static uint64_t surroundings_of(const attempt *self)
+{
+    const rowcast_options *options = &self->load->request.options;
+    uint64_t checksum = add_path(self->builder->other_drifts, self->load->origin.folder);
+    for (size_t i = 0; i < options->package_count; i++)
+        checksum = add_path(checksum, options->packages[i]);
+    return checksum;
+}
+
+/** Wants the tables that must be made again, and shares the others. */
+static void share_tables(attempt *self)
+{
+    const rc_builder *builder = self->builder;
+    size_t count = self->db->schema->table_count;
+    bool *wanted = self->load->wanted;
+    uint64_t surroundings = surroundings_of(self);
+    for (size_t i = 0; i < count; i++) {
+        rc_recipe *recipe = self->recipes[i];
+        const rc_recipe *before =
+            builder->latest ? rc_recipe_of(rc_db_table(builder->latest, i)) : NULL;
+        recipe->surroundings = builder->needs[i].names_files ? surroundings : 0;
+        wanted[i] = !before || !rc_recipes_match(recipe, before) ||
+                    recipe->surroundings != before->surroundings;
+    }
+    rc_needs_spread(builder->needs, count, wanted);
+    for (size_t i = 0; i < count; i++) {
+        if (!wanted[i]) {
+            rc_table *table = rc_table_retain(rc_db_table(builder->latest, i));
+            rc_db_set_table(self->db, i, table);
+            rc_report_merge(self->report, &rc_recipe_of(table)->faults);
+        }
+    }
+}
+
+static void assemble(attempt *self)
+{
+    rc_builder *builder = self->builder;
+    rc_load *load = self->load;
+    if (!builder->needs)
+        builder->needs = rc_needs_of(load->plan, &builder->arena);
+    if (!builder->needs || !rc_shelf_read(&builder->shelf, load, self->recipes)) {
+        rc_report_fail(self->report, ROWCAST_ERROR_MEMORY);
+        return;
+    }
+    share_tables(self);
+    rc_load_assemble(load, self->db, true, self->report);
+    rc_load_finish(load, self->db, self->report);
+}
+
+/** Gives each new table its recipe, which keeps alive the segments that it points into. */
+static void hand_out_recipes(attempt *self)
+{
+    rc_load *load = self->load;
+    for (size_t i = 0; i < self->db->schema->table_count; i++) {
+        rc_recipe *recipe = self->recipes[i];
+        rc_jobs_return(load->jobs[i], recipe);
+        if (self->report->status != ROWCAST_OK || !load->wanted[i]) {
+            rc_recipe_free(recipe);
+            continue;
+        }
+        recipe->faults = load->faults[i];
+        load->faults[i] = (rowcast_report){.heap = load->heap};
+        rc_recipe_attach(recipe, rc_db_table(self->db, i));
+    }
+}
+
+static rc_db *load_sources(rc_builder *builder, rc_load *load, rowcast_report *report)
+{
+    const rowcast_schema *schema = load->request.schema;
+    attempt self = {builder, load, rc_db_new(load->heap, schema),
+                    RC_NEW(&load->arena, rc_recipe *, schema->table_count + 1), report};
+    load->plan = builder->plan;
+    if (!self.db || !self.recipes) {
+        rc_report_fail(report, ROWCAST_ERROR_MEMORY);
+    } else if (rc_load_find(load, report)) {
+        assemble(&self);
+        hand_out_recipes(&self);
+    }
+    builder->plan = load->plan;
+    load->plan = NULL;
+    if (report->status == ROWCAST_OK)
+        return self.db;
+    rowcast_close((rowcast_db *)self.db);
+    return NULL;
+}
+
+rc_db *rc_builder_attempt(rc_builder *builder, const rc_mounting *mounting, rc_progress *progress,
+                          rowcast_report *report)
+{
+    builder->request.progress = progress;
+    rc_files *files = rc_files_new(builder->request.heap, builder->request.options.files);
+    if (files)
+        rc_files_keep_journal(files, builder->journal);
+    else
+        rc_report_fail(report, ROWCAST_ERROR_MEMORY);
+    rc_load *load = files ? rc_load_new(&builder->request, files, report) : NULL;
+    rc_db *db = NULL;
+    if (load &&
+        rc_mounts_apply(&builder->mounts, mounting, &load->request.options, &load->arena, report))
+        db = load->origin.kind == RC_ORIGIN_SNAPSHOT ? rc_load_open(load, report)
+                                                     : load_sources(builder, load, report);
+    builder->attempts++;
+    builder->sources = load ? sources_of(load) : 0;
+    builder->is_stale = report->status >= ROWCAST_ERROR_MEMORY;
+    rc_load_free(load);
+    if (db) {
+        rowcast_close((rowcast_db *)builder->latest);
+        builder->latest = rc_db_of(rowcast_retain(&db->view));
+    }
+    return db;
+}
+
+rc_db *rc_builder_load(rc_builder *builder, const rc_mounting *mounting, rc_progress *progress,
+                       rowcast_report *report)
+{
+    const char *file = NULL;
+    check(builder, &file);
+    for (int tries = 0; tries < MOST_TRIES; tries++) {
+        rc_db *db = rc_builder_attempt(builder, mounting, progress, report);
+        if (!db || check(builder, &file) != RC_DRIFT_FILES)
+            return db;
+        rowcast_close(&db->view);
+        rc_report_clear(report);
+    }
+    rc_report_error(report, ROWCAST_CODE_SOURCE, &(rc_place){.file = file},
+                    "the file kept changing while it was being read");
+    return NULL;
+}

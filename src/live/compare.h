@@ -1,0 +1,22 @@
+/* Which records two tables of one type differ in. */
+#ifndef RC_LIVE_COMPARE_H
+#define RC_LIVE_COMPARE_H
+
+#include <rowcast/lookup.h>
+
+#include "base/memory.h"
+
+#define RC_NO_ROW ((size_t)-1)
+
+/** Hears of a record that differs. One row is RC_NO_ROW if it was added or removed. */
+typedef void rc_record_change_fn(void *context, size_t old_row, size_t new_row);
+
+/**
+ * Pairs the records by key, in the new table's order after those that were removed. With no key,
+ * their order counts, and equal records anchor the pairing. False if memory runs out.
+ */
+bool rc_compare_tables(rc_heap *heap, const rowcast_table_info *table,
+                       const rowcast_table *old_rows, const rowcast_table *new_rows,
+                       rc_record_change_fn *changed, void *context);
+
+#endif

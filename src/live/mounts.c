@@ -1,0 +1,84 @@
+/* Keeping and applying the edits to the list of packages. */
+#include "live/mounts.h"
+
+/** The next step of a path that is neither empty nor ".". Empty at the end. */
+static rc_text next_step(rc_text *path)
+{
+    while (path->length) {
+        rc_text step = rc_text_take_until(path, '/');
+        if (step.length && !rc_text_is(step, "."))
+            return step;
+    }
+    return *path;
+}
+
+/** By their spelling, since a package's folder may be gone when it is unmounted. */
+static bool same_path(const char *first, const char *second)
+{
+    rc_text a = rc_text_of(first);
+    rc_text b = rc_text_of(second);
+    for (;;) {
+        rc_text step = next_step(&a);
+        if (!rc_text_equal(step, next_step(&b)))
+            return false;
+        if (!step.length)
+            return (*first == '/') == (*second == '/');
+    }
+}
+
+bool rc_mounts_reserve(rc_buffer *mounts, const rc_mounting *mounting)
+{
+    mounts->failed = false;
+    return rc_buffer_reserve(mounts, strlen(mounting->package) + 3);
+}
+
+void rc_mounts_keep(rc_buffer *mounts, const rc_mounting *mounting)
+{
+    size_t kept = 0;
+    for (size_t at = 0, size; at < mounts->size; at += size) {
+        size = strlen(mounts->data + at) + 1;
+        if (!same_path(mounts->data + at + 1, mounting->package)) {
+            memmove(mounts->data + kept, mounts->data + at, size);
+            kept += size;
+        }
+    }
+    mounts->size = kept;
+    rc_buffer_append(mounts, mounting->is_on ? "+" : "-", 1);
+    rc_buffer_append(mounts, mounting->package, strlen(mounting->package) + 1);
+}
+
+/** Returns whether the package was in the list before. */
+static bool edit(const char **packages, size_t *count, rc_mounting mounting)
+{
+    size_t before = *count;
+    *count = 0;
+    for (size_t i = 0; i < before; i++)
+        if (!same_path(packages[i], mounting.package))
+            packages[(*count)++] = packages[i];
+    bool was_on = *count < before;
+    if (mounting.is_on)
+        packages[(*count)++] = mounting.package;
+    return was_on;
+}
+
+bool rc_mounts_apply(const rc_buffer *mounts, const rc_mounting *mounting, rowcast_options *options,
+                     rc_arena *arena, rowcast_report *report)
+{
+    size_t room = options->package_count + 1;
+    for (size_t at = 0; at < mounts->size; at++)
+        room += !mounts->data[at];
+    const char **packages = RC_NEW(arena, const char *, room);
+    if (!packages)
+        return rc_report_fail(report, ROWCAST_ERROR_MEMORY);
+    for (size_t i = 0; i < options->package_count; i++)
+        packages[i] = options->packages[i];
+    options->packages = packages;
+    for (size_t at = 0; at < mounts->size; at += strlen(mounts->data + at) + 1)
+        edit(packages, &options->package_count,
+             (rc_mounting){mounts->data + at + 1, mounts->data[at] == '+'});
+    if (!mounting || edit(packages, &options->package_count, *mounting) != mounting->is_on)
+        return true;
+    return rc_report_error(report, ROWCAST_CODE_CALL, &(rc_place){.file = mounting->package},
+                           "this package is %s",
+                           mounting->is_on ? "mounted already" : "not mounted");
+}
