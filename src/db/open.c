@@ -1,12 +1,16 @@
 /* Opening a db. */
 #include <rowcast/reflect.h>
 
-#include "db/load.h"
+#include "db/cache.h"
+#include "db/snapshot.h"
 #include "record/scalar.h"
 
 rc_db *rc_load_open(rc_load *load, rowcast_report *report)
 {
-    return rc_load_all(load, report);
+    if (load->origin.kind == RC_ORIGIN_SNAPSHOT)
+        return rc_open_snapshot(load, report);
+    return load->request.options.cache_dir ? rc_open_cached(load, report)
+                                           : rc_load_all(load, report);
 }
 
 static rowcast_status open_with(const rc_request *request, rc_files *files, rowcast_db **out,
