@@ -3,10 +3,24 @@
 
 #include "cli/command.h"
 #include "cli/progress.h"
-#include "schema/compiled.h"
+#include "snapshot/frame.h"
+
+/** Appends the schema that a snapshot holds. Unless --data says otherwise, it is the data too. */
+static rowcast_status read_baked_schema(rc_call *call, rc_files *files, rc_buffer *into)
+{
+    rc_snapshot snapshot;
+    if (rc_snapshot_open(&snapshot, files, call->operands[0], &call->faults)) {
+        rc_text text = rc_snapshot_section(&snapshot, RC_SECTION_SCHEMA);
+        rc_buffer_append(into, text.data, text.length);
+    }
+    rc_snapshot_close(&snapshot);
+    if (!call->request.path)
+        call->request.path = call->operands[0];
+    return call->faults.status;
+}
 
 /** Appends the schema file's bytes. */
-static rc_exit read_schema(rc_call *call, rc_buffer *into)
+static rc_exit read_schema(rc_call *call, rc_buffer *into, bool *is_baked)
 {
     rc_place place = {.file = call->operands[0]};
     rc_files *files = rc_files_new(NULL, NULL);
@@ -14,9 +28,15 @@ static rc_exit read_schema(rc_call *call, rc_buffer *into)
         return rc_call_outcome(call, ROWCAST_ERROR_MEMORY, NULL);
     rowcast_status status = ROWCAST_ERROR_IO;
     rc_file file;
-    if (rc_source_open(files, place.file, &file, &call->faults, &place)) {
-        void *bytes = rc_buffer_extend(into, (size_t)file.size);
-        status = bytes ? rc_file_read(&file, 0, bytes, (size_t)file.size) : ROWCAST_ERROR_MEMORY;
+    if (rc_file_open_or_report(files, place.file, &file, &call->faults, &place)) {
+        *is_baked = rc_is_snapshot(&file) ||
+                    rc_text_is_caseless(rc_path_extension(rc_text_of(place.file)), "rcs");
+        if (*is_baked)
+            status = read_baked_schema(call, files, into);
+        else if (file.size > RC_MAX_SOURCE)
+            rc_report_error(&call->faults, ROWCAST_CODE_LIMIT, &place, RC_TOO_LARGE);
+        else
+            status = rc_file_read_all(&file, into);
         rc_file_close(&file);
     }
     rc_files_free(files);
@@ -35,16 +55,17 @@ static bool is_compiled(const char *text)
 /** Gets the compiled form of the schema, from its file or else from the generator. */
 static rc_exit compile(rc_call *call, rc_buffer *text)
 {
-    rc_exit outcome = read_schema(call, text);
+    bool is_baked = false;
+    rc_exit outcome = read_schema(call, text, &is_baked);
     if (outcome)
         return outcome;
-    if (!is_compiled(rc_buffer_text(text))) {
+    if (!is_baked && !is_compiled(rc_buffer_text(text))) {
         text->size = 0;
         return rc_call_generator(call, (const char *const[]){"--compiled", "-", NULL}, text);
     }
     if (rc_call_option(call, "group"))
-        return rc_call_wrong(call, "%s is already compiled: give --group to rowcast gen instead",
-                             call->operands[0]);
+        return rc_call_wrong(call, "%s is already compiled: give --group to rowcast %s instead",
+                             call->operands[0], is_baked ? "bake" : "gen");
     return RC_EXIT_OK;
 }
 

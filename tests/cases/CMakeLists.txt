@@ -1,7 +1,7 @@
 # Runs each topic's cases through the command.
 
 # The folders whose cases run.
-set(topics core types sheets packages)
+set(topics core types sheets packages sql)
 
 # Adds the tests cases/<name>/<topic>, for which run.py gets the further arguments.
 function(rc_add_cases name)
@@ -12,3 +12,4 @@ function(rc_add_cases name)
 endfunction()
 
 rc_add_cases(plain)
+rc_add_cases(snapshot --threads 4 --snapshot)
