@@ -1,62 +1,6 @@
 /* rowcast check: loads everything, and shows the faults to a person, a program or GitHub. */
-#include "base/utf8.h"
 #include "cli/command.h"
-
-/** Appends a member whose value is a string or null. A file's name need not be UTF-8. */
-static void put_text_member(rc_buffer *into, const char *name, const char *value)
-{
-    rc_buffer_printf(into, ",\"%s\":%s", name, value ? "" : "null");
-    if (!value)
-        return;
-    rc_buffer valid = {0};
-    for (rc_text rest = rc_text_of(value); rest.length;) {
-        size_t length = rc_utf8_valid_prefix(rest);
-        if (length)
-            rc_buffer_append(&valid, rest.data, length);
-        else
-            rc_buffer_puts(&valid, "\xEF\xBF\xBD");
-        rest = rc_text_after(rest, RC_MAX(length, 1));
-    }
-    rc_json_quote(into, rc_text_of(rc_buffer_text(&valid)));
-    into->failed |= valid.failed;
-    rc_buffer_free(&valid);
-}
-
-static void put_number_member(rc_buffer *into, const char *name, uint32_t value)
-{
-    if (value)
-        rc_buffer_printf(into, ",\"%s\":%lu", name, (unsigned long)value);
-    else
-        rc_buffer_printf(into, ",\"%s\":null", name);
-}
-
-static const char *severity_name(rowcast_severity severity)
-{
-    return severity == ROWCAST_ERROR ? "error" : "warning";
-}
-
-static void put_json(rc_buffer *into, const rowcast_report *report, bool passed)
-{
-    rc_buffer_printf(into, "{\"ok\":%s,\"errors\":%zu,\"warnings\":%zu,\"diagnostics\":[",
-                     passed ? "true" : "false", rowcast_report_total(report, ROWCAST_ERROR),
-                     rowcast_report_total(report, ROWCAST_WARNING));
-    const rowcast_diagnostic *fault;
-    for (size_t i = 0; (fault = rowcast_report_at(report, i)); i++) {
-        rc_buffer_printf(into, "%s\n{\"severity\":\"%s\"", i ? "," : "",
-                         severity_name(fault->severity));
-        put_text_member(into, "code", rowcast_code_name(fault->code));
-        put_text_member(into, "file", fault->file);
-        put_text_member(into, "sheet", fault->sheet);
-        put_number_member(into, "line", fault->line);
-        put_number_member(into, "column", fault->column);
-        put_text_member(into, "table", fault->table);
-        put_text_member(into, "key", fault->key);
-        put_text_member(into, "field", fault->field);
-        put_text_member(into, "message", fault->message);
-        rc_buffer_puts(into, "}");
-    }
-    rc_buffer_puts(into, rowcast_report_count(report) ? "\n]}\n" : "]}\n");
-}
+#include "cli/faults_json.h"
 
 /** Escapes what would end a part of a workflow command, so that data cannot start another. */
 static void put_escaped(rc_buffer *into, const char *text, bool is_property)
@@ -88,7 +32,7 @@ static void put_subject(rc_buffer *into, const rowcast_diagnostic *fault)
 
 static void put_annotation(rc_buffer *into, const rowcast_diagnostic *fault)
 {
-    rc_buffer_printf(into, "::%s ", severity_name(fault->severity));
+    rc_buffer_printf(into, "::%s ", rc_severity_name(fault->severity));
     if (fault->file) {
         rc_buffer_puts(into, "file=");
         put_escaped(into, fault->file + (strncmp(fault->file, "./", 2) == 0 ? 2 : 0), true);
@@ -141,7 +85,7 @@ static rc_exit run(rc_call *call)
 
     rc_buffer text = {0};
     if (as_json)
-        put_json(&text, &call->faults, outcome == RC_EXIT_OK);
+        rc_write_faults(&text, &call->faults, outcome == RC_EXIT_OK);
     if (for_github)
         put_annotations(&text, &call->faults);
     if (outcome == RC_EXIT_OK && !as_json)

@@ -99,7 +99,7 @@ static bool is_day_number(const rc_datum *datum, double *day)
 }
 
 /** Leaves the cell's text in `file->text`. */
-static rc_written spell(book *file, const rc_spot *spot, rc_datum *datum)
+static rc_written spell(book *file, const rc_grid_spot *spot, rc_datum *datum)
 {
     file->text.size = 0;
     if (!spot->column)
@@ -114,7 +114,7 @@ static rc_written spell(book *file, const rc_spot *spot, rc_datum *datum)
 
 static void put_cell(book *file, lxw_row_t y, lxw_col_t x)
 {
-    rc_spot spot = rc_layout_at(&file->layout, y, x);
+    rc_grid_spot spot = rc_layout_at(&file->layout, y, x);
     rc_datum datum;
     rc_written written = spell(file, &spot, &datum);
     if (written == RC_WROTE_NOTHING)
@@ -229,7 +229,7 @@ static void fit_column(book *file, size_t x)
     const rc_layout *layout = &file->layout;
     size_t width = NARROWEST;
     for (size_t y = 0; y < layout->height && y < MEASURED_ROWS; y++) {
-        rc_spot spot = rc_layout_at(layout, y, x);
+        rc_grid_spot spot = rc_layout_at(layout, y, x);
         rc_datum datum;
         spell(file, &spot, &datum);
         width = RC_MAX(width, rc_utf8_count(rc_text_of(rc_buffer_text(&file->text))));

@@ -59,7 +59,7 @@ static void rewrite(delimited *file, size_t start, bool spaced, bool quoted)
 }
 
 /** Makes the text from `start` on one cell that stays text. */
-static void protect(delimited *file, const rc_spot *spot, size_t start, rc_written written)
+static void protect(delimited *file, const rc_grid_spot *spot, size_t start, rc_written written)
 {
     rc_writer *writer = file->writer;
     if (!rc_buffer_reserve(file->into, RC_VECTOR_SIZE))
@@ -74,11 +74,16 @@ static void protect(delimited *file, const rc_spot *spot, size_t start, rc_writt
         rc_writer_refuse(writer, spot->row, spot->column->name,
                          "a spreadsheet would run %s in %s as a formula; use --as xlsx",
                          rc_quote(text).text, rc_writer_format_name(writer));
+    else if (file->separator == '\t' && quoted && written == RC_WROTE_STRING &&
+             memchr(text.data, '\t', text.length) && memchr(text.data, '\n', text.length))
+        rc_writer_refuse(writer, spot->row, spot->column->name,
+                         "TSV cannot hold both a tab and a line break in %s; use --as csv",
+                         rc_quote(text).text);
     else if (spaced || quoted)
         rewrite(file, start, spaced, quoted);
 }
 
-static rc_written put_cell(delimited *file, const rc_spot *spot)
+static rc_written put_cell(delimited *file, const rc_grid_spot *spot)
 {
     size_t start = file->into->size;
     rc_written written = RC_WROTE_WORDS;
@@ -105,7 +110,7 @@ static void put_row(delimited *file, const rc_layout *layout, size_t y)
                               file->into);
         if (x == layout->width)
             break;
-        rc_spot spot = rc_layout_at(layout, y, x);
+        rc_grid_spot spot = rc_layout_at(layout, y, x);
         if (x)
             rc_append_byte(file->into, file->separator);
         if (spot.column && put_cell(file, &spot) == RC_WROTE_NUMBER)

@@ -82,6 +82,10 @@ static void put_union(rc_buffer *into, const rowcast_type *type, const rowcast_u
                       bool as_data)
 {
     const rowcast_member *member = &type->members[value->kind];
+    if (!value->value) {
+        put_value(into, member->type, NULL, as_data);
+        return;
+    }
     rc_append_byte(into, '{');
     rc_json_quote(into, rc_text_of(type->tag));
     rc_append_byte(into, ':');
@@ -116,6 +120,11 @@ static void put_elements(rc_buffer *into, const rowcast_type *type, const void *
     close_with(into, is_map ? '}' : ']');
 }
 
+static void put_verbatim(rc_buffer *into, const char *json)
+{
+    rc_buffer_puts(into, *json ? json : "null");
+}
+
 static void put_ref(rc_buffer *into, const rowcast_type *type, const void *target)
 {
     const rowcast_field *key = rc_ref_field(type);
@@ -134,7 +143,7 @@ static void put_value(rc_buffer *into, const rowcast_type *type, const void *val
         break;
     case ROWCAST_STRING: rc_json_quote(into, rc_text_of(rc_pointer_load(value))); break;
     case ROWCAST_DATETIME: put_datetime(into, *(const int64_t *)value); break;
-    case ROWCAST_JSON: rc_buffer_puts(into, rc_pointer_load(value)); break;
+    case ROWCAST_JSON: put_verbatim(into, rc_pointer_load(value)); break;
     case ROWCAST_ENUM: put_enum(into, type, value); break;
     case ROWCAST_FLAGS: put_flags(into, type, value); break;
     case ROWCAST_REF: put_ref(into, type, rc_pointer_load(value)); break;

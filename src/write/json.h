@@ -6,7 +6,7 @@
 
 #include "write/output.h"
 
-/** Appends one value of any type. A ref is its key. */
+/** Appends one value of any type. A ref is its key. A failed load's lost values are null. */
 void rc_write_json(rc_buffer *into, const rowcast_type *type, const void *value);
 
 /** The same, for reading back: a field is spelled so that its @none and default give its value. */

@@ -20,19 +20,19 @@ typedef struct rc_layout {
 bool rc_layout_choose(rc_writer *writer, rc_layout *layout);
 
 /** What a cell holds: nothing if `column` is NULL, else that column's name or a record's value. */
-typedef struct rc_spot {
+typedef struct rc_grid_spot {
     const rc_column *column;
     bool is_name;
     size_t row; /**< The record's position in its table. */
-} rc_spot;
+} rc_grid_spot;
 
-static inline rc_spot rc_layout_at(const rc_layout *layout, size_t y, size_t x)
+static inline rc_grid_spot rc_layout_at(const rc_layout *layout, size_t y, size_t x)
 {
     size_t line = layout->transposed ? x : y;
     if (line < layout->first && line != layout->names)
-        return (rc_spot){0};
-    return (rc_spot){layout->columns.items[layout->transposed ? y : x], line == layout->names,
-                     line - layout->first};
+        return (rc_grid_spot){0};
+    return (rc_grid_spot){layout->columns.items[layout->transposed ? y : x], line == layout->names,
+                          line - layout->first};
 }
 
 #endif

@@ -261,7 +261,7 @@ START_TEST(random_decimals_are_read_as_the_c_library_reads_them)
                      (unsigned long long)(test_random_next(&random) >> i % 64 >> 20), places,
                      (unsigned long long)test_random_below(&random, rc_tens[places]));
         if (i % 3 == 0)
-            (void)snprintf(text + length, 8, "e%d", (int)test_random_below(&random, 700) - 360);
+            (void)snprintf(text + length, 16, "e%d", (int)test_random_below(&random, 700) - 360);
         taken += check_reading(text, false);
         check_reading(text, true);
     }
