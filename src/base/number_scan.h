@@ -9,31 +9,48 @@
 /** 10^0 to 10^19. */
 extern const uint64_t rc_tens[20];
 
+#define RC_SCANS_WORDS (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__)
+
+/** Eight bytes, in which each digit has become its value. */
+RC_ALWAYS_INLINE uint64_t rc_word_load(const char *at)
+{
+    uint64_t word;
+    memcpy(&word, at, sizeof word);
+    return word ^ 0x3030303030303030;
+}
+
+/** The top bit of each byte that is no digit, and perhaps of some that follow one past ASCII. */
+RC_ALWAYS_INLINE uint64_t rc_word_others(uint64_t word)
+{
+    return ((word + 0x7676767676767676) | word) & 0x8080808080808080;
+}
+
+/** The number that the first `count` bytes spell, which is from 1 to 8. */
+RC_ALWAYS_INLINE uint64_t rc_word_value(uint64_t word, unsigned count)
+{
+    word <<= 64 - 8 * count;
+    word = (word * (10 * 0x100 + 1)) >> 8 & 0x00FF00FF00FF00FF;
+    word = (word * (100 * 0x10000 + 1)) >> 16 & 0x0000FFFF0000FFFF;
+    return (word * (10000 * 0x100000000 + 1)) >> 32;
+}
+
 /** Appends the digits at `at` to `*digits`, which wraps past 19 of them, and returns their end. */
 RC_ALWAYS_INLINE const char *rc_scan_digits(const char *at, const char *end, uint64_t *digits)
 {
     uint64_t sum = *digits;
-#if __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
     /* No branch depends on how many of the eight are digits, which in real data varies freely. */
-    while (RC_LIKELY(end - at >= 8)) {
-        uint64_t word;
-        memcpy(&word, at, sizeof word);
-        word ^= 0x3030303030303030;
-        uint64_t others = ((word + 0x7676767676767676) | word) & 0x8080808080808080;
+    while (RC_SCANS_WORDS && RC_LIKELY(end - at >= 8)) {
+        uint64_t word = rc_word_load(at);
+        uint64_t others = rc_word_others(word);
         unsigned count = RC_LIKELY(others) ? (unsigned)__builtin_ctzll(others) / 8 : 8;
-        if (RC_LIKELY(count)) {
-            word <<= 64 - 8 * count;
-            word = (word * (10 * 0x100 + 1)) >> 8 & 0x00FF00FF00FF00FF;
-            word = (word * (100 * 0x10000 + 1)) >> 16 & 0x0000FFFF0000FFFF;
-            sum = sum * rc_tens[count] + ((word * (10000 * 0x100000000 + 1)) >> 32);
-        }
+        if (RC_LIKELY(count))
+            sum = sum * rc_tens[count] + rc_word_value(word, count);
         at += count;
         if (RC_LIKELY(others)) {
             *digits = sum;
             return at;
         }
     }
-#endif
     for (; at < end && rc_is_digit(*at); at++)
         sum = sum * 10 + (uint64_t)(*at - '0');
     *digits = sum;
@@ -73,6 +90,43 @@ RC_ALWAYS_INLINE bool rc_is_float_tie(double value)
     return (bits & 0x1FFFFFFF) == 0x10000000;
 }
 
+/** Reads digits with a point among them, such as `26.76`, if they end within one word. */
+RC_ALWAYS_INLINE const char *rc_scan_short_decimal(const char *at, uint64_t *digits, size_t *places)
+{
+    uint64_t word = rc_word_load(at);
+    uint64_t others = rc_word_others(word);
+    uint64_t later = others & (others - 1);
+    if (!later)
+        return NULL;
+    unsigned point = (unsigned)__builtin_ctzll(others) / 8;
+    unsigned length = (unsigned)__builtin_ctzll(later) / 8;
+    if (at[point] != '.' || length == point + 1 || !rc_digits_are_plain(at, point, 8))
+        return NULL;
+    uint64_t whole = (others ^ (others - 1)) >> 8;
+    *digits = rc_word_value((word & whole) | (word >> 8 & ~whole), length - 1);
+    *places = length - point - 1;
+    return at + length;
+}
+
+/** Reads digits, and a point and more digits if they follow. */
+RC_ALWAYS_INLINE const char *rc_scan_decimal(const char *first, const char *end, uint64_t *digits,
+                                             size_t *places)
+{
+    const char *at =
+        RC_SCANS_WORDS && end - first >= 8 ? rc_scan_short_decimal(first, digits, places) : NULL;
+    if (RC_LIKELY(at))
+        return at;
+    at = rc_scan_digits(first, end, digits);
+    if (RC_UNLIKELY(!rc_digits_are_plain(first, (size_t)(at - first), 19)))
+        return NULL;
+    if (at == end || *at != '.')
+        return at;
+    const char *fraction = at + 1;
+    at = rc_scan_digits(fraction, end, digits);
+    *places = (size_t)(at - fraction);
+    return *places ? at : NULL;
+}
+
 RC_ALWAYS_INLINE const char *rc_scan_real(const char *at, const char *end, bool single,
                                           double *value)
 {
@@ -80,16 +134,9 @@ RC_ALWAYS_INLINE const char *rc_scan_real(const char *at, const char *end, bool 
     const char *first = at + negative;
     uint64_t digits = 0;
     size_t places = 0;
-    at = rc_scan_digits(first, end, &digits);
-    if (RC_UNLIKELY(!rc_digits_are_plain(first, (size_t)(at - first), 19)))
+    at = rc_scan_decimal(first, end, &digits, &places);
+    if (RC_UNLIKELY(!at))
         return NULL;
-    if (at < end && *at == '.') {
-        const char *fraction = at + 1;
-        at = rc_scan_digits(fraction, end, &digits);
-        places = (size_t)(at - fraction);
-        if (RC_UNLIKELY(!places))
-            return NULL;
-    }
     if (FLT_EVAL_METHOD == 2 || at - first > 15 || (at < end && (*at | 0x20) == 'e')) {
         double magnitude = 0;
         at = rc_scan_long_real(first, at, end, digits, places, single, &magnitude);

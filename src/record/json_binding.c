@@ -64,7 +64,7 @@ RC_ALWAYS_INLINE void put_next(rc_binder *binder, rc_json *json, rc_frame *frame
                                const rc_slot *slot)
 {
     const char *end =
-        binder->quick ? rc_json_put_quickly(binder, json, frame, slot, json->at) : NULL;
+        binder->quick ? rc_json_put_quickly(binder, frame, slot, json->at) : NULL;
     if (end)
         json->at = end;
     else
@@ -169,12 +169,13 @@ static void put_members(rc_binder *binder, rc_json *json, rc_frame *frame, const
     }
     const char *at = json->at;
     json->fresh = false;
-    for (rc_json_guess *gap = &gaps->start;;) {
-        gap = rc_gaps_step(binder, json, slot, gaps, gap, &at);
+    for (rc_json_guess *gap = &gaps->start, *next = gap->next;;) {
+        gap = rc_gaps_step(binder, json, slot, gaps, gap, next, &at);
         if (!gap->meaning)
             break;
+        next = rc_gaps_foresee(gaps, gap, at);
         const char *end =
-            gap->plain ? rc_json_put_quickly(binder, json, frame, gap->plain, at) : NULL;
+            gap->plain ? rc_json_put_quickly(binder, frame, gap->plain, at) : NULL;
         if (RC_LIKELY(end)) {
             at = end;
             continue;
@@ -246,7 +247,7 @@ static bool put_clean_elements(rc_binder *binder, rc_json *json, rc_sequence *li
             return true;
         uint32_t given = 0;
         rc_frame element = {.data = stack->data + stack->size, .given = &given};
-        const char *end = rc_json_put_quickly(binder, json, &element, slot, json->at);
+        const char *end = rc_json_put_quickly(binder, &element, slot, json->at);
         if (!end)
             return true;
         json->at = end;

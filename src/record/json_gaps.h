@@ -9,6 +9,9 @@
 
 #define RC_GAP_SIZE (3 * (size_t)RC_VECTOR_SIZE)
 
+/** With fewer doubts than this, the gap that followed last time is expected again. */
+#define RC_GAP_TRUSTED 5
+
 /** A gap that has been met, which is a guess at what comes next. */
 typedef struct rc_json_guess {
     char text[RC_GAP_SIZE];
@@ -101,26 +104,43 @@ RC_ALWAYS_INLINE rc_json_guess *rc_gaps_find(const rc_gaps *gaps, const char *at
     }
 }
 
-/** Steps over the gap at `*at`, which follows `last`, and returns it. */
-RC_ALWAYS_INLINE rc_json_guess *rc_gaps_step(rc_binder *binder, rc_json *json, const rc_slot *slot,
-                                             rc_gaps *gaps, rc_json_guess *last, const char **at)
+/**
+ * The likeliest gap to follow the value at `at`, which follows `last`. Where members come and go,
+ * it is looked up before the value is read, so that the processor does both at once.
+ */
+RC_ALWAYS_INLINE rc_json_guess *rc_gaps_foresee(rc_gaps *gaps, const rc_json_guess *last,
+                                                const char *at)
 {
-    /* Where members come and go, a guess that is mostly wrong costs more than looking up. */
-    enum { TRUSTED = 4, MOST_DOUBTS = 15 };
-    rc_json_guess *gap = last->next;
-    if (RC_LIKELY(last->doubts < TRUSTED && rc_gap_stands_at(gap, *at))) {
+    if (RC_LIKELY(last->doubts < RC_GAP_TRUSTED) || !last->plain || !last->plain->quick)
+        return last->next;
+    rc_vector chunk = rc_vector_load(at);
+    rc_vector ends = rc_vector_or(rc_vector_is(chunk, ','), rc_vector_is(chunk, '}'));
+    ends = rc_vector_or(ends, rc_vector_at_most(chunk, rc_vector_splat('\r')));
+    at += __builtin_ctz(rc_vector_mask(ends) | 1U << RC_VECTOR_SIZE);
+    rc_json_guess *gap = gaps->table[rc_gap_hash(at) & gaps->mask];
+    return gap && !gap->is_first ? gap : &gaps->start;
+}
+
+/** Steps over the gap at `*at`, which follows `last` and is probably `gap`, and returns it. */
+RC_ALWAYS_INLINE rc_json_guess *rc_gaps_step(rc_binder *binder, rc_json *json, const rc_slot *slot,
+                                             rc_gaps *gaps, rc_json_guess *last, rc_json_guess *gap,
+                                             const char **at)
+{
+    bool is_expected = rc_gap_stands_at(gap, *at);
+    if (RC_UNLIKELY(!is_expected))
+        gap = rc_gaps_find(gaps, *at, last == &gaps->start);
+    if (RC_UNLIKELY(!gap)) {
+        json->at = *at;
+        json->fresh = last == &gaps->start;
+        gap = rc_gaps_read(binder, json, slot);
+        *at = json->at;
+        return gap;
+    }
+    if (RC_LIKELY(is_expected && last->doubts < RC_GAP_TRUSTED)) {
         last->doubts = 0;
     } else {
-        gap = rc_gaps_find(gaps, *at, last == &gaps->start);
-        if (RC_UNLIKELY(!gap)) {
-            json->at = *at;
-            json->fresh = last == &gaps->start;
-            gap = rc_gaps_read(binder, json, slot);
-            *at = json->at;
-            return gap;
-        }
         int doubts = last->doubts + 1 - 2 * (gap == last->next);
-        last->doubts = (uint8_t)RC_MIN(doubts, MOST_DOUBTS);
+        last->doubts = (uint8_t)RC_MIN(doubts, 4 * RC_GAP_TRUSTED);
         last->next = gap;
     }
     *at = rc_gap_pass(json, gap, *at);

@@ -102,10 +102,11 @@ RC_ALWAYS_INLINE const char *rc_json_copy_string(rc_arena *arena, const char *at
 }
 
 /** Reads a clean scalar at `at` into its slot. Returns where it ends, or NULL. */
-RC_ALWAYS_INLINE const char *rc_json_put_quickly(rc_binder *binder, const rc_json *json,
-                                                 const rc_frame *frame, const rc_slot *slot,
+RC_ALWAYS_INLINE const char *rc_json_put_quickly(rc_binder *binder, const rc_frame *frame, const rc_slot *slot,
                                                  const char *at)
 {
+    /* The padding makes this safe, and a fixed distance folds the scanners' tests away. */
+    const char *bound = at + RC_PADDING - 1;
     int64_t integer;
     double real;
     const char *end;
@@ -115,7 +116,7 @@ RC_ALWAYS_INLINE const char *rc_json_put_quickly(rc_binder *binder, const rc_jso
         return NULL;
     switch (slot->quick) {
     case RC_QUICK_INTEGER:
-        end = rc_scan_integer(at, json->end, &integer);
+        end = rc_scan_integer(at, bound, &integer);
         stored = rc_json_ends_word(end) && rc_quick_fits(slot, integer) &&
                  rc_quick_integer(binder, frame, slot, integer);
         break;
@@ -127,7 +128,7 @@ RC_ALWAYS_INLINE const char *rc_json_put_quickly(rc_binder *binder, const rc_jso
         break;
     case RC_QUICK_F32:
     case RC_QUICK_F64:
-        end = rc_scan_real(at, json->end, slot->quick == RC_QUICK_F32, &real);
+        end = rc_scan_real(at, bound, slot->quick == RC_QUICK_F32, &real);
         stored = rc_json_ends_word(end) && rc_quick_real(binder, frame, slot, real);
         break;
     case RC_QUICK_BOOL:
