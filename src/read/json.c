@@ -121,7 +121,8 @@ static void read_member(reader *self)
     } else if (token.kind == RC_JSON_OBJECT || record_slot(self)->value) {
         read_record(self, &token, name.position, name.text, true);
     } else if (token.kind != RC_JSON_NULL) {
-        refuse_member(self, &name, token.kind);
+        if (!rc_is_ignored_name(self->binder.table->info, name.text))
+            refuse_member(self, &name, token.kind);
         rc_json_skip(json, token);
     }
 }
@@ -207,22 +208,21 @@ static bool names_the_key(const rc_meaning *meaning)
 
 typedef enum object_kind { ONE_RECORD, KEYED_RECORDS, UNCLEAR } object_kind;
 
-/** Tells by its first member what the object is that has just been entered. */
+/** Tells what the object that has just been entered is, by its first member that is not ignored. */
 static object_kind judge_object(reader *self)
 {
     rc_json *json = &self->json;
     rc_binder *binder = &self->binder;
     rc_json_mark start = rc_json_here(json);
     rc_json_token name;
-    bool found = rc_json_member(json, &name);
-    if (found && rc_text_is(name.text, "$schema")) {
+    const rc_meaning *meaning = NULL;
+    while (rc_json_member(json, &name) && rc_json_peek(json) != '{') {
+        meaning = rc_resolve(binder, &binder->scratch, record_slot(self), name.text, RC_MEMBERS);
+        if (!meaning || meaning->verdict != RC_UNKNOWN ||
+            !rc_is_ignored_name(binder->table->info, name.text))
+            break;
         rc_json_skip(json, rc_json_value(json));
-        found = rc_json_member(json, &name);
     }
-    const rc_meaning *meaning =
-        found && rc_json_peek(json) != '{'
-            ? rc_resolve(binder, &binder->scratch, record_slot(self), name.text, RC_MEMBERS)
-            : NULL;
     rc_json_return(json, start);
     if (!meaning || meaning->verdict == RC_UNKNOWN)
         return KEYED_RECORDS;

@@ -1,6 +1,7 @@
 /* Opening a job's file, and choosing the reader for it. */
 #include "read/read.h"
 
+#include "read/split.h"
 #include "read/sql.h"
 
 static const struct extension {
@@ -60,22 +61,25 @@ static void read_text(rc_job *job, rc_input *input)
     }
 }
 
-void rc_read(rc_job *job)
+/** False if the job is left unread, as a text file of `limit` bytes or more. */
+static bool read_below(rc_job *job, uint64_t limit)
 {
     if (job->server || job->format == ROWCAST_FORMAT_SQLITE) {
         rc_read_sql(job);
-        return;
+        return true;
     }
     const rc_reading *reading = job->reading;
     rc_file file;
     if (!rc_source_open(reading->files, job->place.file, &file, &job->report, &job->place)) {
         for (rc_job *sibling = job->sibling; sibling; sibling = sibling->sibling)
             rc_report_fail(&sibling->report, job->report.status);
-        return;
+        return true;
     }
-    if (rc_is_workbook(job->format, job->place.file)) {
+    bool is_workbook = rc_is_workbook(job->format, job->place.file);
+    bool is_read = is_workbook || file.size < limit;
+    if (is_workbook) {
         rc_read_xlsx(job, &file);
-    } else {
+    } else if (is_read) {
         rc_input input;
         if (rc_input_open(&input, &file, job->source->encoding, reading->progress, &job->report,
                           &job->place))
@@ -83,4 +87,15 @@ void rc_read(rc_job *job)
         rc_input_close(&input);
     }
     rc_file_close(&file);
+    return is_read;
+}
+
+void rc_read(rc_job *job)
+{
+    read_below(job, UINT64_MAX);
+}
+
+bool rc_read_unless_large(rc_job *job)
+{
+    return read_below(job, RC_LARGE_FILE);
 }

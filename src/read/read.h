@@ -16,6 +16,9 @@ bool rc_starts_like_json(rc_input *input);
 /** Opens the job's file and reads it, for its siblings too. Faults go to the jobs. */
 void rc_read(rc_job *job);
 
+/** The same, but it leaves a text file unread, and returns false, if threads could split it. */
+bool rc_read_unless_large(rc_job *job);
+
 void rc_read_json(rc_job *job, rc_input *input);
 void rc_read_xml(rc_job *job, rc_input *input);
 void rc_read_delimited(rc_job *job, rc_input *input);

@@ -7,13 +7,19 @@
 /** The lead reads this much alone, to learn the names and the size of a record. */
 #define SAMPLE ((size_t)32 << 10)
 
-/** A part's rows are still in cache when they are copied to the table. */
-#define PART ((size_t)256 << 10)
+/** A part's rows should still be in cache when they are copied to the table. */
+#define LONGEST_PART ((size_t)256 << 10)
 
-/** Each thread costs memory, and so must have this much to read. */
+/** Each thread costs memory in proportion to a part, so it must have many to read. */
+#define PARTS_PER_THREAD 32
 #define BYTES_PER_THREAD ((uint64_t)2 << 20)
 
-#define GUESS_WINDOW ((size_t)8 << 10)
+/** What is read in vain leaves its text in the arenas, so it may be only this share of a file. */
+#define BYTES_PER_WASTED_BYTE 16
+
+/** A guess looks at this many records of the usual size, and at least this many bytes. */
+#define GUESS_RECORDS 6
+#define GUESS_BYTES ((size_t)2 << 10)
 
 /** A helper, and the part that it was last given. */
 typedef struct part {
@@ -43,6 +49,7 @@ typedef struct split {
     rc_arena arena;
     store *stores;
     char *window;
+    size_t window_size;
 
     /* These belong to the thread that is joining. */
     void *lead;
@@ -51,7 +58,6 @@ typedef struct split {
     rc_cursor cursor;
     bool moved; /**< The cursor has left the lead behind. */
     bool over;
-    size_t wasted; /**< How many parts were read in vain. */
 
     pthread_mutex_t lock;
     pthread_cond_t progress;
@@ -68,7 +74,7 @@ typedef struct split {
 static uint64_t guess_after(split *self, uint64_t from)
 {
     for (uint64_t at = from + self->part_size; at < self->input.limit; at += self->part_size) {
-        size_t size = (size_t)RC_MIN(GUESS_WINDOW, self->input.limit - at);
+        size_t size = (size_t)RC_MIN(self->window_size, self->input.limit - at);
         if (!rc_input_fetch(&self->input, at, self->window, size))
             break;
         memset(self->window + size, 0, RC_PADDING);
@@ -194,14 +200,17 @@ static void join(split *self, part *helper)
     }
     /* What the helper has learned may come from text that holds no records. */
     close_helper(self, helper);
-    self->wasted++;
+    /* Tests that force splits want to see every part fail. */
+    if (!self->job.reading->part_size)
+        self->binder->wasted += helper->until - helper->begin;
     lead_reads(self, helper->until);
 }
 
-/** Whether so many parts are read twice that their text would add up. Tests want to see them all. */
+/** Whether the lead should go on alone for a while. */
 static bool is_futile(const split *self)
 {
-    return !self->job.reading->part_size && self->wasted > self->part_count + self->joined / 8;
+    return self->binder->wasted >
+           self->cursor.offset / BYTES_PER_WASTED_BYTE + self->part_count * self->part_size;
 }
 
 /** Joins the parts whose turn has come, unless another thread is at it. The lock is held. */
@@ -266,15 +275,21 @@ static void run_threads(split *self, unsigned threads)
     self->job.report = (rowcast_report){.heap = heap};
     rc_input_share(&self->input, self->lead_input, NULL);
     self->next = self->cursor.offset;
+    self->started = self->joined = 0;
+    self->stopped = false;
     self->part_count = 2 * (size_t)threads;
     self->parts = RC_NEW(&self->arena, part, self->part_count);
     self->stores = RC_NEW(&self->arena, store, threads);
-    self->window = rc_arena_take(&self->arena, GUESS_WINDOW + RC_PADDING, 1);
+    self->window = rc_arena_take(&self->arena, self->window_size + RC_PADDING, 1);
     if (!self->parts || !self->stores || !self->window ||
         !copy_names(&self->warned, &self->arena, &self->binder->warned))
         return;
-    for (unsigned i = 0; i < threads; i++)
-        self->stores[i] = (store){{.heap = heap}, {.heap = heap}};
+    double share = rc_segment_expect_rows(segment, self->next, self->input.limit) / threads;
+    for (store *each = self->stores; each < self->stores + threads; each++) {
+        *each = (store){{.heap = heap}, {.heap = heap}};
+        rc_arena_expect(&each->arena, (uint64_t)(share * (double)segment->arena.total));
+        rc_arena_expect(&each->drafts, (uint64_t)(share * (double)segment->drafts.total));
+    }
 
     pthread_mutex_init(&self->lock, NULL);
     pthread_cond_init(&self->progress, NULL);
@@ -292,29 +307,37 @@ static void run_threads(split *self, unsigned threads)
 
 static unsigned threads_for(const rc_reading *reading, uint64_t size)
 {
-    uint64_t most = reading->part_size ? RC_MAX_THREADS : size / BYTES_PER_THREAD;
+    uint64_t most = reading->part_size ? RC_MAX_THREADS : RC_MAX(size / BYTES_PER_THREAD, 2);
     /* A trace is told of values in order, and once. */
-    return reading->trace ? 1 : (unsigned)RC_MIN(RC_MIN(most, RC_MAX_THREADS), reading->threads);
+    if (reading->trace || (size < RC_LARGE_FILE && !reading->part_size))
+        return 1;
+    return (unsigned)RC_MIN(RC_MIN(most, RC_MAX_THREADS), RC_MAX(reading->threads, 1));
 }
 
 void rc_split(const rc_splitter *splitter, void *lead, rc_binder *binder, rc_input *input,
               rc_cursor cursor)
 {
     const rc_reading *reading = binder->job->reading;
+    unsigned threads = threads_for(reading, input->limit);
+    size_t part_size = (size_t)RC_MIN(input->limit / threads / PARTS_PER_THREAD, LONGEST_PART);
     split self = {.splitter = splitter,
-                  .part_size = reading->part_size ? reading->part_size : PART,
+                  .part_size = reading->part_size ? reading->part_size : RC_MAX(part_size, SAMPLE),
                   .arena = {.heap = reading->heap},
                   .lead = lead,
                   .binder = binder,
                   .lead_input = input,
                   .cursor = cursor};
-    lead_reads(&self, cursor.offset + RC_MIN(self.part_size, SAMPLE));
-    if (self.over)
-        return;
-    rc_binder_expect(binder, self.cursor.offset, input->limit);
-    unsigned threads = threads_for(reading, input->limit - self.cursor.offset);
-    if (threads > 1)
-        run_threads(&self, threads);
+    size_t count = binder->segment->count;
+    lead_reads(&self, cursor.offset + (reading->part_size ? reading->part_size : SAMPLE));
+    uint64_t usual = (self.cursor.offset - cursor.offset) / (binder->segment->count - count + 1);
+    self.window_size = (size_t)RC_MAX(RC_MIN(GUESS_RECORDS * usual, self.part_size), GUESS_BYTES);
+    if (threads == 1 && !self.over)
+        rc_binder_expect(binder, self.cursor.offset, input->limit);
+    for (bool again = threads > 1; again; again = !self.over && is_futile(&self)) {
+        lead_reads(&self, BYTES_PER_WASTED_BYTE * binder->wasted);
+        if (!self.over)
+            run_threads(&self, threads);
+    }
     rc_arena_free(&self.arena);
     lead_reads(&self, UINT64_MAX);
 }

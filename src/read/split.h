@@ -11,6 +11,9 @@
 
 #include "record/binder.h"
 
+/** A shorter file is never split. */
+#define RC_LARGE_FILE ((uint64_t)1 << 20)
+
 /** Where a record starts. A helper's part starts at line 1, column 1. */
 typedef struct rc_cursor {
     uint64_t offset; /**< As an rc_input counts. */

@@ -35,18 +35,9 @@ void rc_binder_close(rc_binder *binder)
 void rc_binder_expect(rc_binder *binder, uint64_t bytes, uint64_t total)
 {
     rc_segment *segment = binder->segment;
-    if (!bytes || total <= bytes)
-        return;
-    /* Only a hint: if the memory cannot be had, the rows grow as they come. */
-    double rest = 1.125 * (double)(total - bytes) / (double)bytes;
-    rc_buffer *buffers[] = {&segment->rows, &segment->notes};
-    for (size_t i = 0; i < RC_COUNT(buffers); i++) {
-        double more = RC_MIN(rest * (double)buffers[i]->size, 2.0 * (double)total);
-        rc_buffer_reserve(buffers[i], (size_t)RC_MIN(more, (double)(SIZE_MAX / 8)));
-        buffers[i]->failed = false;
-    }
-    rc_arena_expect(&segment->arena, (uint64_t)(rest * (double)segment->arena.total));
-    rc_arena_expect(&segment->drafts, (uint64_t)(rest * (double)segment->drafts.total));
+    double growth = rc_segment_expect_rows(segment, bytes, total);
+    rc_arena_expect(&segment->arena, (uint64_t)(growth * (double)segment->arena.total));
+    rc_arena_expect(&segment->drafts, (uint64_t)(growth * (double)segment->drafts.total));
 }
 
 /* Faults ----------------------------------------------------------------------------------- */
@@ -75,12 +66,16 @@ bool rc_bad_value(rc_binder *binder, const rc_frame *frame, const rc_slot *slot,
                       .place = place_at(binder, binder->at),
                       .table = binder->table->info->type->name,
                       .field = path.size ? rc_buffer_text(&path) : NULL};
+    rc_buffer complaint = {.heap = path.heap};
     va_list arguments;
     va_start(arguments, format);
-    rc_report_vadd(&binder->faults, &fault, format, arguments);
+    rc_buffer_vprintf(&complaint, format, arguments);
     va_end(arguments);
-    if (path.failed)
+    rc_report_add(&binder->faults, &fault, "%s%s", rc_buffer_text(&complaint),
+                  is_skipped ? "; the record is skipped" : "");
+    if (path.failed || complaint.failed)
         rc_out_of_memory(binder);
+    rc_buffer_free(&complaint);
     rc_buffer_free(&path);
 
     binder->note->flags |= RC_FLAWED;
@@ -294,6 +289,8 @@ static RC_COLD void release_faults(rc_binder *binder)
     rc_report_rewrite(&binder->segment->report, &binder->faults, add_key,
                       key.size ? (void *)rc_buffer_text(&key) : NULL);
     rc_report_clear(&binder->faults);
+    if (key.failed)
+        rc_out_of_memory(binder);
     rc_buffer_free(&key);
 }
 
@@ -335,6 +332,9 @@ bool rc_record_end(rc_binder *binder)
         segment->rows.size -= binder->record.shape->size;
         segment->notes.size -= rc_note_size(binder->table);
     }
+    /* Once the stack has failed to grow, lists come out empty. */
+    if (RC_UNLIKELY(binder->stack.failed))
+        rc_out_of_memory(binder);
     if (binder->scratch.blocks)
         rc_arena_reset(&binder->scratch);
     return segment->report.status < ROWCAST_ERROR_MEMORY;

@@ -39,13 +39,14 @@ typedef struct rc_binder {
     rc_arena arena;
     struct rc_lexicon **lexicons; /**< For each struct slot, or NULL. */
     rc_dict warned;
+    uint64_t wasted; /**< How many bytes other threads have read in vain. */
 } rc_binder;
 
 /** Starts on a new segment of `job`. On failure there is nothing to close. */
 bool rc_binder_open(rc_binder *binder, rc_job *job, const char *sheet);
 void rc_binder_close(rc_binder *binder);
 
-/** Sizes the rows for the whole source, after the records so far took `bytes` of `total`. */
+/** Sizes the rows and arenas for the whole source, after the records so far took `bytes`. */
 void rc_binder_expect(rc_binder *binder, uint64_t bytes, uint64_t total);
 
 rc_frame *rc_record_begin(rc_binder *binder, rc_position position);

@@ -40,6 +40,21 @@ rc_segment *rc_segment_new(rc_job *job, const char *sheet)
     return segment;
 }
 
+double rc_segment_expect_rows(rc_segment *segment, uint64_t bytes, uint64_t total)
+{
+    if (!bytes || total <= bytes)
+        return 0;
+    /* Only a hint: if the memory cannot be had, the rows grow as they come. */
+    double growth = 1.125 * (double)(total - bytes) / (double)bytes;
+    rc_buffer *buffers[] = {&segment->rows, &segment->notes};
+    for (size_t i = 0; i < RC_COUNT(buffers); i++) {
+        double more = RC_MIN(growth * (double)buffers[i]->size, 2.0 * (double)total);
+        rc_buffer_reserve(buffers[i], (size_t)RC_MIN(more, (double)(SIZE_MAX / 8)));
+        buffers[i]->failed = false;
+    }
+    return growth;
+}
+
 void rc_job_discard_last(rc_job *job)
 {
     rc_segment **link = &job->segments;

@@ -60,6 +60,12 @@ struct rc_segment {
 /** Adds an empty segment to the job. NULL, with the failure in the job's report, if it cannot. */
 rc_segment *rc_segment_new(rc_job *job, const char *sheet);
 
+/**
+ * Sizes the rows for a source of `total` bytes, of which those so far took `bytes`. Returns how many
+ * times as much is still to come.
+ */
+double rc_segment_expect_rows(rc_segment *segment, uint64_t bytes, uint64_t total);
+
 static inline size_t rc_note_size(const rc_table_plan *table)
 {
     return sizeof(rc_note) + table->shape->words * sizeof(uint32_t);
