@@ -5,6 +5,7 @@
 #include "sample.rowcast.h"
 #include "support/support.h"
 
+#define NOTE "a few words, to meet the end of a block"
 #define XSI "http://www.w3.org/2001/XMLSchema-instance"
 
 /* One load of `Item`, or of `Nested`. */
@@ -12,7 +13,7 @@ typedef struct load {
     bool nested;
     unsigned threads;
     size_t part_size;
-    bool shows_places; /* Each record draws a warning. */
+    bool shows_places; /* Records all through the table draw a warning. */
     size_t fail_allocation;
     size_t fail_read;
 
@@ -29,7 +30,7 @@ static const char *table_of(const load *self)
 static void show_places(const rowcast_db *db, rowcast_rules *rules, void *self)
 {
     const rowcast_table *table = rowcast_db_table(db, table_of(self));
-    for (size_t row = 0; row < RC_MIN(table->count, 90); row++)
+    for (size_t row = 0; row < table->count; row += 1 + table->count / 64)
         rowcast_rules_report(rules, ROWCAST_WARNING, rowcast_table_at(table, row), NULL, "here");
 }
 
@@ -200,6 +201,8 @@ static const char *const insides[] = {
     "<next>0</next><薬草 xml:lang='de'/>",
     "<_base>0</_base>",
     "<rare>perhaps</rare>",
+    "<name>薬草|" NOTE "|é" NOTE "</name>",
+    "<薬草 é='é|" NOTE "' e='" NOTE "'|><!--é" NOTE "|" NOTE "--></薬草|>",
 };
 static const char *const gaps[] = {
     "|", "|", "|", "|", "|<item/>|", "<!--|<item id='910'/>|-->", "|<?x?>", " stray|", "<other/>|",
@@ -215,7 +218,7 @@ static void add(rc_buffer *text, const char *piece, const char *line_break)
                          *piece == '|' ? strlen(line_break) : 1);
 }
 
-static const char *random_document(test_random *random, bool nested)
+static const char *random_document(test_random *random, bool nested, uint64_t count)
 {
     static const char *const breaks[] = {"", "\n", "\n  ", "\r\n\t"};
     static const char *const prologs[] = {"", "\xEF\xBB\xBF<!DOCTYPE a>\n",
@@ -224,8 +227,8 @@ static const char *random_document(test_random *random, bool nested)
     rc_buffer text = {0};
     add(&text, PICK(random, prologs), "");
     add(&text, nested ? "<a|>|<g xmlns:i='" XSI "'>|" : "<a| xmlns:i='" XSI "'>|", line_break);
-    uint64_t flawed = test_random_below(random, 12);
-    for (uint64_t id = 0; id < 12; id++) {
+    uint64_t flawed = test_random_below(random, count * count / 12);
+    for (uint64_t id = 0; id < count; id++) {
         rc_buffer_printf(&text, "<item id='%d'>", (int)id);
         add(&text, id ? PICK(random, insides) : "", line_break);
         add(&text, "</item>", line_break);
@@ -249,7 +252,7 @@ static void assert_same_when_split(const char *document, bool nested, size_t fir
         load split = {nested, 2 + size % 3, size, .shows_places = true};
         const char *found = outcome(&split, document);
         ck_assert_msg(strcmp(found, expected) == 0,
-                      "parts of %zu in\n%s\ngive\n%.1000s\nand not\n%.1000s", size, document, found,
+                      "parts of %zu in\n%.1500s\ngive\n%.1000s\nand not\n%.1000s", size, document, found,
                       expected);
     }
 }
@@ -258,14 +261,21 @@ START_TEST(a_split_at_every_offset_changes_nothing)
 {
     test_random random = {41};
     for (int round = 0; round < 2; round++)
-        assert_same_when_split(random_document(&random, round), round, 1, 1);
+        assert_same_when_split(random_document(&random, round, 12), round, 1, 1);
 }
 
 START_TEST(random_documents_give_the_same_records_and_faults_when_split)
 {
     test_random random = {7};
     for (size_t round = 0; round < 120; round++)
-        assert_same_when_split(random_document(&random, round % 2), round % 2, 1 + round % 23, 67);
+        assert_same_when_split(random_document(&random, round % 2, 12), round % 2, 1 + round % 23, 67);
+}
+
+START_TEST(places_do_not_depend_on_where_the_parser_refills)
+{
+    test_random random = {3};
+    for (size_t round = 0; round < 12; round++)
+        assert_same_when_split(random_document(&random, false, 400), false, 3001 + round, 9973);
 }
 
 static const char *plain_document(const char *prolog, const char *name, int count)
@@ -326,6 +336,6 @@ Suite *test_suite(void)
         a_root_that_holds_the_key_is_asked_for_a_path, records_one_level_down_draw_the_path_that_finds_them, utf8_that_is_declared_to_be_utf16_is_read, a_byte_outside_the_encoding_has_its_own_line, common_slips_are_named_in_plain_words, nesting_stops_at_64_levels_even_off_the_path,
         text_may_be_as_long_as_the_limit, a_split_at_every_offset_changes_nothing,
         random_documents_give_the_same_records_and_faults_when_split,
-        a_plain_document_is_read_in_parts, what_the_prolog_declares_holds_in_every_part,
+        places_do_not_depend_on_where_the_parser_refills, a_plain_document_is_read_in_parts, what_the_prolog_declares_holds_in_every_part,
         a_failed_allocation_or_read_never_gives_other_records);
 }
