@@ -51,7 +51,15 @@ void rc_json_run_out_of_memory(rc_json *json)
 
 static bool syntax_error(rc_json *json, const char *fault)
 {
-    rc_json_stop(json, ROWCAST_CODE_SYNTAX, json->at == json->end ? cut_short : fault);
+    /* A word processor's marks are hard to tell from the right ones on screen. */
+    rc_text rest = {json->at, (size_t)(json->end - json->at)};
+    if (!rest.length)
+        fault = cut_short;
+    else if (rc_text_skip(&rest, "\u201C") || rc_text_skip(&rest, "\u201D"))
+        fault = "this is a curly quote; JSON needs a straight one";
+    else if (*json->at != ' ' && rc_text_skip_blank(&rest))
+        fault = "this is a no-break or thin space; JSON needs a plain one";
+    rc_json_stop(json, ROWCAST_CODE_SYNTAX, fault);
     return false;
 }
 
@@ -165,10 +173,10 @@ static bool read_hex(const char *at, uint32_t *value)
 {
     *value = 0;
     for (int i = 0; i < 4; i++) {
-        uint32_t letter = (uint32_t)(at[i] | 0x20) - 'a';
-        if (!rc_is_digit(at[i]) && letter > 5)
+        int digit = rc_hex_digit(at[i]);
+        if (digit < 0)
             return false;
-        *value = *value << 4 | (rc_is_digit(at[i]) ? (uint32_t)(at[i] - '0') : letter + 10);
+        *value = *value << 4 | (uint32_t)digit;
     }
     return true;
 }
@@ -283,6 +291,21 @@ static bool is_in_word(char c)
     return rc_is_digit(c) || (unsigned)((c | 0x20) - 'a') < 26 || c == '.' || c == '-' || c == '+';
 }
 
+/** What to tell someone who wrote `word`, which may be empty, where a value should stand. */
+static const char *advice_on(rc_text word)
+{
+    rc_text magnitude = word;
+    rc_text_skip(&magnitude, "-");
+    if (rc_text_is_caseless(magnitude, "nan") || rc_text_is_caseless(magnitude, "infinity"))
+        return "NaN and infinity cannot be read; write a number, or null for none";
+    if (rc_text_is_caseless(word, "true") || rc_text_is_caseless(word, "false") ||
+        rc_text_is_caseless(word, "null") || rc_text_is(word, "None"))
+        return "JSON spells these words true, false and null";
+    if (word.length && *word.data <= '9')
+        return "this is not a number as JSON spells it; put it in double quotes";
+    return "expected a value; text needs double quotes";
+}
+
 static void scan_word(rc_json *json, rc_json_token *token)
 {
     size_t length = 0;
@@ -301,10 +324,8 @@ static void scan_word(rc_json *json, rc_json_token *token)
         token->kind = RC_JSON_FALSE;
     else if (rc_text_is(token->text, "null"))
         token->kind = RC_JSON_NULL;
-    else if (length && *json->at <= '9')
-        syntax_error(json, "this is not a number as JSON spells it; put it in double quotes");
     else
-        syntax_error(json, "expected a value; text needs double quotes");
+        syntax_error(json, advice_on(token->text));
     if (!json->fault)
         json->at += length;
 }

@@ -335,6 +335,9 @@ static void read_root(reader *self)
     } else if (path.length && !is_record) {
         for (bool more = first; more; more = is_lines && rc_json_peek(json))
             follow_path(self, path, 0);
+    } else if (is_lines && first == '[' && !record_slot(self)->value) {
+        while (rc_json_peek(json))
+            read_records(self, no_name, true);
     } else if (is_lines || (read_records(self, no_name, is_record) && rc_json_peek(json) == '{')) {
         read_run(self, LINES);
     }
