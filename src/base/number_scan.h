@@ -12,7 +12,7 @@ extern const uint64_t rc_tens[20];
 #define RC_SCANS_WORDS (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__)
 
 /** Eight bytes, in which each digit has become its value. */
-RC_ALWAYS_INLINE uint64_t rc_word_load(const char *at)
+RC_ALWAYS_INLINE uint64_t rc_digits_load(const char *at)
 {
     uint64_t word;
     memcpy(&word, at, sizeof word);
@@ -20,13 +20,13 @@ RC_ALWAYS_INLINE uint64_t rc_word_load(const char *at)
 }
 
 /** The top bit of each byte that is no digit, and perhaps of some that follow one past ASCII. */
-RC_ALWAYS_INLINE uint64_t rc_word_others(uint64_t word)
+RC_ALWAYS_INLINE uint64_t rc_digits_others(uint64_t word)
 {
     return ((word + 0x7676767676767676) | word) & 0x8080808080808080;
 }
 
 /** The number that the first `count` bytes spell, which is from 1 to 8. */
-RC_ALWAYS_INLINE uint64_t rc_word_value(uint64_t word, unsigned count)
+RC_ALWAYS_INLINE uint64_t rc_digits_value(uint64_t word, unsigned count)
 {
     word <<= 64 - 8 * count;
     word = (word * (10 * 0x100 + 1)) >> 8 & 0x00FF00FF00FF00FF;
@@ -40,11 +40,11 @@ RC_ALWAYS_INLINE const char *rc_scan_digits(const char *at, const char *end, uin
     uint64_t sum = *digits;
     /* No branch depends on how many of the eight are digits, which in real data varies freely. */
     while (RC_SCANS_WORDS && RC_LIKELY(end - at >= 8)) {
-        uint64_t word = rc_word_load(at);
-        uint64_t others = rc_word_others(word);
+        uint64_t word = rc_digits_load(at);
+        uint64_t others = rc_digits_others(word);
         unsigned count = RC_LIKELY(others) ? (unsigned)__builtin_ctzll(others) / 8 : 8;
         if (RC_LIKELY(count))
-            sum = sum * rc_tens[count] + rc_word_value(word, count);
+            sum = sum * rc_tens[count] + rc_digits_value(word, count);
         at += count;
         if (RC_LIKELY(others)) {
             *digits = sum;
@@ -93,8 +93,8 @@ RC_ALWAYS_INLINE bool rc_is_float_tie(double value)
 /** Reads digits with a point among them, such as `26.76`, if they end within one word. */
 RC_ALWAYS_INLINE const char *rc_scan_short_decimal(const char *at, uint64_t *digits, size_t *places)
 {
-    uint64_t word = rc_word_load(at);
-    uint64_t others = rc_word_others(word);
+    uint64_t word = rc_digits_load(at);
+    uint64_t others = rc_digits_others(word);
     uint64_t later = others & (others - 1);
     if (!later)
         return NULL;
@@ -103,7 +103,7 @@ RC_ALWAYS_INLINE const char *rc_scan_short_decimal(const char *at, uint64_t *dig
     if (at[point] != '.' || length == point + 1 || !rc_digits_are_plain(at, point, 8))
         return NULL;
     uint64_t whole = (others ^ (others - 1)) >> 8;
-    *digits = rc_word_value((word & whole) | (word >> 8 & ~whole), length - 1);
+    *digits = rc_digits_value((word & whole) | (word >> 8 & ~whole), length - 1);
     *places = length - point - 1;
     return at + length;
 }
