@@ -1,0 +1,2 @@
+CREATE TABLE offer (item INT PRIMARY KEY, price INT NOT NULL);
+INSERT INTO offer VALUES (2, 25);

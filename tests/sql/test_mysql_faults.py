@@ -1,0 +1,116 @@
+"""A server that cannot be reached, trusted or heard to the end gives an error and no table."""
+
+import socket
+import tempfile
+
+from mariadb import free_port
+from relay import Relay
+from server_case import PASSWORD, ServerCase
+from tools import run
+
+ITEMS = "table Item { id: i32 @key  text: string }"
+QUERIED = 'table Item @source("i.db", query: "SELECT * FROM item") { id: i32 @key  text: string }'
+
+
+class ItemCase(ServerCase):
+    def setUp(self):
+        super().setUp()
+        self.write("game.schema", ITEMS)
+        self.sql("CREATE VIEW item AS SELECT seq AS id, REPEAT('x', 999) AS text FROM seq_1_to_900")
+
+
+class Faults(ItemCase):
+    def test_a_wrong_password_or_database(self):
+        wrong = self.address(login=f"game:{PASSWORD}!")
+        self.assertIn("cannot read Item: Access denied", self.faults(wrong))
+        self.assertIn("cannot read Item: Unknown database", self.faults(self.address("x")))
+
+    def test_a_password_may_hold_any_character(self):
+        self.server.run("CREATE USER odd IDENTIFIED BY 'a@b:c/d?e#f%'; GRANT ALL ON *.* TO odd")
+        for password in ("a@b:c/d?e#f%", "a%40b%3Ac%2Fd%3Fe%23f%25"):
+            self.assertEqual(len(self.dump("Item", self.address(login=f"odd:{password}"))), 900)
+
+    def test_a_server_that_is_down(self):
+        with socket.socket() as unheard:
+            unheard.bind(("127.0.0.1", free_port()))
+            address = self.address(port=unheard.getsockname()[1])
+            self.assertIn("cannot read Item: Can't connect", self.faults(address))
+
+    def test_a_server_that_never_greets(self):
+        with socket.create_server(("127.0.0.1", 0)) as silent:
+            address = self.address("?timeout=1", port=silent.getsockname()[1])
+            self.assertRegex(self.faults(address), "cannot read Item: .* timed out after 1 s")
+
+    def test_a_connection_that_ends_or_hangs_among_the_rows(self):
+        for schema, verdict in ((ITEMS, "cut"), (QUERIED, "cut"), (ITEMS, "stall")):
+            self.write("game.schema", schema)
+
+            def step_in(total, verdict=verdict):
+                return total > 200_000 and verdict
+
+            with Relay(self.server.port, on_reply=step_in) as relay:
+                faults = self.faults(self.address("?timeout=1", port=relay.port))
+            self.assertRegex(faults, r"\A[^\n]*cannot read Item: the connection was lost.*\n\Z")
+
+    def test_a_connection_or_query_that_the_server_kills_among_the_rows(self):
+        self.sql("""CREATE OR REPLACE VIEW item AS
+            SELECT seq AS id, REPEAT('x', 999) AS text FROM seq_1_to_1000000""")
+        for command in ("KILL USER game", "KILL QUERY USER game"):
+            pending = [command]
+
+            def step_in(total, pending=pending):
+                if total > 200_000 and pending:
+                    self.sql(pending.pop())
+
+            with Relay(self.server.port, on_reply=step_in) as relay:
+                self.assertRegex(self.faults(self.address(port=relay.port)), "error: .*Item: ")
+
+    def test_a_server_without_tls_is_refused_where_tls_is_needed(self):
+        # This is the loopback address, but is not spelled as one.
+        for address in (self.address(host="127.1"), self.address("?tls=true")):
+            self.assertRegex(self.faults(address), "cannot read Item: .*TLS.*set tls to false")
+        self.assertEqual(len(self.dump("Item", self.address("?tls=false", host="127.1"))), 900)
+
+
+class Tls(ItemCase):
+    @classmethod
+    def setUpClass(cls):
+        scratch = tempfile.TemporaryDirectory()
+        cls.addClassCleanup(scratch.cleanup)
+        cls.keys = scratch.name
+        for name in ("server", "stranger"):
+            run(
+                *"openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes".split(),
+                *("-subj", f"/CN={name}", "-addext", "subjectAltName=DNS:localhost"),
+                *("-keyout", f"{cls.keys}/{name}.key", "-out", f"{cls.keys}/{name}.pem"),
+            )
+        cls.server_options = (
+            f"--ssl-cert={cls.keys}/server.pem",
+            f"--ssl-key={cls.keys}/server.key",
+            "--require-secure-transport",
+        )
+        super().setUpClass()
+
+    def test_a_certificate_that_verifies_is_accepted(self):
+        address = self.address(f"?tls_ca={self.keys}/server.pem", host="localhost")
+        self.assertEqual(len(self.dump("Item", address)), 900)
+
+    def test_a_certificate_of_another_authority_or_host_is_refused(self):
+        for host, options in (
+            ("localhost", "?tls=true"),
+            ("localhost", f"?tls_ca={self.keys}/stranger.pem"),
+            ("localhost", f"?tls_ca={self.keys}/absent.pem"),
+            ("127.0.0.1", f"?tls_ca={self.keys}/server.pem"),
+        ):
+            self.assertRegex(self.faults(self.address(options, host=host)), "read Item: TLS")
+
+    def test_a_hang_under_tls_times_out(self):
+        options = f"?timeout=1&tls_ca={self.keys}/server.pem"
+        for limit in (0, 200_000):
+
+            def step_in(total, limit=limit):
+                return total > limit and "stall"
+
+            with Relay(self.server.port, on_reply=step_in) as relay:
+                address = self.address(options, relay.port, host="localhost")
+                self.assertIn("cannot read Item: ", self.faults(address))
