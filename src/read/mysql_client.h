@@ -13,8 +13,7 @@
     X(mysql_real_query) X(mysql_stmt_bind_result) X(mysql_stmt_close) X(mysql_stmt_errno) \
     X(mysql_stmt_error) X(mysql_stmt_execute) X(mysql_stmt_fetch) X(mysql_stmt_fetch_column) \
     X(mysql_stmt_field_count) X(mysql_stmt_init) X(mysql_stmt_param_count) \
-    X(mysql_stmt_prepare) X(mysql_stmt_result_metadata) X(mysql_use_result) \
-    X(mysql_warning_count)
+    X(mysql_stmt_prepare) X(mysql_stmt_result_metadata) X(mysql_use_result)
 
 /** Start from `{session}`. The connector's functions are members, under their own names. */
 typedef struct rc_mysql {

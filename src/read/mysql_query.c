@@ -35,6 +35,9 @@ typedef struct cursor {
 static bool report_error(const cursor *self)
 {
     rc_mysql *client = self->client;
+    /* An error among the rows is left on the connection alone. */
+    if (!client->mysql_stmt_errno(self->statement))
+        return rc_mysql_report_last(client, self->task);
     rc_mysql_report(client, self->task, client->mysql_stmt_errno(self->statement),
                     client->mysql_stmt_error(self->statement));
     return false;
@@ -163,7 +166,8 @@ static bool execute(const cursor *self)
     return false;
 }
 
-/** A server that cuts or coerces a value says so only in a warning. */
+/** A server that cuts or coerces a value says so only in a warning, and the connector does not
+ * count those of rows that stream. */
 static void pass_on_warnings(rc_mysql *client, rc_sql_task *task)
 {
     enum { LEVEL, MESSAGE = 2 };
@@ -190,11 +194,10 @@ void rc_mysql_read_query(rc_mysql *client, rc_sql_task *task)
     cursor self = {client, task, .statement = client->mysql_stmt_init(client->connection)};
     if (!rc_sql_got(client->session, self.statement))
         return;
-    bool warned =
-        execute(&self) && read_rows(&self) && client->mysql_warning_count(client->connection);
+    bool whole = execute(&self) && read_rows(&self);
     rc_mysql_hang_up_if_failed(client);
     client->mysql_stmt_close(self.statement);
-    if (warned)
+    if (whole)
         pass_on_warnings(client, task);
 }
 #endif

@@ -69,10 +69,15 @@ static void take_columns(rc_mysql *client, layout *own, MYSQL_RES *result)
     rc_buffer order = {.heap = session->reading->heap};
     for (size_t i = 0; i < own->count; i++) {
         own->kinds[i] = rc_mysql_kind_of(&fields[i]);
-        write_name(&columns, i ? "," : "", fields[i].name, "");
-        /* As text, a FLOAT has only six digits. */
+        rc_buffer_puts(&columns, i ? "," : "");
+        /* As text, a FLOAT has only six digits, and a view's BIT may be bytes or digits. */
         if (own->kinds[i] == RC_MYSQL_FLOAT)
-            write_name(&columns, "*1e0 AS ", fields[i].name, "");
+            write_name(&columns, "", fields[i].name, "*1e0 AS ");
+        if (fields[i].type == MYSQL_TYPE_BIT) {
+            write_name(&columns, "CAST(", fields[i].name, " AS UNSIGNED) AS ");
+            own->kinds[i] = RC_MYSQL_INTEGER;
+        }
+        write_name(&columns, "", fields[i].name, "");
         if (fields[i].flags & PRI_KEY_FLAG && !task->table->is_view) {
             write_key_column(&order, task, fields[i].name);
             own->key_count++;

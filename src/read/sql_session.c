@@ -17,25 +17,30 @@ static void list_name(rc_buffer *into, const char *name, size_t position, size_t
         rc_buffer_printf(into, " and %zu more", count - NAMES_SHOWN);
 }
 
+static const char *label_of(const rc_sql_task *task)
+{
+    return task->select->label ? task->select->label : task->select->name;
+}
+
 bool rc_sql_fail(rc_sql_session *session, rowcast_code code, const char *format, ...)
 {
     if (rc_sql_failed(session))
         return false;
     rc_buffer message = {.heap = session->reading->heap};
-    const rc_sql_task *tasks = session->current ? session->current : session->tasks;
-    size_t count = session->current ? 1 : session->task_count;
-    rc_buffer_puts(&message, "cannot read ");
-    for (size_t i = 0; i < count; i++) {
-        const rc_select *select = tasks[i].select;
-        const char *name = select->label ? select->label : select->name;
-        list_name(&message, name ? name : "the database", i, count);
-    }
-    rc_buffer_puts(&message, ": ");
     va_list arguments;
     va_start(arguments, format);
     rc_buffer_vprintf(&message, format, arguments);
     va_end(arguments);
-    rc_report_error(&session->failure, code, &session->place, "%s", rc_buffer_text(&message));
+    size_t others = session->current ? 0 : session->task_count - 1;
+    rc_buffer_puts(&message, others ? " (this also stops " : "");
+    for (size_t i = 0; i < others; i++) {
+        const char *label = label_of(&session->tasks[i + 1]);
+        list_name(&message, label ? label : "a query", i, others);
+    }
+    rc_buffer_puts(&message, others ? ")" : "");
+    rc_fault fault = {ROWCAST_ERROR, code, session->place,
+                      .table = label_of(session->current ? session->current : session->tasks)};
+    rc_report_add(&session->failure, &fault, "%s", rc_buffer_text(&message));
     rc_sql_got(session, message.failed ? NULL : &message);
     rc_buffer_free(&message);
     return false;

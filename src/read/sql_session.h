@@ -53,7 +53,7 @@ static inline bool rc_sql_failed(const rc_sql_session *session)
     return session->failure.status != ROWCAST_OK;
 }
 
-/** Fails the whole database. The message is put after the names of the tables. Returns false. */
+/** Fails the whole database. The fault names the current table, or all. Returns false. */
 bool rc_sql_fail(rc_sql_session *session, rowcast_code code, const char *format, ...)
     RC_PRINTF(3, 4);
 

@@ -151,6 +151,21 @@ static bool open_copy(rc_sqlite_file *file)
             rc_sqlite_fail(file));
 }
 
+/** SQLite would read the missing end of the last page as zeros. It needs the transaction's lock. */
+static bool check_size(rc_sqlite_file *file)
+{
+    enum { PAGE_SIZE_OFFSET = 16, LARGEST_PAGE = 65536 };
+    sqlite3_file *handle = handle_of(file);
+    sqlite3_int64 size = 0;
+    unsigned char bytes[2];
+    if (!handle || handle->pMethods->xFileSize(handle, &size) != SQLITE_OK ||
+        handle->pMethods->xRead(handle, bytes, 2, PAGE_SIZE_OFFSET) != SQLITE_OK)
+        return true;
+    int page = bytes[0] ? bytes[0] << 8 : LARGEST_PAGE;
+    return size % page == 0 || rc_sql_fail(file->session, ROWCAST_CODE_SYNTAX,
+                                           "the file is damaged (it ends within a page)");
+}
+
 static int is_cancelled(void *progress)
 {
     return !rc_progress_step(progress, 0);
@@ -175,9 +190,10 @@ bool rc_sqlite_open(rc_sqlite_file *file)
     sqlite3_busy_handler(file->db, wait_for_lock, reading->progress);
     if (reading->progress)
         sqlite3_progress_handler(file->db, 10000, is_cancelled, reading->progress);
-    return sqlite3_exec(file->db, "PRAGMA cell_size_check = ON; BEGIN", NULL, NULL, NULL) ==
-               SQLITE_OK ||
-           rc_sqlite_fail(file);
+    const char *opening = "PRAGMA cell_size_check = ON; BEGIN; PRAGMA schema_version";
+    if (sqlite3_exec(file->db, opening, NULL, NULL, NULL) != SQLITE_OK)
+        return rc_sqlite_fail(file);
+    return check_size(file);
 }
 
 void rc_sqlite_close(rc_sqlite_file *file)

@@ -13,8 +13,8 @@ class Index(CommandCase):
         self.write("data/indexes.json", {"main": "beasts/wolf.json"})
         self.write("data/beasts/wolf.json", WOLF)
 
-    def call(self, path, *options):
-        return ("index", "game.schema", path, "--data", "data", *options)
+    def call(self, path, *options, data="data"):
+        return ("index", "game.schema", path, "--data", data, *options)
 
     def package(self, tree, entry="tree.json"):
         self.write("mod/indexes.json", {"tree": entry})
@@ -56,7 +56,7 @@ class Index(CommandCase):
     def test_the_callers_variables_win_over_the_manifests(self):
         self.package({"a": "$(x) $(y)"})
         self.write("m.json", {"data": "data", "packages": ["mod"], "variables": {"x": 1, "y": "2"}})
-        self.assertEqual(self.value(*self.call("a", "--data", "m.json", "--variable", "y=3")), "1 3")
+        self.assertEqual(self.value(*self.call("a", "--variable", "y=3", data="m.json")), "1 3")
 
     def test_each_fault_is_named(self):
         for tree, entry, fault in (
@@ -113,7 +113,7 @@ class Index(CommandCase):
         mod = self.package({"monsters": {"wolf": {"drops": ["fang"]}}})
         self.rowcast("bake", "game.schema", "--data", "data", *mod, "-o", "game.rcs")
         self.assertEqual(
-            self.value(*self.call("", "--data", "game.rcs")), self.value(*self.call("", *mod))
+            self.value(*self.call("", data="game.rcs")), self.value(*self.call("", *mod))
         )
 
     def test_a_large_tree_merges_in_linear_time(self):

@@ -13,13 +13,9 @@ class Manifest(CommandCase):
         self.write("etc/mod/item.tsv", "id\tname\n2\tBow\n")
         self.write("other/item.tsv", "id\tname\n3\tCap\n")
 
-    def load(self, manifest, *options, status=0):
+    def load(self, manifest, *options):
         self.write("etc/game.json", manifest)
         call = ("dump", "game.schema", "Item", "--data", "etc/game.json", *options)
-        if status:
-            faults = self.refusal(*call)
-            self.assertNotIn("hunter2", faults)
-            return faults
         return [item["name"] for item in self.value(*call)]
 
     def test_paths_are_relative_to_the_manifest_and_options_win(self):
@@ -68,7 +64,10 @@ class Manifest(CommandCase):
             (SERVER | {"mysql_server": "tcp://me:hunter2@localhost"}, "HOST:PORT"),
         ):
             with self.subTest(fault):
-                self.assertIn(fault, self.load(manifest, "--strict", status=1))
+                self.write("etc/game.json", manifest)
+                faults = self.refusal("check", "game.schema", "--data", "etc/game.json", "--strict")
+                self.assertIn(fault, faults)
+                self.assertNotIn("hunter2", faults)
 
     def test_a_data_path_of_no_known_kind_is_an_error(self):
         faults = self.refusal("check", "game.schema", "--data", "other/item.tsv")
@@ -82,7 +81,7 @@ class Manifest(CommandCase):
             "mysql://localhost/game?password=hunter2",
             "mysql://localhost/game?password=hunter2@x/y",
             "mysql:/me:hunter2@localhost/game",
-            "me:hunter2@localhost/game.db",
+            "me:hunter2@localhost/game",
             "postgres://me:hunter2@localhost/game",
         ):
             faults = self.refusal("check", "game.schema", "--data", address)

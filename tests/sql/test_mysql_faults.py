@@ -22,8 +22,8 @@ class ItemCase(ServerCase):
 class Faults(ItemCase):
     def test_a_wrong_password_or_database(self):
         wrong = self.address(login=f"game:{PASSWORD}!")
-        self.assertIn("cannot read Item: Access denied", self.faults(wrong))
-        self.assertIn("cannot read Item: Unknown database", self.faults(self.address("x")))
+        self.assertIn("Item: Access denied", self.faults(wrong))
+        self.assertIn("Item: Unknown database", self.faults(self.address("x")))
 
     def test_a_password_may_hold_any_character(self):
         self.server.run("CREATE USER odd IDENTIFIED BY 'a@b:c/d?e#f%'; GRANT ALL ON *.* TO odd")
@@ -34,12 +34,12 @@ class Faults(ItemCase):
         with socket.socket() as unheard:
             unheard.bind(("127.0.0.1", free_port()))
             address = self.address(port=unheard.getsockname()[1])
-            self.assertIn("cannot read Item: Can't connect", self.faults(address))
+            self.assertIn("Item: Can't connect", self.faults(address))
 
     def test_a_server_that_never_greets(self):
         with socket.create_server(("127.0.0.1", 0)) as silent:
             address = self.address("?timeout=1", port=silent.getsockname()[1])
-            self.assertRegex(self.faults(address), "cannot read Item: .* timed out after 1 s")
+            self.assertRegex(self.faults(address), "Item: .* timed out after 1 s")
 
     def test_a_connection_that_ends_or_hangs_among_the_rows(self):
         for schema, verdict in ((ITEMS, "cut"), (QUERIED, "cut"), (ITEMS, "stall")):
@@ -50,7 +50,7 @@ class Faults(ItemCase):
 
             with Relay(self.server.port, on_reply=step_in) as relay:
                 faults = self.faults(self.address("?timeout=1", port=relay.port))
-            self.assertRegex(faults, r"\A[^\n]*cannot read Item: the connection was lost.*\n\Z")
+            self.assertRegex(faults, r"\A[^\n]*Item: the connection was lost.*\n\Z")
 
     def test_a_connection_or_query_that_the_server_kills_among_the_rows(self):
         self.sql("""CREATE OR REPLACE VIEW item AS
@@ -68,7 +68,7 @@ class Faults(ItemCase):
     def test_a_server_without_tls_is_refused_where_tls_is_needed(self):
         # This is the loopback address, but is not spelled as one.
         for address in (self.address(host="127.1"), self.address("?tls=true")):
-            self.assertRegex(self.faults(address), "cannot read Item: .*TLS.*set tls to false")
+            self.assertRegex(self.faults(address), "Item: .*TLS.*set tls to false")
         self.assertEqual(len(self.dump("Item", self.address("?tls=false", host="127.1"))), 900)
 
 
@@ -102,7 +102,7 @@ class Tls(ItemCase):
             ("localhost", f"?tls_ca={self.keys}/absent.pem"),
             ("127.0.0.1", f"?tls_ca={self.keys}/server.pem"),
         ):
-            self.assertRegex(self.faults(self.address(options, host=host)), "read Item: TLS")
+            self.assertRegex(self.faults(self.address(options, host=host)), "Item: TLS")
 
     def test_a_hang_under_tls_times_out(self):
         options = f"?timeout=1&tls_ca={self.keys}/server.pem"
@@ -113,4 +113,4 @@ class Tls(ItemCase):
 
             with Relay(self.server.port, on_reply=step_in) as relay:
                 address = self.address(options, relay.port, host="localhost")
-                self.assertIn("cannot read Item: ", self.faults(address))
+                self.assertIn("Item: ", self.faults(address))

@@ -49,7 +49,7 @@ class Sqlite(CommandCase):
     def test_a_locked_file_is_an_error(self):
         with self.connect() as db:
             db.executescript(ITEMS + "BEGIN EXCLUSIVE")
-            self.assertIn("game.db: error: cannot read Item: database is locked", self.faults())
+            self.assertIn("game.db: error: Item: database is locked", self.faults())
 
     def test_a_damaged_or_truncated_file_is_an_error(self):
         self.make(f"""{ITEMS} WITH RECURSIVE n(i) AS (SELECT 2 UNION SELECT i + 1 FROM n LIMIT 5000)
@@ -58,7 +58,7 @@ class Sqlite(CommandCase):
         whole = path.read_bytes()
         for damaged in (whole[:40960], whole[:-100], whole[:40960] + bytes(4096) + whole[45056:]):
             path.write_bytes(damaged)
-            self.assertIn("cannot read Item: the file is damaged", self.faults())
+            self.assertIn("Item: the file is damaged", self.faults())
 
     def test_a_missing_file_is_not_created(self):
         self.assertRegex(self.faults("--data", "absent.db"), "absent.db.*Item.*No such file")
@@ -123,5 +123,5 @@ class LeftOut(CommandCase):
         self.write("game.schema", "table Item { id: i32 }")
         for feature, path in (("SQLITE", "absent.db"), ("MYSQL", "mysql:///game?socket=absent")):
             faults = self.refusal("check", "game.schema", "--data", path)
-            self.assertIn("cannot read Item", faults)
+            self.assertIn("error: Item: ", faults)
             self.assertEqual(f"ROWCAST_WITH_{feature}" in faults, not built_with(feature))

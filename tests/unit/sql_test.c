@@ -91,7 +91,7 @@ START_TEST(a_packed_database_whose_log_holds_changes_is_refused)
     rowcast_db *db;
     rowcast_report *report;
     ck_assert_int_ne(rowcast_open_memory(&sql_schema, buffers, 2, NULL, &db, &report), ROWCAST_OK);
-    ASSERT_CONTAINS(test_report_text(report), "cannot read Item and Count: its latest changes");
+    ASSERT_CONTAINS(test_report_text(report), "Item: its latest changes");
     rowcast_report_free(report);
 }
 
