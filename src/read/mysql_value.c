@@ -17,7 +17,7 @@ rc_mysql_kind rc_mysql_kind_of(const MYSQL_FIELD *field)
     case MYSQL_TYPE_FLOAT: return RC_MYSQL_FLOAT;
     case MYSQL_TYPE_DECIMAL:
     case MYSQL_TYPE_NEWDECIMAL: return RC_MYSQL_DECIMAL;
-    case MYSQL_TYPE_BIT: return RC_MYSQL_BITS;
+    case MYSQL_TYPE_BIT: return field->flags & BINARY_FLAG ? RC_MYSQL_COMPUTED_BITS : RC_MYSQL_BITS;
     default: return RC_MYSQL_TEXT;
     }
 }
@@ -49,6 +49,8 @@ rc_cell rc_mysql_number(rc_mysql_kind kind, rc_text text)
 {
     if (kind == RC_MYSQL_BITS && text.length <= sizeof(uint64_t))
         return bits_cell(text);
+    if (kind == RC_MYSQL_COMPUTED_BITS)
+        return rc_cell_of(rc_text_of("a computed BIT can be read in two ways; add + 0 to it in the query"), RC_FORM_BROKEN);
     /* ZEROFILL */
     while (text.length > 1 && text.data[0] == '0' && rc_is_digit(text.data[1]))
         text = rc_text_after(text, 1);

@@ -13,7 +13,8 @@ typedef enum rc_mysql_kind {
     RC_MYSQL_DOUBLE,
     RC_MYSQL_FLOAT,
     RC_MYSQL_DECIMAL,
-    RC_MYSQL_BITS
+    RC_MYSQL_BITS,
+    RC_MYSQL_COMPUTED_BITS /**< Some servers send these as bytes, and some as digits. */
 } rc_mysql_kind;
 
 rc_mysql_kind rc_mysql_kind_of(const MYSQL_FIELD *field);

@@ -118,7 +118,7 @@ RC_ALWAYS_INLINE rc_cell cell_of(rc_sql_session *session, sqlite3_value *value)
     if (RC_UNLIKELY(!data)) {
         if (length || type == SQLITE_TEXT)
             rc_sql_got(session, NULL);
-        return rc_sql_text(session, "", 0);
+        return rc_cell_of(rc_text_of(""), RC_FORM_QUOTED);
     }
     return rc_sql_text(session, data, length);
 }

@@ -73,11 +73,13 @@ class Reading(ServerCase):
             self.write("game.schema", EXACT_SCHEMA % source)
             self.assertEqual(self.dump("Stat"), EXACT_RECORDS)
 
-    def test_bits_that_pass_through_an_expression_keep_their_value(self):
+    def test_bits_that_pass_through_an_expression_are_never_misread(self):
         self.sql("CREATE TABLE t (b BIT(8)); INSERT INTO t VALUES (5)")
-        for text in ("MAX(b)", "IFNULL(b, b)", "(SELECT b FROM t)", "b + 0"):
+        for text in ("MAX(b)", "IFNULL(b, b)", "(SELECT b FROM t)"):
             with self.subTest(text):
                 self.query(f"SELECT {text} AS id FROM t")
+                self.assertIn("add + 0", self.faults())
+                self.query(f"SELECT {text} + 0 AS id FROM t")
                 self.assertEqual(self.dump("T"), [{"id": 5}])
                 self.sql(f"CREATE OR REPLACE VIEW v AS SELECT {text} AS id FROM t")
                 self.write("game.schema", "table V { id: i32 @key }")
