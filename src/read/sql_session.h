@@ -15,6 +15,7 @@ typedef struct rc_sql_table {
     struct rc_sql_table *next;
     struct rc_sql_table *alike; /**< Another with the same loose name. */
     bool is_view;
+    uint64_t root_page; /**< In a SQLite file, or 0. */
 } rc_sql_table;
 
 /** A select, and how it has fared. */
@@ -67,7 +68,8 @@ void rc_sql_statement_failed(rc_sql_session *session, rc_sql_task *task, const c
 /** Fails the whole database if `pointer` is NULL, for want of memory. Returns whether it is not. */
 bool rc_sql_got(rc_sql_session *session, const void *pointer);
 
-bool rc_sql_add_table(rc_sql_session *session, const char *name, bool is_view);
+/** NULL after a failure. */
+rc_sql_table *rc_sql_add_table(rc_sql_session *session, const char *name, bool is_view);
 
 /** Finds each task's table, and refuses queries that are no SELECT. */
 void rc_sql_resolve(rc_sql_session *session);

@@ -2,7 +2,7 @@
 #include "read/sql_session.h"
 
 #if ROWCAST_WITH_SQLITE
-#include "read/sqlite_file.h"
+#include "read/sqlite_pages.h"
 
 static const char *text_at(sqlite3_stmt *statement, int column)
 {
@@ -11,7 +11,7 @@ static const char *text_at(sqlite3_stmt *statement, int column)
 
 static bool list_tables(rc_sqlite_file *file)
 {
-    static const char query[] = "SELECT name, type = 'view' FROM sqlite_master "
+    static const char query[] = "SELECT name, type = 'view', rootpage FROM sqlite_master "
 "WHERE type IN ('table', 'view') "
                                 "AND name NOT LIKE 'sqlite\\_%' ESCAPE '\\' ORDER BY name DESC";
     sqlite3_stmt *statement = NULL;
@@ -19,8 +19,10 @@ static bool list_tables(rc_sqlite_file *file)
     while (statement && (code = sqlite3_step(statement)) == SQLITE_ROW) {
         const char *name = text_at(statement, 0);
         bool is_view = sqlite3_column_int(statement, 1);
-        if (!name || !rc_sql_add_table(file->session, name, is_view))
+        rc_sql_table *table = name ? rc_sql_add_table(file->session, name, is_view) : NULL;
+        if (!table)
             break;
+        table->root_page = (uint32_t)sqlite3_column_int64(statement, 2);
     }
     bool listed = code == SQLITE_DONE ||
                   (code == SQLITE_ROW ? rc_sql_got(file->session, NULL) : rc_sqlite_fail(file));
@@ -125,6 +127,8 @@ RC_ALWAYS_INLINE rc_cell cell_of(rc_sql_session *session, sqlite3_value *value)
 
 static bool emit_names(rc_sql_session *session, sqlite3_stmt *statement, int count)
 {
+    if (!rc_sql_begin(session, (size_t)count))
+        return false;
     for (int i = 0; i < count; i++) {
         const char *name = sqlite3_column_name(statement, i);
         if (!rc_sql_got(session, name))
@@ -139,7 +143,7 @@ static void read_rows(rc_sqlite_file *file, rc_sql_task *task, sqlite3_stmt *sta
     rc_sql_session *session = file->session;
     int count = sqlite3_column_count(statement);
     int code = SQLITE_ROW;
-    bool more = rc_sql_begin(session, (size_t)count) && emit_names(session, statement, count);
+    bool more = emit_names(session, statement, count);
     rc_cell *cells = session->cells;
     while (more && (code = sqlite3_step(statement)) == SQLITE_ROW) {
         for (int i = 0; i < count; i++)
@@ -149,6 +153,61 @@ static void read_rows(rc_sqlite_file *file, rc_sql_task *task, sqlite3_stmt *sta
     if (code != SQLITE_ROW && code != SQLITE_DONE)
         report_error(file, task);
     rc_sql_end(session, code == SQLITE_DONE);
+}
+
+/** By SQLite's rules for a column's affinity. */
+static bool has_real_affinity(const char *declared)
+{
+    static const char *const patterns[] = {"%INT%",  "%CHAR%", "%CLOB%", "%TEXT%",
+                                           "%BLOB%", "%REAL%", "%FLOA%", "%DOUB%"};
+    enum { FIRST_REAL = 5 };
+    for (size_t i = 0; declared && i < RC_COUNT(patterns); i++)
+        if (sqlite3_strlike(patterns[i], declared, 0) == 0)
+            return i >= FIRST_REAL;
+    return false;
+}
+
+/** The statement's last column is the rowid, under the name of any column that stands for it. */
+static bool describe(rc_sql_session *session, sqlite3_stmt *statement, int count,
+                     rc_sqlite_columns *columns)
+{
+    bool *is_real = RC_NEW(&session->arena, bool, (size_t)count);
+    const char *rowid = sqlite3_column_name(statement, count);
+    *columns = (rc_sqlite_columns){SIZE_MAX, is_real};
+    for (int i = 0; i < count; i++) {
+        const char *name = sqlite3_column_name(statement, i);
+        if (!is_real || !rowid || !name || sqlite3_stricmp(name, "rowid") == 0 ||
+            sqlite3_stricmp(name, "_rowid_") == 0)
+            return false;
+        is_real[i] = has_real_affinity(sqlite3_column_decltype(statement, i));
+        if (strcmp(name, rowid) == 0)
+            columns->rowid = (size_t)i;
+    }
+    return true;
+}
+
+/** False if the table must be read through a statement. */
+static bool read_from_pages(rc_sqlite_file *file, const rc_sql_table *table)
+{
+    rc_sql_session *session = file->session;
+    if (!file->page_size || !table->root_page)
+        return false;
+    /* This fails for a table WITHOUT ROWID. */
+    char *query = sqlite3_mprintf("SELECT *, _rowid_ FROM \"%w\"", table->name);
+    sqlite3_stmt *statement = NULL;
+    if (query)
+        sqlite3_prepare_v2(file->db, query, -1, &statement, NULL);
+    sqlite3_free(query);
+    int count = sqlite3_column_count(statement) - 1;
+    rc_sqlite_columns columns;
+    rc_sqlite_walk walk = RC_SQLITE_UNUSUAL;
+    if (statement && describe(session, statement, count, &columns)) {
+        walk = emit_names(session, statement, count) ? rc_sqlite_walk_pages(file, columns)
+                                                     : RC_SQLITE_STOPPED;
+        rc_sql_end(session, walk == RC_SQLITE_WALKED);
+    }
+    sqlite3_finalize(statement);
+    return walk != RC_SQLITE_UNUSUAL;
 }
 
 void rc_sqlite_run(rc_sql_session *session)
@@ -161,6 +220,8 @@ void rc_sqlite_run(rc_sql_session *session)
         if (!task->runnable)
             continue;
         session->current = task;
+        if (task->table && read_from_pages(&file, task->table))
+            continue;
         sqlite3_stmt *statement =
             task->table ? prepare_table(&file, task) : prepare_query(&file, task);
         if (statement)

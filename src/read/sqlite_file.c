@@ -7,8 +7,16 @@
 #define LOCK_WAIT_MS 3000
 #define LOCK_POLL_MS 5
 
-/* In the file's header, this byte and the one before it say how changes are journalled. */
-enum { VERSION_OFFSET = 19, VERSION_ROLLBACK = 1, VERSION_WAL = 2 };
+/** Where things are in the file's header. */
+enum {
+    PAGE_SIZE_AT = 16,
+    VERSION_AT = 19, /* This byte and the one before it say how changes are journalled. */
+    RESERVED_AT = 20,
+    ENCODING_AT = 59,
+    HEADER_SIZE = 100
+};
+
+enum { VERSION_ROLLBACK = 1, VERSION_WAL = 2, LARGEST_PAGE = 65536, LEAST_USABLE = 480 };
 
 bool rc_sqlite_fail(rc_sqlite_file *file)
 {
@@ -34,10 +42,22 @@ bool rc_sqlite_fail(rc_sqlite_file *file)
     return rc_sql_fail(session, ROWCAST_CODE_SOURCE, "%s", sqlite3_errmsg(file->db));
 }
 
+/** Closing a descriptor of our own would drop every lock that this process has on the file. */
+static void find_handle(rc_sqlite_file *file)
+{
+    sqlite3_file *handle = NULL;
+    sqlite3_file_control(file->db, "main", SQLITE_FCNTL_FILE_POINTER, (void *)&handle);
+    file->handle = handle && handle->pMethods ? handle : NULL;
+}
+
 static bool open_uri(rc_sqlite_file *file, const char *uri, int access)
 {
     int flags = access | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_PRIVATECACHE;
-    return sqlite3_open_v2(uri, &file->db, flags, NULL) == SQLITE_OK || rc_sqlite_fail(file);
+    sqlite3_close(file->db);
+    if (sqlite3_open_v2(uri, &file->db, flags, NULL) != SQLITE_OK)
+        return rc_sqlite_fail(file);
+    find_handle(file);
+    return true;
 }
 
 /** As a URI, so that no name has a meaning of its own, as `:memory:` has. */
@@ -56,12 +76,10 @@ static bool open_path(rc_sqlite_file *file, const char *options)
     return opened;
 }
 
-/** Closing a descriptor of our own would drop every lock that this process has on the file. */
-static sqlite3_file *handle_of(const rc_sqlite_file *file)
+bool rc_sqlite_read(const rc_sqlite_file *file, uint64_t offset, void *into, size_t size)
 {
-    sqlite3_file *handle = NULL;
-    sqlite3_file_control(file->db, "main", SQLITE_FCNTL_FILE_POINTER, (void *)&handle);
-    return handle && handle->pMethods ? handle : NULL;
+    return file->handle && file->handle->pMethods->xRead(file->handle, into, (int)size,
+                                                         (sqlite3_int64)offset) == SQLITE_OK;
 }
 
 static bool has_log(const rc_sqlite_file *file)
@@ -75,10 +93,8 @@ static bool has_log(const rc_sqlite_file *file)
 
 static bool is_wal_without_log(const rc_sqlite_file *file)
 {
-    sqlite3_file *handle = handle_of(file);
     char version = 0;
-    return handle && handle->pMethods->xRead(handle, &version, 1, VERSION_OFFSET) == SQLITE_OK &&
-           version == VERSION_WAL && !has_log(file);
+    return rc_sqlite_read(file, VERSION_AT, &version, 1) && version == VERSION_WAL && !has_log(file);
 }
 
 /*
@@ -93,17 +109,11 @@ static bool open_native(rc_sqlite_file *file)
         return false;
     if (!is_wal_without_log(file))
         return true;
-    sqlite3_close(file->db);
-    file->db = NULL;
     if (!open_path(file, "?immutable=1"))
         return false;
-    sqlite3_file *handle = handle_of(file);
+    sqlite3_file *handle = file->handle;
     file->unlogged = handle && handle->pMethods->xLock(handle, SQLITE_LOCK_SHARED) == SQLITE_OK;
-    if (file->unlogged)
-        return true;
-    sqlite3_close(file->db);
-    file->db = NULL;
-    return open_path(file, "");
+    return file->unlogged || open_path(file, "");
 }
 
 /** A copy of the main file alone would lack the commits that are still in its log. */
@@ -139,10 +149,10 @@ static bool open_copy(rc_sqlite_file *file)
         return rc_report_fail(&session->failure, status);
     if (status != ROWCAST_OK)
         return rc_sql_fail(session, ROWCAST_CODE_SOURCE, "reading the file failed");
-    if (image->size > VERSION_OFFSET && image->data[VERSION_OFFSET] == VERSION_WAL) {
+    if (image->size > VERSION_AT && image->data[VERSION_AT] == VERSION_WAL) {
         if (!check_log_is_empty(session))
             return false;
-        memset(image->data + VERSION_OFFSET - 1, VERSION_ROLLBACK, 2);
+        memset(image->data + VERSION_AT - 1, VERSION_ROLLBACK, 2);
     }
     sqlite3_int64 size = (sqlite3_int64)image->size;
     return open_uri(file, ":memory:", SQLITE_OPEN_READWRITE) &&
@@ -151,19 +161,32 @@ static bool open_copy(rc_sqlite_file *file)
             rc_sqlite_fail(file));
 }
 
-/** SQLite would read the missing end of the last page as zeros. It needs the transaction's lock. */
-static bool check_size(rc_sqlite_file *file)
+/** It needs the transaction's lock. */
+static bool measure_pages(rc_sqlite_file *file, bool has_newer_pages)
 {
-    enum { PAGE_SIZE_OFFSET = 16, LARGEST_PAGE = 65536 };
-    sqlite3_file *handle = handle_of(file);
     sqlite3_int64 size = 0;
-    unsigned char bytes[2];
-    if (!handle || handle->pMethods->xFileSize(handle, &size) != SQLITE_OK ||
-        handle->pMethods->xRead(handle, bytes, 2, PAGE_SIZE_OFFSET) != SQLITE_OK)
+    unsigned char header[HEADER_SIZE];
+    if (!rc_sqlite_read(file, 0, header, sizeof header) ||
+        file->handle->pMethods->xFileSize(file->handle, &size) != SQLITE_OK)
         return true;
-    int page = bytes[0] ? bytes[0] << 8 : LARGEST_PAGE;
-    return size % page == 0 || rc_sql_fail(file->session, ROWCAST_CODE_SYNTAX,
-                                           "the file is damaged (it ends within a page)");
+    size_t page = header[PAGE_SIZE_AT] ? (size_t)header[PAGE_SIZE_AT] << 8 : LARGEST_PAGE;
+    /* SQLite would read the missing end of the last page as zeros. */
+    if ((uint64_t)size % page)
+        return rc_sql_fail(file->session, ROWCAST_CODE_SYNTAX,
+                           "the file is damaged (it ends within a page)");
+    file->usable_size = page - header[RESERVED_AT];
+    file->page_count = (uint64_t)size / page;
+    if (!has_newer_pages && header[ENCODING_AT] == SQLITE_UTF8 && file->usable_size >= LEAST_USABLE)
+        file->page_size = page;
+    return true;
+}
+
+/* NOLINTNEXTLINE(readability-non-const-parameter) */
+static int note_journal_mode(void *is_wal, int count, char **values, char **names)
+{
+    (void)names;
+    *(bool *)is_wal = count != 1 || !values[0] || strcmp(values[0], "wal") == 0;
+    return 0;
 }
 
 static int is_cancelled(void *progress)
@@ -190,10 +213,14 @@ bool rc_sqlite_open(rc_sqlite_file *file)
     sqlite3_busy_handler(file->db, wait_for_lock, reading->progress);
     if (reading->progress)
         sqlite3_progress_handler(file->db, 10000, is_cancelled, reading->progress);
-    const char *opening = "PRAGMA cell_size_check = ON; BEGIN; PRAGMA schema_version";
-    if (sqlite3_exec(file->db, opening, NULL, NULL, NULL) != SQLITE_OK)
+    /* Reading the version takes the lock. The last row that comes back is the mode. */
+    const char *opening =
+        "PRAGMA cell_size_check = ON; BEGIN; PRAGMA schema_version; PRAGMA journal_mode";
+    bool is_wal = true;
+    if (sqlite3_exec(file->db, opening, note_journal_mode, &is_wal, NULL) != SQLITE_OK)
         return rc_sqlite_fail(file);
-    return check_size(file);
+    find_handle(file);
+    return measure_pages(file, is_wal && !file->unlogged);
 }
 
 void rc_sqlite_close(rc_sqlite_file *file)
