@@ -85,10 +85,7 @@ bool rc_sqlite_read(const rc_sqlite_file *file, uint64_t offset, void *into, siz
 static bool has_log(const rc_sqlite_file *file)
 {
     const char *path = sqlite3_filename_wal(sqlite3_db_filename(file->db, "main"));
-    rc_file log;
-    rowcast_status status = rc_file_open(file->session->reading->files, path, &log);
-    rc_file_close(&log);
-    return status != ROWCAST_ERROR_NOT_FOUND;
+    return rc_file_find(file->session->reading->files, path) != ROWCAST_ERROR_NOT_FOUND;
 }
 
 static bool is_wal_without_log(const rc_sqlite_file *file)

@@ -225,10 +225,7 @@ static cJSON *read_object(merger *self, rc_file *file, const char *path)
 
 static bool is_missing(merger *self, const char *path)
 {
-    rc_file file;
-    bool missing = rc_file_open(self->files, path, &file) == ROWCAST_ERROR_NOT_FOUND;
-    rc_file_close(&file);
-    return missing;
+    return rc_file_find(self->files, path) == ROWCAST_ERROR_NOT_FOUND;
 }
 
 /** The file that an entry of `indexes.json` names, or NULL after a fault. */

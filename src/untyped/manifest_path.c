@@ -70,15 +70,17 @@ static bool find_kind(const char *path, rc_files *files, rc_origin_kind *kind, b
     if (status == ROWCAST_ERROR_MEMORY || status == ROWCAST_CANCELLED)
         return rc_report_fail(report, status);
     *kind = RC_ORIGIN_FOLDER;
-    *is_manifest = status != ROWCAST_OK && has_extension(path, "json");
-    if (status == ROWCAST_OK || *is_manifest || kind_by_name(path, kind))
+    if (status == ROWCAST_OK)
         return true;
-
+    if (rc_file_find(files, path) == ROWCAST_ERROR_NOT_FOUND) {
+        bool names_a_file = has_extension(path, "json") || kind_by_name(path, &(rc_origin_kind){0});
+        return (may_be_folder && !names_a_file) || report_missing(path, report);
+    }
+    *is_manifest = has_extension(path, "json");
+    if (*is_manifest || kind_by_name(path, kind))
+        return true;
     rc_file file;
-    *kind = RC_ORIGIN_FOLDER;
-    if (rc_file_open(files, path, &file) == ROWCAST_ERROR_NOT_FOUND)
-        return may_be_folder || report_missing(path, report);
-    bool known = (file.files || rc_source_open(files, path, &file, report, NULL)) &&
+    bool known = rc_file_open_or_report(files, path, &file, report, NULL) &&
                  kind_by_content(path, &file, kind, report);
     rc_file_close(&file);
     return known;

@@ -81,7 +81,7 @@ class Manifest(CommandCase):
             "mysql://localhost/game?password=hunter2",
             "mysql://localhost/game?password=hunter2@x/y",
             "mysql:/me:hunter2@localhost/game",
-            "me:hunter2@localhost/game",
+            "me:hunter2@localhost/game.db",
             "postgres://me:hunter2@localhost/game",
         ):
             faults = self.refusal("check", "game.schema", "--data", address)

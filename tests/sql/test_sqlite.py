@@ -61,7 +61,7 @@ class Sqlite(CommandCase):
             self.assertIn("Item: the file is damaged", self.faults())
 
     def test_a_missing_file_is_not_created(self):
-        self.assertRegex(self.faults("--data", "absent.db"), "absent.db.*Item.*No such file")
+        self.assertRegex(self.faults("--data", "absent.db"), 'no folder or file "absent.db"')
         self.assertEqual(self.names(), ["game.schema"])
 
     def test_any_file_name_is_only_a_name(self):
@@ -121,7 +121,8 @@ class Sqlite(CommandCase):
 class LeftOut(CommandCase):
     def test_a_data_path_names_the_option_or_the_fault(self):
         self.write("game.schema", "table Item { id: i32 }")
-        for feature, path in (("SQLITE", "absent.db"), ("MYSQL", "mysql:///game?socket=absent")):
+        self.write("empty.db", "")
+        for feature, path in (("SQLITE", "empty.db"), ("MYSQL", "mysql:///game?socket=absent")):
             faults = self.refusal("check", "game.schema", "--data", path)
             self.assertIn("error: Item: ", faults)
             self.assertEqual(f"ROWCAST_WITH_{feature}" in faults, not built_with(feature))
