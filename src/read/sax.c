@@ -209,11 +209,27 @@ static void on_instruction(void *context, const xmlChar *target, const xmlChar *
         sax->aside(sax, target);
 }
 
+/* Before 2.12, libxml2 compares each attribute of a tag with every other, which can take hours. */
+static bool has_too_many_attributes(const rc_sax *sax)
+{
+#if LIBXML_VERSION < 21200
+    const int most = 30000;
+    /* The room for attributes is five pointers each, and doubles as it fills. */
+    return sax->parser && (sax->parser->maxatts > 2 * 5 * most || sax->parser->nsNr > 2 * most);
+#else
+    (void)sax;
+    return false;
+#endif
+}
+
 static int on_read(void *context, char *into, int size)
 {
     rc_sax *sax = context;
     if (sax->since_tag > MAX_BETWEEN_TAGS)
         rc_sax_fail(sax, ROWCAST_CODE_LIMIT, RC_TOO_LONG);
+    if (has_too_many_attributes(sax))
+        rc_sax_fail(sax, ROWCAST_CODE_LIMIT,
+                    "an element goes past this libxml2's limit of 30,000 attributes");
     if (sax->stopped)
         return 0;
     int count = sax->read(sax->source, into, size);

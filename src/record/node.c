@@ -3,28 +3,44 @@
 
 #include "record/container.h"
 
-/** Siblings that fill one slot together: `first`, and each before `end` that `joins` it. */
+/** Past this many children that are paths, looking through them for each one costs too much. */
+#define MANY_PATHS 64
+
+/** Siblings that fill one slot together: `first`, and each before `end` with the same bond. */
 typedef struct group {
     rc_node *first;
     const rc_node *end;
-    bool (*joins)(const rc_node *first, const rc_node *other);
+    rc_node_bond *bond_of;
 } group;
 
 static void put_group(rc_binder *binder, rc_frame *frame, const rc_slot *slot, group nodes);
 
+static const void *bond_of_name(const rc_node *node)
+{
+    return node->name;
+}
+
+static const void *bond_of_meaning(const rc_node *node)
+{
+    const rc_meaning *meaning = node->meaning;
+    return meaning && meaning->plain ? (const void *)meaning->plain : meaning;
+}
+
 static rc_node *next_in(group nodes, const rc_node *node)
 {
     for (rc_node *other = node->next; other != nodes.end; other = other->next)
-        if (!nodes.joins || nodes.joins(nodes.first, other))
+        if (nodes.bond_of(other) == nodes.bond_of(nodes.first))
             return other;
     return NULL;
 }
 
-static bool has_same_meaning(const rc_node *first, const rc_node *other)
+/** Where the group ends that starts at `first`, among siblings that have been gathered. */
+static const rc_node *end_of_group(const rc_node *first, rc_node_bond *bond_of)
 {
-    const rc_meaning *a = first->meaning;
-    const rc_meaning *b = other->meaning;
-    return a == b || (b && a->plain && a->plain == b->plain);
+    const rc_node *end = first->next;
+    while (end && bond_of(end) == bond_of(first))
+        end = end->next;
+    return end;
 }
 
 static bool has_attributes(const rc_node *node)
@@ -106,10 +122,10 @@ static int pass_of(const rc_node *node)
     return meaning->plain || !leads_to_tag(meaning) ? 1 : 0;
 }
 
-static void put_child(rc_binder *binder, rc_frame *frame, rc_node *child)
+static void put_child(rc_binder *binder, rc_frame *frame, group nodes)
 {
+    rc_node *child = nodes.first;
     const rc_meaning *meaning = child->meaning;
-    group nodes = {child, NULL, has_same_meaning};
     bool is_empty = rc_node_is_empty(child);
     binder->at = child->position;
     const rc_route *end = rc_follow(binder, &frame, meaning, !is_empty);
@@ -129,18 +145,26 @@ static void put_child(rc_binder *binder, rc_frame *frame, rc_node *child)
 
 /** Puts the children that are not clean scalars. */
 static void put_other_children(rc_binder *binder, rc_frame *frame, const rc_slot *slot,
-                               const rc_node *node)
+                               rc_node *node)
 {
     unsigned passes = 0;
+    size_t paths = 0;
     for (rc_node *child = node->first; child; child = child->next) {
         binder->at = child->position;
         child->is_done = child->is_done || !rc_meaning_use(binder, slot, child->meaning);
         passes |= child->is_done ? 0 : 1U << pass_of(child);
+        paths += !child->is_done && !child->meaning->plain;
     }
-    for (int pass = 0; passes; pass++, passes >>= 1)
-        for (rc_node *child = node->first; child && passes & 1; child = child->next)
+    bool is_gathered = paths > MANY_PATHS && rc_node_gather(binder, node, bond_of_meaning);
+    for (int pass = 0; passes; pass++, passes >>= 1) {
+        const rc_node *end = is_gathered ? node->first : NULL;
+        for (rc_node *child = node->first; child && passes & 1; child = child->next) {
+            if (child == end)
+                end = end_of_group(child, bond_of_meaning);
             if (!child->is_done && pass_of(child) == pass)
-                put_child(binder, frame, child);
+                put_child(binder, frame, (group){child, end, bond_of_meaning});
+        }
+    }
 }
 
 static void put_children(rc_binder *binder, rc_frame *frame, const rc_slot *slot, rc_node *node)
@@ -306,7 +330,7 @@ static void put_map(rc_binder *binder, rc_frame *frame, const rc_slot *slot, rc_
     if (RC_UNLIKELY(node->has_variants))
         rc_node_pick_variant(binder, node);
     rc_sequence map;
-    if ((repeats && !rc_node_gather(binder, node)) || !rc_sequence_open(binder, &map, frame, slot))
+    if ((repeats && !rc_node_gather(binder, node, bond_of_name)) || !rc_sequence_open(binder, &map, frame, slot))
         return;
     warn_of_text(binder, slot, node);
     for (rc_node *child = node->first; child; child = child->next) {
@@ -316,10 +340,8 @@ static void put_map(rc_binder *binder, rc_frame *frame, const rc_slot *slot, rc_
         rc_frame *entry = rc_sequence_next(binder, &map);
         rc_cell key = rc_cell_of(rc_text_of(child->name), RC_FORM_TEXT);
         rc_put(binder, entry, RC_ENTRY_KEY(entry), &key);
-        group values = {child, child->next, NULL};
-        while (repeats && values.end && values.end->name == child->name)
-            values.end = values.end->next;
-        put_group(binder, entry, RC_ENTRY_VALUE(entry), values);
+        const rc_node *end = repeats ? end_of_group(child, bond_of_name) : child->next;
+        put_group(binder, entry, RC_ENTRY_VALUE(entry), (group){child, end, bond_of_name});
         rc_sequence_keep(binder, &map, rc_cell_text(&key));
     }
     rc_sequence_close(binder, &map);
@@ -426,5 +448,5 @@ static void put_group(rc_binder *binder, rc_frame *frame, const rc_slot *slot, g
 
 void rc_put_node(rc_binder *binder, rc_frame *frame, const rc_slot *slot, rc_node *node)
 {
-    put_group(binder, frame, slot, (group){node, node->next, NULL});
+    put_group(binder, frame, slot, (group){node, node->next, bond_of_name});
 }

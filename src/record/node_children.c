@@ -1,12 +1,13 @@
 /* Putting a node's children in order before they become the elements of a list or map. */
 #include "record/node.h"
 
-bool rc_node_gather(rc_binder *binder, rc_node *node)
+bool rc_node_gather(rc_binder *binder, rc_node *node, rc_node_bond *bond_of)
 {
     rc_dict latest = {0};
     for (rc_node **link = &node->first; *link;) {
         rc_node *child = *link;
-        rc_dict_entry *entry = rc_dict_put(&latest, &binder->scratch, RC_BYTES_OF(child->name));
+        const void *bond = bond_of(child);
+        rc_dict_entry *entry = rc_dict_put(&latest, &binder->scratch, RC_BYTES_OF(bond));
         if (!entry)
             return rc_out_of_memory(binder);
         rc_node *before = entry->value;

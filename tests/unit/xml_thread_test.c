@@ -1,4 +1,5 @@
 /* XML: places, limits, and the same outcome wherever a file is split among threads. */
+#include <libxml/xmlversion.h>
 #include <rowcast/reflect.h>
 
 #include "db/open.h"
@@ -37,7 +38,7 @@ static void show_places(const rowcast_db *db, rowcast_rules *rules, void *self)
 static void write_records(rc_buffer *into, const rowcast_db *db, const char *table)
 {
     for (size_t row = 0; row < rowcast_db_table(db, table)->count; row++) {
-        char json[1024];
+        char json[8192];
         size_t size = rowcast_value_json(rowcast_db_record(db, table, row), json, sizeof json);
         rc_buffer_printf(into, "%s\n", size < sizeof json ? json : "long");
     }
@@ -183,6 +184,30 @@ START_TEST(text_may_be_as_long_as_the_limit)
         ASSERT_CONTAINS(outcome_of(rc_buffer_text(&text)), more ? "16 MiB" : "long\n");
         rc_buffer_free(&text);
     }
+}
+
+START_TEST(many_numbered_names_fill_their_lists_in_order)
+{
+    rc_buffer text = {0};
+    rc_buffer_puts(&text, "<a><b id='1'>");
+    for (int i = 0; i < 80; i++)
+        rc_buffer_printf(&text, "<item%d.item id='%d'/><item%d.id>%d</item%d.id>", i % 2, i, i + 2, i, i + 2);
+    rc_buffer_puts(&text, "<item0.id>7</item0.id><item1.id>8</item1.id></b></a>");
+    ASSERT_CONTAINS(outcome_of(rc_buffer_text(&text)),
+                    "\"item\":[{\"id\":7,\"item\":[{\"id\":0,\"item\":[]},{\"id\":2,");
+    rc_buffer_free(&text);
+}
+
+START_TEST(a_flood_of_attributes_is_read_or_refused_but_never_hangs)
+{
+    rc_buffer text = {0};
+    rc_buffer_puts(&text, "<a><b id='1'/><b id='2'");
+    for (int i = 0; i < 100000; i++)
+        rc_buffer_printf(&text, " xmlns:a%d='b'", i);
+    rc_buffer_puts(&text, "/></a>");
+    ASSERT_CONTAINS(outcome_of(rc_buffer_text(&text)),
+                    LIBXML_VERSION < 21200 ? "30,000 attributes" : "{\"id\":2,");
+    rc_buffer_free(&text);
 }
 
 /* Splitting -------------------------------------------------------------------------------- */
@@ -336,6 +361,6 @@ Suite *test_suite(void)
         a_root_that_holds_the_key_is_asked_for_a_path, records_one_level_down_draw_the_path_that_finds_them, utf8_that_is_declared_to_be_utf16_is_read, a_byte_outside_the_encoding_has_its_own_line, common_slips_are_named_in_plain_words, nesting_stops_at_64_levels_even_off_the_path,
         text_may_be_as_long_as_the_limit, a_split_at_every_offset_changes_nothing,
         random_documents_give_the_same_records_and_faults_when_split,
-        places_do_not_depend_on_where_the_parser_refills, a_plain_document_is_read_in_parts, what_the_prolog_declares_holds_in_every_part,
+        many_numbered_names_fill_their_lists_in_order, a_flood_of_attributes_is_read_or_refused_but_never_hangs, places_do_not_depend_on_where_the_parser_refills, a_plain_document_is_read_in_parts, what_the_prolog_declares_holds_in_every_part,
         a_failed_allocation_or_read_never_gives_other_records);
 }
