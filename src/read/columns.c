@@ -1,6 +1,8 @@
 /* Arranging named columns: merged and repeated ones, and the order in which cells are put. */
 #include "read/columns.h"
 
+#include <stdlib.h>
+
 static bool is_multirow(const rc_slot *slot)
 {
     return rc_slot_is_sequence(slot) && slot->field->flags & ROWCAST_FIELD_MULTIROW && !slot->level;
@@ -176,7 +178,7 @@ static void start_reading(rc_columns *columns, rc_column *column, uint32_t line)
     column->role = RC_COLUMN_READ;
     column->plain = slot;
     rc_packing packing;
-    if (slot && binder->quick && rc_packing_plan(&packing, slot))
+    if (slot && binder->quick && rc_packing_plan(&packing, slot, binder->sparse))
         column->packing = RC_NEW(&binder->arena, rc_packing, 1);
     if (column->packing)
         *column->packing = packing;
@@ -207,12 +209,25 @@ static rc_column_list *list_for(rc_columns *columns, const rc_column *column)
     return last_step(column->meaning)->step == RC_STEP_TAG ? &columns->tags : &columns->routed;
 }
 
-static size_t depth_of(const rc_column *column)
+/**
+ * A union's tag comes before those of the unions inside it. Plain columns of one type come
+ * together, so that the next cell's type can be predicted however many are empty.
+ */
+static size_t rank_of(const rc_column *column)
 {
-    size_t depth = 0;
+    size_t rank = column->plain ? 256U * column->plain->quick + column->plain->width : 0;
     for (const rc_route *route = column->meaning->route; route; route = route->next)
-        depth++;
-    return depth;
+        rank++;
+    return rank;
+}
+
+static int compare_ranks(const void *a, const void *b)
+{
+    const rc_column *first = a;
+    const rc_column *second = b;
+    if (rank_of(first) != rank_of(second))
+        return rank_of(first) < rank_of(second) ? -1 : 1;
+    return first->index < second->index ? -1 : first->index > second->index;
 }
 
 static bool make_lists(rc_columns *columns)
@@ -233,17 +248,13 @@ static bool make_lists(rc_columns *columns)
     for (size_t i = 0; i < columns->all.count; i++) {
         const rc_column *column = &columns->all.items[i];
         rc_column_list *list = list_for(columns, column);
-        if (!list)
-            continue;
-        /* A union's tag comes before those of the unions inside it. */
-        size_t place = list->count++;
-        for (; list == &columns->tags && place &&
-               depth_of(&list->items[place - 1]) > depth_of(column);
-             place--)
-            list->items[place] = list->items[place - 1];
-        list->items[place] = *column;
+        if (list)
+            list->items[list->count++] = *column;
     }
-    return true;
+    qsort(columns->tags.items, columns->tags.count, sizeof(rc_column), compare_ranks);
+    qsort(columns->plain.items, columns->plain.count, sizeof(rc_column), compare_ranks);
+    columns->chosen = RC_NEW(&columns->binder->arena, const rc_column *, columns->plain.count + 1);
+    return columns->chosen || rc_out_of_memory(columns->binder);
 }
 
 static bool find_keys(rc_columns *columns, uint32_t line)

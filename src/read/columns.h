@@ -42,6 +42,7 @@ typedef struct rc_columns {
     rc_column_list plain;
     rc_column_list routed;
     rc_column_list variants;
+    const rc_column **chosen; /**< Room for a pointer to each plain column. */
     size_t first_read;
     size_t named; /**< How many columns have a name. */
     bool has_multirow;

@@ -17,10 +17,8 @@ void rc_delimited_open(rc_delimited *reader, rc_input *input, char separator, bo
                              .line = 1,
                              .separator = separator,
                              .quotes = quotes,
-                             .special = {[' '] = true, ['\t'] = true, ['"'] = quotes},
                              .cells.heap = input->report->heap,
                              .text.heap = input->report->heap};
-    reader->special[(unsigned char)separator] = false;
 }
 
 void rc_delimited_close(rc_delimited *reader)
@@ -53,26 +51,15 @@ static RC_COLD outcome out_of_memory(const rc_delimited *reader)
     return FAILED;
 }
 
-/** A bit for each byte that is `mark`, or no more than CR: a line break, a tab, or the end. */
-RC_ALWAYS_INLINE uint64_t stops_in_vector(const char *at, rc_vector mark)
-{
-    rc_vector bytes = rc_vector_load(at);
-    return rc_vector_mask(rc_vector_or(rc_vector_equal(bytes, mark),
-                                       rc_vector_at_most(bytes, rc_vector_splat('\r'))));
-}
-
-RC_ALWAYS_INLINE uint64_t stops_in_block(const char *at, rc_vector mark)
-{
-    return stops_in_vector(at, mark) | stops_in_vector(at + 16, mark) << 16 |
-           stops_in_vector(at + 32, mark) << 32 | stops_in_vector(at + 48, mark) << 48;
-}
-
+/** The next byte that is `mark`, or no more than CR: a line break, a tab, or the window's end. */
 RC_ALWAYS_INLINE const char *next_stop(const char *at, char mark)
 {
     for (;; at += RC_VECTOR_SIZE) {
-        uint64_t stops = stops_in_vector(at, rc_vector_splat(mark));
+        rc_vector bytes = rc_vector_load(at);
+        uint32_t stops = rc_vector_mask(
+            rc_vector_or(rc_vector_is(bytes, mark), rc_vector_at_most(bytes, rc_vector_splat('\r'))));
         if (stops)
-            return at + __builtin_ctzll(stops);
+            return at + __builtin_ctz(stops);
     }
 }
 
@@ -206,49 +193,76 @@ static inline rc_cell *room_for_cells(rc_delimited *reader, size_t count)
     return (rc_cell *)cells->data;
 }
 
+/** A bit for each byte of a block. */
+typedef struct block_marks {
+    uint64_t separators;
+    uint64_t controls; /**< No more than CR. */
+    uint64_t edgy;     /**< Spaces and quotes, which matter only at a cell's edge. */
+} block_marks;
+
+RC_ALWAYS_INLINE void mark_vector(block_marks *marks, const char *block, size_t at, char separator)
+{
+    rc_vector bytes = rc_vector_load(block + at);
+    marks->separators |= (uint64_t)rc_vector_mask(rc_vector_is(bytes, separator)) << at;
+    marks->controls |= (uint64_t)rc_vector_mask(rc_vector_at_most(bytes, rc_vector_splat('\r'))) << at;
+    marks->edgy |= (uint64_t)rc_vector_mask(rc_vector_is(rc_vector_or(bytes, rc_vector_splat(' ' ^ '"')), '"')) << at;
+}
+
+RC_ALWAYS_INLINE block_marks mark_block(const char *block, char separator)
+{
+    block_marks marks = {0};
+    mark_vector(&marks, block, 0, separator);
+    mark_vector(&marks, block, 16, separator);
+    mark_vector(&marks, block, 32, separator);
+    mark_vector(&marks, block, 48, separator);
+    marks.controls &= ~marks.separators;
+    return marks;
+}
+
 /** Reads cells up to the byte that ends the row, to which it moves `*cursor`. */
 static inline outcome read_cells(row_scan *row, const char **cursor)
 {
     rc_delimited *reader = row->reader;
     const char separator = reader->separator;
-    const bool *special = reader->special;
     const char *at = *cursor;
     size_t count = 0;
+    uint64_t was_edgy = 0;
     for (const char *block = at;;) {
         rc_cell *cells = room_for_cells(reader, count);
         if (!cells)
             return out_of_memory(reader);
-        uint64_t stops = stops_in_block(block, rc_vector_splat(separator));
-        const char *next_block = block + BLOCK;
-        for (; stops; stops &= stops - 1) {
-            const char *end = block + __builtin_ctzll(stops);
-            size_t length = (size_t)(end - at);
-            bool is_plain =
-                !(special[(unsigned char)*at] |
-                  special[(unsigned char)end[-(ptrdiff_t)(length > 0)]] | (length > RC_MAX_VALUE));
-            cells[count++] = (rc_cell){.text = at, .length = (uint32_t)length};
-            if (RC_LIKELY(is_plain & (*end == separator))) {
-                at = end + 1;
-                continue;
-            }
-            if (!is_plain || (*end != '\n' && *end != '\r')) {
-                /* The copy lets the compiler keep `at` in a register. */
-                const char *moved = at;
-                row->count = count - 1;
-                outcome result = read_cell(row, &moved, &cells[count - 1]);
-                if (result != WHOLE)
-                    return result;
-                end = moved;
-            }
-            if (*end != separator) {
-                row->count = count;
-                *cursor = end;
-                return WHOLE;
-            }
-            next_block = at = end + 1;
-            break;
+        block_marks marks = mark_block(block, separator);
+        uint64_t unclean = (marks.edgy & (marks.separators << 1 | (at == block))) |
+                           ((marks.separators | marks.controls) & (marks.edgy << 1 | was_edgy)) |
+                           ((size_t)(block - at) > RC_MAX_VALUE - BLOCK);
+        uint64_t trouble = unclean | marks.controls;
+        uint64_t first_trouble = trouble & (0 - trouble);
+        for (uint64_t ends = marks.separators & (first_trouble - 1); ends; ends &= ends - 1) {
+            const char *end = block + (unsigned)__builtin_ctzll(ends);
+            cells[count++] = rc_cell_of((rc_text){at, (size_t)(end - at)}, RC_FORM_CELL);
+            at = end + 1;
         }
-        block = next_block;
+        if (!trouble) {
+            was_edgy = marks.edgy >> (BLOCK - 1);
+            block += BLOCK;
+            continue;
+        }
+        const char *end = block + __builtin_ctzll(trouble);
+        if (!(unclean & first_trouble) && (*end == '\n' || *end == '\r')) {
+            cells[count] = rc_cell_of((rc_text){at, (size_t)(end - at)}, RC_FORM_CELL);
+        } else {
+            row->count = count;
+            end = at;
+            outcome result = read_cell(row, &end, &cells[count]);
+            if (result != WHOLE)
+                return result;
+        }
+        row->count = ++count;
+        *cursor = end;
+        if (*end != separator)
+            return WHOLE;
+        block = at = end + 1;
+        was_edgy = 0;
     }
 }
 

@@ -15,7 +15,6 @@ typedef struct rc_delimited {
     bool quiet;  /**< Faults are not reported. */
     bool failed; /**< It stopped at a fault. */
 
-    bool special[256]; /**< A cell with one of these at an end needs a closer look. */
     rc_buffer cells;
     rc_arena text; /**< The row's cells that differ from their source. */
 } rc_delimited;

@@ -325,9 +325,8 @@ rc_binder *rc_grid_binder(rc_grid *grid)
 rc_grid_outline rc_grid_outline_of(const rc_grid *grid)
 {
     const rc_columns *columns = &grid->body.columns;
-    rc_column_list leaders = columns->keys.count ? columns->keys : columns->plain;
     return (rc_grid_outline){columns->all.count, columns->has_multirow,
-                             leaders.count ? leaders.items[0].index : 0};
+                             columns->keys.count ? columns->keys.items[0].index : columns->first_read};
 }
 
 bool rc_grid_break_before(rc_grid *grid, const rc_row *next)

@@ -6,7 +6,7 @@
 #include "record/job.h"
 
 /** In the three kinds of text, this many bytes can be read past the end of a cell with a value. */
-#define RC_CELL_PADDING 16
+#define RC_CELL_PADDING 32
 
 typedef enum rc_grid_kind {
     RC_GRID_TEXT,

@@ -2,6 +2,7 @@
 #include "read/grid_body.h"
 
 #include "read/delimited.h"
+#include "record/cell_quick.h"
 
 static rc_binder *binder_at(const rc_grid_body *body, const rc_row *row, size_t index)
 {
@@ -199,55 +200,47 @@ static bool has_named_value(const rc_grid_body *body, const rc_row *row, size_t 
 
 /* Putting cells ---------------------------------------------------------------------------- */
 
-/** rc_put_quickly for text that is padded, so that digits can be read eight at a time. */
-RC_ALWAYS_INLINE bool put_padded(rc_binder *binder, const rc_frame *frame, const rc_slot *slot,
-                                 const rc_cell *cell)
-{
-    const char *end = cell->text + cell->length;
-    int64_t integer;
-    double real;
-    if (RC_UNLIKELY(rc_is_given(frame, slot)))
-        return false;
-    switch (slot->quick) {
-    case RC_QUICK_INTEGER:
-        return rc_scan_integer(cell->text, end + RC_CELL_PADDING, &integer) == end &&
-               rc_quick_fits(slot, integer) && rc_quick_integer(binder, frame, slot, integer);
-    case RC_QUICK_F32:
-    case RC_QUICK_F64:
-        return binder->quick_reals &&
-               rc_scan_real(cell->text, end + RC_CELL_PADDING, slot->quick == RC_QUICK_F32,
-                            &real) == end &&
-               rc_quick_real(binder, frame, slot, real);
-    default: return rc_quick_text(binder, frame, slot, cell);
-    }
-}
-
-/** Puts a cell that is no clean scalar. `padding` bytes can be read past its text. */
-static RC_NEVER_INLINE void put_other(const rc_grid_body *body, const rc_row *row, const rc_column *column, size_t padding)
+/** Puts a cell of text that is no clean scalar. */
+static RC_NEVER_INLINE void put_other(const rc_grid_body *body, const rc_row *row,
+                                      const rc_column *column)
 {
     rc_binder *binder = binder_at(body, row, column->index);
     const rc_cell *cell = rc_row_cell(row, column->index);
-    if (!column->packing || !cell->length || cell->form > RC_FORM_QUOTED ||
-        !rc_put_packed_quickly(binder, &binder->record, column->packing, rc_cell_text(cell),
-                               cell->text + cell->length + padding))
+    if (!column->packing || !cell->length ||
+        !rc_put_packed_quickly(binder, &binder->record, column->packing, rc_cell_text(cell)))
         rc_put_cell(binder, &binder->record, column->plain, cell);
 }
 
-RC_ALWAYS_INLINE void put_plain(const rc_grid_body *body, const rc_row *row, bool is_padded)
+/** The cells with something to put are listed first, since a branch on each is hard to predict. */
+static void put_plain_text(const rc_grid_body *body, const rc_row *row)
 {
     rc_binder *binder = body->columns.binder;
-    rc_frame *record = &binder->record;
-    const rc_column *end = body->columns.plain.items + body->columns.plain.count;
-    for (const rc_column *column = body->columns.plain.items; column < end; column++) {
+    const rc_frame record = {.data = binder->record.data, .given = binder->record.given};
+    const rc_column_list plain = body->columns.plain;
+    const rc_column **chosen = body->columns.chosen;
+    size_t count = 0;
+    for (const rc_column *column = plain.items; column < plain.items + plain.count; column++) {
+        chosen[count] = column;
+        count += (rc_row_cell(row, column->index)->length | column->minds_empty) != 0;
+    }
+    for (size_t i = 0; i < count; i++) {
+        const rc_slot *slot = chosen[i]->plain;
+        const rc_cell *cell = rc_row_cell(row, chosen[i]->index);
+        if (RC_UNLIKELY(!cell->length || rc_is_given(&record, slot) ||
+                        !rc_quick_padded(binder, &record, slot, (rc_text){cell->text, cell->length})))
+            put_other(body, row, chosen[i]);
+    }
+}
+
+static void put_plain(const rc_grid_body *body, const rc_row *row)
+{
+    rc_binder *binder = body->columns.binder;
+    const rc_column_list plain = body->columns.plain;
+    for (const rc_column *column = plain.items; column < plain.items + plain.count; column++) {
         const rc_cell *cell = rc_row_cell(row, column->index);
-        if (is_padded ? !cell->length : rc_cell_is_empty(cell)) {
-            if (!column->minds_empty)
-                continue;
-        } else if (RC_LIKELY(is_padded ? put_padded(binder, record, column->plain, cell)
-                                       : rc_put_quickly(binder, record, column->plain, cell))) {
-            continue;
-        }
-        put_other(body, row, column, is_padded ? RC_CELL_PADDING : 0);
+        if (rc_cell_is_empty(cell) ? column->minds_empty
+                                   : !rc_put_quickly(binder, &binder->record, column->plain, cell))
+            rc_put_cell(binder_at(body, row, column->index), &binder->record, column->plain, cell);
     }
 }
 
@@ -277,9 +270,9 @@ static void put_row(const rc_grid_body *body, const rc_row *row)
     if (columns->tags.count)
         put_routed(body, row, columns->tags, FILLED);
     if (!binder->part && binder->quick && rc_grid_is_text(body->kind))
-        put_plain(body, row, true);
+        put_plain_text(body, row);
     else if (!binder->part)
-        put_plain(body, row, false);
+        put_plain(body, row);
     /* An empty cell makes no element or box, so it waits for the cells that do. */
     if (columns->routed.count) {
         put_routed(body, row, columns->routed, FILLED);

@@ -25,16 +25,6 @@ typedef struct rc_opening {
 
 /* Sequences -------------------------------------------------------------------------------- */
 
-static void start_sequence(const rc_binder *binder, rc_sequence *sequence, rc_frame *frame,
-                           const rc_slot *slot)
-{
-    sequence->owner = frame;
-    sequence->slot = slot;
-    sequence->base = binder->stack.size;
-    sequence->open = binder->open;
-    sequence->position = binder->at;
-}
-
 bool rc_sequence_open(rc_binder *binder, rc_sequence *sequence, rc_frame *frame,
                       const rc_slot *slot)
 {
@@ -44,7 +34,11 @@ bool rc_sequence_open(rc_binder *binder, rc_sequence *sequence, rc_frame *frame,
     if (!binder->quick)
         rc_trace(binder, frame, slot);
     rc_slot_give(frame, slot);
-    start_sequence(binder, sequence, frame, slot);
+    sequence->owner = frame;
+    sequence->slot = slot;
+    sequence->base = binder->stack.size;
+    sequence->open = binder->open;
+    sequence->position = binder->at;
     sequence->element.parent = frame;
     sequence->element.via = slot;
     return true;
@@ -109,7 +103,7 @@ static void sort_entries(sort_entry *entries, size_t count)
     }
 }
 
-static RC_COLD void report_repeated_key(rc_binder *binder, const rc_sequence *sequence,
+static RC_COLD void report_repeated_key(rc_binder *binder, const rc_frame *owner, const rc_slot *slot,
                                         const sort_entry *entry)
 {
     /* Keys that could not be read are all blank, and have been reported. */
@@ -118,71 +112,76 @@ static RC_COLD void report_repeated_key(rc_binder *binder, const rc_sequence *se
         return;
     rc_buffer key = {.heap = binder->stack.heap};
     rc_key_write(&key, entry->type, entry->key);
-    rc_bad_value(binder, sequence->owner, sequence->slot, ROWCAST_CODE_DUPLICATE,
+    rc_bad_value(binder, owner, slot, ROWCAST_CODE_DUPLICATE,
                  "the key %s is given twice", rc_quote(rc_text_of(rc_buffer_text(&key))).text);
     rc_buffer_free(&key);
 }
 
-static bool copy_sorted(rc_binder *binder, const rc_sequence *sequence, char *into, size_t count)
+static bool copy_sorted(rc_binder *binder, const rc_frame *owner, const rc_slot *slot, const char *from, char *into, size_t count)
 {
-    const rc_shape *shape = sequence->slot->inner;
+    const rc_shape *shape = slot->inner;
     const rc_slot *key = &shape->slots[1];
     sort_entry *entries = rc_scratch(binder, count * sizeof *entries);
     if (!entries)
         return false;
     for (size_t i = 0; i < count; i++) {
         entries[i].type = key->type;
-        entries[i].data = binder->stack.data + sequence->base + i * shape->size;
+        entries[i].data = from + i * shape->size;
         rc_key_load(key->type, entries[i].data + key->offset, &entries[i].key);
     }
     sort_entries(entries, count);
     for (size_t i = 0; i < count; i++) {
         memcpy(into + i * shape->size, entries[i].data, shape->size);
         if (i && compare_entries(&entries[i - 1], &entries[i]) == 0)
-            report_repeated_key(binder, sequence, &entries[i]);
+            report_repeated_key(binder, owner, slot, &entries[i]);
     }
     return true;
 }
 
-static void store_array(rc_binder *binder, const rc_sequence *sequence, size_t count)
+static void store_array(rc_binder *binder, const rc_frame *owner, const rc_slot *slot, const char *from, size_t count)
 {
-    const rc_slot *slot = sequence->slot;
     const rc_shape *shape = slot->inner;
     bool is_buildable = true;
     for (size_t word = 0; word < shape->words; word++)
         is_buildable &= !shape->required[binder->sparse][word];
     size_t length = slot->type->length;
     if (count > length || (count < length && !is_buildable))
-        rc_bad_value(binder, sequence->owner, slot, ROWCAST_CODE_VALUE,
+        rc_bad_value(binder, owner, slot, ROWCAST_CODE_VALUE,
                      "has %zu element%s, but needs exactly %zu", count, count == 1 ? "" : "s",
                      length);
-    char *into = rc_slot_value(sequence->owner, slot);
+    char *into = rc_slot_value(owner, slot);
     for (size_t i = 0; i < length; i++) {
         size_t offset = i * shape->size;
         memcpy(into + offset,
-               i < count ? binder->stack.data + sequence->base + offset : shape->blank,
+               i < count ? from + offset : shape->blank,
                shape->size);
     }
 }
 
-void rc_sequence_close(rc_binder *binder, rc_sequence *sequence)
+void rc_store_elements(rc_binder *binder, const rc_frame *owner, const rc_slot *slot, size_t base,
+                       size_t count)
 {
-    const rc_slot *slot = sequence->slot;
-    size_t size = binder->stack.size - sequence->base;
-    size_t count = binder->stack.failed ? 0 : sequence->element.index;
-    binder->at = sequence->position;
+    size_t size = binder->stack.size - base;
+    count = binder->stack.failed ? 0 : count;
+    const char *from = count ? binder->stack.data + base : NULL;
     if (slot->kind == ROWCAST_ARRAY) {
-        store_array(binder, sequence, count);
+        store_array(binder, owner, slot, from, count);
     } else if (count) {
         char *items = rc_arena_take(&binder->segment->arena, size, slot->type->element->alignment);
         if (!items)
             rc_out_of_memory(binder);
-        else if (slot->kind == ROWCAST_MAP
-                     ? copy_sorted(binder, sequence, items, count)
-                     : !!memcpy(items, binder->stack.data + sequence->base, size))
-            *(rowcast_list *)rc_slot_value(sequence->owner, slot) = (rowcast_list){items, count};
+        else if (slot->kind == ROWCAST_MAP ? copy_sorted(binder, owner, slot, from, items, count)
+                                           : !!memcpy(items, from, size))
+            *(rowcast_list *)rc_slot_value(owner, slot) = (rowcast_list){items, count};
     }
-    binder->stack.size = sequence->base;
+    binder->stack.size = base;
+}
+
+void rc_sequence_close(rc_binder *binder, rc_sequence *sequence)
+{
+    binder->at = sequence->position;
+    rc_store_elements(binder, sequence->owner, sequence->slot, sequence->base,
+                      sequence->element.index);
 }
 
 /* Open lists ------------------------------------------------------------------------------- */
@@ -283,17 +282,15 @@ void rc_close_lists(rc_binder *binder, const rc_opening *until)
         binder->open = list->older;
         if (!list->owner)
             continue;
-        rc_sequence sequence;
-        binder->at = list->box.position;
-        start_sequence(binder, &sequence, list->owner, list->slot);
+        size_t base = binder->stack.size;
         size_t count = 0;
         for (open_element *element = list->first; element; element = element->next) {
             element->frame.index = count;
             keep_element(binder, &element->frame, (rc_text){NULL, 0});
             count = element->frame.index;
         }
-        sequence.element.index = count;
-        rc_sequence_close(binder, &sequence);
+        binder->at = list->box.position;
+        rc_store_elements(binder, list->owner, list->slot, base, count);
     }
 }
 

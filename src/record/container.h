@@ -34,6 +34,10 @@ void rc_sequence_keep(rc_binder *binder, rc_sequence *sequence, rc_text name);
 
 void rc_sequence_close(rc_binder *binder, rc_sequence *sequence);
 
+/** Moves `count` finished elements, from `base` on the binder's stack, into a slot that is given. */
+void rc_store_elements(rc_binder *binder, const rc_frame *owner, const rc_slot *slot, size_t base,
+                       size_t count);
+
 /*
  * Columns and repeated elements fill a list in any order, so it stays open until its record or
  * element ends. These find a part of the slot's value and, if `create` is set, add it when it is

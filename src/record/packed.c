@@ -1,7 +1,12 @@
 /* Reading clean packed text in one pass. */
 #include "record/packed.h"
 
+#include "base/vector.h"
+#include "record/cell_quick.h"
 #include "record/container.h"
+
+/** The bits of an element then fit in one word. */
+#define MOST_LEAVES 30
 
 rc_text rc_separator_at(const char *const *given, size_t level)
 {
@@ -24,112 +29,144 @@ static char simple_separator(const rc_slot *slot, size_t level)
     return (char)(is_simple ? separator.data[0] : 0);
 }
 
-bool rc_packing_plan(rc_packing *packing, const rc_slot *slot)
+bool rc_packing_plan(rc_packing *packing, const rc_slot *slot, bool sparse)
 {
     bool is_sequence = rc_slot_is_sequence(slot);
     const rc_slot *unit = is_sequence ? slot->inner->slots : slot;
     *packing = (rc_packing){.slot = slot,
                             .leaves = unit->children ? unit->children : unit,
                             .leaf_count = unit->children ? unit->type->field_count : 1,
+                            .least = 1,
                             .between_leaves = simple_separator(slot, is_sequence && unit->children),
                             .between_elements = simple_separator(slot, 0),
                             .has_defaults = !slot->field->separators};
-    if (is_sequence ? slot->inner->words > 1 || slot->inner->visits[RC_FROM].count
-                    : !slot->children)
+    if (is_sequence ? slot->inner->visits[RC_FROM].count > 0 : !slot->children)
         return false;
     if (is_sequence && unit->children && packing->between_leaves == packing->between_elements)
         return false;
-    for (size_t i = 0; i < packing->leaf_count; i++)
-        if (!packing->leaves[i].quick)
+    for (size_t i = 0; i < packing->leaf_count; i++) {
+        const rc_slot *leaf = &packing->leaves[i];
+        if (!leaf->quick)
             return false;
-    return packing->leaf_count && packing->between_leaves && packing->between_elements &&
+        if (is_sequence && rc_bit_is_set(slot->inner->required[sparse], leaf->index))
+            packing->least = i + 1;
+    }
+    return packing->leaf_count - 1 < MOST_LEAVES && packing->between_leaves && packing->between_elements &&
            !slot->field->none && !unit->value && !unit->type->omitted_count;
 }
 
-typedef struct scan {
+/** A text that is being cut at both separators. */
+typedef struct cutter {
+    const char *start; /**< Of the next part. */
+    const char *stop; /**< Where the last part ended. */
     const char *end;
-    const char *limit;
-    char between_leaves;
-    char between_elements;
-} scan;
+    const char *block; /**< The 64 bytes that `marks` has a bit for each of. */
+    uint64_t marks;    /**< The separators that are yet to come, and the end. */
+} cutter;
 
-/** Stores the scalar at `at`, and returns where it ends, or NULL. */
-RC_ALWAYS_INLINE const char *put_leaf(rc_binder *binder, const rc_frame *frame, const rc_slot *leaf,
-                                      const char *at, scan text)
+static uint64_t marks_in(const rc_packing *packing, const char *block, const char *end)
 {
-    const char *end = at;
+    size_t length = (size_t)(end - block);
+    uint64_t marks = 0;
+    for (size_t at = 0; at < RC_MIN(length, 64); at += 2 * (size_t)RC_VECTOR_SIZE) {
+        for (size_t half = at; half <= at + RC_VECTOR_SIZE; half += RC_VECTOR_SIZE) {
+            rc_vector bytes = rc_vector_load(block + half);
+            rc_vector found = rc_vector_or(rc_vector_is(bytes, packing->between_leaves),
+                                           rc_vector_is(bytes, packing->between_elements));
+            marks |= (uint64_t)rc_vector_mask(found) << half;
+        }
+    }
+    /* No mark past the end is ever reached. */
+    return length < 64 ? marks | (uint64_t)1 << length : marks;
+}
+
+RC_ALWAYS_INLINE rc_text cut(const rc_packing *packing, cutter *text)
+{
+    while (RC_UNLIKELY(!text->marks)) {
+        text->block += 64;
+        text->marks = marks_in(packing, text->block, text->end);
+    }
+    const char *start = text->start;
+    text->stop = text->block + __builtin_ctzll(text->marks);
+    text->marks &= text->marks - 1;
+    text->start = text->stop + 1;
+    return (rc_text){start, (size_t)(text->stop - start)};
+}
+
+static RC_NEVER_INLINE bool put_any_leaf(rc_binder *binder, const rc_frame *frame, const rc_slot *leaf,
+                                         rc_text part)
+{
+    part = rc_text_trim(part);
+    return part.length && rc_quick_padded(binder, frame, leaf, part);
+}
+
+/** It may leave the leaf's bit unset. */
+RC_ALWAYS_INLINE bool put_leaf(rc_binder *binder, const rc_frame *frame, const rc_slot *leaf, rc_text part)
+{
     int64_t integer;
-    double real;
-    bool stored;
-    if (leaf->quick == RC_QUICK_INTEGER) {
-        end = rc_scan_integer(at, text.limit, &integer);
-        stored = end && rc_quick_fits(leaf, integer) && rc_quick_integer(binder, frame, leaf, integer);
-    } else if (leaf->quick == RC_QUICK_F32 || leaf->quick == RC_QUICK_F64) {
-        end = rc_scan_real(at, text.limit, leaf->quick == RC_QUICK_F32, &real);
-        stored = end && binder->quick_reals && rc_quick_real(binder, frame, leaf, real);
-    } else {
-        while (end < text.end && *end != text.between_leaves && *end != text.between_elements)
-            end++;
-        rc_cell part = rc_cell_of(rc_text_trim((rc_text){at, (size_t)(end - at)}), RC_FORM_TEXT);
-        stored = part.length && rc_quick_text(binder, frame, leaf, &part);
-    }
-    return stored && end <= text.end ? end : NULL;
+    rc_short_number number;
+    if (leaf->indirect)
+        return put_any_leaf(binder, frame, leaf, part);
+    if (leaf->quick == RC_QUICK_INTEGER && RC_LIKELY(rc_short_integer(leaf, part, &integer)))
+        rc_integer_store(leaf->width, rc_slot_value(frame, leaf), integer);
+    else if (rc_is_short_real(binder, leaf, part, &number))
+        rc_short_real_store(leaf, number, rc_slot_value(frame, leaf));
+    else
+        return put_any_leaf(binder, frame, leaf, part);
+    return true;
 }
 
-/** Steps over the separator at `at`, and a space after it. */
-RC_ALWAYS_INLINE const char *next_part(const char *at, scan text)
+/** Stores as many leaves as follow each other. Returns how many, or 0 if one is not clean. */
+RC_ALWAYS_INLINE size_t put_leaves(rc_binder *binder, const rc_frame *frame, const rc_packing *packing,
+                                   cutter *text)
 {
-    return at + 1 + (at + 1 < text.end && at[1] == ' ');
-}
-
-/** Stores as many leaves as follow each other, and returns where they end, or NULL. */
-RC_ALWAYS_INLINE const char *put_leaves(rc_binder *binder, const rc_frame *frame,
-                                        const rc_packing *packing, const char *at, scan text)
-{
-    const rc_slot *last = packing->leaves + packing->leaf_count - 1;
-    for (const rc_slot *leaf = packing->leaves;; leaf++) {
-        at = put_leaf(binder, frame, leaf, at, text);
-        if (leaf == last || !at || at == text.end || *at != text.between_leaves)
-            return at;
-        at = next_part(at, text);
-    }
+    const rc_slot *leaf = packing->leaves;
+    for (size_t count = 1; put_leaf(binder, frame, leaf++, cut(packing, text)); count++)
+        if (count == packing->leaf_count || *text->stop != packing->between_leaves ||
+            text->stop == text->end)
+            return count;
+    return 0;
 }
 
 static bool put_struct(rc_binder *binder, const rc_frame *frame, const rc_packing *packing,
-                       const char *at, scan text)
+                       cutter text)
 {
     for (size_t i = 0; i < packing->leaf_count; i++)
         if (rc_is_given(frame, &packing->leaves[i]))
             return false;
-    if (put_leaves(binder, frame, packing, at, text) != text.end) {
+    size_t count = put_leaves(binder, frame, packing, &text);
+    if (!count || text.stop != text.end) {
         rc_slot_reset(frame, packing->slot);
         return false;
     }
+    for (size_t i = 0; i < count; i++)
+        rc_bit_set(frame->given, packing->leaves[i].index);
     rc_slot_give(frame, packing->slot);
     return true;
 }
 
 /** Builds the elements on the binder's stack. Returns how many there are, or 0. */
-static size_t stack_elements(rc_binder *binder, const rc_packing *packing, const char *at,
-                             scan text)
+RC_ALWAYS_INLINE size_t stack_elements(rc_binder *binder, const rc_packing *packing, cutter text,
+                                       bool is_scalar)
 {
     const rc_shape *shape = packing->slot->inner;
+    uint32_t given = 0;
+    rc_frame element = {.given = &given};
     for (size_t count = 1;; count++) {
-        uint32_t given = 1;
-        rc_frame element;
-        element.given = &given;
         element.data = rc_buffer_extend(&binder->stack, shape->size);
         if (!element.data)
             return 0;
-        if (shape->count > 1 || shape->slots->optional)
+        if (is_scalar) {
+            if (!put_leaf(binder, &element, shape->slots, cut(packing, &text)))
+                return 0;
+        } else {
             memcpy(element.data, shape->blank, shape->size);
-        at = put_leaves(binder, &element, packing, at, text);
-        if (!at || shape->required[binder->sparse][0] & ~given)
-            return 0;
-        if (at < text.end && *at != text.between_elements)
-            return 0;
-        at = at < text.end ? next_part(at, text) : at;
-        if (at == text.end)
+            if (put_leaves(binder, &element, packing, &text) < packing->least ||
+                (*text.stop != packing->between_elements && text.stop != text.end))
+                return 0;
+        }
+        /* A trailing separator is ignored. */
+        if (text.end - text.stop <= 1)
             return count;
     }
 }
@@ -146,22 +183,23 @@ static bool needs_a_closer_look(const rc_packing *packing, rc_text text)
 }
 
 bool rc_put_packed_quickly(rc_binder *binder, rc_frame *frame, const rc_packing *packing,
-                           rc_text text, const char *limit)
+                           rc_text text)
 {
     const rc_slot *slot = packing->slot;
-    scan bounds = {text.data + text.length, limit, packing->between_leaves,
-                   packing->between_elements};
+    const char *end = text.data + text.length;
+    cutter parts = {text.data, NULL, end, text.data, marks_in(packing, text.data, end)};
     if (rc_is_given(frame, slot) || (packing->has_defaults && needs_a_closer_look(packing, text)))
         return false;
     if (slot->children)
-        return put_struct(binder, frame, packing, text.data, bounds);
-    rc_sequence sequence = {.owner = frame, .slot = slot, .position = binder->at};
-    sequence.element.index = stack_elements(binder, packing, text.data, bounds);
-    if (!sequence.element.index) {
+        return put_struct(binder, frame, packing, parts);
+    size_t count = slot->inner->count == 1 && !slot->inner->slots->optional
+                       ? stack_elements(binder, packing, parts, true)
+                       : stack_elements(binder, packing, parts, false);
+    if (!count) {
         binder->stack.size = 0;
         return false;
     }
     rc_slot_give(frame, slot);
-    rc_sequence_close(binder, &sequence);
+    rc_store_elements(binder, frame, slot, 0, count);
     return true;
 }

@@ -12,6 +12,7 @@ typedef struct rc_packing {
     const rc_slot *slot;
     const rc_slot *leaves; /**< The scalars of the struct, or of one element. */
     size_t leaf_count;
+    size_t least; /**< How many of them an element needs. */
     char between_leaves;
     char between_elements; /**< For a struct, the same as `between_leaves`. */
     bool has_defaults;     /**< No `@sep` settles what could be JSON or a decimal comma. */
@@ -21,13 +22,13 @@ typedef struct rc_packing {
 rc_text rc_separator_at(const char *const *given, size_t level);
 
 /** False if a field's slot has no short way. */
-bool rc_packing_plan(rc_packing *packing, const rc_slot *slot);
+bool rc_packing_plan(rc_packing *packing, const rc_slot *slot, bool sparse);
 
 /**
- * Stores text that is clean, and may be read as far as `limit`. `binder->at` is set, and no
+ * Stores text that is clean, and has 32 readable bytes after it. `binder->at` is set, and no
  * sequence is being read. False, with nothing given, if it must go the long way.
  */
 bool rc_put_packed_quickly(rc_binder *binder, rc_frame *frame, const rc_packing *packing,
-                           rc_text text, const char *limit);
+                           rc_text text);
 
 #endif

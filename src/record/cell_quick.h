@@ -1,0 +1,103 @@
+/*
+ * The short way for text whose length is known and that has 8 readable bytes after it. A number of
+ * up to eight characters is then one word, read with no branch on what it holds.
+ */
+#ifndef RC_RECORD_CELL_QUICK_H
+#define RC_RECORD_CELL_QUICK_H
+
+#include "record/binder.h"
+
+typedef struct rc_short_number {
+    uint32_t digits;
+    unsigned places;
+    bool negative;
+} rc_short_number;
+
+/** Reads `-12` or, with `has_point`, `-12.5`, spelled as in JSON. */
+RC_ALWAYS_INLINE bool rc_short_number_read(rc_text text, bool has_point, rc_short_number *number)
+{
+    number->negative = text.data[0] == '-';
+    size_t length = text.length - number->negative;
+    if (__BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__ || RC_UNLIKELY(length - 1 >= 8))
+        return false;
+    uint64_t word;
+    memcpy(&word, text.data + number->negative, sizeof word);
+    word ^= 0x3030303030303030;
+    uint64_t first = word & 0xFF;
+    /* The last character goes to the top byte, and zeros come in before the first. */
+    unsigned shift = 64 - 8 * (unsigned)length;
+    word <<= shift;
+    uint64_t others = ((word + 0x7676767676767676) | word) & 0x8080808080808080;
+    uint64_t wrong = others;
+    size_t whole = length;
+    number->places = 0;
+    if (has_point) {
+        uint64_t point = others >> 7;
+        uint64_t before = point - (point != 0);
+        number->places = (unsigned)__builtin_ctzll(others | (uint64_t)1 << 63) / 8 ^ 7;
+        whole -= number->places + (point != 0);
+        word ^= point * ('.' ^ '0');
+        wrong = (word & point * 0xFF) | (others & (others - 1)) | others >> 63 | (first > 9);
+        word = (word & ~before) | (word & before) << 8;
+    }
+    word = (word * (10 * 0x100 + 1)) >> 8 & 0x00FF00FF00FF00FF;
+    word = (word * (100 * 0x10000 + 1)) >> 16 & 0x0000FFFF0000FFFF;
+    number->digits = (uint32_t)((word * (10000 * 0x100000000 + 1)) >> 32);
+    return !(wrong | ((first == 0) & (whole > 1)));
+}
+
+RC_ALWAYS_INLINE bool rc_short_integer(const rc_slot *slot, rc_text text, int64_t *integer)
+{
+    rc_short_number number;
+    if (RC_UNLIKELY(!rc_short_number_read(text, false, &number)))
+        return false;
+    *integer = ((int64_t)number.digits ^ -(int64_t)number.negative) + number.negative;
+    return rc_quick_fits(slot, *integer);
+}
+
+/**
+ * With a point there are seven digits at most, which even a float holds exactly. So either the
+ * conversion or the division rounds, and never both.
+ */
+RC_ALWAYS_INLINE void rc_short_real_store(const rc_slot *slot, rc_short_number number, void *value)
+{
+    static const float divisors[2][8] = {{1, 1e1F, 1e2F, 1e3F, 1e4F, 1e5F, 1e6F, 1e7F},
+                                         {-1, -1e1F, -1e2F, -1e3F, -1e4F, -1e5F, -1e6F, -1e7F}};
+    float divisor = divisors[number.negative][number.places];
+    if (slot->quick == RC_QUICK_F32)
+        *(float *)value = (float)(int32_t)number.digits / divisor;
+    else
+        *(double *)value = (double)(int32_t)number.digits / (double)divisor;
+}
+
+RC_ALWAYS_INLINE bool rc_is_short_real(const rc_binder *binder, const rc_slot *slot, rc_text text,
+                                       rc_short_number *number)
+{
+    return (slot->quick == RC_QUICK_F32 || slot->quick == RC_QUICK_F64) &&
+           RC_LIKELY(FLT_EVAL_METHOD == 0 && binder->quick_reals &&
+                     rc_short_number_read(text, true, number));
+}
+
+/** Stores clean text that is not empty, in a slot that is not given. False if it is not clean. */
+RC_ALWAYS_INLINE bool rc_quick_padded(rc_binder *binder, const rc_frame *frame, const rc_slot *slot,
+                                      rc_text text)
+{
+    int64_t integer;
+    rc_short_number number;
+    if (slot->quick == RC_QUICK_INTEGER && RC_LIKELY(rc_short_integer(slot, text, &integer)))
+        return rc_quick_integer(binder, frame, slot, integer);
+    if (rc_is_short_real(binder, slot, text, &number)) {
+        rc_short_real_store(slot, number, rc_quick_target(binder, frame, slot));
+        return true;
+    }
+    if (slot->quick == RC_QUICK_BOOL && text.length - 4 < 2) {
+        bool truth = text.length == 4;
+        if (RC_LIKELY((memcmp(text.data + text.length - 4, &"alsetrue"[4 * (size_t)truth], 4) == 0) &
+                      (truth | (text.data[0] == 'f'))))
+            return rc_quick_integer(binder, frame, slot, truth);
+    }
+    rc_cell cell = rc_cell_of(text, RC_FORM_CELL);
+    return rc_quick_text(binder, frame, slot, &cell);
+}
+
+#endif
