@@ -15,7 +15,7 @@ typedef enum rc_column_role {
 typedef struct rc_column {
     const rc_slot *plain; /**< The slot, if the column is simply one of the record's. */
     rc_meaning *meaning;  /**< NULL if it has no name, or is a remark. */
-    rc_packing *packing; /**< If `plain` is a list or struct with a short way. */
+    rc_packing *packing;  /**< If `plain` is a list or struct with a short way. */
     uint32_t index;
     uint8_t role;
     bool is_merged;   /**< Its header is merged with the one to its left. */

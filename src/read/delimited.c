@@ -56,8 +56,8 @@ RC_ALWAYS_INLINE const char *next_stop(const char *at, char mark)
 {
     for (;; at += RC_VECTOR_SIZE) {
         rc_vector bytes = rc_vector_load(at);
-        uint32_t stops = rc_vector_mask(
-            rc_vector_or(rc_vector_is(bytes, mark), rc_vector_at_most(bytes, rc_vector_splat('\r'))));
+        uint32_t stops = rc_vector_mask(rc_vector_or(
+            rc_vector_is(bytes, mark), rc_vector_at_most(bytes, rc_vector_splat('\r'))));
         if (stops)
             return at + __builtin_ctz(stops);
     }
@@ -204,8 +204,11 @@ RC_ALWAYS_INLINE void mark_vector(block_marks *marks, const char *block, size_t 
 {
     rc_vector bytes = rc_vector_load(block + at);
     marks->separators |= (uint64_t)rc_vector_mask(rc_vector_is(bytes, separator)) << at;
-    marks->controls |= (uint64_t)rc_vector_mask(rc_vector_at_most(bytes, rc_vector_splat('\r'))) << at;
-    marks->edgy |= (uint64_t)rc_vector_mask(rc_vector_is(rc_vector_or(bytes, rc_vector_splat(' ' ^ '"')), '"')) << at;
+    marks->controls |= (uint64_t)rc_vector_mask(rc_vector_at_most(bytes, rc_vector_splat('\r')))
+                       << at;
+    marks->edgy |=
+        (uint64_t)rc_vector_mask(rc_vector_is(rc_vector_or(bytes, rc_vector_splat(' ' ^ '"')), '"'))
+        << at;
 }
 
 RC_ALWAYS_INLINE block_marks mark_block(const char *block, char separator)

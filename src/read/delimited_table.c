@@ -45,13 +45,6 @@ static char choose_separator(rc_job *job, rc_input *input)
     return chosen;
 }
 
-static rc_grid_kind kind_for(char separator)
-{
-    if (separator == '\t')
-        return RC_GRID_TABS;
-    return separator == ';' ? RC_GRID_SEMICOLONS : RC_GRID_TEXT;
-}
-
 /* Records ---------------------------------------------------------------------------------- */
 
 typedef struct table_reader {
@@ -140,7 +133,7 @@ void rc_read_delimited(rc_job *job, rc_input *input)
 {
     static const rc_splitter splitter = {open_helper, close_helper, guess_record, read_until};
     char separator = choose_separator(job, input);
-    table_reader self = {.grid = rc_grid_open(job, kind_for(separator), NULL)};
+    table_reader self = {.grid = rc_grid_open(job, rc_grid_kind_for(separator), NULL)};
     if (!self.grid)
         return;
     open_reader(&self.rows, job, input, separator);

@@ -326,7 +326,8 @@ rc_grid_outline rc_grid_outline_of(const rc_grid *grid)
 {
     const rc_columns *columns = &grid->body.columns;
     return (rc_grid_outline){columns->all.count, columns->has_multirow,
-                             columns->keys.count ? columns->keys.items[0].index : columns->first_read};
+                             columns->keys.count ? columns->keys.items[0].index
+                                                 : columns->first_read};
 }
 
 bool rc_grid_break_before(rc_grid *grid, const rc_row *next)

@@ -17,27 +17,7 @@ static rc_column_role role_of(const rc_grid_body *body, size_t index)
     return index < all->count ? (rc_column_role)all->items[index].role : RC_COLUMN_NAMELESS;
 }
 
-/** Whether a cell has a value that is not just spread from the cell to its left. */
-static bool has_own_value(const rc_cell *cell)
-{
-    return !rc_cell_is_empty(cell) && !(cell->merged & RC_MERGED_FROM_LEFT);
-}
-
-static size_t count_values(const rc_row *row)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < row->count; i++)
-        count += has_own_value(&row->cells[i]);
-    return count;
-}
-
 /* Rows that are no records ----------------------------------------------------------------- */
-
-static bool is_marked(const rc_cell *cell)
-{
-    rc_text text = rc_cell_text(cell);
-    return cell->form == RC_FORM_CELL && (rc_text_skip(&text, "#") || rc_text_skip(&text, "//"));
-}
 
 static bool takes_any_text(const rc_column *column)
 {
@@ -55,7 +35,7 @@ static bool takes_any_text(const rc_column *column)
 static bool could_be_data(const rc_grid_body *body, const rc_row *row, size_t first)
 {
     rc_column_role role = role_of(body, first);
-    return (count_values(row) > 1 || body->columns.named == 1) &&
+    return (rc_row_value_count(row) > 1 || body->columns.named == 1) &&
            (role == RC_COLUMN_UNREAD ||
             (role == RC_COLUMN_READ && takes_any_text(&body->columns.all.items[first])));
 }
@@ -63,7 +43,7 @@ static bool could_be_data(const rc_grid_body *body, const rc_row *row, size_t fi
 /** `first` is the row's first cell with a value. A row that may be a comment is an error. */
 static bool is_comment(const rc_grid_body *body, const rc_row *row, size_t first)
 {
-    if (RC_LIKELY(!is_marked(&row->cells[first])) || first > body->columns.first_read)
+    if (RC_LIKELY(!rc_cell_is_marked(&row->cells[first])) || first > body->columns.first_read)
         return false;
     rowcast_choice comments = body->columns.binder->job->source->comments;
     if (comments == ROWCAST_UNSET && could_be_data(body, row, first))
@@ -74,37 +54,6 @@ static bool is_comment(const rc_grid_body *body, const rc_row *row, size_t first
     return comments != ROWCAST_NO;
 }
 
-static bool is_among(rc_text word, const char *const *words)
-{
-    while (*words && !rc_text_is_caseless(word, *words))
-        words++;
-    return *words != NULL;
-}
-
-typedef enum type_word { NO_TYPE, TYPE_OR_WORD, TYPE } type_word;
-
-/** Knows `int`, and also `int?`, `int[]` and `list<int>`. */
-static type_word type_word_in(rc_text text)
-{
-    static const char *const types[] = {
-        "int",   "integer", "uint",  "ulong",   "ushort",   "sbyte",   "int8",
-        "int16", "int32",   "int64", "uint8",   "uint16",   "uint32",  "uint64",
-        "i8",    "i16",     "i32",   "i64",     "u8",       "u16",     "u32",
-        "u64",   "f32",     "f64",   "float",   "float32",  "float64", "string",
-        "str",   "varchar", "bool",  "boolean", "datetime", "enum",    NULL};
-    static const char *const words[] = {"long", "short", "byte",  "char",    "double", "number",
-                                        "text", "date",  "list",  "array",   "map",    "dict",
-                                        "json", "ref",   "flags", "decimal", NULL};
-    rc_text stem = {text.data, 0};
-    while (stem.length < text.length && !strchr("?[<(", text.data[stem.length]))
-        stem.length++;
-    if (stem.length < text.length && !strchr("?]>)", text.data[text.length - 1]))
-        return NO_TYPE;
-    if (is_among(stem, types))
-        return TYPE;
-    return is_among(stem, words) ? TYPE_OR_WORD : NO_TYPE;
-}
-
 /** Words such as `long` and `text` are as likely to be data, so one of them alone is no proof. */
 static RC_COLD bool is_type_row(const rc_grid_body *body, const rc_row *row)
 {
@@ -112,12 +61,12 @@ static RC_COLD bool is_type_row(const rc_grid_body *body, const rc_row *row)
     for (size_t i = 0; i < row->count; i++) {
         if (role_of(body, i) != RC_COLUMN_READ || rc_cell_is_empty(&row->cells[i]))
             continue;
-        type_word word = type_word_in(rc_text_trim(rc_cell_text(&row->cells[i])));
-        if (word == NO_TYPE)
+        rc_type_word word = rc_type_word_in(rc_text_trim(rc_cell_text(&row->cells[i])));
+        if (word == RC_NO_TYPE)
             return false;
         evidence += word;
     }
-    if (evidence < TYPE)
+    if (evidence < RC_TYPE)
         return false;
     rc_bad_source(binder_at(body, row, body->columns.first_read), ROWCAST_ERROR,
                   ROWCAST_CODE_LAYOUT,
@@ -129,8 +78,8 @@ static RC_COLD bool is_type_row(const rc_grid_body *body, const rc_row *row)
 void rc_grid_body_title(rc_grid_body *body, const rc_row *row)
 {
     size_t first = rc_row_first_value(row);
-    if (count_values(row) < 2 ||
-        (is_marked(&row->cells[first]) && first <= body->columns.first_read))
+    if (rc_row_value_count(row) < 2 ||
+        (rc_cell_is_marked(&row->cells[first]) && first <= body->columns.first_read))
         return;
     for (size_t i = 0; i < body->columns.keys.count; i++) {
         const rc_column *key = &body->columns.keys.items[i];
@@ -165,7 +114,7 @@ static bool check_width(const rc_grid_body *body, const rc_row *row)
         return rc_bad_source(binder_at(body, row, swallower), ROWCAST_ERROR, ROWCAST_CODE_SYNTAX,
                              RC_SWALLOWED_CELLS);
     for (size_t i = width; i < row->count; i++) {
-        if (!has_own_value(&row->cells[i]))
+        if (!rc_cell_has_own_value(&row->cells[i]))
             continue;
         if (is_text)
             return rc_bad_source(binder_at(body, row, i), ROWCAST_ERROR, ROWCAST_CODE_LAYOUT,
@@ -182,7 +131,7 @@ static void check_nameless(const rc_grid_body *body, const rc_row *row)
 {
     const rc_column_list *nameless = &body->columns.nameless;
     for (size_t i = 0; i < nameless->count && nameless->items[i].index < row->count; i++) {
-        if (has_own_value(&row->cells[nameless->items[i].index])) {
+        if (rc_cell_has_own_value(&row->cells[nameless->items[i].index])) {
             warn_of_nameless(body, row, nameless->items[i].index);
             return;
         }
@@ -226,8 +175,9 @@ static void put_plain_text(const rc_grid_body *body, const rc_row *row)
     for (size_t i = 0; i < count; i++) {
         const rc_slot *slot = chosen[i]->plain;
         const rc_cell *cell = rc_row_cell(row, chosen[i]->index);
-        if (RC_UNLIKELY(!cell->length || rc_is_given(&record, slot) ||
-                        !rc_quick_padded(binder, &record, slot, (rc_text){cell->text, cell->length})))
+        if (RC_UNLIKELY(
+                !cell->length || rc_is_given(&record, slot) ||
+                !rc_quick_padded(binder, &record, slot, (rc_text){cell->text, cell->length})))
             put_other(body, row, chosen[i]);
     }
 }
@@ -313,8 +263,9 @@ bool rc_grid_body_starts_record(const rc_grid_body *body, const rc_row *row)
         return false;
     size_t width = RC_MIN(row->count, columns->all.count);
     rc_row past = {.cells = row->cells + width, .count = row->count - width};
-    return !count_values(&past) && rc_delimited_swallower(row, columns->all.count) == row->count &&
-           (!is_marked(&row->cells[rc_row_first_value(row)]) ||
+    return !rc_row_value_count(&past) &&
+           rc_delimited_swallower(row, columns->all.count) == row->count &&
+           (!rc_cell_is_marked(&row->cells[rc_row_first_value(row)]) ||
             columns->binder->job->source->comments == ROWCAST_NO);
 }
 

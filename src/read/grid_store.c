@@ -3,8 +3,6 @@
 
 #include <stdlib.h>
 
-#include "read/grid.h"
-
 /** Up to here a column keeps its place, since with no header that names its field. */
 #define FIXED_COLUMNS 4096
 

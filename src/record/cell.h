@@ -27,6 +27,9 @@ typedef enum rc_form {
 /** Every cell that a merge covers holds the value of its top-left one, and these flags. */
 enum { RC_MERGED_FROM_LEFT = 1, RC_MERGED_FROM_ABOVE = 2 };
 
+/** This many bytes can be read past the end of text that is said to be padded. */
+#define RC_CELL_PADDING 32
+
 /** Text is borrowed, valid UTF-8 with no NUL, LF for line breaks, and RC_MAX_VALUE at most. */
 typedef struct rc_cell {
     union {

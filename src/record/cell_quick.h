@@ -1,11 +1,14 @@
 /*
- * The short way for text whose length is known and that has 8 readable bytes after it. A number of
- * up to eight characters is then one word, read with no branch on what it holds.
+ * The short way for text whose length is known and that is padded. A number of up to eight
+ * characters is then one word, read with no branch on what it holds.
  */
 #ifndef RC_RECORD_CELL_QUICK_H
 #define RC_RECORD_CELL_QUICK_H
 
 #include "record/binder.h"
+
+#define RC_SHORT_TEXT 32
+_Static_assert(RC_SHORT_TEXT <= RC_CELL_PADDING, "short text is copied with what follows it");
 
 typedef struct rc_short_number {
     uint32_t digits;
@@ -78,6 +81,18 @@ RC_ALWAYS_INLINE bool rc_is_short_real(const rc_binder *binder, const rc_slot *s
                      rc_short_number_read(text, true, number));
 }
 
+/** A copy of one size is quicker than one whose size cannot be predicted. */
+RC_ALWAYS_INLINE const char *rc_copy_padded(rc_arena *arena, rc_text text)
+{
+    if (text.length >= RC_SHORT_TEXT || RC_UNLIKELY(arena->room <= RC_SHORT_TEXT))
+        return rc_arena_text(arena, text.data, text.length);
+    char *copy = memcpy(arena->next, text.data, RC_SHORT_TEXT);
+    copy[text.length] = '\0';
+    arena->next += text.length + 1;
+    arena->room -= text.length + 1;
+    return copy;
+}
+
 /** Stores clean text that is not empty, in a slot that is not given. False if it is not clean. */
 RC_ALWAYS_INLINE bool rc_quick_padded(rc_binder *binder, const rc_frame *frame, const rc_slot *slot,
                                       rc_text text)
@@ -86,14 +101,18 @@ RC_ALWAYS_INLINE bool rc_quick_padded(rc_binder *binder, const rc_frame *frame, 
     rc_short_number number;
     if (slot->quick == RC_QUICK_INTEGER && RC_LIKELY(rc_short_integer(slot, text, &integer)))
         return rc_quick_integer(binder, frame, slot, integer);
+    if (slot->quick == RC_QUICK_STRING)
+        return rc_quick_string(binder, frame, slot,
+                               rc_copy_padded(rc_text_arena(binder, slot), text));
     if (rc_is_short_real(binder, slot, text, &number)) {
         rc_short_real_store(slot, number, rc_quick_target(binder, frame, slot));
         return true;
     }
     if (slot->quick == RC_QUICK_BOOL && text.length - 4 < 2) {
         bool truth = text.length == 4;
-        if (RC_LIKELY((memcmp(text.data + text.length - 4, &"alsetrue"[4 * (size_t)truth], 4) == 0) &
-                      (truth | (text.data[0] == 'f'))))
+        if (RC_LIKELY(
+                (memcmp(text.data + text.length - 4, &"alsetrue"[4 * (size_t)truth], 4) == 0) &
+                (truth | (text.data[0] == 'f'))))
             return rc_quick_integer(binder, frame, slot, truth);
     }
     rc_cell cell = rc_cell_of(text, RC_FORM_CELL);

@@ -103,8 +103,8 @@ static void sort_entries(sort_entry *entries, size_t count)
     }
 }
 
-static RC_COLD void report_repeated_key(rc_binder *binder, const rc_frame *owner, const rc_slot *slot,
-                                        const sort_entry *entry)
+static RC_COLD void report_repeated_key(rc_binder *binder, const rc_frame *owner,
+                                        const rc_slot *slot, const sort_entry *entry)
 {
     /* Keys that could not be read are all blank, and have been reported. */
     bool is_blank = entry->type->kind == ROWCAST_STRING ? !*entry->key.text : !entry->key.integer;
@@ -112,12 +112,13 @@ static RC_COLD void report_repeated_key(rc_binder *binder, const rc_frame *owner
         return;
     rc_buffer key = {.heap = binder->stack.heap};
     rc_key_write(&key, entry->type, entry->key);
-    rc_bad_value(binder, owner, slot, ROWCAST_CODE_DUPLICATE,
-                 "the key %s is given twice", rc_quote(rc_text_of(rc_buffer_text(&key))).text);
+    rc_bad_value(binder, owner, slot, ROWCAST_CODE_DUPLICATE, "the key %s is given twice",
+                 rc_quote(rc_text_of(rc_buffer_text(&key))).text);
     rc_buffer_free(&key);
 }
 
-static bool copy_sorted(rc_binder *binder, const rc_frame *owner, const rc_slot *slot, const char *from, char *into, size_t count)
+static bool copy_sorted(rc_binder *binder, const rc_frame *owner, const rc_slot *slot,
+                        const char *from, char *into, size_t count)
 {
     const rc_shape *shape = slot->inner;
     const rc_slot *key = &shape->slots[1];
@@ -138,7 +139,8 @@ static bool copy_sorted(rc_binder *binder, const rc_frame *owner, const rc_slot 
     return true;
 }
 
-static void store_array(rc_binder *binder, const rc_frame *owner, const rc_slot *slot, const char *from, size_t count)
+static void store_array(rc_binder *binder, const rc_frame *owner, const rc_slot *slot,
+                        const char *from, size_t count)
 {
     const rc_shape *shape = slot->inner;
     bool is_buildable = true;
@@ -152,10 +154,19 @@ static void store_array(rc_binder *binder, const rc_frame *owner, const rc_slot 
     char *into = rc_slot_value(owner, slot);
     for (size_t i = 0; i < length; i++) {
         size_t offset = i * shape->size;
-        memcpy(into + offset,
-               i < count ? from + offset : shape->blank,
-               shape->size);
+        memcpy(into + offset, i < count ? from + offset : shape->blank, shape->size);
     }
+}
+
+/** A short list is copied with what follows it, since a copy of one size is quicker. */
+static void copy_list(const rc_binder *binder, const char *from, char *into, size_t size)
+{
+    enum { SHORT = 64 };
+    if (size <= SHORT && binder->segment->arena.room >= SHORT &&
+        binder->stack.capacity - binder->stack.size >= SHORT)
+        memcpy(into, from, SHORT);
+    else
+        memcpy(into, from, size);
 }
 
 void rc_store_elements(rc_binder *binder, const rc_frame *owner, const rc_slot *slot, size_t base,
@@ -168,10 +179,14 @@ void rc_store_elements(rc_binder *binder, const rc_frame *owner, const rc_slot *
         store_array(binder, owner, slot, from, count);
     } else if (count) {
         char *items = rc_arena_take(&binder->segment->arena, size, slot->type->element->alignment);
+        bool is_copied = items != NULL;
         if (!items)
             rc_out_of_memory(binder);
-        else if (slot->kind == ROWCAST_MAP ? copy_sorted(binder, owner, slot, from, items, count)
-                                           : !!memcpy(items, from, size))
+        else if (slot->kind == ROWCAST_MAP)
+            is_copied = copy_sorted(binder, owner, slot, from, items, count);
+        else
+            copy_list(binder, from, items, size);
+        if (is_copied)
             *(rowcast_list *)rc_slot_value(owner, slot) = (rowcast_list){items, count};
     }
     binder->stack.size = base;

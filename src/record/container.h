@@ -34,7 +34,8 @@ void rc_sequence_keep(rc_binder *binder, rc_sequence *sequence, rc_text name);
 
 void rc_sequence_close(rc_binder *binder, rc_sequence *sequence);
 
-/** Moves `count` finished elements, from `base` on the binder's stack, into a slot that is given. */
+/** Moves `count` finished elements, from `base` on the binder's stack, into a slot that is given.
+ */
 void rc_store_elements(rc_binder *binder, const rc_frame *owner, const rc_slot *slot, size_t base,
                        size_t count);
 

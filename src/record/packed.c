@@ -1,12 +1,8 @@
 /* Reading clean packed text in one pass. */
 #include "record/packed.h"
 
-#include "base/vector.h"
 #include "record/cell_quick.h"
 #include "record/container.h"
-
-/** The bits of an element then fit in one word. */
-#define MOST_LEAVES 30
 
 rc_text rc_separator_at(const char *const *given, size_t level)
 {
@@ -40,6 +36,8 @@ bool rc_packing_plan(rc_packing *packing, const rc_slot *slot, bool sparse)
                             .between_leaves = simple_separator(slot, is_sequence && unit->children),
                             .between_elements = simple_separator(slot, 0),
                             .has_defaults = !slot->field->separators};
+    packing->marks[0] = rc_vector_splat(packing->between_leaves);
+    packing->marks[1] = rc_vector_splat(packing->between_elements);
     if (is_sequence ? slot->inner->visits[RC_FROM].count > 0 : !slot->children)
         return false;
     if (is_sequence && unit->children && packing->between_leaves == packing->between_elements)
@@ -51,28 +49,29 @@ bool rc_packing_plan(rc_packing *packing, const rc_slot *slot, bool sparse)
         if (is_sequence && rc_bit_is_set(slot->inner->required[sparse], leaf->index))
             packing->least = i + 1;
     }
-    return packing->leaf_count - 1 < MOST_LEAVES && packing->between_leaves && packing->between_elements &&
-           !slot->field->none && !unit->value && !unit->type->omitted_count;
+    return packing->leaf_count && packing->leaf_count < 32 - packing->leaves->index % 32 &&
+           packing->between_leaves && packing->between_elements && !slot->field->none &&
+           !unit->value && !unit->type->omitted_count;
 }
 
 /** A text that is being cut at both separators. */
 typedef struct cutter {
     const char *start; /**< Of the next part. */
-    const char *stop; /**< Where the last part ended. */
+    const char *stop;  /**< Where the last part ended. */
     const char *end;
     const char *block; /**< The 64 bytes that `marks` has a bit for each of. */
     uint64_t marks;    /**< The separators that are yet to come, and the end. */
 } cutter;
 
-static uint64_t marks_in(const rc_packing *packing, const char *block, const char *end)
+RC_ALWAYS_INLINE uint64_t marks_in(const rc_packing *packing, const char *block, const char *end)
 {
     size_t length = (size_t)(end - block);
     uint64_t marks = 0;
     for (size_t at = 0; at < RC_MIN(length, 64); at += 2 * (size_t)RC_VECTOR_SIZE) {
         for (size_t half = at; half <= at + RC_VECTOR_SIZE; half += RC_VECTOR_SIZE) {
             rc_vector bytes = rc_vector_load(block + half);
-            rc_vector found = rc_vector_or(rc_vector_is(bytes, packing->between_leaves),
-                                           rc_vector_is(bytes, packing->between_elements));
+            rc_vector found = rc_vector_or(rc_vector_equal(bytes, packing->marks[0]),
+                                           rc_vector_equal(bytes, packing->marks[1]));
             marks |= (uint64_t)rc_vector_mask(found) << half;
         }
     }
@@ -93,15 +92,16 @@ RC_ALWAYS_INLINE rc_text cut(const rc_packing *packing, cutter *text)
     return (rc_text){start, (size_t)(text->stop - start)};
 }
 
-static RC_NEVER_INLINE bool put_any_leaf(rc_binder *binder, const rc_frame *frame, const rc_slot *leaf,
-                                         rc_text part)
+static RC_NEVER_INLINE bool put_any_leaf(rc_binder *binder, const rc_frame *frame,
+                                         const rc_slot *leaf, rc_text part)
 {
     part = rc_text_trim(part);
     return part.length && rc_quick_padded(binder, frame, leaf, part);
 }
 
 /** It may leave the leaf's bit unset. */
-RC_ALWAYS_INLINE bool put_leaf(rc_binder *binder, const rc_frame *frame, const rc_slot *leaf, rc_text part)
+RC_ALWAYS_INLINE bool put_leaf(rc_binder *binder, const rc_frame *frame, const rc_slot *leaf,
+                               rc_text part)
 {
     int64_t integer;
     rc_short_number number;
@@ -117,8 +117,8 @@ RC_ALWAYS_INLINE bool put_leaf(rc_binder *binder, const rc_frame *frame, const r
 }
 
 /** Stores as many leaves as follow each other. Returns how many, or 0 if one is not clean. */
-RC_ALWAYS_INLINE size_t put_leaves(rc_binder *binder, const rc_frame *frame, const rc_packing *packing,
-                                   cutter *text)
+RC_ALWAYS_INLINE size_t put_leaves(rc_binder *binder, const rc_frame *frame,
+                                   const rc_packing *packing, cutter *text)
 {
     const rc_slot *leaf = packing->leaves;
     for (size_t count = 1; put_leaf(binder, frame, leaf++, cut(packing, text)); count++)
@@ -131,16 +131,17 @@ RC_ALWAYS_INLINE size_t put_leaves(rc_binder *binder, const rc_frame *frame, con
 static bool put_struct(rc_binder *binder, const rc_frame *frame, const rc_packing *packing,
                        cutter text)
 {
-    for (size_t i = 0; i < packing->leaf_count; i++)
-        if (rc_is_given(frame, &packing->leaves[i]))
-            return false;
+    /* The leaves' bits lie side by side, in one word. */
+    uint32_t *given = &frame->given[packing->leaves->index / 32];
+    unsigned first = packing->leaves->index % 32;
+    if (*given >> first & ((1U << packing->leaf_count) - 1))
+        return false;
     size_t count = put_leaves(binder, frame, packing, &text);
     if (!count || text.stop != text.end) {
         rc_slot_reset(frame, packing->slot);
         return false;
     }
-    for (size_t i = 0; i < count; i++)
-        rc_bit_set(frame->given, packing->leaves[i].index);
+    *given |= ((1U << count) - 1) << first;
     rc_slot_give(frame, packing->slot);
     return true;
 }
@@ -155,7 +156,7 @@ RC_ALWAYS_INLINE size_t stack_elements(rc_binder *binder, const rc_packing *pack
     for (size_t count = 1;; count++) {
         element.data = rc_buffer_extend(&binder->stack, shape->size);
         if (!element.data)
-            return 0;
+            return rc_out_of_memory(binder);
         if (is_scalar) {
             if (!put_leaf(binder, &element, shape->slots, cut(packing, &text)))
                 return 0;

@@ -5,10 +5,12 @@
 #ifndef RC_RECORD_PACKED_H
 #define RC_RECORD_PACKED_H
 
+#include "base/vector.h"
 #include "record/binder.h"
 
 /** How a slot's text is laid out, worked out once for many cells. */
 typedef struct rc_packing {
+    rc_vector marks[2]; /**< The two separators, in every byte. */
     const rc_slot *slot;
     const rc_slot *leaves; /**< The scalars of the struct, or of one element. */
     size_t leaf_count;
@@ -25,7 +27,7 @@ rc_text rc_separator_at(const char *const *given, size_t level);
 bool rc_packing_plan(rc_packing *packing, const rc_slot *slot, bool sparse);
 
 /**
- * Stores text that is clean, and has 32 readable bytes after it. `binder->at` is set, and no
+ * Stores text that is clean, and padded. `binder->at` is set, and no
  * sequence is being read. False, with nothing given, if it must go the long way.
  */
 bool rc_put_packed_quickly(rc_binder *binder, rc_frame *frame, const rc_packing *packing,
