@@ -75,10 +75,8 @@ static bool has_key(const rc_draft *draft, size_t row, const char *key)
 static long row_of(const rc_draft *draft, const rc_diagnostic *fault)
 {
     const rowcast_diagnostic *shown = &fault->shown;
-    bool is_skipped =
-        shown->severity == ROWCAST_WARNING && draft->plan->info->flags & ROWCAST_TABLE_LENIENT;
     long found = -1;
-    for (size_t row = 0; row < draft->count && !is_skipped && (shown->field || shown->key); row++) {
+    for (size_t row = 0; row < draft->count && (shown->field || shown->key); row++) {
         const rc_note *note = rc_draft_note(draft, row);
         const rc_segment *segment = draft->segments[note->segment];
         rc_position start = note->position;

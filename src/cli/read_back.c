@@ -51,7 +51,7 @@ void rc_read_back(const rowcast_schema *schema, const rowcast_table_info *table,
                   rc_rows_fn *inspect, void *context)
 {
     const rowcast_buffer file = {FILE_NAME, bytes.data, bytes.length};
-    rc_reading reading = {.files = rc_files_of_buffers(NULL, &file, 1)};
+    rc_reading reading = {.files = rc_files_of_buffers(NULL, &file, 1), .threads = 1};
     rc_plan *plan = reading.files ? rc_plan_new(schema, report) : NULL;
     if (plan) {
         rc_job job = {.reading = &reading,

@@ -3,8 +3,6 @@
 
 #include <cjson/cJSON.h>
 
-#include "base/platform.h"
-#include "base/workers.h"
 #include "table/rules.h"
 #include "untyped/index_tree.h"
 
@@ -102,7 +100,6 @@ static bool start(rc_load *load, rowcast_report *report)
         return false;
     options->lazy &= !options->rules && !options->cache_dir && !load->origin.server &&
                      load->origin.kind != RC_ORIGIN_SNAPSHOT;
-    options->threads = RC_MIN(options->threads ? options->threads : rc_os_cores(), RC_MAX_THREADS);
     load->reading.variant = options->variant && *options->variant ? options->variant : NULL;
     return !request->only ||
            rc_load_want(load, (size_t)(request->only - request->schema->tables), report);

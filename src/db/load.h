@@ -19,7 +19,7 @@ typedef struct rc_jobs {
 } rc_jobs;
 
 typedef struct rc_load {
-    rc_request request; /**< A deep copy, with the manifest's options and `threads` filled in. */
+    rc_request request; /**< A deep copy, with the manifest's options filled in. */
     rc_origin origin;
     rc_heap *heap;
     rc_reading reading;

@@ -164,8 +164,9 @@ static bool start_drafts(assembly *self, bool copies)
                  each = each->next)
                 rows += each->count;
     }
-    self->threads =
-        rows >= 4 * STRETCH_ROWS || load->reading.part_size ? load->request.options.threads : 1;
+    self->threads = rows >= 4 * STRETCH_ROWS || load->reading.part_size
+                        ? rc_thread_count(load->request.options.threads)
+                        : 1;
     return true;
 }
 

@@ -4,9 +4,6 @@
 #include "db/load.h"
 #include "read/read.h"
 
-/** A text file this large is worth all the threads. */
-#define LARGE_FILE ((uint64_t)1 << 20)
-
 /** Threads start only once reading has taken this long without them. */
 #define PATIENCE_NANOSECONDS 500000
 
@@ -43,24 +40,24 @@ static uint64_t size_of(const rc_job *job)
     return size;
 }
 
-static void read_job(const rc_load *load, rc_job *job)
+/** False if the job is left unread, for being a large file. */
+static bool read_job(const rc_load *load, rc_job *job, bool unless_large)
 {
     if (!rc_progress_step(load->reading.progress, 0))
         rc_report_fail(&job->report, ROWCAST_CANCELLED);
     else if (is_baked(load, job))
         load->read_base(load->base_context, job);
+    else if (unless_large && !is_shared(job))
+        return rc_read_unless_large(job);
     else
         rc_read(job);
+    return true;
 }
 
 static void read_unless_large(void *context, size_t task)
 {
     const reader *self = context;
-    source *next = &self->sources[task];
-    next->is_postponed = !is_shared(next->job) && !is_baked(self->load, next->job) &&
-                         size_of(next->job) >= LARGE_FILE;
-    if (!next->is_postponed)
-        read_job(self->load, next->job);
+    self->sources[task].is_postponed = !read_job(self->load, self->sources[task].job, true);
 }
 
 static void read_sources(reader self)
@@ -69,13 +66,13 @@ static void read_sources(reader self)
     unsigned threads = reading->threads = self.load->request.options.threads;
     uint64_t deadline = reading->part_size ? 0 : rc_os_now() + PATIENCE_NANOSECONDS;
     for (; self.count && (threads == 1 || self.count == 1 || rc_os_now() < deadline); self.count--)
-        read_job(self.load, (self.sources++)->job);
+        read_job(self.load, (self.sources++)->job, false);
     reading->threads = reading->part_size ? threads : 1;
     rc_parallel(threads, self.count, read_unless_large, &self);
     reading->threads = threads;
     for (size_t i = 0; i < self.count; i++)
         if (self.sources[i].is_postponed)
-            read_job(self.load, self.sources[i].job);
+            read_job(self.load, self.sources[i].job, false);
 }
 
 /** Lists a job, or makes it the sibling of an earlier one on the same source. */

@@ -36,6 +36,7 @@ void rc_locate(const rc_job *job, rc_sought *values, size_t count)
     rc_reading reading = {.heap = job->reading->heap,
                           .files = job->reading->files,
                           .variant = job->reading->variant,
+                          .threads = 1,
                           .trace = on_value,
                           .trace_user = &self};
     rc_job again = *job;

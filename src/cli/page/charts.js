@@ -2,28 +2,27 @@
 
 const MOST_BARS = 24;
 
-/** The numeric fields of a struct and of those inside it, each with a way to get its value. */
-function numericFields(fields, prefix, valueOf, around = []) {
-  return fields.flatMap((field, position) => {
-    const type = bare(field.type);
-    const get = (row) => valueOf(row, field, position) ?? null;
-    if (isNumeric(type)) return [{ name: prefix + field.name, get, isWhole: type[0] !== "f" }];
-    if (typeNamed.get(type)?.kind !== "struct" || around.includes(type)) return [];
-    return numericFields(fieldsOf(type), `${prefix}${field.name}.`, (row, inner) => get(row)?.[inner.name], [...around, type]);
-  });
+/** The numbers at any depth of a type. `each(row, visit)` visits a row's values of that type. */
+function numbersIn(type, name, each, around) {
+  type = bare(type);
+  const inner = (parts) => (row, visit) => each(row, (value) => parts(value).forEach((part) => part !== null && visit(part)));
+  if (isNumeric(type)) return [{ name, each, isWhole: type[0] !== "f" }];
+  if (elementOf(type)) return numbersIn(elementOf(type), name, inner(Object.values), around);
+  if (typeNamed.get(type)?.kind === "union" || around.includes(type)) return [];
+  return fieldsOf(type).flatMap((field) =>
+    numbersIn(field.type, `${name}.${field.name}`, inner((value) => [value[field.name]]), [...around, type]));
 }
 
-function histogramView(table, { name, get, isWhole }) {
+function histogramView(table, { name, each, isWhole }) {
   const lost = new Set(table.faults.filter((f) => f.field === name && f.code !== "check").map((f) => f.row));
   const values = [];
   let [low, high] = [Infinity, -Infinity];
-  table.rows().forEach((row, number) => {
-    const value = get(row);
-    if (value === null || lost.has(number)) return;
+  function take(value) {
     values.push(Number(value));
     low = Math.min(low, value);
     high = Math.max(high, value);
-  });
+  }
+  table.rows().forEach((row, number) => lost.has(number) || each(row, take));
   if (!values.length) return null;
   const step = isWhole ? Math.ceil((high - low + 1) / MOST_BARS) : high / MOST_BARS - low / MOST_BARS || 1;
   const counts = Array(Math.min(MOST_BARS, Math.floor(high / step - low / step + 1e-9) + 1)).fill(0);
@@ -34,7 +33,7 @@ function histogramView(table, { name, get, isWhole }) {
     const height = count ? Math.max(3, (100 * count) / tallest) : 0;
     const span = [...new Set([edge(bar), Math.min(high, edge(bar + 1, 1))])].join(" to ");
     return svg("rect", { x: bar + 0.06, width: 0.88, y: 100 - height, height },
-      svg("title", {}, `${span}: ${counted(count, "record")}`));
+      svg("title", {}, `${span}: ${counted(count, "value")}`));
   });
   return html("figure", {},
     html("figcaption", {}, name),
@@ -44,7 +43,8 @@ function histogramView(table, { name, get, isWhole }) {
 }
 
 function histogramsView(table) {
-  const fields = table.singleton ? [] : numericFields(table.fields, "", (row, _, column) => row[column]);
+  const fields = (table.singleton ? [] : table.fields).flatMap((field, column) =>
+    numbersIn(field.type, field.name, (row, visit) => row[column] !== null && visit(row[column]), []));
   const charts = fields.map((field) => histogramView(table, field)).filter(Boolean);
   return charts.length > 0 && [html("h2", {}, "Numbers"), html("div", { class: "charts" }, charts)];
 }

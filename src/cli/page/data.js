@@ -118,6 +118,7 @@ for (const fault of faults) {
   const table = tableNamed.get(fault.table);
   table?.faults.push(fault);
   // A patch's fault stands in another file than its record; a skipped record is in no row.
-  if (table && fault.row < 0 && fault.key !== null && !(table.lenient && fault.severity === "warning"))
+  if (fault.message.endsWith("the record is skipped")) fault.row = -1;
+  else if (table && fault.row < 0 && fault.key !== null)
     fault.row = table.byKey().get(fault.key) ?? -1;
 }
