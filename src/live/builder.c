@@ -3,6 +3,7 @@
 
 #include "base/checksum.h"
 #include "base/platform.h"
+#include "live/changes.h"
 
 /** How often a load on the spot starts again because its files changed under it. */
 #define MOST_TRIES 3
@@ -41,17 +42,16 @@ static rc_drift check(rc_builder *builder, const char **file)
     if (!rc_journal_check(journal, builder->files, RC_JOURNAL_BY_STAMP,
                           builder->request.options.threads))
         return RC_DRIFT_NONE;
-    size_t changed = 0;
     rc_drift drift = RC_DRIFT_LISTINGS;
     for (size_t i = 0; i < rc_journal_count(journal); i++) {
         const rc_journal_entry *entry = rc_journal_at(journal, i);
-        changed += entry->changed;
+        builder->presences += entry->changed && entry->kind == RC_JOURNAL_PRESENCE;
         if (entry->changed && entry->kind != RC_JOURNAL_FOLDER) {
             drift = RC_DRIFT_FILES;
             *file = entry->path;
         }
     }
-    builder->other_drifts += rc_shelf_drop_changed(&builder->shelf, journal) != changed;
+    rc_shelf_drop_changed(&builder->shelf, journal);
     rc_journal_forget_changed(journal);
     builder->is_stale = true;
     builder->has_edits |= drift == RC_DRIFT_FILES;
@@ -79,19 +79,10 @@ static uint64_t add_path(uint64_t checksum, const char *path)
     return path ? rc_checksum(path, strlen(path), checksum) : checksum;
 }
 
-static uint64_t sources_of(const rc_load *load)
-{
-    uint64_t checksum = 0;
-    for (size_t table = 0; table < load->request.schema->table_count; table++)
-        for (size_t i = 0; i < load->jobs[table].count; i++)
-            checksum = add_path(checksum, load->jobs[table].items[i]->place.file);
-    return checksum;
-}
-
 static uint64_t surroundings_of(const attempt *self)
 {
     const rowcast_options *options = &self->load->request.options;
-    uint64_t checksum = add_path(self->builder->other_drifts, self->load->origin.folder);
+    uint64_t checksum = add_path(self->builder->presences, self->load->origin.folder);
     for (size_t i = 0; i < options->package_count; i++)
         checksum = add_path(checksum, options->packages[i]);
     return checksum;
@@ -174,6 +165,12 @@ static rc_db *load_sources(rc_builder *builder, rc_load *load, rowcast_report *r
     return NULL;
 }
 
+static bool is_same_version(const rc_db *a, const rc_db *b)
+{
+    return memcmp(a->view.tables, b->view.tables, a->schema->table_count * sizeof(rowcast_table *)) == 0 &&
+           rc_nodes_equal(a->index, b->index);
+}
+
 rc_db *rc_builder_attempt(rc_builder *builder, const rc_mounting *mounting, rc_progress *progress,
                           rowcast_report *report)
 {
@@ -190,11 +187,11 @@ rc_db *rc_builder_attempt(rc_builder *builder, const rc_mounting *mounting, rc_p
         db = load->origin.kind == RC_ORIGIN_SNAPSHOT ? rc_load_open(load, report)
                                                      : load_sources(builder, load, report);
     builder->attempts++;
-    builder->sources = load ? sources_of(load) : 0;
     builder->is_stale = report->status >= ROWCAST_ERROR_MEMORY;
     rc_load_free(load);
     if (db) {
-        rowcast_close((rowcast_db *)builder->latest);
+ builder->has_new_data |= !builder->latest || !is_same_version(builder->latest, db);
+ rowcast_close((rowcast_db *)builder->latest);
         builder->latest = rc_db_of(rowcast_retain(&db->view));
     }
     return db;

@@ -17,12 +17,13 @@ typedef struct rc_builder {
     rc_shelf shelf;
     rc_db *latest;         /**< The last version that loaded, whose tables can be shared. */
     rc_buffer mounts;      /**< See mounts.h. */
-    uint64_t other_drifts; /**< How often something other than a source has changed. */
+    uint64_t presences; /**< How often a file that was only looked for has come or gone. */
 
     uint64_t attempts;
-    uint64_t sources; /**< A checksum of the last attempt's paths. */
     bool is_stale;    /**< Another attempt might end otherwise than the last. */
-    bool has_edits;   /**< A file has changed since the owner cleared this. */
+    /* Since the owner cleared these: */
+    bool has_edits; /**< A check has found a file changed. */
+    bool has_new_data; /**< An attempt has made a table anew, or changed the index tree. */
 } rc_builder;
 
 /** `builder` starts as zeroes, and needs rc_builder_free even if this fails. */

@@ -40,7 +40,7 @@ struct rowcast_live {
 
     pthread_mutex_t building;
     rc_builder builder;
-    uint64_t concluded; /**< A checksum of the sources and faults that were last told of. */
+    uint64_t concluded; /**< A checksum of the faults that were last told of. */
 
     rc_monitor mailbox;
     rc_outcome pending;
@@ -64,8 +64,8 @@ void rc_live_end_turn(rowcast_live *live);
 void rc_outcome_free(rc_outcome *outcome);
 
 /**
- * With `building` held, notes that the last attempt stands. Returns whether it is news: of edited
- * files, other sources or other faults than the one before.
+ * With `building` held, notes that the last attempt stands. Returns whether it is news: it has
+ * other data or other faults than the one before, or it fails after another save.
  */
 bool rc_live_conclude(rowcast_live *live, const rowcast_report *report);
 

@@ -12,14 +12,15 @@ void rc_outcome_free(rc_outcome *outcome)
 
 bool rc_live_conclude(rowcast_live *live, const rowcast_report *report)
 {
-    uint64_t summary = live->builder.sources + report->status;
+    uint64_t summary = report->status;
     for (size_t i = 0; i < report->count; i++) {
         const rowcast_diagnostic *fault = rowcast_report_at(report, i);
         summary = rc_checksum(fault->message, strlen(fault->message), summary + fault->line);
     }
-    bool is_news = live->builder.has_edits || summary != live->concluded;
+    rc_builder *builder = &live->builder;
+    bool is_news = summary != live->concluded || (report->status == ROWCAST_OK ? builder->has_new_data : builder->has_edits);
     live->concluded = summary;
-    live->builder.has_edits = false;
+    builder->has_edits = builder->has_new_data = false;
     return is_news;
 }
 

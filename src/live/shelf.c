@@ -83,19 +83,13 @@ static void take_off(rc_shelf *shelf, size_t position)
     items_of(shelf)[position] = items_of(shelf)[count_of(shelf)];
 }
 
-size_t rc_shelf_drop_changed(rc_shelf *shelf, const rc_journal *journal)
+void rc_shelf_drop_changed(rc_shelf *shelf, const rc_journal *journal)
 {
-    rc_arena arena = {.heap = shelf->items.heap};
-    rc_dict files = {0};
     for (size_t i = count_of(shelf); i-- > 0;) {
         const rc_kept *kept = items_of(shelf)[i];
-        if (!kept->is_from_server && rc_journal_changed(journal, kept->name)) {
-            rc_dict_put(&files, &arena, rc_text_of(kept->name));
+        if (!kept->is_from_server && rc_journal_changed(journal, kept->name))
             take_off(shelf, i);
-        }
     }
-    rc_arena_free(&arena);
-    return files.count;
 }
 
 void rc_shelf_drop_servers(rc_shelf *shelf)

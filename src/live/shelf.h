@@ -31,8 +31,8 @@ typedef struct rc_shelf {
     rc_buffer items; /**< Pointers to them. */
 } rc_shelf;
 
-/** Drops those whose file the journal's last check found changed. Returns how many files. */
-size_t rc_shelf_drop_changed(rc_shelf *shelf, const rc_journal *journal);
+/** Drops those whose file the journal's last check found changed. */
+void rc_shelf_drop_changed(rc_shelf *shelf, const rc_journal *journal);
 void rc_shelf_drop_servers(rc_shelf *shelf);
 void rc_shelf_free(rc_shelf *shelf);
 

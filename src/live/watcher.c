@@ -33,14 +33,11 @@ static bool is_stopping(rowcast_live *live)
 /** Asks for notices of all that the journal holds. A folder may be another since the last time. */
 static void aim(rowcast_live *live)
 {
-    static const rc_os_watched kinds[] = {[RC_JOURNAL_FILE] = RC_OS_WATCH_FILE,
-                                          [RC_JOURNAL_FOLDER] = RC_OS_WATCH_FOLDER,
-                                          [RC_JOURNAL_DATABASE] = RC_OS_WATCH_DATABASE};
     const rc_journal *journal = live->builder.journal;
     rc_os_watch_begin(live->watch);
     for (size_t i = 0; i < rc_journal_count(journal); i++) {
         const rc_journal_entry *entry = rc_journal_at(journal, i);
-        rc_os_watch_add(live->watch, entry->path, kinds[entry->kind]);
+        rc_os_watch_add(live->watch, entry->path, entry->kind == RC_JOURNAL_FOLDER ? RC_OS_WATCH_FOLDER : entry->kind == RC_JOURNAL_DATABASE ? RC_OS_WATCH_DATABASE : RC_OS_WATCH_FILE);
     }
     rc_os_watch_end(live->watch);
 }

@@ -71,11 +71,14 @@ rowcast_status rowcast_preload_add_db(rowcast_preload *preload, double weight,
 {
     if (db)
         *db = NULL;
-    if (!takes_tasks(preload) || !schema || !path || !db)
+    if (!takes_tasks(preload) || !db)
         return refuse(preload, ROWCAST_ERROR_ARGUMENT);
     rc_request request = {.schema = schema, .path = path};
     if (options)
         request.options = *options;
+    rowcast_report faults = {0};
+    if (!rc_request_check(&request, &faults))
+        return refuse(preload, rc_report_deliver(&faults, NULL));
     rc_opening *opening = RC_NEW(&preload->arena, rc_opening, 1);
     if (!opening || !rc_request_copy(&opening->request, &request, &preload->arena))
         return refuse(preload, ROWCAST_ERROR_MEMORY);
