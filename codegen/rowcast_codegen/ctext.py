@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from .model import INTEGERS, Type
+from .model import FLOATS, INTEGERS, Type
 from .names import Names
 
 WIDTH = 100
@@ -88,3 +88,25 @@ def declare(names: Names, type_: Type, name: str = "", const: bool = False) -> s
         pointee = names.type(target.element) if target.kind in ("ref", "struct") else "char"
         return f"const {pointee} *{qualifier}{name}".rstrip()
     return f"{qualifier}{SCALAR_TYPES.get(type_.kind) or names.type(type_)} {name}".rstrip()
+
+
+def function(doc: str, head: str, parameters: list[str], body: list[str]) -> list[str]:
+    """`head` is the result's type and the name."""
+    start = f"static inline {head}("
+    signature = wrapped(start, parameters, ")")
+    if max(len(line) for line in signature) > WIDTH:
+        signature = [start, *wrapped("    ", parameters, ")")]
+    return [*doc_comment(doc), *signature, "{", *(f"    {line}" for line in body), "}", ""]
+
+
+def key_part(type_: Type, value: str) -> tuple[str, str]:
+    """The member of rowcast_key that takes a value of this type, and the value converted for it."""
+    if type_.kind == "string":
+        return "text", value
+    if type_.kind in FLOATS:
+        return "real", f"(double){value}" if type_.kind == "f32" else value
+    return "integer", f"(int64_t){value}" if type_.element.kind == "u64" else value
+
+
+def heading(title: str) -> list[str]:
+    return [f"/* {title} ".ljust(WIDTH - 3, "-") + " */", ""]

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from .ctext import BANNER, WIDTH, comment_text, declare, doc_comment, integer, wrapped
-from .model import FLOATS, INTEGERS, Field, Index, Schema, Table, Type
+from .ctext import BANNER, comment_text, declare, doc_comment, function, heading, integer, key_part
+from .emit_save import SaveWriter
+from .model import INTEGERS, Field, Index, Schema, Table, Type
 from .names import Names, equality_indexes, has_typedef, ordered_indexes, snake
 
 ABI = 1
@@ -11,26 +12,8 @@ DB = "const rowcast_db *db"
 LOCALS = ("db", "table", "key", "low", "high", "from", "to", "found", "matches", "row", "rows")
 
 
-def function(doc: str, head: str, parameters: list[str], body: list[str]) -> list[str]:
-    """`head` is the result's type and the name."""
-    start = f"static inline {head}("
-    signature = wrapped(start, parameters, ")")
-    if max(len(line) for line in signature) > WIDTH:
-        signature = [start, *wrapped("    ", parameters, ")")]
-    return [*doc_comment(doc), *signature, "{", *(f"    {line}" for line in body), "}", ""]
-
-
 def plain_type(field: Field) -> Type:
     return field.type.plain() or field.type
-
-
-def key_part(type_: Type, value: str) -> tuple[str, str]:
-    """The member of rowcast_key that takes a value of this type, and the value converted for it."""
-    if type_.kind == "string":
-        return "text", value
-    if type_.kind in FLOATS:
-        return "real", f"(double){value}" if type_.kind == "f32" else value
-    return "integer", f"(int64_t){value}" if type_.element.kind == "u64" else value
 
 
 def key_lines(variable: str, fields: list[Field], arguments: list[str]) -> list[str]:
@@ -257,7 +240,7 @@ class TableWriter:
 
     def lines(self) -> list[str]:
         table = self.table
-        lines = [f"/* {table.type.name} ".ljust(WIDTH - 3, "-") + " */", "", *self.get()]
+        lines = [*heading(table.type.name), *self.get()]
         lines += [] if "singleton" in table.flags else self.all()
         lines += self.matches() if ordered_indexes(table) else []
         for index in equality_indexes(table):
@@ -273,7 +256,7 @@ def opening(schema: Schema, names: Names) -> list[str]:
         f"#ifndef {names.guard}",
         f"#define {names.guard}",
         "",
-        "#include <rowcast/lookup.h>",
+        f"#include <rowcast/{'save' if schema.saves else 'lookup'}.h>",
         "",
         f"#if ROWCAST_ABI != {ABI}",
         '#error "This header is for another version of rowcast: generate it again."',
@@ -311,4 +294,6 @@ def header_text(schema: Schema, names: Names) -> str:
         lines += writer.map_lookup(type_) if type_.kind == "map" else []
     for table in schema.tables:
         lines += TableWriter(names, table).lines()
+    for position, save in enumerate(schema.saves):
+        lines += SaveWriter(names, save, position).lines()
     return "\n".join([*lines, "#ifdef __cplusplus", "}", "#endif", "", "#endif", ""])

@@ -6,6 +6,9 @@ import re
 
 from .faults import Faults, Token
 from .model import Field, Index, Member, Schema, Table, Type
+from .setters import Setter, setters_of
+
+MOST_SETTERS = 20000
 
 # Keywords of C and C++, and what common headers and compilers define as macros or types.
 RESERVED_WORDS = """
@@ -74,6 +77,7 @@ class Names:
         self.guard = f"{self.prefix.upper()}_ROWCAST_H"
         self.symbols: dict[str, tuple[Token, str]] = {}
         self.members: dict[Field | Member, str] = {}
+        self.setters: dict[Type, list[Setter]] = {}
         self.slugs = {type_: slug(type_) for type_ in schema.ordered}
         if not self.prefix[:1].isalpha() or self.prefix.split("_")[0] == "rowcast":
             message = f"{schema.namespace} cannot lead C names; declare another namespace"
@@ -83,6 +87,8 @@ class Names:
             self.claim_type(type_, type_.at or schema.at)
         for table in schema.tables:
             self.claim_table(table, table.type.at or schema.at)
+        for save in schema.saves:
+            self.claim_save(save, save.at or schema.at)
         for type_ in schema.ordered:
             self.name_members(type_)
 
@@ -107,6 +113,10 @@ class Names:
     def finder(self, table: Table, index: Index) -> str:
         fields = "_".join(snake(field.name).strip("_") for field in index.fields)
         return f"{self.type(table.type)}_by_{fields}"
+
+    def setter(self, save: Type, setter: Setter) -> str:
+        words = "_".join(snake(word).strip("_") for word in setter.words)
+        return f"{self.type(save)}_{setter.verb}_{words}"
 
     def local(self, name: str, taken: tuple[str, ...] = ()) -> str:
         """The name of a member or parameter, with `_` added if it means something else in C."""
@@ -151,6 +161,19 @@ class Names:
         for index in ordered_indexes(table):
             name = self.finder(table, index)
             self.claim(index.at, f"an index of {record.name}", f"{name}_range", f"{name}_nearest")
+
+    def claim_save(self, save: Type, at: Token) -> None:
+        setters = self.setters[save] = []
+        if self.symbols.get(self.type(save), (None,))[0] is not at:
+            return  # Its own name clashed.
+        self.claim(at, save.name, f"{self.type(save)}_open", f"{self.type(save)}_view")
+        for setter in setters_of(save, at):
+            if len(setters) == MOST_SETTERS:
+                self.faults.add(at, f"{save.name} is past the limit of {MOST_SETTERS} setters")
+                return
+            setters.append(setter)
+            what = f"the setter of {'.'.join([save.name, *setter.place.words])}"
+            self.claim(setter.place.at, what, self.setter(save, setter))
 
     def name_members(self, type_: Type) -> None:
         is_union = type_.kind == "union"

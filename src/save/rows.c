@@ -1,0 +1,256 @@
+/* From values to the rows that store them. */
+#include "save/rows.h"
+
+#include "save/leaf.h"
+
+bool rc_save_enter_item(rc_save_state *state, const rc_slot *slot, rowcast_list list,
+                        size_t position)
+{
+    if (slot->kind == ROWCAST_MAP)
+        return rc_save_enter_key(state, rc_slot_key(slot), rc_key_at(slot, list.items, position));
+    uint64_t id = slot->kind == ROWCAST_LIST ? rc_items_of(&list)->ids[position] : position;
+    return rc_save_enter_element(state, position, id);
+}
+
+/** One part of a struct, union, list, map or array. */
+typedef struct part {
+    const rc_slot *slot;
+    char *whole;
+} part;
+
+static size_t part_count(const rc_slot *slot, const void *inside)
+{
+    if (slot->kind == ROWCAST_STRUCT)
+        return slot->type->field_count;
+    return slot->kind == ROWCAST_UNION ? 1 : rc_elements(slot->type, inside).count;
+}
+
+static part part_at(const rc_slot *slot, const void *inside, size_t position)
+{
+    const rowcast_union *held = inside;
+    if (slot->kind == ROWCAST_UNION)
+        return (part){slot->cases[held->kind]->slots, (char *)held->value};
+    if (slot->kind == ROWCAST_STRUCT)
+        return (part){rc_slot_field(slot, position),
+                      (char *)inside + slot->type->fields[position].offset};
+    return (part){rc_slot_element(slot),
+                  rc_element_at(slot, rc_elements(slot->type, inside).items, position)};
+}
+
+static bool enter_part(rc_save_state *state, const rc_slot *slot, const void *inside,
+                       size_t position)
+{
+    const rowcast_union *held = inside;
+    if (slot->kind == ROWCAST_UNION)
+        return rc_save_enter(state, rc_text_of(slot->type->members[held->kind].name));
+    if (slot->kind == ROWCAST_STRUCT)
+        return rc_save_enter(state, rc_text_of(slot->type->fields[position].name));
+    return rc_save_enter_item(state, slot, rc_elements(slot->type, inside), position);
+}
+
+bool rc_rows_add(rc_save_state *state, const rc_slot *slot, const void *whole)
+{
+    const void *inside = rc_slot_inside(slot, whole);
+    if (!inside)
+        return rc_save_log_kind(state, RC_ROW_NULL);
+    if (rc_slot_is_leaf(slot))
+        return rc_leaf_log(state, slot, inside);
+    rc_save_depth depth = rc_save_here(state);
+    size_t count = part_count(slot, inside);
+    for (size_t i = 0; i < count; i++) {
+        part each = part_at(slot, inside, i);
+        if (!enter_part(state, slot, inside, i) || !rc_rows_add(state, each.slot, each.whole))
+            return false;
+        rc_save_return(state, depth);
+    }
+    return count || !depth.path || rc_save_log_kind(state, RC_ROW_BLOB);
+}
+
+/** The hidden step that the place at hand ends with, which starts at `start` in its path. */
+static rc_log_entry *find_hidden(const rc_save_state *state, const rc_items *head, size_t start)
+{
+    rc_text step = rc_text_after(rc_save_path(state), start);
+    for (rc_log_entry *entry = head->hidden.first; entry != head->hidden.end;
+         entry = rc_entry_next(entry))
+        if (entry->kind == RC_ENTRY_ERASE && rc_text_equal(rc_entry_path(entry), step))
+            return entry;
+    return NULL;
+}
+
+bool rc_rows_add_item(rc_save_state *state, const rc_slot *slot, rowcast_list list, size_t position)
+{
+    rc_save_depth depth = rc_save_here(state);
+    if (!rc_save_enter_item(state, slot, list, position))
+        return false;
+    /* A new element's id is past every hidden one, but a key may be that of a hidden entry. */
+    rc_log_entry *hidden =
+        slot->kind == ROWCAST_MAP ? find_hidden(state, rc_items_of(&list), depth.path) : NULL;
+    const uint32_t gone = RC_ENTRY_VOID;
+    if (hidden &&
+        !rc_save_got(state, rc_undo_write(&state->undo, &hidden->kind, &gone, sizeof gone)))
+        return false;
+    bool added =
+        rc_save_log_kind(state, hidden ? RC_ENTRY_ERASE : RC_ENTRY_FRESH) &&
+        rc_rows_add(state, rc_slot_element(slot), rc_element_at(slot, list.items, position)) &&
+        rc_save_changed(state);
+    rc_save_return(state, depth);
+    return added;
+}
+
+bool rc_rows_recount(rc_save_state *state, size_t from, size_t to)
+{
+    return (from && to) || rc_save_log_kind(state, to ? RC_ENTRY_DROP : RC_ROW_BLOB);
+}
+
+/* Differences ------------------------------------------------------------------------------ */
+
+static bool update_part(rc_save_state *state, const rc_slot *slot, const void *old, size_t before,
+                        void *fresh, size_t after)
+{
+    rc_save_depth depth = rc_save_here(state);
+    part now = part_at(slot, fresh, after);
+    bool updated =
+        enter_part(state, slot, fresh, after) &&
+        rc_rows_update(state, now.slot, part_at(slot, old, before).whole, now.whole, false);
+    rc_save_return(state, depth);
+    return updated;
+}
+
+static bool erase_item(rc_save_state *state, const rc_slot *slot, rowcast_list list,
+                       size_t position)
+{
+    rc_save_depth depth = rc_save_here(state);
+    bool erased = rc_save_enter_item(state, slot, list, position) &&
+                  rc_save_log_kind(state, RC_ENTRY_ERASE) &&
+                  (slot->kind == ROWCAST_LIST || rc_save_changed(state));
+    rc_save_return(state, depth);
+    return erased;
+}
+
+static bool erase_hidden(rc_save_state *state, rc_log_span hidden)
+{
+    rc_save_depth depth = rc_save_here(state);
+    for (const rc_log_entry *entry = hidden.first; entry != hidden.end;
+         entry = rc_entry_next(entry)) {
+        if (entry->kind == RC_ENTRY_ERASE && !(rc_save_enter(state, rc_entry_path(entry)) &&
+                                               rc_save_log_kind(state, RC_ENTRY_ERASE)))
+            return false;
+        rc_save_return(state, depth);
+        state->changes++;
+    }
+    return true;
+}
+
+static bool same_item(const rc_slot *slot, const rowcast_list *old, size_t before,
+                      const rowcast_list *fresh, size_t after)
+{
+    return rc_value_equal(slot->type->element, rc_item_at(slot, old->items, before),
+                          rc_item_at(slot, fresh->items, after));
+}
+
+/** Whether `fresh` is `old` with some elements taken out. */
+static bool is_filtered(const rc_slot *slot, const rowcast_list *old, const rowcast_list *fresh)
+{
+    size_t after = 0;
+    for (size_t before = 0; fresh->count < old->count && before < old->count; before++)
+        after += after < fresh->count && same_item(slot, old, before, fresh, after);
+    return fresh->count < old->count && after == fresh->count;
+}
+
+/** Elements are paired by position, unless the change only takes some out. */
+static bool update_list(rc_save_state *state, const rc_slot *slot, const rowcast_list *old,
+                        rowcast_list *fresh)
+{
+    const rc_items *was = rc_items_of(old);
+    rc_items *head = rc_items_of(fresh);
+    bool filtered = is_filtered(slot, old, fresh);
+    size_t after = 0;
+    if (head)
+        head->next_id = was ? was->next_id : 0;
+    for (size_t before = 0; was && before < old->count; before++) {
+        bool stays = head && after < fresh->count &&
+                     (!filtered || same_item(slot, old, before, fresh, after));
+        if (stays)
+            head->ids[after] = was->ids[before];
+        if (stays ? !update_part(state, slot, old, before, fresh, after++)
+                  : !erase_item(state, slot, *old, before))
+            return false;
+    }
+    for (; head && after < fresh->count; after++) {
+        head->ids[after] = head->next_id++;
+        if (!rc_rows_add_item(state, slot, *fresh, after))
+            return false;
+    }
+    return fresh->count >= old->count || rc_save_changed(state);
+}
+
+static bool update_map(rc_save_state *state, const rc_slot *slot, const rowcast_list *old,
+                       rowcast_list *fresh)
+{
+    bool updated = true;
+    for (size_t before = 0, after = 0; updated && (before < old->count || after < fresh->count);) {
+        int order = before == old->count ? 1 : -1;
+        if (before < old->count && after < fresh->count)
+            order = rc_key_compare(rc_slot_key(slot)->type, rc_key_at(slot, old->items, before),
+                                   rc_key_at(slot, fresh->items, after));
+        if (order < 0)
+            updated = erase_item(state, slot, *old, before++);
+        else if (order > 0)
+            updated = rc_rows_add_item(state, slot, *fresh, after++);
+        else
+            updated = update_part(state, slot, old, before++, fresh, after++);
+    }
+    return updated;
+}
+
+static bool update_items(rc_save_state *state, const rc_slot *slot, const rowcast_list *old,
+                         rowcast_list *fresh, bool named)
+{
+    rc_log_span hidden = old->items ? rc_items_of(old)->hidden : (rc_log_span){0};
+    return (named ? erase_hidden(state, hidden) : rc_items_hide(state, slot, fresh, hidden)) &&
+           (slot->kind == ROWCAST_LIST ? update_list : update_map)(state, slot, old, fresh) &&
+           ((!named && old->count == fresh->count) ||
+            rc_rows_recount(state, old->count, fresh->count));
+}
+
+static bool holds_another_member(const rc_slot *slot, const rowcast_union *was,
+                                 const rowcast_union *now)
+{
+    return slot->kind == ROWCAST_UNION && was->kind != now->kind;
+}
+
+static bool is_misshapen(const rc_save_state *state, const rc_slot *slot)
+{
+    return (slot->kind == ROWCAST_STRUCT || slot->kind == ROWCAST_ARRAY) &&
+           rc_dict_get(&state->misshapen, rc_save_path(state));
+}
+
+static bool rewrite(rc_save_state *state, const rc_slot *slot, const void *old, const void *fresh)
+{
+    /* Even an equal value has to take the old one's place, since its ids are now the file's. */
+    state->changes += rc_slot_inside(slot, fresh) != NULL;
+    return rc_save_log_kind(state, RC_ENTRY_ERASE) && rc_rows_add(state, slot, fresh) &&
+           (rc_value_equal(slot->whole, old, fresh) || rc_save_changed(state));
+}
+
+bool rc_rows_update(rc_save_state *state, const rc_slot *slot, const void *old, void *fresh,
+                    bool named)
+{
+    const void *was = rc_slot_inside(slot, old);
+    void *now = rc_slot_inside(slot, fresh);
+    if (was && now && rc_slot_is_leaf(slot))
+        return rc_value_equal(slot->type, was, now)
+                   ? !named || rc_leaf_log(state, slot, now)
+                   : rc_leaf_log(state, slot, now) && rc_save_changed(state);
+    if (!was && !now && !named)
+        return true;
+    if (!was || !now || holds_another_member(slot, was, now) ||
+        (named && is_misshapen(state, slot)))
+        return rewrite(state, slot, old, fresh);
+    if (slot->kind == ROWCAST_LIST || slot->kind == ROWCAST_MAP)
+        return update_items(state, slot, was, now, named);
+    for (size_t i = 0, count = part_count(slot, now); i < count; i++)
+        if (!update_part(state, slot, was, i, now, i))
+            return false;
+    return true;
+}

@@ -1,0 +1,30 @@
+/* From values to the rows that store them. All of these log at the place at hand. */
+#ifndef RC_SAVE_ROWS_H
+#define RC_SAVE_ROWS_H
+
+#include "save/tree.h"
+
+/** Goes down to an item of a list, map or array. */
+bool rc_save_enter_item(rc_save_state *state, const rc_slot *slot, rowcast_list list,
+                        size_t position);
+
+/** Logs every row of a value. */
+bool rc_rows_add(rc_save_state *state, const rc_slot *slot, const void *whole);
+
+/** Logs the rows of an item that has just joined the list or map at hand, and notes the change. */
+bool rc_rows_add_item(rc_save_state *state, const rc_slot *slot, rowcast_list list,
+                      size_t position);
+
+/** Keeps the row that stands for an empty list or map, as its count goes `from` one `to` another.
+ */
+bool rc_rows_recount(rc_save_state *state, size_t from, size_t to);
+
+/**
+ * Logs what differs between `old` and `fresh`, a copy that is to take its place, and hands on ids
+ * and hidden steps. If the value was `named` by a setter, its own rows are set even where it reads
+ * the same, since the file may hold something that did not fit.
+ */
+bool rc_rows_update(rc_save_state *state, const rc_slot *slot, const void *old, void *fresh,
+                    bool named);
+
+#endif

@@ -1,0 +1,48 @@
+/* Gathers committed changes, and writes them on a thread of its own or on demand. */
+#ifndef RC_SAVE_WRITER_H
+#define RC_SAVE_WRITER_H
+
+#include "base/platform.h"
+#include "save/file.h"
+
+typedef struct rc_save_writer {
+    rc_save_file *file;
+    uint64_t delay; /**< In nanoseconds. */
+    pthread_t thread;
+
+    pthread_mutex_t disk; /**< Guards the file and `backlog`. It is taken before `lock`. */
+    rc_buffer backlog;    /**< Changes that are older than `incoming`, and not yet stored. */
+    size_t backlog_limit; /**< At this size it is compacted. */
+
+    pthread_mutex_t lock; /**< Guards the rest. Nobody holds it while waiting for the disk. */
+    pthread_cond_t wake;
+    rc_buffer incoming;
+    size_t incoming_limit;  /**< At this size the thread has fallen behind. */
+    bool crowded;           /**< The thread has been asked to take `incoming`. */
+    uint64_t due;           /**< When to write, or 0 if nothing is pending. */
+    rowcast_report failure; /**< Of the latest write. */
+    bool suspended;
+    bool stopping;
+} rc_save_writer;
+
+/** Starts the thread. If that fails, there is nothing to stop. */
+bool rc_save_writer_start(rc_save_writer *writer, rc_save_file *file, unsigned delay_ms,
+                          rowcast_report *report);
+
+/** Ends the thread, and drops whatever is pending. */
+void rc_save_writer_stop(rc_save_writer *writer);
+
+/** Takes a copy of a log, which reaches the file whole or not at all. False without memory. */
+bool rc_save_writer_submit(rc_save_writer *writer, const rc_buffer *log);
+
+/** Writes all that is pending, on this thread. With `rows`, then reads the file into that. */
+bool rc_save_writer_flush(rc_save_writer *writer, rc_buffer *rows, rowcast_report *report);
+
+/** Adds the failure of the latest write, if any, to `report`. */
+void rc_save_writer_status(rc_save_writer *writer, rowcast_report *report);
+
+/** Stops the timer, flushes, and settles the file. */
+void rc_save_writer_suspend(rc_save_writer *writer, rowcast_report *report);
+void rc_save_writer_resume(rc_save_writer *writer);
+
+#endif
