@@ -1,6 +1,7 @@
 /* rowcast dump: a table's records, in any format. */
 #include "cli/command.h"
 #include "cli/convert.h"
+#include "cli/dump_save.h"
 #include "cli/system.h"
 #include "read/read.h"
 #include "write/json.h"
@@ -42,20 +43,37 @@ static rc_exit stream_json(rc_call *call, const rowcast_table *rows)
     return rc_result_close(call, &result, outcome);
 }
 
+/** Writes `bytes` if `outcome` is good, and frees them. */
+static rc_exit deliver(rc_call *call, rc_exit outcome, rc_buffer *bytes)
+{
+    rc_result result;
+    if (!outcome)
+        outcome = rc_result_open(call, rc_call_option(call, "output"), &result);
+    if (!outcome) {
+        (void)fwrite(rc_buffer_text(bytes), 1, bytes->size, result.stream);
+        outcome = rc_result_close(call, &result, RC_EXIT_OK);
+    }
+    rc_buffer_free(bytes);
+    return outcome;
+}
+
 /** Nothing is written until the last value is known to fit. */
 static rc_exit convert(rc_call *call, const rowcast_table *rows, rowcast_format format)
 {
     rc_buffer bytes = {0};
-    rc_result result;
-    rc_exit outcome = RC_EXIT_FAULT;
-    if (rc_convert(call->schema, call->request.only, rows, format, &bytes, &call->faults))
-        outcome = rc_result_open(call, rc_call_option(call, "output"), &result);
-    if (!outcome) {
-        (void)fwrite(rc_buffer_text(&bytes), 1, bytes.size, result.stream);
-        outcome = rc_result_close(call, &result, RC_EXIT_OK);
-    }
-    rc_buffer_free(&bytes);
-    return outcome;
+    bool fits = rc_convert(call->schema, call->request.only, rows, format, &bytes, &call->faults);
+    return deliver(call, fits ? RC_EXIT_OK : RC_EXIT_FAULT, &bytes);
+}
+
+static rc_exit dump_save(rc_call *call, const rowcast_type *save, rowcast_format format)
+{
+    const char *file = rc_call_option(call, "from");
+    if (!file)
+        return rc_call_wrong(call, "%s is a save: name its file with --from", save->name);
+    if (format != ROWCAST_FORMAT_JSON)
+        return rc_call_wrong(call, "%s is a save, which dump writes only as JSON", save->name);
+    rc_buffer text = {0};
+    return deliver(call, rc_dump_save(call, save, file, &text), &text);
 }
 
 static rc_exit run(rc_call *call)
@@ -67,6 +85,12 @@ static rc_exit run(rc_call *call)
     if (format == ROWCAST_FORMAT_XLSX && !rc_call_option(call, "output") &&
         rc_system_is_terminal(stdout))
         return rc_call_wrong(call, "a workbook is not for a terminal: add -o FILE");
+    outcome = rc_call_load_schema(call);
+    if (outcome)
+        return outcome;
+    const rowcast_type *save = rc_call_save(call, call->operands[1]);
+    if (save)
+        return dump_save(call, save, format);
     call->request.from = rc_call_option(call, "from");
     outcome = rc_call_table(call, call->operands[1], &call->request.only);
     if (!outcome)
@@ -98,7 +122,9 @@ const rc_command rc_command_dump = {
     .operands = "SCHEMA TABLE",
     .details = "Only TABLE and the tables that it refers to are loaded. TSV, CSV, XML and xlsx are "
                "laid out as the table's first source asks, and read back as the same records. A "
-               "value that the format cannot hold is an error, and then nothing is written.",
+               "value that the format cannot hold is an error, and then nothing is written.\n"
+               "TABLE may also name a save, whose file is given by --from. It is printed as JSON, "
+               "and the file does not change.",
     .options = options,
     .loads = true,
     .run = run,
