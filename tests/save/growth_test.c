@@ -1,0 +1,103 @@
+/* Memory, the file and the bytes that are written follow what differs, and not how often it does.
+ */
+#include <sys/stat.h>
+
+#include "disk.h"
+#include "saves.h"
+
+/* Under a sanitizer, fewer changes are enough to go far past each limit below. */
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define CHANGES 150000
+#else
+#define CHANGES 1000000
+#endif
+
+#define KIB ((size_t)1 << 10)
+#define MIB ((size_t)1 << 20)
+
+static size_t size_of(const char *path)
+{
+    struct stat about;
+    return stat(path, &about) == 0 ? (size_t)about.st_size : 0;
+}
+
+static rowcast_status churn(rowcast_save *save, int count)
+{
+    const t_player *player = t_player_view(save);
+    rowcast_status status = ROWCAST_OK;
+    for (int i = 0; !status && i < count; i++) {
+        char text[128];
+        (void)snprintf(text, sizeof text, "%0100d", i);
+        if (i % 2)
+            status = t_player_set_name(save, text);
+        else if (player->notes.count < 8)
+            status = t_player_append_notes(save, text);
+        else
+            status = t_player_remove_notes(save, (size_t)i / 4 % 8);
+    }
+    return status;
+}
+
+typedef enum weather { WRITING, SUSPENDED, FULL, STUCK } weather;
+
+static void stays_flat(weather trouble)
+{
+    test_allocator allocator;
+    test_allocator_init(&allocator, 0);
+    rowcast_save_options options = disk_options(5);
+    options.allocator = &allocator.hooks;
+    const char *path = save_path();
+    rowcast_save *save = save_open(path, NULL, &options);
+    if (trouble == SUSPENDED)
+        OK(rowcast_save_suspend(save, NULL));
+    disk.full = trouble == FULL;
+    disk.stuck = trouble == STUCK;
+    OK(churn(save, CHANGES));
+    disk.full = disk.stuck = false;
+    OK(rowcast_save_flush(save, NULL));
+    ck_assert_uint_lt(size_of(test_format("%s-wal", path)), 600 * KIB);
+    OK(rowcast_save_close(save, NULL));
+    ck_assert_uint_lt(allocator.peak_bytes, 14 * MIB);
+    ck_assert_uint_lt(size_of(path), 40 * KIB);
+}
+
+START_TEST(a_million_changes_leave_memory_and_the_file_flat)
+{
+    stays_flat(WRITING);
+}
+END_TEST
+
+START_TEST(so_they_do_while_nothing_can_be_written)
+{
+    stays_flat(SUSPENDED);
+    stays_flat(FULL);
+    stays_flat(STUCK);
+}
+END_TEST
+
+START_TEST(a_change_in_a_large_save_writes_a_few_pages)
+{
+    rowcast_save_options options = disk_options(NEVER);
+    rowcast_save *save = save_open(save_path(), NULL, &options);
+    rowcast_status status = ROWCAST_OK;
+    for (int i = 0; !status && i < 5000; i++)
+        status = t_player_set_islands_coins(save, i, i) | t_player_append_notes(save, "a note");
+    OK(status);
+    OK(rowcast_save_suspend(save, NULL));
+    t_player copy = *t_player_view(save);
+    copy.gold++;
+    disk.bytes = 0;
+    OK(rowcast_save_set(save, t_schema.saves[0], NULL, 0, &copy));
+    OK(t_player_remove_notes(save, 0));
+    OK(rowcast_save_flush(save, NULL));
+    ck_assert_uint_lt(disk.bytes, 20 * KIB);
+    OK(rowcast_save_close(save, NULL));
+}
+END_TEST
+
+Suite *test_suite(void)
+{
+    return TEST_SUITE("growth", a_million_changes_leave_memory_and_the_file_flat,
+                      so_they_do_while_nothing_can_be_written,
+                      a_change_in_a_large_save_writes_a_few_pages);
+}
