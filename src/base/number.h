@@ -5,7 +5,7 @@
 #include "base/text.h"
 
 /**
- * Reads an optional `-` and 1 to 18 digits at `at`, with no leading zero (but for "0" itself).
+ * Reads an optional `-` and digits up to INT64_MAX at `at`, with no leading zero (but for "0").
  * Returns where they end, or NULL if something else stands there. Reads nothing from `end` on.
  * Both scanners are quickest when `end` lies 8 bytes or more past the number.
  */

@@ -69,7 +69,7 @@ RC_ALWAYS_INLINE const char *rc_scan_integer(const char *at, const char *end, in
     const char *first = at + negative;
     uint64_t digits = 0;
     at = rc_scan_digits(first, end, &digits);
-    if (RC_UNLIKELY(!rc_digits_are_plain(first, (size_t)(at - first), 18)))
+    if (RC_UNLIKELY(!rc_digits_are_plain(first, (size_t)(at - first), 19) || digits > INT64_MAX))
         return NULL;
     *value = negative ? -(int64_t)digits : (int64_t)digits;
     return at;

@@ -141,6 +141,69 @@ START_TEST(converted_text_is_split_too)
 }
 END_TEST
 
+typedef struct cost {
+    uint64_t bytes_read;
+    size_t peak_bytes;
+    const char *outcome;
+} cost;
+
+/** Loads a file for `Tame` with the parts that the library itself chooses. */
+static cost cost_of(const rc_buffer *text, unsigned threads)
+{
+    rowcast_buffer file = {"tame.json", text->data, text->size};
+    rc_progress progress = {0};
+    test_files files;
+    test_allocator allocator;
+    test_files_init(&files, &file, 1, 0);
+    test_allocator_init(&allocator, 0);
+    char *found = test_outcome(&(rc_request){
+        .schema = &split_schema,
+        .path = ".",
+        .options = {.threads = threads, .files = &files.hooks, .allocator = &allocator.hooks},
+        .only = &split_schema.tables[SPLIT_TABLE_TAME],
+        .progress = &progress});
+    return (cost){progress.done, allocator.peak_bytes, test_keep(found)};
+}
+
+/** Some 4 MiB of records, in arrays of `run` each. */
+static void write_large_file(rc_buffer *into, const char *name, int run)
+{
+    rc_buffer_printf(into, "{\"a\": {\"%s\": [", name);
+    for (int id = 1; id <= 8000; id++) {
+        rc_buffer_printf(into, "{\"id\": %d, \"name\": \"%0500d\", \"friend\": %d},\n", id, id,
+                         id % 1000 ? 1 : 0);
+        if (id % run == 0)
+            rc_buffer_printf(into, "]}, \"b\": {\"%s\": [", name);
+    }
+    rc_buffer_puts(into, "]}}");
+}
+
+START_TEST(a_large_file_is_split_with_little_read_twice)
+{
+    /* Where each array is short, nearly all that is guessed lies past its end. */
+    for (int run = 80; run <= 8000; run *= 100) {
+        rc_buffer text = {0};
+        write_large_file(&text, "pets", run);
+        cost alone = cost_of(&text, 1);
+        cost split = cost_of(&text, 4);
+        ck_assert(strstr(alone.outcome, "0 errors, 8 warnings"));
+        ck_assert(strcmp(split.outcome, alone.outcome) == 0);
+        ck_assert_uint_gt(split.bytes_read, alone.bytes_read);
+        ck_assert_uint_lt(split.bytes_read, alone.bytes_read * 3 / 2);
+        rc_buffer_free(&text);
+    }
+}
+END_TEST
+
+START_TEST(what_lies_off_the_path_is_not_kept)
+{
+    rc_buffer text = {0};
+    write_large_file(&text, "toys", 8000);
+    ck_assert_uint_lt(cost_of(&text, 1).peak_bytes, text.size / 10);
+    rc_buffer_free(&text);
+}
+END_TEST
+
 static const char *guess_in(const char *text)
 {
     char *padded = test_keep(calloc(1, strlen(text) + RC_PADDING));
@@ -162,5 +225,6 @@ Suite *test_suite(void)
     return TEST_SUITE("json_split", a_split_at_any_offset_gives_the_same_records_and_warnings,
                       damage_anywhere_gives_the_same_errors,
                       the_first_hundred_faults_and_their_total_are_the_same,
-                      converted_text_is_split_too, a_guess_passes_over_strings_and_nested_values);
+                      converted_text_is_split_too, a_large_file_is_split_with_little_read_twice,
+ what_lies_off_the_path_is_not_kept, a_guess_passes_over_strings_and_nested_values);
 }

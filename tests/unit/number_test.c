@@ -226,7 +226,7 @@ START_TEST(integers_are_written_and_read_as_printf_has_them)
         int64_t back = value;
         const char *end = rc_scan_integer(ours, ours + length + i % 9, &back);
         if (strcmp(ours, theirs) != 0 || back != value ||
-            end != (length - (value < 0) <= 18 ? ours + length : NULL))
+            end != (value != INT64_MIN ? ours + length : NULL))
             ck_abort_msg("%s is written %s and read as %lld", theirs, ours, (long long)back);
     }
 }
