@@ -311,7 +311,8 @@ static unsigned threads_for(const rc_reading *reading, uint64_t size)
     /* A trace is told of values in order, and once. */
     if (reading->trace || (size < RC_LARGE_FILE && !reading->part_size))
         return 1;
-    return (unsigned)RC_MIN(RC_MIN(most, RC_MAX_THREADS), RC_MAX(reading->threads, 1));
+    unsigned threads = rc_thread_count(reading->threads);
+    return (unsigned)RC_MIN(most, threads);
 }
 
 void rc_split(const rc_splitter *splitter, void *lead, rc_binder *binder, rc_input *input,

@@ -18,7 +18,7 @@ typedef struct rc_reading {
     rc_heap *heap;
     rc_files *files;
     const char *variant;   /**< Or NULL. */
-    unsigned threads;      /**< How many one source may be split among. 0 is as 1. */
+    unsigned threads;      /**< How many one source may be split among. 0: one a core. */
     size_t part_size;      /**< Tests force splits with it: about how long a part is. Else 0. */
     rc_progress *progress; /**< Or NULL. */
     rc_trace_fn *trace;    /**< Or NULL. Reading is slower with it. */

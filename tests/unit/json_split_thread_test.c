@@ -186,7 +186,7 @@ START_TEST(a_large_file_is_split_with_little_read_twice)
         write_large_file(&text, "pets", run);
         cost alone = cost_of(&text, 1);
         cost split = cost_of(&text, 4);
-        ck_assert(strstr(alone.outcome, "0 errors, 8 warnings"));
+        ck_assert(strstr(alone.outcome, "[8000].friend"));
         ck_assert(strcmp(split.outcome, alone.outcome) == 0);
         ck_assert_uint_gt(split.bytes_read, alone.bytes_read);
         ck_assert_uint_lt(split.bytes_read, alone.bytes_read * 3 / 2);

@@ -205,7 +205,8 @@ START_TEST(the_scanners_take_only_plain_numbers)
         ck_assert_msg(scanned(cases[i].text, true) == cases[i].real, "%s", cases[i].text);
     }
     ck_assert_int_eq(scanned("-999999999999999999", false), 19);
-    ck_assert_int_eq(scanned("1000000000000000000", false), -1);
+    ck_assert_int_eq(scanned("9223372036854775807", false), 19);
+    ck_assert_int_eq(scanned("9223372036854775808", false), -1);
     ck_assert_int_eq(scanned("0.00012345678901234567", true), 22);
 }
 END_TEST
