@@ -6,6 +6,7 @@
 typedef struct replay {
     rc_draft *draft;
     size_t row;
+    rc_history *history;
     const rc_touch *touch; /**< The one that is being applied. */
 } replay;
 
@@ -140,7 +141,7 @@ static void edit_lists(const replay *self, const rc_frame *into, const rc_frame 
                            &self->draft->report, ROWCAST_WARNING, ROWCAST_CODE_PATCH,
                            "is absent, so nothing can be removed from it");
         if (!into->parent)
-            rc_bit_clear(rc_draft_history(self->draft, self->row)->inherited, slot->index);
+            rc_bit_clear(self->history->inherited, slot->index);
     }
 }
 
@@ -203,7 +204,7 @@ static void inherit(rc_draft *draft, rc_history *history, const rc_frame *record
 static void apply_patch(const replay *self, const rc_frame *record, const rc_frame *base)
 {
     rc_draft *draft = self->draft;
-    rc_history *history = rc_draft_history(draft, self->row);
+    rc_history *history = self->history;
     const rc_control *control = rc_control_of(self->touch->edit);
     rc_frame patch = rc_touch_frame(draft, self->touch);
     for (size_t i = 0; control && i < control->clear.count; i++) {
@@ -220,16 +221,16 @@ static void apply_patch(const replay *self, const rc_frame *record, const rc_fra
         rc_note_at(draft->plan, &self->touch->segment->notes, self->touch->row)->flags & RC_FLAWED;
 }
 
-void rc_replay(rc_draft *draft, size_t row, const rc_frame *base)
+void rc_replay(rc_draft *draft, size_t row, rc_history *history, const rc_frame *base)
 {
-    rc_history *history = rc_draft_history(draft, row);
     rc_frame record = rc_draft_frame(draft, row);
     /* A key that has its default is still the record's own. */
     for (size_t i = 0; i < draft->plan->info->key.field_count; i++)
         rc_bit_set(record.given, rc_key_slot(draft->plan, i)->index);
     if (base)
         inherit(draft, history, &record, base);
-    for (replay self = {draft, row, &history->first}; self.touch; self.touch = self.touch->newer) {
+    for (replay self = {draft, row, history, &history->first}; self.touch;
+         self.touch = self.touch->newer) {
         rc_frame edits;
         if (self.touch != &history->first)
             apply_patch(&self, &record, base);

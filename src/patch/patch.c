@@ -228,7 +228,7 @@ static void resolve(patcher *self, size_t row)
             history->base = rc_draft_history(draft, base);
             rc_draft_note(draft, row)->flags |= rc_draft_note(draft, base)->flags & RC_FLAWED;
         }
-        rc_replay(draft, row, history->base ? &frame : NULL);
+        rc_replay(draft, row, history, history->base ? &frame : NULL);
         history->state = RC_RESOLVED;
     }
 }

@@ -1,0 +1,45 @@
+"""`dump`, `diff` and `report` against the load that they start with, from start to exit."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from bench.data.tables import LARGE, SHAPES, SMALL, table_file
+from bench.results import Row
+from bench.runner import BUILD, Bench, Case, Command, output_of
+
+FORMATS = ("json", "tsv", "csv", "xml")
+
+
+def commands(shape: str, count: int, bench: Bench) -> Iterator[Row]:
+    """Results go to /dev/null, so that no disk is timed."""
+    file = table_file(bench, shape, count, "json-compact")
+    schema = BUILD / f"{shape}.compiled.json"
+    output_of([bench.command(), "gen", BUILD / f"bench/shapes/{shape}.schema", "--compiled", schema])
+
+    def call(name: str, *arguments: str) -> Command:
+        return [bench.command(), name, schema, *arguments, "--data", file.parent]
+
+    jobs = {
+        "load": call("check"),
+        "diff": call("diff", str(file.parent), str(file.parent)),
+        "report": call("report", "-o", "/dev/null"),
+        "cJSON": [bench.program("peer_cjson_print"), file],
+    }
+    for form in FORMATS:
+        jobs[form] = call("dump", SHAPES[shape].table, "--as", form, "-o", "/dev/null")
+    race = bench.race(jobs, effort=1 if count == LARGE else 3)
+    load = race["load"]["process_ms"]
+    for form in FORMATS:
+        yield Row(f"dump as {form}", race[form]["process_ms"], "the load", load, at_most=2)
+    if count == LARGE:
+        writing = race["json"]["process_ms"] - load
+        yield Row("dump as json, less the load", writing, "cJSON's printing", race["cJSON"]["ms"], 5)
+    yield Row("diff", race["diff"]["process_ms"], "two loads", 2 * load, at_most=1.3)
+    yield Row("report", race["report"]["process_ms"], "the load", load, at_most=5)
+
+
+CASES: dict[str, Case] = {
+    f"{shape}-{count}": partial(commands, shape, count)
+    for shape in SHAPES
+    for count in (SMALL, LARGE)
+}
