@@ -162,8 +162,8 @@ rowcast_status rowcast_save_listen(rowcast_save *save, const char *path,
     if (!save || !path || !listener)
         return wrong_call(save, "the path or the listener is NULL");
     bool added =
-        rc_listeners_can_hear(&save->state, save->root, rc_text_of(path)) &&
-        rc_save_got(&save->state, rc_listeners_add(&save->listeners, path, listener, user));
+        rc_save_listeners_can_hear(&save->state, save->root, rc_text_of(path)) &&
+        rc_save_got(&save->state, rc_save_listeners_add(&save->listeners, path, listener, user));
     rc_arena_reset(&save->state.scratch);
     return added ? ROWCAST_OK : refused(save);
 }
@@ -173,7 +173,7 @@ rowcast_status rowcast_save_unlisten(rowcast_save *save, const char *path,
 {
     if (!save || !path || !listener)
         return wrong_call(save, "the path or the listener is NULL");
-    if (rc_listeners_remove(&save->listeners, path, listener, user))
+    if (rc_save_listeners_remove(&save->listeners, path, listener, user))
         return ROWCAST_OK;
     rc_save_refuse(&save->state, NULL, ROWCAST_CODE_NAME, "there is no such listener");
     return refused(save);

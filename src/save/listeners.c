@@ -9,12 +9,12 @@ typedef struct listener {
     void *user;
 } listener;
 
-static size_t count_of(const rc_listeners *listeners)
+static size_t count_of(const rc_save_listeners *listeners)
 {
     return listeners->all.size / sizeof(listener);
 }
 
-static listener *listener_at(const rc_listeners *listeners, size_t position)
+static listener *listener_at(const rc_save_listeners *listeners, size_t position)
 {
     return (listener *)(void *)listeners->all.data + position;
 }
@@ -42,7 +42,7 @@ static const rc_slot *follow(rc_save_state *state, const rc_slot *slot, rc_text 
     return NULL;
 }
 
-bool rc_listeners_can_hear(rc_save_state *state, const rc_slot *root, rc_text path)
+bool rc_save_listeners_can_hear(rc_save_state *state, const rc_slot *root, rc_text path)
 {
     const rc_slot *slot = path.length && path.data[path.length - 1] == '/' ? NULL : root;
     state->why.status = ROWCAST_OK;
@@ -53,8 +53,8 @@ bool rc_listeners_can_hear(rc_save_state *state, const rc_slot *root, rc_text pa
                                    root->type->name, rc_quote(path).text));
 }
 
-bool rc_listeners_add(rc_listeners *listeners, const char *path, rowcast_save_listener *call,
-                      void *user)
+bool rc_save_listeners_add(rc_save_listeners *listeners, const char *path,
+                           rowcast_save_listener *call, void *user)
 {
     size_t size = strlen(path) + 1;
     listener added = {rc_allocate(listeners->all.heap, size), call, user};
@@ -66,7 +66,7 @@ bool rc_listeners_add(rc_listeners *listeners, const char *path, rowcast_save_li
     return false;
 }
 
-static void sweep(rc_listeners *listeners)
+static void sweep(rc_save_listeners *listeners)
 {
     size_t kept = 0;
     for (size_t i = 0; i < count_of(listeners); i++) {
@@ -79,8 +79,8 @@ static void sweep(rc_listeners *listeners)
     listeners->all.size = kept * sizeof(listener);
 }
 
-bool rc_listeners_remove(rc_listeners *listeners, const char *path, rowcast_save_listener *call,
-                         void *user)
+bool rc_save_listeners_remove(rc_save_listeners *listeners, const char *path,
+                              rowcast_save_listener *call, void *user)
 {
     for (size_t i = 0; i < count_of(listeners); i++) {
         listener *each = listener_at(listeners, i);
@@ -104,8 +104,8 @@ static bool are_related(const char *heard, const char *changed)
            (!changed[same] && heard[same] == '/');
 }
 
-void rc_listeners_tell(rc_listeners *listeners, rowcast_save *save, rc_buffer *events,
-                       const rc_buffer *groups)
+void rc_save_listeners_tell(rc_save_listeners *listeners, rowcast_save *save, rc_buffer *events,
+                            const rc_buffer *groups)
 {
     if (listeners->telling)
         return;
@@ -132,7 +132,7 @@ void rc_listeners_tell(rc_listeners *listeners, rowcast_save *save, rc_buffer *e
     sweep(listeners);
 }
 
-void rc_listeners_free(rc_listeners *listeners)
+void rc_save_listeners_free(rc_save_listeners *listeners)
 {
     for (size_t i = 0; i < count_of(listeners); i++)
         rc_release(listeners->all.heap, listener_at(listeners, i)->path);

@@ -108,7 +108,7 @@ static void destroy(rowcast_save *save, bool was_open)
     rc_save_file_close(save->file, was_open);
     rowcast_close((rowcast_db *)save->state.db);
     rc_save_state_free(&save->state);
-    rc_listeners_free(&save->listeners);
+    rc_save_listeners_free(&save->listeners);
     rc_buffer_free(&save->groups);
     rc_plan_free(save->plan);
     rc_release(heap, save->view);

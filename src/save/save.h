@@ -12,7 +12,7 @@ struct rowcast_save {
     void *view;
     rc_save_state state;
     rc_buffer groups; /**< Where each begin that has not ended stood. */
-    rc_listeners listeners;
+    rc_save_listeners listeners;
     bool is_new;
     bool read_only;
 
@@ -37,7 +37,7 @@ void rc_save_abandon(rowcast_save *save);
 static inline void rc_save_tell(rowcast_save *save)
 {
     if (save->state.events.size)
-        rc_listeners_tell(&save->listeners, save, &save->state.events, &save->groups);
+        rc_save_listeners_tell(&save->listeners, save, &save->state.events, &save->groups);
 }
 
 #endif
