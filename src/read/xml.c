@@ -99,7 +99,7 @@ static void begin_run(reader *self)
 {
     const rc_reading *reading = self->binder.job->reading;
     self->is_in_run = true;
-    if (reading->threads > 1 && rc_xml_walk_can_resume(&self->walk))
+    if (reading->threads != 1 && rc_xml_walk_can_resume(&self->walk))
         self->until = rc_xml_walk_offset(&self->walk) + (reading->part_size ? 0 : LONG_RUN);
 }
 
