@@ -179,7 +179,7 @@ static void start_reading(rc_columns *columns, rc_column *column, uint32_t line)
     column->plain = slot;
     rc_packing packing;
     if (slot && binder->quick && rc_packing_plan(&packing, slot, binder->sparse))
-        column->packing = RC_NEW(&binder->arena, rc_packing, 1);
+        column->packing = rc_arena_take(&binder->arena, sizeof packing, _Alignof(rc_packing));
     if (column->packing)
         *column->packing = packing;
     column->minds_empty = !slot || slot->field->none || slot->value ||
