@@ -76,7 +76,8 @@ static void check_for_false_end(rc_sax *sax)
 {
     const xmlParserInput *input = sax->parser ? sax->parser->input : NULL;
     if (input && input->cur < input->end && *input->cur == '\0')
-        rc_sax_fail(sax, ROWCAST_CODE_ENCODING, "the text holds a NUL; if the file is UTF-16, save it with a byte-order mark");
+        rc_sax_fail(sax, ROWCAST_CODE_ENCODING,
+                    "the text holds a NUL; if the file is UTF-16, save it with a byte-order mark");
     else if (sax->undecodable)
         rc_sax_fail(sax, ROWCAST_CODE_ENCODING, "the text is not in the encoding that it declares");
 }
@@ -98,7 +99,8 @@ static const char *explain(const rc_sax *sax, parse_error error)
     const xmlParserInput *input = sax->parser ? sax->parser->input : NULL;
     if (error->code == XML_ERR_DOCUMENT_EMPTY)
         return "there is no root element where one should start";
-    if (sax->is_drained && input && input->cur >= input->end && error->code != XML_ERR_TAG_NAME_MISMATCH)
+    if (sax->is_drained && input && input->cur >= input->end &&
+        error->code != XML_ERR_TAG_NAME_MISMATCH)
         return "the text ends before all its tags are closed";
     if (error->code == XML_ERR_ENTITYREF_SEMICOL_MISSING ||
         (error->code == XML_ERR_NAME_REQUIRED && strstr(error->message, "EntityRef")))
@@ -120,7 +122,8 @@ static void on_error(void *context, parse_error error)
         return;
     }
     if (error->domain == XML_FROM_I18N || error->code == XML_IO_ENCODER ||
-        (error->domain == XML_FROM_IO && error->code == XML_ERR_INVALID_ENCODING && rc_sax_is_converting(sax))) {
+        (error->domain == XML_FROM_IO && error->code == XML_ERR_INVALID_ENCODING &&
+         rc_sax_is_converting(sax))) {
         /* The decoder runs ahead. The parser will stop at these bytes, and knows their line. */
         sax->undecodable = true;
         return;

@@ -29,7 +29,7 @@ typedef struct rc_sax {
 
     xmlParserCtxtPtr parser;
     bool stopped;
-    bool is_drained; /**< `read` has no more. */
+    bool is_drained;  /**< `read` has no more. */
     bool undecodable; /**< libxml2 has read ahead to bytes that are not in the declared encoding. */
     bool has_attribute_list; /**< The DOCTYPE has one, which can change how values are spaced. */
     size_t since_tag;        /**< Bytes read since the last start tag. */

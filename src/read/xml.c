@@ -194,7 +194,7 @@ static void take_record(rc_xml_walk *walk, rc_node *element)
 {
     reader *self = (reader *)walk;
     if (self->record_depth && !self->is_singleton && !element->cell.length &&
- !rc_node_has_parts(element))
+        !rc_node_has_parts(element))
         return;
     if (is_key_of_root(self, element)) {
         refuse_root(self, element);

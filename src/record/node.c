@@ -300,7 +300,8 @@ static void put_list(rc_binder *binder, rc_frame *frame, const rc_slot *slot, gr
     bool takes_text_whole = element->kind == ROWCAST_STRUCT && rc_slot_fields(element)->value &&
                             nodes.first->kind == RC_NODE_ELEMENT && !slot->field->separators;
     if (nodes.first->kind == RC_NODE_ATTRIBUTE ||
-        (is_alone && !rc_node_has_parts(nodes.first) && !(takes_text_whole && nodes.first->cell.length))) {
+        (is_alone && !rc_node_has_parts(nodes.first) &&
+         !(takes_text_whole && nodes.first->cell.length))) {
         put_lone_text(binder, frame, slot, nodes.first);
         return;
     }
@@ -330,7 +331,8 @@ static void put_map(rc_binder *binder, rc_frame *frame, const rc_slot *slot, rc_
     if (RC_UNLIKELY(node->has_variants))
         rc_node_pick_variant(binder, node);
     rc_sequence map;
-    if ((repeats && !rc_node_gather(binder, node, bond_of_name)) || !rc_sequence_open(binder, &map, frame, slot))
+    if ((repeats && !rc_node_gather(binder, node, bond_of_name)) ||
+        !rc_sequence_open(binder, &map, frame, slot))
         return;
     warn_of_text(binder, slot, node);
     for (rc_node *child = node->first; child; child = child->next) {

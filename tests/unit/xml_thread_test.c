@@ -135,8 +135,9 @@ START_TEST(records_one_level_down_draw_the_path_that_finds_them)
 
 START_TEST(utf8_that_is_declared_to_be_utf16_is_read)
 {
-    ASSERT_CONTAINS(outcome_of("<?xml version='1.0' encoding='utf-16'?><a><b id='1' name='é'/></a>"),
-                    "\"name\":\"é\"");
+    ASSERT_CONTAINS(
+        outcome_of("<?xml version='1.0' encoding='utf-16'?><a><b id='1' name='é'/></a>"),
+        "\"name\":\"é\"");
 }
 
 START_TEST(a_byte_outside_the_encoding_has_its_own_line)
@@ -191,7 +192,8 @@ START_TEST(many_numbered_names_fill_their_lists_in_order)
     rc_buffer text = {0};
     rc_buffer_puts(&text, "<a><b id='1'>");
     for (int i = 0; i < 80; i++)
-        rc_buffer_printf(&text, "<item%d.item id='%d'/><item%d.id>%d</item%d.id>", i % 2, i, i + 2, i, i + 2);
+        rc_buffer_printf(&text, "<item%d.item id='%d'/><item%d.id>%d</item%d.id>", i % 2, i, i + 2,
+                         i, i + 2);
     rc_buffer_puts(&text, "<item0.id>7</item0.id><item1.id>8</item1.id></b></a>");
     ASSERT_CONTAINS(outcome_of(rc_buffer_text(&text)),
                     "\"item\":[{\"id\":7,\"item\":[{\"id\":0,\"item\":[]},{\"id\":2,");
@@ -277,8 +279,8 @@ static void assert_same_when_split(const char *document, bool nested, size_t fir
         load split = {nested, 2 + size % 3, size, .shows_places = true};
         const char *found = outcome(&split, document);
         ck_assert_msg(strcmp(found, expected) == 0,
-                      "parts of %zu in\n%.1500s\ngive\n%.1000s\nand not\n%.1000s", size, document, found,
-                      expected);
+                      "parts of %zu in\n%.1500s\ngive\n%.1000s\nand not\n%.1000s", size, document,
+                      found, expected);
     }
 }
 
@@ -293,7 +295,8 @@ START_TEST(random_documents_give_the_same_records_and_faults_when_split)
 {
     test_random random = {7};
     for (size_t round = 0; round < 120; round++)
-        assert_same_when_split(random_document(&random, round % 2, 12), round % 2, 1 + round % 23, 67);
+        assert_same_when_split(random_document(&random, round % 2, 12), round % 2, 1 + round % 23,
+                               67);
 }
 
 START_TEST(places_do_not_depend_on_where_the_parser_refills)
@@ -358,9 +361,15 @@ Suite *test_suite(void)
         text_is_joined_across_references_comments_and_blocks,
         schema_instance_attributes_are_known_by_their_namespace,
         a_record_that_lost_its_bracket_is_not_lost_in_silence,
-        a_root_that_holds_the_key_is_asked_for_a_path, records_one_level_down_draw_the_path_that_finds_them, utf8_that_is_declared_to_be_utf16_is_read, a_byte_outside_the_encoding_has_its_own_line, common_slips_are_named_in_plain_words, nesting_stops_at_64_levels_even_off_the_path,
+        a_root_that_holds_the_key_is_asked_for_a_path,
+        records_one_level_down_draw_the_path_that_finds_them,
+        utf8_that_is_declared_to_be_utf16_is_read, a_byte_outside_the_encoding_has_its_own_line,
+        common_slips_are_named_in_plain_words, nesting_stops_at_64_levels_even_off_the_path,
         text_may_be_as_long_as_the_limit, a_split_at_every_offset_changes_nothing,
         random_documents_give_the_same_records_and_faults_when_split,
-        many_numbered_names_fill_their_lists_in_order, a_flood_of_attributes_is_read_or_refused_but_never_hangs, places_do_not_depend_on_where_the_parser_refills, a_plain_document_is_read_in_parts, what_the_prolog_declares_holds_in_every_part,
+        many_numbered_names_fill_their_lists_in_order,
+        a_flood_of_attributes_is_read_or_refused_but_never_hangs,
+        places_do_not_depend_on_where_the_parser_refills, a_plain_document_is_read_in_parts,
+        what_the_prolog_declares_holds_in_every_part,
         a_failed_allocation_or_read_never_gives_other_records);
 }
