@@ -33,26 +33,37 @@ static bool match_boxes(const rc_frame *into, const rc_frame *from, const rc_slo
                                ((const rowcast_union *)rc_slot_value(from, slot))->kind);
 }
 
-/** Copies what `from` gives. Where both give a value, `from` wins only if it `overrides`. */
+static void merge(rc_draft *draft, const rc_frame *into, const rc_frame *from, bool overrides);
+
+static void merge_slot(rc_draft *draft, const rc_frame *into, const rc_frame *from,
+                       const rc_slot *slot, bool overrides)
+{
+    bool has_own = rc_is_given(into, slot);
+    rc_frame boxes[2];
+    if (!rc_is_given(from, slot)) {
+        if (slot->kind == ROWCAST_STRING &&
+            rc_pointer_load(rc_slot_value(from, slot)) == rc_empty_text)
+            rc_pointer_store(rc_slot_value(into, slot), rc_empty_text);
+    } else if (has_own && slot->kind >= ROWCAST_STRUCT && match_boxes(into, from, slot, boxes)) {
+        merge(draft, &boxes[0], &boxes[1], overrides);
+    } else if (!slot->children && (overrides || !has_own)) {
+        copy_slot(draft, into, from, slot);
+    }
+}
+
+/**
+ * Copies what `from` gives. Where both give a value, `from` wins only if it `overrides`. Its empty
+ * text serves for a string that would be missing.
+ */
 static void merge(rc_draft *draft, const rc_frame *into, const rc_frame *from, bool overrides)
 {
     const rc_shape *shape = into->shape;
-    for (const rc_slot *slot = shape->slots + 1; slot < shape->slots + shape->count; slot++) {
-        bool has_own = rc_is_given(into, slot);
-        rc_frame boxes[2];
-        if (slot->children)
-            continue;
-        if (!rc_is_given(from, slot)) {
-            if (!has_own && slot->kind == ROWCAST_STRING &&
-                rc_pointer_load(rc_slot_value(from, slot)) == rc_empty_text)
-                rc_pointer_store(rc_slot_value(into, slot), rc_empty_text);
-        } else if (has_own && slot->kind >= ROWCAST_STRUCT &&
-                   match_boxes(into, from, slot, boxes)) {
-            merge(draft, &boxes[0], &boxes[1], overrides);
-        } else if (overrides || !has_own) {
-            copy_slot(draft, into, from, slot);
-        }
-    }
+    for (size_t word = 0; word < shape->words; word++)
+        for (uint32_t bits =
+                 from->given[word] | (shape->required[false][word] & ~into->given[word]);
+             bits; bits &= bits - 1)
+            merge_slot(draft, into, from, &shape->slots[32 * word + (size_t)__builtin_ctz(bits)],
+                       overrides);
 }
 
 void rc_fill_from(rc_draft *draft, size_t row, const rc_edit *edit)

@@ -9,6 +9,7 @@
 #include "table/verify.h"
 
 #define NO_ROW SIZE_MAX
+#define BATCH 32
 
 typedef struct patcher {
     rc_draft *draft;
@@ -149,6 +150,38 @@ static bool take_patch(patcher *self, size_t segment, const rc_touch *touch)
     return deletes || add_row(self, segment, touch);
 }
 
+/** Patches land all over a table, so the memory for several is asked for at once. */
+static void prefetch_rows(patcher *self, const rc_segment *segment, size_t first)
+{
+    const rc_draft *draft = self->draft;
+    for (size_t i = first; i < RC_MIN(first + BATCH, segment->count); i++) {
+        size_t row = find_row(self, segment->rows.data + i * draft->plan->shape->size);
+        if (row < draft->histories.size / sizeof(rc_history *)) {
+            __builtin_prefetch(rc_draft_note(draft, row));
+            __builtin_prefetch(draft->histories.data + row * sizeof(rc_history *));
+        }
+    }
+}
+
+static bool take_patches(patcher *self, size_t position)
+{
+    const rc_segment *segment = self->draft->segments[position];
+    const rc_edit *edits = (const rc_edit *)segment->edits.data;
+    size_t edit_count = segment->edits.size / sizeof *edits;
+    for (size_t row = 0, edit = 0; row < segment->count; row++) {
+        if (row % BATCH == 0)
+            prefetch_rows(self, segment, row);
+        rc_touch touch = {.segment = segment,
+                          .position = rc_note_at(self->draft->plan, &segment->notes, row)->position,
+                          .row = row,
+                          .edit =
+                              edit < edit_count && edits[edit].row == row ? &edits[edit++] : NULL};
+        if (!take_patch(self, position, &touch))
+            return false;
+    }
+    return true;
+}
+
 static bool take_segments(patcher *self)
 {
     rc_draft *draft = self->draft;
@@ -156,20 +189,13 @@ static bool take_segments(patcher *self)
     for (size_t i = 0; i < draft->segment_count; i++) {
         const rc_segment *segment = draft->segments[i];
         const rc_edit *edits = (const rc_edit *)segment->edits.data;
-        size_t edit_count = segment->edits.size / sizeof *edits;
-        for (size_t edit = 0; !segment->job->layer && edit < edit_count; edit++)
+        if (segment->job->layer && !take_patches(self, i))
+            return false;
+        for (size_t edit = 0; !segment->job->layer && edit < segment->edits.size / sizeof *edits;
+             edit++)
             if (!start_history(draft, first_row + edits[edit].row, &edits[edit]))
                 return false;
         first_row += segment->count;
-        for (size_t row = 0, edit = 0; segment->job->layer && row < segment->count; row++) {
-            rc_touch touch = {.segment = segment,
-                              .position = rc_note_at(draft->plan, &segment->notes, row)->position,
-                              .row = row,
-                              .edit = edit < edit_count && edits[edit].row == row ? &edits[edit++]
-                                                                                  : NULL};
-            if (!take_patch(self, i, &touch))
-                return false;
-        }
     }
     return true;
 }
@@ -233,6 +259,34 @@ static void resolve(patcher *self, size_t row)
     }
 }
 
+/** Resolves the next few rows that have a history, from `row` on. Returns where it stopped. */
+static size_t resolve_batch(patcher *self, size_t row)
+{
+    const rc_draft *draft = self->draft;
+    size_t rows[BATCH];
+    const rc_history *histories[BATCH];
+    size_t count = 0;
+    for (; row < draft->count && count < BATCH; row++) {
+        rows[count] = row;
+        histories[count] = rc_draft_history(draft, row);
+        count += histories[count] != NULL;
+    }
+    for (size_t i = 0; i < count; i++) {
+        const rc_touch *touch = histories[i]->first.newer;
+        if (!touch)
+            continue;
+        rc_frame frames[] = {rc_draft_frame(draft, rows[i]), rc_touch_frame(draft, touch)};
+        for (size_t j = 0; j < RC_COUNT(frames); j++) {
+            __builtin_prefetch(frames[j].data);
+            __builtin_prefetch(frames[j].given);
+        }
+    }
+    for (size_t i = 0; i < count; i++)
+        if (is_there(draft, rows[i]))
+            resolve(self, rows[i]);
+    return row;
+}
+
 bool rc_patch(rc_draft *draft)
 {
     bool is_needed = false;
@@ -245,9 +299,8 @@ bool rc_patch(rc_draft *draft)
     patcher self = {.draft = draft, .key = {.heap = heap}, .chain = {.heap = heap}};
     bool sound =
         (!draft->plan->info->key.field_count || rc_verify_key(draft)) && take_segments(&self);
-    for (size_t row = 0; sound && row < draft->count; row++)
-        if (rc_draft_history(draft, row) && is_there(draft, row))
-            resolve(&self, row);
+    for (size_t row = 0; sound && row < draft->count;)
+        row = resolve_batch(&self, row);
     if (self.key.failed || self.chain.failed)
         rc_draft_out_of_memory(draft);
     rc_buffer_free(&self.key);

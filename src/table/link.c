@@ -64,7 +64,11 @@ static void link_slot(void *context, const rc_frame *frame, const rc_slot *slot)
         drop_absent(value);
         return;
     }
-    if (!rc_key_load(slot->type, value, &key))
+    const void *stand_in = rc_pointer_load(value);
+    if (stand_in && slot->quick == RC_QUICK_INTEGER)
+        key.integer = rc_integer_load(rc_ref_field(slot->type)->type->kind,
+                                      rc_field_at(stand_in, slot->key_offset));
+    else if (!rc_key_load(slot->type, value, &key))
         return;
     const void *target = rc_ref_target(&self->db->view, slot->type, &key);
     if (RC_UNLIKELY(!target))
