@@ -4,6 +4,7 @@
 
 #include <cjson/cJSON.h>
 #include <rowcast/descriptors.h>
+#include <rowcast/index.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -13,8 +14,8 @@ extern "C" {
  * Reads the file or SQL table called `name` from `data`, which is a folder, a manifest, a SQLite
  * file or a `mysql://` address. With a NULL `data`, `name` is the path of a file.
  *
- * Of `options`, which may be NULL, only `files` and `allocator` count. The tree itself is in
- * cJSON's memory: free it with cJSON_Delete. On failure `*tree` is NULL. `report` may be NULL.
+ * Of `options`, which may be NULL, only `files`, `allocator` and `strict` count. The tree itself is
+ * in cJSON's memory: free it with cJSON_Delete. On failure `*tree` is NULL. `report` may be NULL.
  */
 ROWCAST_API rowcast_status rowcast_untyped_read(const char *data, const char *name,
                                                 const rowcast_options *options, cJSON **tree,
@@ -23,7 +24,8 @@ ROWCAST_API rowcast_status rowcast_untyped_read(const char *data, const char *na
 /**
  * The same, with the name in `source->glob`, where it is no pattern. The source's `format`,
  * `encoding`, `sheet`, `table`, `separator`, `quotes`, `comments`, `header` (one row) and `skip`
- * count as they do in a schema. Leave the rest zero.
+ * count as they do in a schema, and the `path` "." makes the root of XML the one record. Leave the
+ * rest zero.
  */
 ROWCAST_API rowcast_status rowcast_untyped_read_source(const char *data,
                                                        const rowcast_source *source,

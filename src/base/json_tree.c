@@ -74,17 +74,6 @@ cJSON *rc_json_tree_number(rc_text number)
     return node;
 }
 
-void rc_json_tree_make_number(cJSON *number)
-{
-    double value;
-    number->type = cJSON_Raw;
-    if (!read_double(rc_text_of(number->valuestring), &value))
-        return;
-    cJSON_free(number->valuestring);
-    number->valuestring = NULL;
-    set_number(number, value);
-}
-
 bool rc_json_tree_add(cJSON *parent, rc_text name, cJSON *child)
 {
     if (!child)

@@ -21,9 +21,6 @@ cJSON *rc_json_tree_number(rc_text number);
 /** NULL if memory ran out. */
 cJSON *rc_json_tree_string(rc_text text);
 
-/** Makes `number`, a string node that holds a number as JSON spells it, that number's node. */
-void rc_json_tree_make_number(cJSON *number);
-
 /**
  * Appends `child` to an object under `name`, or with a NULL `name.data` to an array. False if
  * `child` is NULL or memory runs out; the parent owns the child either way.

@@ -1,0 +1,115 @@
+/* rowcast cat: any source as JSON, with no schema. */
+#include <rowcast/untyped.h>
+
+#include "base/number.h"
+#include "cli/command.h"
+#include "untyped/print.h"
+
+/** In the order of rowcast_format, from ROWCAST_FORMAT_JSON on. */
+static const char *const formats[] = {"json", "jsonl", "xml", "tsv", "csv", "xlsx", "sqlite", NULL};
+static const char *const truths[] = {"true", "false", NULL};
+
+static const rc_option options[] = {
+    {"data", .value = "PATH",
+     .help = "the folder, manifest, SQLite file or server to find FILE in"},
+    {"format", .value = "FORMAT", .choices = formats, .help = "the format, if not the extension's"},
+    {"encoding", .value = "NAME", .help = "the encoding of text, if it is not UTF-8"},
+    {"sheet", .value = "NAME", .help = "one sheet of a workbook"},
+    {"table", .value = "NAME", .help = "one table of a SQLite file"},
+    {"root", .help = "take the root of XML as the one record"},
+    {"separator", .value = "CHARACTER", .help = "what parts the cells of a row"},
+    {"header", .value = "ROW", .help = "the header's row, from 1, or false for none"},
+    {"skip", .value = "COUNT", .help = "how many rows to pass over below the header"},
+    {"quotes", .value = "BOOL", .choices = truths, .help = "whether cells can be quoted"},
+    {"comments", .value = "BOOL", .choices = truths, .help = "whether # and // start comments"},
+    {"output", 'o', .value = "FILE", .help = "write to FILE, whole or not at all"},
+    {0},
+};
+
+static rowcast_choice choice_of(const rc_call *call, const char *name)
+{
+    const char *value = rc_call_option(call, name);
+    return !value ? ROWCAST_UNSET : strcmp(value, "true") == 0 ? ROWCAST_YES : ROWCAST_NO;
+}
+
+/** The count in `text`, 0 if that is NULL, or -1 if it is none. */
+static int32_t count_in(const char *text)
+{
+    rc_integer count = {0};
+    if (text && rc_read_integer(rc_text_of(text), (rc_number_style){0}, &count) != RC_NUMBER_OK)
+        return -1;
+    return count.negative || count.magnitude >= INT32_MAX ? -1 : (int32_t)count.magnitude;
+}
+
+static rc_exit read_options(const rc_call *call, rowcast_source *source)
+{
+    const char *format = rc_call_option(call, "format");
+    const char *separator = rc_call_option(call, "separator");
+    const char *header = rc_call_option(call, "header");
+    bool is_headless = header && strcmp(header, "false") == 0;
+    int32_t skip = count_in(rc_call_option(call, "skip"));
+    if (separator && (strlen(separator) != 1 || *separator & 0x80 || strchr("\"\r\n", *separator)))
+        return rc_call_wrong(call,
+                             "a separator is one ASCII character, but no quote or line break");
+    if (header && !is_headless && count_in(header) < 1)
+        return rc_call_wrong(call, "--header takes a row from 1, or false");
+    if (skip < 0)
+        return rc_call_wrong(call, "--skip takes a count of rows");
+    *source = (rowcast_source){.glob = call->operands[0],
+                               .encoding = rc_call_option(call, "encoding"),
+                               .path = rc_call_option(call, "root") ? "." : NULL,
+                               .sheet = rc_call_option(call, "sheet"),
+                               .table = rc_call_option(call, "table"),
+                               .separator = (char)(separator ? *separator : '\0'),
+                               .quotes = choice_of(call, "quotes"),
+                               .comments = choice_of(call, "comments"),
+                               .header = is_headless ? ROWCAST_NO_HEADER : count_in(header),
+                               .skip = (uint32_t)skip};
+    for (int i = 0; format && formats[i]; i++)
+        if (strcmp(format, formats[i]) == 0)
+            source->format = (rowcast_format)(ROWCAST_FORMAT_JSON + i);
+    return RC_EXIT_OK;
+}
+
+static rc_exit print(rc_call *call, const cJSON *tree)
+{
+    rc_buffer text = {0};
+    rc_result result;
+    rc_exit outcome = rc_untyped_print(&text, tree, NULL, &call->faults)
+                          ? rc_result_open(call, rc_call_option(call, "output"), &result)
+                          : RC_EXIT_FAULT;
+    if (!outcome) {
+        (void)fwrite(text.data, 1, text.size, result.stream);
+        outcome = rc_result_close(call, &result, outcome);
+    }
+    rc_buffer_free(&text);
+    return outcome;
+}
+
+static rc_exit run(rc_call *call)
+{
+    rowcast_source source;
+    rc_exit outcome = read_options(call, &source);
+    if (outcome)
+        return outcome;
+    cJSON *tree;
+    rowcast_report *report;
+    rowcast_status status =
+        rowcast_untyped_read_source(rc_call_option(call, "data"), &source, NULL, &tree, &report);
+    outcome = rc_call_outcome(call, status, report);
+    if (!outcome)
+        outcome = print(call, tree);
+    cJSON_Delete(tree);
+    return outcome;
+}
+
+const rc_command rc_command_cat = {
+    .name = "cat",
+    .summary = "print any source as JSON, with no schema",
+    .operands = "FILE",
+    .details = "A grid becomes an array of objects, and XML an array of the root's children. A "
+               "workbook or SQLite file with several sheets or tables becomes an object of them. "
+               "With --data, FILE may also be the name of a SQL table.",
+    .options = options,
+    .run = run,
+};

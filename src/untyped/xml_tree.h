@@ -1,0 +1,18 @@
+/* An XML document as a cJSON tree. */
+#ifndef RC_UNTYPED_XML_TREE_H
+#define RC_UNTYPED_XML_TREE_H
+
+#include <cjson/cJSON.h>
+
+#include "record/node.h"
+
+/**
+ * An array of the root's children, or with `is_one_record` the root itself. NULL after a fault,
+ * which goes in the input's report.
+ */
+cJSON *rc_xml_tree(rc_input *input, bool is_one_record);
+
+/** A node's name, as `name@de` if it has an `xml:lang`. Its `data` is NULL if memory ran out. */
+rc_text rc_xml_name(rc_arena *arena, const rc_node *node);
+
+#endif
