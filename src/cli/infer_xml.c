@@ -1,0 +1,268 @@
+/* The types of XML attributes and elements: structs, repeated and wrapped lists, and maps. */
+#include "cli/infer.h"
+
+#define MOST_FIELDS 1024
+
+static void add_fields(rc_typing *typing, rc_sketch *owner, rc_data nodes, rc_texts elsewhere);
+
+/** What some elements have, between them. */
+typedef struct content {
+    bool has_attributes;
+    bool has_elements;
+    bool has_text;
+} content;
+
+static content content_of(rc_data nodes)
+{
+    content found = {0};
+    for (size_t i = 0; i < nodes.count; i++) {
+        found.has_text |= nodes.items[i]->cell.length > 0;
+        RC_EACH_CHILD(child, nodes.items[i])
+        {
+            found.has_attributes |= child->kind == RC_DATUM_ATTRIBUTE;
+            found.has_elements |= child->kind == RC_DATUM_ELEMENT;
+        }
+    }
+    return found;
+}
+
+static bool have_parts(rc_data nodes)
+{
+    for (size_t i = 0; i < nodes.count; i++)
+        if (nodes.items[i]->span > 1)
+            return true;
+    return false;
+}
+
+static size_t count_attributes(rc_data nodes)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < nodes.count; i++)
+        count += nodes.items[i]->kind == RC_DATUM_ATTRIBUTE;
+    return count;
+}
+
+/** The type of nodes that are not empty, each taken as one struct or scalar. */
+static rc_sketch_type *type_of_each(rc_typing *typing, rc_sketch_field *field, rc_text title,
+                                    rc_data nodes)
+{
+    if (!have_parts(nodes))
+        return rc_type_of_scalars(typing, field, nodes);
+    rc_sketch_type *type = rc_type_declare(typing->store, ROWCAST_STRUCT, title);
+    add_fields(typing, type->sketch, nodes, (rc_texts){0});
+    return type;
+}
+
+static bool has_member(rc_members members, rc_text name)
+{
+    for (size_t i = 0; i < members.count; i++)
+        if (rc_names_match(members.items[i].name, name))
+            return true;
+    return false;
+}
+
+/** Elements such as `<stat key="hp" value="5"/>`, whose keys differ within each of `parents`. */
+static rc_sketch_type *map_of_entries(rc_typing *typing, rc_sketch_field *field, rc_data parents,
+                                      rc_data entries)
+{
+    rc_store *store = typing->store;
+    for (size_t i = 0; i < entries.count; i++)
+        if (entries.items[i]->span != 3 || entries.items[i]->cell.length)
+            return NULL;
+    rc_members members = rc_gather(store, entries);
+    const rc_member *key = &members.items[0];
+    const rc_member *value = &members.items[1];
+    if (members.count != 2 || !rc_word_is_in(key->name, "key name") ||
+        !rc_text_is(value->name, "value") || key->owners < entries.count ||
+        value->owners < entries.count || count_attributes(key->data) < entries.count ||
+        have_parts(value->data))
+        return NULL;
+    rc_dict owners = {0};
+    const rc_datum **parent = parents.items;
+    for (size_t i = 0; i < entries.count; i++) {
+        while (!rc_datum_holds(*parent, entries.items[i]))
+            parent++;
+        rc_dict_entry *entry = rc_store_entry(store, &owners, rc_datum_text(key->data.items[i]));
+        if (entry->value == parent)
+            return NULL;
+        entry->value = parent;
+    }
+    field->extra = rc_store_printf(store, "@entries(\"%.*s\", \"value\")", RC_TEXT_ARGS(key->name));
+    rc_sketch_field trial = {.spelling = value->name, .extra = ""};
+    rc_sketch_type *map =
+        rc_type_new(store, ROWCAST_MAP, rc_type_of_scalars(typing, &trial, value->data));
+    map->key = ROWCAST_STRING;
+    return map;
+}
+
+/** Elements that only wrap a list, or whose children's names are the keys of a map. */
+static rc_sketch_type *type_of_wrappers(rc_typing *typing, rc_sketch_field *field, rc_data nodes)
+{
+    rc_store *store = typing->store;
+    content inside = content_of(nodes);
+    if (inside.has_attributes || inside.has_text)
+        return NULL;
+    rc_members members = rc_gather(store, nodes);
+    const rc_member *only = members.items;
+    if (members.count > MOST_FIELDS) {
+        for (size_t i = 0; i < members.count; i++)
+            if (members.items[i].repeats)
+                return NULL;
+        rc_data values = rc_data_filled(store, rc_data_children(store, nodes));
+        rc_sketch_type *map =
+            rc_type_new(store, ROWCAST_MAP, type_of_each(typing, field, field->spelling, values));
+        map->key = ROWCAST_STRING;
+        return map;
+    }
+    if (members.count != 1 || !only->owners ||
+        !(only->repeats || rc_is_plural(store, field->spelling)))
+        return NULL;
+    rc_data elements = rc_data_filled(store, only->data);
+    /* A child that is named like a field of the elements would make the wrapper one of them. */
+    if (has_member(rc_gather(store, elements), only->name))
+        return NULL;
+    rc_sketch_type *map = map_of_entries(typing, field, nodes, elements);
+    return map ? map
+               : rc_type_new(store, ROWCAST_LIST,
+                             type_of_each(typing, field, only->name, elements));
+}
+
+static rc_sketch_type *type_of_repeated(rc_typing *typing, rc_sketch_field *field, rc_data parents,
+                                        rc_data nodes)
+{
+    rc_sketch_type *map = nodes.count ? map_of_entries(typing, field, parents, nodes) : NULL;
+    if (map)
+        return map;
+    rc_sketch_type *element = type_of_each(typing, field, field->spelling, nodes);
+    /* An element that stands alone would be read as packed text. */
+    for (size_t i = 0; i < nodes.count && element->kind != ROWCAST_STRUCT; i++)
+        if (strpbrk(nodes.items[i]->cell.text, ",[{"))
+            field->separators[0] = "";
+    return rc_type_new(typing->store, ROWCAST_LIST, element);
+}
+
+static rc_sketch_type *type_of_leaves(rc_typing *typing, rc_sketch_field *field,
+                                      const rc_member *member, rc_data nodes, char suffix)
+{
+    rc_store *store = typing->store;
+    if (suffix == 's') {
+        rc_sketch_type *type = rc_type_new(store, ROWCAST_STRING, NULL);
+        type->values = nodes;
+        return type;
+    }
+    if (!nodes.count && !suffix && !count_attributes(member->data)) {
+        field->extra = "@present";
+        return rc_type_new(store, ROWCAST_BOOL, NULL);
+    }
+    rc_sketch_type *type = rc_type_of_texts(typing, field, nodes);
+    if (type->kind == ROWCAST_BOOL && nodes.count < member->data.count) {
+        field->extra = "@none(\"\")";
+        field->note = "An empty one is read as absent. With @present it would be true.";
+    }
+    return type;
+}
+
+static void add_field(rc_typing *typing, rc_sketch *owner, rc_data parents, const rc_member *member,
+                      char suffix)
+{
+    rc_sketch_field *field = rc_field_add(typing->store, owner, member->name);
+    rc_data nodes = member->owners == member->data.count
+                        ? member->data
+                        : rc_data_filled(typing->store, member->data);
+    if (member->repeats && count_attributes(member->data)) {
+        rc_field_leave_out(typing, owner, "it is both an attribute and a child of one element");
+        return;
+    }
+    if (member->repeats)
+        field->type = type_of_repeated(typing, field, parents, nodes);
+    else if (!have_parts(nodes))
+        field->type = type_of_leaves(typing, field, member, nodes, suffix);
+    else
+        field->type = type_of_wrappers(typing, field, nodes);
+    if (!field->type)
+        field->type = type_of_each(typing, field, field->spelling, nodes);
+    if (suffix)
+        field->spelling.length -= 2;
+    bool is_flag = field->type->kind == ROWCAST_BOOL && !nodes.count;
+    if (member->owners < parents.count && !is_flag)
+        rc_field_may_lack(field);
+}
+
+static char suffix_of(rc_text name)
+{
+    bool has_one = name.length > 2 && name.data[name.length - 2] == '_' &&
+                   strchr("isflkm", name.data[name.length - 1]);
+    return (char)(has_one ? name.data[name.length - 1] : '\0');
+}
+
+/** For each member, the letter of a suffix such as `_i` that only tells its type, or 0. */
+static char *find_suffixes(rc_store *store, rc_members members)
+{
+    char *suffixes = RC_MAKE(store, char, members.count + 1);
+    rc_dict stems = {0};
+    size_t count = 0;
+    bool has_number = false;
+    for (size_t i = 0; i < members.count; i++) {
+        rc_text name = members.items[i].name;
+        suffixes[i] = suffix_of(name);
+        count += suffixes[i] != '\0';
+        has_number |= suffixes[i] == 'i' || suffixes[i] == 'f';
+        name.length -= suffixes[i] ? 2 : 0;
+        rc_dict_entry *entry = rc_store_entry(store, &stems, rc_store_fold(store, name));
+        if (entry->value)
+            suffixes[i] = *(char *)entry->value = '\0';
+        entry->value = &suffixes[i];
+    }
+    /* By themselves, `arm_l` and `time_s` are more likely a side and a unit. */
+    return has_number && count >= 2 ? suffixes : memset(suffixes, 0, members.count);
+}
+
+static void add_text_field(rc_typing *typing, rc_sketch *owner, rc_data nodes)
+{
+    rc_data texts = {0};
+    for (size_t i = 0; i < nodes.count; i++)
+        if (nodes.items[i]->cell.length)
+            *RC_PUSH(typing->store, texts) = nodes.items[i];
+    if (!texts.count)
+        return;
+    rc_sketch_field *field = rc_field_add_first(typing->store, owner, rc_text_of("value"), NULL);
+    field->is_value = true;
+    field->type = rc_type_of_scalars(typing, field, texts);
+    if (texts.count < nodes.count)
+        rc_field_may_lack(field);
+}
+
+static void add_fields(rc_typing *typing, rc_sketch *owner, rc_data nodes, rc_texts elsewhere)
+{
+    rc_store *store = typing->store;
+    rc_members members = rc_gather(store, nodes);
+    const char *suffixes = find_suffixes(store, members);
+    rc_dict bases = {0};
+    for (size_t i = 0; i < members.count; i++) {
+        const rc_member *member = &members.items[i];
+        if (rc_texts_have(elsewhere, member->name))
+            continue;
+        add_field(typing, owner, nodes, member, suffixes[i]);
+        /* An element with an xml:lang is only looked at if its plain name has a field too. */
+        rc_text rest = member->name;
+        rc_text base = rc_text_take_until(&rest, '@');
+        if (rest.length && !has_member(members, base) && !rc_dict_get(&bases, base)) {
+            rc_store_entry(store, &bases, base)->value = owner;
+            rc_sketch_field *plain = rc_field_add(store, owner, base);
+            plain->type = rc_type_of_scalars(typing, plain, (rc_data){0});
+            rc_field_may_lack(plain);
+        }
+    }
+    add_text_field(typing, owner, nodes);
+}
+
+void rc_type_xml_records(rc_typing *typing, const rc_finding *all)
+{
+    rc_store *store = typing->store;
+    add_fields(typing, typing->table, all->records, all->elsewhere);
+    if (all->is_named) {
+        rc_sketch_type *names = rc_type_of_names(store, rc_data_names(store, all->records));
+        rc_field_add_first(store, typing->table, rc_text_of("element"), names)->extra =
+            "@from(name)";
+    }
+}
