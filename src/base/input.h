@@ -24,8 +24,8 @@ typedef struct rc_input {
     bool raw;     /**< The bytes are passed on unchecked, for libxml2 to decode. */
 
     rc_file file;
-    uint64_t next;  /**< The next byte to read. */
-    uint64_t limit; /**< The end of the range. */
+    uint64_t next;    /**< The next byte to read. */
+    uint64_t limit;   /**< The end of the range. */
     uint64_t horizon; /**< A hint that little past this offset will be needed, or 0. */
     const char *encoding;
     rc_buffer converted; /**< The whole text, if the file is not UTF-8. Borrowed if no capacity. */

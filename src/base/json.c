@@ -444,7 +444,8 @@ bool rc_json_finish(rc_json *json)
 
 rc_json_mark rc_json_here(const rc_json *json)
 {
-    return (rc_json_mark){rc_json_offset(json), json->line_start, json->line, json->depth, json->fresh};
+    return (rc_json_mark){rc_json_offset(json), json->line_start, json->line, json->depth,
+                          json->fresh};
 }
 
 void rc_json_return(rc_json *json, rc_json_mark mark)

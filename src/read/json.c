@@ -248,8 +248,8 @@ static bool read_records(reader *self, rc_text name, bool is_record)
     }
     if (token.kind <= RC_JSON_NULL)
         return false;
-    is_record |= token.kind != RC_JSON_OBJECT ||
-                 self->binder.table->info->flags & ROWCAST_TABLE_SINGLETON;
+    is_record |=
+        token.kind != RC_JSON_OBJECT || self->binder.table->info->flags & ROWCAST_TABLE_SINGLETON;
     object_kind kind = is_record ? ONE_RECORD : judge_object(self);
     if (kind == ONE_RECORD)
         read_record(self, &token, token.position, name, false);
@@ -292,9 +292,9 @@ static void follow_path(reader *self, rc_text path, size_t matched)
     for (rc_json_token name; kind == RC_JSON_OBJECT && rc_json_member(json, &name); release(self)) {
         char first = rc_json_peek(json);
         /* To `*`, a plain value lies off the path, unless it can be a record. */
-        bool matches = is_any ? first == '{' || first == '[' ||
-                                    (!path.length && record_slot(self)->value)
-                              : rc_text_equal(name.text, step) || rc_names_match(name.text, step);
+        bool matches =
+            is_any ? first == '{' || first == '[' || (!path.length && record_slot(self)->value)
+                   : rc_text_equal(name.text, step) || rc_names_match(name.text, step);
         bool is_schema = rc_text_is(name.text, "$schema");
         if (!matches || is_schema) {
             if (!is_schema)

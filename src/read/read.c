@@ -8,11 +8,11 @@ static const struct extension {
     const char *name;
     rowcast_format format;
 } extensions[] = {
-    {"json", ROWCAST_FORMAT_JSON},     {"jsonl", ROWCAST_FORMAT_JSONL},
-    {"xml", ROWCAST_FORMAT_XML},       {"tsv", ROWCAST_FORMAT_TSV},
-    {"csv", ROWCAST_FORMAT_CSV},       {"txt", ROWCAST_FORMAT_AUTO},
-    {"text", ROWCAST_FORMAT_AUTO},     {"xlsx", ROWCAST_FORMAT_XLSX},
-    {"db", ROWCAST_FORMAT_SQLITE},     {"sqlite", ROWCAST_FORMAT_SQLITE},
+    {"json", ROWCAST_FORMAT_JSON},      {"jsonl", ROWCAST_FORMAT_JSONL},
+    {"xml", ROWCAST_FORMAT_XML},        {"tsv", ROWCAST_FORMAT_TSV},
+    {"csv", ROWCAST_FORMAT_CSV},        {"txt", ROWCAST_FORMAT_AUTO},
+    {"text", ROWCAST_FORMAT_AUTO},      {"xlsx", ROWCAST_FORMAT_XLSX},
+    {"db", ROWCAST_FORMAT_SQLITE},      {"sqlite", ROWCAST_FORMAT_SQLITE},
     {"sqlite3", ROWCAST_FORMAT_SQLITE},
 };
 

@@ -34,7 +34,8 @@ typedef struct part {
     bool ready;    /**< It waits to be joined. */
 } part;
 
-/** What the rows of one thread point to. Helpers borrow it, so that few pages are left half full. */
+/** What the rows of one thread point to. Helpers borrow it, so that few pages are left half full.
+ */
 typedef struct store {
     rc_arena arena;
     rc_arena drafts;
@@ -70,7 +71,8 @@ typedef struct split {
     bool stopped;
 } split;
 
-/** The first likely start of a record, a part's length after `from`. UINT64_MAX if there is none. */
+/** The first likely start of a record, a part's length after `from`. UINT64_MAX if there is none.
+ */
 static uint64_t guess_after(split *self, uint64_t from)
 {
     for (uint64_t at = from + self->part_size; at < self->input.limit; at += self->part_size) {

@@ -63,8 +63,7 @@ RC_ALWAYS_INLINE void put_next_compound(rc_binder *binder, rc_json *json, rc_fra
 RC_ALWAYS_INLINE void put_next(rc_binder *binder, rc_json *json, rc_frame *frame,
                                const rc_slot *slot)
 {
-    const char *end =
-        binder->quick ? rc_json_put_quickly(binder, frame, slot, json->at) : NULL;
+    const char *end = binder->quick ? rc_json_put_quickly(binder, frame, slot, json->at) : NULL;
     if (end)
         json->at = end;
     else
@@ -174,8 +173,7 @@ static void put_members(rc_binder *binder, rc_json *json, rc_frame *frame, const
         if (!gap->meaning)
             break;
         next = rc_gaps_foresee(gaps, gap, at);
-        const char *end =
-            gap->plain ? rc_json_put_quickly(binder, frame, gap->plain, at) : NULL;
+        const char *end = gap->plain ? rc_json_put_quickly(binder, frame, gap->plain, at) : NULL;
         if (RC_LIKELY(end)) {
             at = end;
             continue;

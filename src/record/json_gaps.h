@@ -80,9 +80,9 @@ RC_ALWAYS_INLINE size_t rc_gap_hash(const char *at)
     uint64_t ends = (uint64_t)1 << (RC_GAP_SIZE - 1);
     for (size_t offset = 0; offset < RC_GAP_SIZE; offset += RC_VECTOR_SIZE) {
         rc_vector chunk = rc_vector_load(at + offset);
-        ends |=
-            (uint64_t)rc_vector_mask(rc_vector_or(rc_vector_is(chunk, ':'), rc_vector_is(chunk, '}')))
-            << offset;
+        ends |= (uint64_t)rc_vector_mask(
+                    rc_vector_or(rc_vector_is(chunk, ':'), rc_vector_is(chunk, '}')))
+                << offset;
     }
     size_t length = (size_t)__builtin_ctzll(ends) + 1;
     size_t last = RC_MAX(length, 8);

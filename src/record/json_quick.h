@@ -102,8 +102,8 @@ RC_ALWAYS_INLINE const char *rc_json_copy_string(rc_arena *arena, const char *at
 }
 
 /** Reads a clean scalar at `at` into its slot. Returns where it ends, or NULL. */
-RC_ALWAYS_INLINE const char *rc_json_put_quickly(rc_binder *binder, const rc_frame *frame, const rc_slot *slot,
-                                                 const char *at)
+RC_ALWAYS_INLINE const char *rc_json_put_quickly(rc_binder *binder, const rc_frame *frame,
+                                                 const rc_slot *slot, const char *at)
 {
     /* The padding makes this safe, and a fixed distance folds the scanners' tests away. */
     const char *bound = at + RC_PADDING - 1;

@@ -61,8 +61,8 @@ struct rc_segment {
 rc_segment *rc_segment_new(rc_job *job, const char *sheet);
 
 /**
- * Sizes the rows for a source of `total` bytes, of which those so far took `bytes`. Returns how many
- * times as much is still to come.
+ * Sizes the rows for a source of `total` bytes, of which those so far took `bytes`. Returns how
+ * many times as much is still to come.
  */
 double rc_segment_expect_rows(rc_segment *segment, uint64_t bytes, uint64_t total);
 

@@ -5,23 +5,28 @@
 #include "support/outcome.h"
 #include "support/support.h"
 
-#define TEXT(name, text) {name, text, sizeof(text) - 1}
+#define TEXT(name, text)                                                                           \
+    {                                                                                              \
+        name, text, sizeof(text) - 1                                                               \
+    }
 
 static const rowcast_buffer game[] = {
     TEXT("items.tsv", "id\tname\trarity\tcosts\tlevels0\tlevels[1]\tnote\n"
                       "1\tAxe\trare\tgold:3,gems:1\t1\t2\told\n"
                       "2\t\"Say \"\"hi\"\"\"\t\t{\"gold\": 1}\n"
                       "3\tOdd\trair\n4\tRope\n5\tLamp\n6\tMap\n"),
-    TEXT("monsters/a.xml", "<all>\n<m id=\"wolf\" traits=\"fast|loud\"><drops item=\"1\"/>"
-                           "<drops item=\"2\"/><prize item=\"4\"/></m>\n"
-                           "<m id=\"cub\" _base=\"wolf\"/>\n<m id=\"bat\"/>\n<m id=\"rat\"/></all>"),
+    TEXT("monsters/a.xml",
+         "<all>\n<m id=\"wolf\" traits=\"fast|loud\"><drops item=\"1\"/>"
+         "<drops item=\"2\"/><prize item=\"4\"/></m>\n"
+         "<m id=\"cub\" _base=\"wolf\"/>\n<m id=\"bat\"/>\n<m id=\"rat\"/></all>"),
     TEXT("monsters/b.xml", "\xFF\xFE<\0a\0>\0<\0m\0 \0i\0d\0=\0'\0x\0'\0/\0>\0<\0/\0a\0>\0"),
-    TEXT("quests.json", "{\"off\": [\"\\n\"], \"all\": {\n"
-                        "\"1\": {\"title\": \"A\\tB\", \"title@de\": \"C\", \"target\": \"wolf\"},\n"
-                        "\"2\": {\"effects\": [{\"amount\": 2, \"type\": \"heal\"}], \"hue\": 1},\n"
-                        "\"3\": {\"rewards\": {\"9\": {\"item\": 1}, \"4\": \"2,0.5\"}},\n"
-                        "\"4\": {\"id\": 40}, \"5\": {\"extra\": {\"a\": [1]}, \"_base\": 3},\n"
-                        "\"6\": {\"target\": \"nobody\"}, \"7\": {\"title\": \"D\"}}}"),
+    TEXT("quests.json",
+         "{\"off\": [\"\\n\"], \"all\": {\n"
+         "\"1\": {\"title\": \"A\\tB\", \"title@de\": \"C\", \"target\": \"wolf\"},\n"
+         "\"2\": {\"effects\": [{\"amount\": 2, \"type\": \"heal\"}], \"hue\": 1},\n"
+         "\"3\": {\"rewards\": {\"9\": {\"item\": 1}, \"4\": \"2,0.5\"}},\n"
+         "\"4\": {\"id\": 40}, \"5\": {\"extra\": {\"a\": [1]}, \"_base\": 3},\n"
+         "\"6\": {\"target\": \"nobody\"}, \"7\": {\"title\": \"D\"}}}"),
     TEXT("more.jsonl", "{\"id\": 8}\n{\"id\": 9}\n{\"id\": 10}\n{\"id\": 11}\n{\"id\": 12}\n"),
     TEXT("mod/quests.json", "{\"all\": [{\"id\": 7, \"_delete\": true}, {\"id\": 1, "
                             "\"effects.add\": [{\"type\": \"heal\", \"amount\": 1}]}]}"),

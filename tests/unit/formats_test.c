@@ -77,10 +77,10 @@ static void write_record(rc_buffer *into, int format, const drawn *all, const dr
     const char *sold = item->sold.value ? "true" : "false";
     rc_buffer_printf(
         into,
-        format == JSON
-            ? "{\"id\": %" PRId64 ", \"name\": \"%s\", \"rarity\": \"%s\", \"big\": %" PRIu64
-              ", \"sold\": %s,\n \"at\": {\"x\": %s, \"y\": %s}, \"levels\": [%s], "
-              "\"upgrade\": %s},\n"
+        format == JSON ? "{\"id\": %" PRId64
+                         ", \"name\": \"%s\", \"rarity\": \"%s\", \"big\": %" PRIu64
+                         ", \"sold\": %s,\n \"at\": {\"x\": %s, \"y\": %s}, \"levels\": [%s], "
+                         "\"upgrade\": %s},\n"
         : format == TSV ? "%" PRId64 "\t\"%s\"\t%s\t%" PRIu64 "\t%s\t%s\t%s\t%s\t%s\n"
                         : "<item id=\"%" PRId64 "\" name=\"%s\" rarity=\"%s\" big=\"%" PRIu64
                           "\" sold=\"%s\">\n<at x=\"%s\"><y>%s</y></at><levels>%s</levels>"

@@ -226,5 +226,6 @@ Suite *test_suite(void)
                       damage_anywhere_gives_the_same_errors,
                       the_first_hundred_faults_and_their_total_are_the_same,
                       converted_text_is_split_too, a_large_file_is_split_with_little_read_twice,
- what_lies_off_the_path_is_not_kept, a_guess_passes_over_strings_and_nested_values);
+                      what_lies_off_the_path_is_not_kept,
+                      a_guess_passes_over_strings_and_nested_values);
 }

@@ -13,7 +13,7 @@ static void write_space(rc_buffer *into, test_random *random)
 static void write_string(rc_buffer *into, test_random *random, size_t ending)
 {
     static const char *const pieces[] = {
-        "a",   "sixteen letters.", "é",   "龍",  "🔥",      "\\\"",    "\\\\",           "\\/",
+        "a",   "sixteen letters.", "é",   "龍",  "🔥",       "\\\"",    "\\\\",           "\\/",
         "\\b", "\\f\\n\\r\\t",     "{[,", "]}:", "\\u00e9", "\\u20AC", "\\uD83C\\uDF19", "\x7F"};
     rc_buffer_puts(into, "\"");
     for (uint64_t left = test_random_below(random, 6); left; left--)
