@@ -13,6 +13,7 @@ typedef enum run_layout { ELEMENTS, MEMBERS, LINES } run_layout;
 typedef struct run {
     run_layout layout;
     uint32_t depth;
+    rc_text name; /**< Of the member that holds an array, for `@from(name)`. */
 } run;
 
 typedef struct reader {
@@ -83,12 +84,12 @@ static void read_record(reader *self, const rc_json_token *token, rc_position po
 static void read_element(reader *self)
 {
     if (RC_LIKELY(*self->json.at == '{')) {
-        read_record(self, NULL, rc_json_position(&self->json), no_name, false);
+        read_record(self, NULL, rc_json_position(&self->json), self->run.name, false);
         return;
     }
     rc_json_token token = rc_json_value(&self->json);
     if (token.kind > RC_JSON_NULL)
-        read_record(self, &token, token.position, no_name, false);
+        read_record(self, &token, token.position, self->run.name, false);
 }
 
 static RC_COLD void refuse_member(reader *self, const rc_json_token *name, rc_json_kind kind)
@@ -188,13 +189,17 @@ static const char *guess_record(const void *lead, rc_text text)
 
 static const rc_splitter splitter = {open_helper, close_helper, guess_record, read_until};
 
-static void read_run(reader *self, run_layout layout)
+static void read_run(reader *self, run_layout layout, rc_text name)
 {
     rc_json *json = &self->json;
-    self->run = (run){layout, json->depth};
+    rc_buffer kept = {.heap = self->binder.arena.heap};
+    if (name.length && !rc_buffer_append(&kept, name.data, name.length))
+        rc_json_run_out_of_memory(json);
+    self->run = (run){layout, json->depth, {kept.data, kept.size}};
     if (has_record(self))
         rc_split(&splitter, self, &self->binder, json->input,
                  (rc_cursor){rc_json_offset(json), rc_json_position(json)});
+    rc_buffer_free(&kept);
     if (self->binder.segment->report.status >= ROWCAST_ERROR_MEMORY)
         rc_json_run_out_of_memory(json);
 }
@@ -243,7 +248,7 @@ static bool read_records(reader *self, rc_text name, bool is_record)
 {
     rc_json_token token = rc_json_value(&self->json);
     if (token.kind == RC_JSON_ARRAY) {
-        read_run(self, ELEMENTS);
+        read_run(self, ELEMENTS, name);
         return false;
     }
     if (token.kind <= RC_JSON_NULL)
@@ -254,7 +259,7 @@ static bool read_records(reader *self, rc_text name, bool is_record)
     if (kind == ONE_RECORD)
         read_record(self, &token, token.position, name, false);
     else if (kind == KEYED_RECORDS)
-        read_run(self, MEMBERS);
+        read_run(self, MEMBERS, no_name);
     else
         rc_json_skip(&self->json, token);
     return kind != KEYED_RECORDS && token.kind == RC_JSON_OBJECT;
@@ -339,7 +344,7 @@ static void read_root(reader *self)
         while (rc_json_peek(json))
             read_records(self, no_name, true);
     } else if (is_lines || (read_records(self, no_name, is_record) && rc_json_peek(json) == '{')) {
-        read_run(self, LINES);
+        read_run(self, LINES, no_name);
     }
     rc_json_finish(json);
 }

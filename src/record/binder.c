@@ -52,6 +52,14 @@ static rc_place place_at(const rc_binder *binder, rc_position position)
     return rc_segment_place(binder->segment, position, NULL);
 }
 
+/** A struct that cannot be read stands for all its fields. */
+static void give_all(const rc_frame *frame, const rc_slot *slot)
+{
+    rc_bit_set(frame->given, slot->index);
+    for (size_t i = 0; slot->children && i < slot->type->field_count; i++)
+        give_all(frame, &slot->children[i]);
+}
+
 bool rc_bad_value(rc_binder *binder, const rc_frame *frame, const rc_slot *slot, rowcast_code code,
                   const char *format, ...)
 {
@@ -81,16 +89,7 @@ bool rc_bad_value(rc_binder *binder, const rc_frame *frame, const rc_slot *slot,
     binder->note->flags |= RC_FLAWED;
     if (frame == &binder->record && (!slot->parent || slot->field->flags & ROWCAST_FIELD_KEY))
         binder->has_key = false;
-    /* A struct that cannot be read stands for all its fields. */
-    for (const rc_slot *other = slot; other < frame->shape->slots + frame->shape->count; other++) {
-        const rc_slot *above = other;
-        while (above && above != slot)
-            above = above->parent;
-        if (above)
-            rc_bit_set(frame->given, other->index);
-        if (!slot->children)
-            break;
-    }
+    give_all(frame, slot);
     return false;
 }
 

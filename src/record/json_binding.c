@@ -168,11 +168,11 @@ static void put_members(rc_binder *binder, rc_json *json, rc_frame *frame, const
     }
     const char *at = json->at;
     json->fresh = false;
-    for (rc_json_guess *gap = &gaps->start, *next = gap->next;;) {
-        gap = rc_gaps_step(binder, json, slot, gaps, gap, next, &at);
+    for (rc_json_guess *gap = &gaps->start, *likely = gap->next;;) {
+        gap = rc_gaps_step(binder, json, slot, gaps, gap, likely, &at);
         if (!gap->meaning)
             break;
-        next = rc_gaps_foresee(gaps, gap, at);
+        likely = rc_gaps_foresee(gaps, gap, at);
         const char *end = gap->plain ? rc_json_put_quickly(binder, frame, gap->plain, at) : NULL;
         if (RC_LIKELY(end)) {
             at = end;

@@ -121,14 +121,14 @@ RC_ALWAYS_INLINE rc_json_guess *rc_gaps_foresee(rc_gaps *gaps, const rc_json_gue
     return gap && !gap->is_first ? gap : &gaps->start;
 }
 
-/** Steps over the gap at `*at`, which follows `last` and is probably `gap`, and returns it. */
+/** Steps over the gap at `*at`, which follows `last` and is probably `likely`, and returns it. */
 RC_ALWAYS_INLINE rc_json_guess *rc_gaps_step(rc_binder *binder, rc_json *json, const rc_slot *slot,
-                                             rc_gaps *gaps, rc_json_guess *last, rc_json_guess *gap,
-                                             const char **at)
+                                             rc_gaps *gaps, rc_json_guess *last,
+                                             rc_json_guess *likely, const char **at)
 {
-    bool is_expected = rc_gap_stands_at(gap, *at);
-    if (RC_UNLIKELY(!is_expected))
-        gap = rc_gaps_find(gaps, *at, last == &gaps->start);
+    bool is_expected = rc_gap_stands_at(likely, *at);
+    rc_json_guess *gap =
+        RC_LIKELY(is_expected) ? likely : rc_gaps_find(gaps, *at, last == &gaps->start);
     if (RC_UNLIKELY(!gap)) {
         json->at = *at;
         json->fresh = last == &gaps->start;

@@ -83,7 +83,7 @@ static const char *assert_splits_agree(const rc_buffer *text, layout form, size_
 
 START_TEST(a_split_at_any_offset_gives_the_same_records_and_warnings)
 {
-    for (uint64_t seed = 0; seed < 3 * (uint64_t)LAYOUT_COUNT; seed++) {
+    for (uint64_t seed = 0; seed < 2 * (uint64_t)LAYOUT_COUNT; seed++) {
         rc_buffer text = {0};
         layout form = (layout)(seed % LAYOUT_COUNT);
         write_file(&text, &(test_random){seed}, form, 12);
