@@ -16,8 +16,8 @@ typedef struct rc_short_number {
     bool negative;
 } rc_short_number;
 
-/** Reads `-12` or, with `has_point`, `-12.5`, spelled as in JSON. */
-RC_ALWAYS_INLINE bool rc_short_number_read(rc_text text, bool has_point, rc_short_number *number)
+/** Reads `-12` or, if there is a decimal `mark`, `-12.5`, spelled as in JSON. */
+RC_ALWAYS_INLINE bool rc_short_number_read(rc_text text, char mark, rc_short_number *number)
 {
     number->negative = text.data[0] == '-';
     size_t length = text.length - number->negative;
@@ -34,12 +34,12 @@ RC_ALWAYS_INLINE bool rc_short_number_read(rc_text text, bool has_point, rc_shor
     uint64_t wrong = others;
     size_t whole = length;
     number->places = 0;
-    if (has_point) {
+    if (mark) {
         uint64_t point = others >> 7;
         uint64_t before = point - (point != 0);
         number->places = (unsigned)__builtin_ctzll(others | (uint64_t)1 << 63) / 8 ^ 7;
         whole -= number->places + (point != 0);
-        word ^= point * ('.' ^ '0');
+        word ^= point * (uint64_t)(mark ^ '0');
         wrong = (word & point * 0xFF) | (others & (others - 1)) | others >> 63 | (first > 9);
         word = (word & ~before) | (word & before) << 8;
     }
@@ -52,7 +52,7 @@ RC_ALWAYS_INLINE bool rc_short_number_read(rc_text text, bool has_point, rc_shor
 RC_ALWAYS_INLINE bool rc_short_integer(const rc_slot *slot, rc_text text, int64_t *integer)
 {
     rc_short_number number;
-    if (RC_UNLIKELY(!rc_short_number_read(text, false, &number)))
+    if (RC_UNLIKELY(!rc_short_number_read(text, 0, &number)))
         return false;
     *integer = ((int64_t)number.digits ^ -(int64_t)number.negative) + number.negative;
     return rc_quick_fits(slot, *integer);
@@ -78,7 +78,7 @@ RC_ALWAYS_INLINE bool rc_is_short_real(const rc_binder *binder, const rc_slot *s
 {
     return (slot->quick == RC_QUICK_F32 || slot->quick == RC_QUICK_F64) &&
            RC_LIKELY(FLT_EVAL_METHOD == 0 && binder->quick_reals &&
-                     rc_short_number_read(text, true, number));
+                     rc_short_number_read(text, '.', number));
 }
 
 /** A copy of one size is quicker than one whose size cannot be predicted. */
@@ -92,6 +92,9 @@ RC_ALWAYS_INLINE const char *rc_copy_padded(rc_arena *arena, rc_text text)
     arena->room -= text.length + 1;
     return copy;
 }
+
+/** The rest of rc_quick_padded: long numbers, decimal commas, and `0` or `1` for a bool. */
+bool rc_quick_long(rc_binder *binder, const rc_frame *frame, const rc_slot *slot, rc_text text);
 
 /** Stores clean text that is not empty, in a slot that is not given. False if it is not clean. */
 RC_ALWAYS_INLINE bool rc_quick_padded(rc_binder *binder, const rc_frame *frame, const rc_slot *slot,
@@ -115,8 +118,9 @@ RC_ALWAYS_INLINE bool rc_quick_padded(rc_binder *binder, const rc_frame *frame, 
                 (truth | (text.data[0] == 'f'))))
             return rc_quick_integer(binder, frame, slot, truth);
     }
-    rc_cell cell = rc_cell_of(text, RC_FORM_CELL);
-    return rc_quick_text(binder, frame, slot, &cell);
+    if (slot->quick == RC_QUICK_ENUM)
+        return rc_quick_member(binder, frame, slot, text);
+    return rc_quick_long(binder, frame, slot, text);
 }
 
 #endif

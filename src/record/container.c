@@ -6,7 +6,7 @@
 #include "record/scalar.h"
 
 typedef struct open_element {
-    struct open_element *next;
+    struct open_element *previous, *next;
     uint64_t number;
     rc_frame frame;
 } open_element;
@@ -224,7 +224,8 @@ static rc_opening *opening_of(rc_binder *binder, rc_frame *frame, const rc_slot 
     return opening;
 }
 
-static rc_frame *add_element(rc_binder *binder, rc_opening *list, open_element **link,
+/** Adds an element after `previous`, or at the front if that is NULL. */
+static rc_frame *add_element(rc_binder *binder, rc_opening *list, open_element *previous,
                              uint64_t number)
 {
     open_element *element = rc_scratch(binder, sizeof *element);
@@ -234,17 +235,17 @@ static rc_frame *add_element(rc_binder *binder, rc_opening *list, open_element *
     element->frame.via = list->slot;
     element->frame.index = list->count++;
     element->number = number;
-    element->next = *link;
-    *link = list->cursor = element;
-    if (!element->next)
-        list->last = element;
+    element->previous = previous;
+    element->next = previous ? previous->next : list->first;
+    *(previous ? &previous->next : &list->first) = element;
+    *(element->next ? &element->next->previous : &list->last) = element;
+    list->cursor = element;
     return &element->frame;
 }
 
 static rc_frame *append_element(rc_binder *binder, rc_opening *list)
 {
-    return list->last ? add_element(binder, list, &list->last->next, list->last->number + 1)
-                      : add_element(binder, list, &list->first, 0);
+    return add_element(binder, list, list->last, list->last ? list->last->number + 1 : 0);
 }
 
 rc_frame *rc_element(rc_binder *binder, rc_frame *frame, const rc_slot *slot, uint64_t number,
@@ -257,14 +258,16 @@ rc_frame *rc_element(rc_binder *binder, rc_frame *frame, const rc_slot *slot, ui
     create |= slot->kind == ROWCAST_ARRAY;
     if (number == RC_NEXT_NUMBER)
         return create ? append_element(binder, list) : NULL;
-    open_element **link =
-        list->cursor && list->cursor->number <= number ? &list->cursor : &list->first;
-    while (*link && (*link)->number < number)
-        link = &(*link)->next;
-    if (!*link || (*link)->number != number)
-        return create ? add_element(binder, list, link, number) : NULL;
-    list->cursor = *link;
-    return &list->cursor->frame;
+    /* The element is mostly near the last one that was used. */
+    open_element *near = list->cursor;
+    while (near && near->next && near->next->number <= number)
+        near = near->next;
+    while (near && near->number > number)
+        near = near->previous;
+    list->cursor = near ? near : list->first;
+    if (near && near->number == number)
+        return &near->frame;
+    return create ? add_element(binder, list, near, number) : NULL;
 }
 
 rc_frame *rc_map_entry(rc_binder *binder, rc_frame *frame, const rc_slot *slot, const rc_cell *key,

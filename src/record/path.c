@@ -150,10 +150,7 @@ static rc_route *find_below(rc_path_search *search, const rc_slot *slot, rc_text
         return slot->boxed ? rc_route_new(search, slot, RC_STEP_BOX, route) : route;
     }
     case ROWCAST_UNION: return find_in_union(search, slot, inside);
-    case ROWCAST_MAP:
-        if (!(slot->field->flags & ROWCAST_FIELD_MULTIROW))
-            return find_in_map(search, slot, rest);
-        return find_in_list(search, slot, inside);
+    case ROWCAST_MAP: return find_in_map(search, slot, rest);
     case ROWCAST_LIST:
     case ROWCAST_ARRAY: return find_in_list(search, slot, inside);
     default: return NULL;

@@ -1,0 +1,45 @@
+/* The short way for the padded text that is not read inline. */
+#include "record/cell_quick.h"
+
+/** Whether a number's mark can only be the decimal one, in a grid where a point may group. */
+static bool has_sure_mark(const rc_binder *binder, char mark, rc_short_number number)
+{
+    char decimal = binder->job->source->decimal;
+    return !number.places || (decimal ? decimal == mark : number.places != 3);
+}
+
+static bool put_local_real(rc_binder *binder, const rc_frame *frame, const rc_slot *slot,
+                           rc_text text)
+{
+    for (const char *mark = ",."; FLT_EVAL_METHOD == 0 && *mark; mark++) {
+        rc_short_number number;
+        if (rc_short_number_read(text, *mark, &number) && has_sure_mark(binder, *mark, number)) {
+            rc_short_real_store(slot, number, rc_quick_target(binder, frame, slot));
+            return true;
+        }
+    }
+    return false;
+}
+
+bool rc_quick_long(rc_binder *binder, const rc_frame *frame, const rc_slot *slot, rc_text text)
+{
+    const char *end = text.data + text.length;
+    int64_t integer = 0;
+    double real = 0;
+    switch (slot->quick) {
+    case RC_QUICK_INTEGER:
+        return rc_scan_integer(text.data, end + RC_CELL_PADDING, &integer) == end &&
+               rc_quick_fits(slot, integer) && rc_quick_integer(binder, frame, slot, integer);
+    case RC_QUICK_F32:
+    case RC_QUICK_F64:
+        if (!binder->quick_reals)
+            return put_local_real(binder, frame, slot, text);
+        return rc_scan_real(text.data, end + RC_CELL_PADDING, slot->quick == RC_QUICK_F32, &real) == end &&
+               rc_quick_real(binder, frame, slot, real);
+    case RC_QUICK_BOOL:
+        integer = text.data[0] - '0';
+        return text.length == 1 && (uint64_t)integer <= 1 &&
+               rc_quick_integer(binder, frame, slot, integer);
+    default: return false;
+    }
+}

@@ -1,0 +1,109 @@
+/* The short ways through cells give just what the full rules give, faults included. */
+#include "cell_quick.rowcast.h"
+#include "read/read.h"
+#include "record/segment.h"
+#include "support/support.h"
+
+#include <rowcast/reflect.h>
+
+#define PICK(random, choices) ((choices)[test_random_below(random, RC_COUNT(choices))])
+
+static void ignore_value(void *user, const rc_place *record, const char *field,
+                         const rc_place *value)
+{
+    (void)user, (void)record, (void)field, (void)value;
+}
+
+/** The diagnostics, and each record's given bits and values. A trace turns the short ways off. */
+static const char *read_table(const rc_plan *plan, const char *text, size_t source, bool traces)
+{
+    rowcast_buffer buffer = test_buffer("row.txt", text);
+    rc_reading reading = {.files = rc_files_of_buffers(NULL, &buffer, 1),
+                          .trace = traces ? ignore_value : NULL};
+    const rowcast_table_info *table = plan->tables->info;
+    rc_job job = {.reading = &reading,
+                  .plan = plan->tables,
+                  .table = table,
+                  .source = &table->sources[source],
+                  .place.file = "row.txt"};
+    rc_read(&job);
+    const rc_segment *segment = job.segments;
+    const char *result = test_report_text(&segment->report);
+    for (size_t i = 0; i < segment->count; i++) {
+        rc_frame record = rc_record_frame(job.plan, &segment->rows, &segment->notes, i);
+        char json[8192];
+        rowcast_value_json((rowcast_value){table->type, record.data}, json, sizeof json);
+        result = test_format("%s%x %s\n", result, (unsigned)record.given[0], json);
+    }
+    rc_job_clear(&job);
+    rc_files_free(reading.files);
+    return result;
+}
+
+static void add_part(test_random *random, rc_buffer *into)
+{
+    static const char *const odd[] = {"",     "-",     "-0",   "0",    "000",  "1.",    ".5", "1e3",
+                                      "true", "false", "alse", "wary", "a b",  "1.2.3", " 7", "7 ",
+                                      "[1]",  "é",     "25%",  "1/2",  "0,75", "1,250", "1.250"};
+    if (!test_random_below(random, 5)) {
+        rc_buffer_puts(into, PICK(random, odd));
+        return;
+    }
+    rc_buffer_puts(into, test_random_below(random, 6) ? "" : "-");
+    uint64_t limit = rc_tens[1 + test_random_below(random, 1 + test_random_below(random, 11))];
+    rc_buffer_printf(into, "%llu", (unsigned long long)test_random_below(random, limit));
+    if (!test_random_below(random, 4)) {
+        int places = 1 + (int)test_random_below(random, 7);
+        rc_buffer_printf(into, "%c%0*d", test_random_below(random, 5) ? '.' : ',', places,
+                         (int)test_random_below(random, rc_tens[places]));
+    }
+}
+
+/** One column is filled, mostly with what its field can take. */
+static const char *random_table(test_random *random, const char *field, char separator)
+{
+    static const char *const patterns[] = {",", ":,", "::,", "|", "//;", "/;", ", "};
+    rc_buffer text = {0};
+    rc_buffer_printf(&text, "id%c%s\n", separator, field);
+    for (int id = 1; id <= 40; id++) {
+        const char *marks = PICK(random, patterns);
+        size_t parts = 1 + test_random_below(random, id % 10 ? 1 + (uint64_t)id % 5 : 30);
+        rc_buffer_printf(&text, "%d%c\"", id, separator);
+        for (size_t i = 0; i < parts; i++) {
+            if (i)
+                rc_buffer_append(&text, &marks[(i - 1) % strlen(marks)], 1);
+            add_part(random, &text);
+        }
+        rc_buffer_puts(&text, "\"\n");
+    }
+    const char *result = test_format("%s", rc_buffer_text(&text));
+    rc_buffer_free(&text);
+    return result;
+}
+
+START_TEST(the_short_ways_agree_with_the_rules)
+{
+    rowcast_report report = {0};
+    rc_plan *plan = rc_plan_new(&cell_quick_schema, &report);
+    const rowcast_type *type = plan->tables->info->type;
+    test_random random = {1};
+    for (size_t round = 0; round < 1200; round++) {
+        const char *field = type->fields[1 + round % (type->field_count - 1)].name;
+        const char *text = random_table(&random, field, test_random_below(&random, 3) ? '\t' : ';');
+        size_t source = !test_random_below(&random, 4);
+        const char *quick = read_table(plan, text, source, false);
+        const char *full = read_table(plan, text, source, true);
+        size_t same = 0;
+        while (quick[same] && quick[same] == full[same])
+            same++;
+        size_t from = same - RC_MIN(same, 200);
+        ck_assert_msg(quick[same] == full[same], "%.400s\n%.400s", quick + from, full + from);
+    }
+    rc_plan_free(plan);
+}
+END_TEST
+
+Suite *test_suite(void)
+{
+    return TEST_SUITE("cell_quick", the_short_ways_agree_with_the_rules);
+}
