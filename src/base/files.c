@@ -71,6 +71,12 @@ void rc_files_note_database(rc_files *files, const char *path)
         rc_journal_database(files->journal, path);
 }
 
+void rc_files_note_chance(rc_files *files)
+{
+    if (files->journal)
+        rc_journal_chance(files->journal);
+}
+
 static void enter(rc_files *files)
 {
     if (files->foreign)

@@ -28,6 +28,9 @@ rc_journal *rc_files_keep_journal(rc_files *files, rc_journal *journal);
 /** Tells the journal, if one is kept, of a native file that SQLite is about to open by itself. */
 void rc_files_note_database(rc_files *files, const char *path);
 
+/** Tells it that what is being read depends on the clock or on chance, and must not be cached. */
+void rc_files_note_chance(rc_files *files);
+
 typedef struct rc_file {
     rc_files *files;
     void *handle;

@@ -135,6 +135,13 @@ void rc_journal_database(rc_journal *journal, const char *path)
     note(journal, RC_JOURNAL_DATABASE, path, rc_sight_of_database(journal->heap, path));
 }
 
+void rc_journal_chance(rc_journal *journal)
+{
+    pthread_mutex_lock(&journal->lock);
+    journal->by_chance = true;
+    pthread_mutex_unlock(&journal->lock);
+}
+
 bool rc_journal_changed(const rc_journal *journal, const char *path)
 {
     bool known = false;
@@ -217,7 +224,7 @@ bool rc_journal_write(rc_journal *journal, rc_buffer *into)
         rc_buffer_puts(into, path);
         rc_buffer_append(into, witness->ranges.data, witness->ranges.size);
     }
-    return !journal->incomplete && !into->failed;
+    return !journal->incomplete && !journal->by_chance && !into->failed;
 }
 
 static bool read_entry(rc_journal *journal, rc_text *bytes)

@@ -55,7 +55,7 @@ void rc_journal_forget_changed(rc_journal *journal);
 /** Drops the entries of one path. */
 void rc_journal_forget(rc_journal *journal, const char *path);
 
-/** Appends the journal in a form for this machine. False if a check could never pass. */
+/** Appends the journal in a form for this machine. False if no check could vouch for the load. */
 bool rc_journal_write(rc_journal *journal, rc_buffer *into);
 
 /** Reads what rc_journal_write gave. NULL if it is anything else, or if memory runs out. */
@@ -72,6 +72,7 @@ void rc_journal_got(rc_journal_entry *file, uint64_t offset, const void *data, s
 void rc_journal_listed(rc_journal *journal, const char *folder, rowcast_status status,
                        rc_entries entries);
 void rc_journal_found(rc_journal *journal, const char *path, rowcast_status status);
+void rc_journal_chance(rc_journal *journal);
 void rc_journal_database(rc_journal *journal, const char *path);
 
 #endif

@@ -39,6 +39,7 @@ struct rc_journal {
     rc_dict paths[RC_JOURNAL_KINDS]; /**< To witnesses, forgotten ones too. */
     rc_buffer entries;               /**< Pointers to witnesses. */
     bool incomplete;                 /**< Memory ran out. */
+    bool by_chance;
 };
 
 static inline rc_witness *rc_witness_at(const rc_journal *journal, size_t index)

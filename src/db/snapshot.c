@@ -14,7 +14,7 @@ rc_image_request rc_image_request_of(const rc_load *load)
 
 static void read_base(void *stored, rc_job *job)
 {
-    rc_convert(stored, job);
+    rc_stored_read(stored, job);
 }
 
 static rc_db *convert(rc_load *load, const rc_snapshot *snapshot, rowcast_report *report)

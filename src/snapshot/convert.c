@@ -328,7 +328,7 @@ static void put_records(converter *self, const rowcast_type *type, const rc_pool
     }
 }
 
-void rc_convert(const rc_stored *stored, rc_job *job)
+void rc_stored_read(const rc_stored *stored, rc_job *job)
 {
     const char *name = job->table->type->name;
     size_t table = find_table(stored->schema, name);

@@ -14,6 +14,6 @@ typedef struct rc_stored {
 } rc_stored;
 
 /** Reads the job's table from the stored one of that name. Faults go to the job. */
-void rc_convert(const rc_stored *stored, rc_job *job);
+void rc_stored_read(const rc_stored *stored, rc_job *job);
 
 #endif
