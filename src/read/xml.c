@@ -99,7 +99,8 @@ static void begin_run(reader *self)
 {
     const rc_reading *reading = self->binder.job->reading;
     self->is_in_run = true;
-    if (reading->threads != 1 && rc_xml_walk_can_resume(&self->walk))
+    bool is_large = reading->part_size || self->walk.input->limit >= RC_LARGE_FILE;
+    if (is_large && reading->threads != 1 && rc_xml_walk_can_resume(&self->walk))
         self->until = rc_xml_walk_offset(&self->walk) + (reading->part_size ? 0 : LONG_RUN);
 }
 
