@@ -20,7 +20,7 @@ typedef struct reader {
 
 static bool is_baked(const rc_load *load, const rc_job *job)
 {
-    return load->read_base && !job->layer;
+    return load->read_base && !job->layer && job->place.file == load->origin.path;
 }
 
 /** Whether one opening of the source can serve several tables. */
@@ -94,6 +94,14 @@ static bool enlist(rc_job *job, rc_buffer *sources, rc_dict *last_jobs, rc_arena
     return rc_buffer_append(sources, &(source){.job = job}, sizeof(source));
 }
 
+static uint64_t total_size(reader self)
+{
+    uint64_t total = 0;
+    for (size_t i = 0; i < self.count; i++)
+        total += is_baked(self.load, self.sources[i].job) ? 0 : size_of(self.sources[i].job);
+    return total;
+}
+
 void rc_load_read(rc_load *load)
 {
     rc_buffer sources = {.heap = load->heap};
@@ -108,11 +116,8 @@ void rc_load_read(rc_load *load)
         }
     }
     reader self = {load, (source *)sources.data, sources.size / sizeof(source)};
-    uint64_t total = 0;
-    for (size_t i = 0; load->reading.progress && i < self.count; i++)
-        total += is_baked(load, self.sources[i].job) ? 0 : size_of(self.sources[i].job);
-    if (total)
-        atomic_fetch_add(&load->reading.progress->total, total);
+    if (load->reading.progress)
+        atomic_fetch_add(&load->reading.progress->total, total_size(self));
     read_sources(self);
     rc_buffer_free(&sources);
     rc_arena_free(&arena);
