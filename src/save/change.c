@@ -80,7 +80,7 @@ static rowcast_status conclude(rowcast_save *save, bool done, mark start)
     return ROWCAST_OK;
 }
 
-static rowcast_status change(rowcast_save *save, const rowcast_type *type, const rc_edit *edit)
+static rowcast_status change(rowcast_save *save, const rowcast_type *type, rc_edit *edit)
 {
     if (!save || type != save->type)
         return wrong_call(save, "this setter is for another save");
@@ -90,9 +90,14 @@ static rowcast_status change(rowcast_save *save, const rowcast_type *type, const
         return wrong_call(save, "the place or the value is NULL");
     rc_save_state *state = &save->state;
     mark start = mark_of(state);
+    const char *unused = state->scratch.next;
     state->listening = save->listeners.all.size != 0;
     rc_save_return(state, (rc_save_depth){0});
+    edit->writer = save->groups.size ? NULL : &save->writer;
     bool done = rc_edit_apply(state, save->root, save->view, edit);
+    if (done && !state->log.size && !state->events.size && !rc_undo_mark(&state->undo) &&
+        state->scratch.next == unused)
+        return ROWCAST_OK;
     if (state->scratch.total > ROOMY)
         rc_arena_free(&state->scratch);
     else
@@ -103,19 +108,19 @@ static rowcast_status change(rowcast_save *save, const rowcast_type *type, const
 rowcast_status rowcast_save_set(rowcast_save *save, const rowcast_type *type,
                                 const rowcast_key *place, size_t depth, const void *value)
 {
-    return change(save, type, &(rc_edit){RC_EDIT_SET, place, depth, value});
+    return change(save, type, &(rc_edit){RC_EDIT_SET, place, depth, value, NULL});
 }
 
 rowcast_status rowcast_save_append(rowcast_save *save, const rowcast_type *type,
                                    const rowcast_key *place, size_t depth, const void *value)
 {
-    return change(save, type, &(rc_edit){RC_EDIT_APPEND, place, depth, value});
+    return change(save, type, &(rc_edit){RC_EDIT_APPEND, place, depth, value, NULL});
 }
 
 rowcast_status rowcast_save_remove(rowcast_save *save, const rowcast_type *type,
                                    const rowcast_key *place, size_t depth)
 {
-    return change(save, type, &(rc_edit){RC_EDIT_REMOVE, place, depth, NULL});
+    return change(save, type, &(rc_edit){RC_EDIT_REMOVE, place, depth, NULL, NULL});
 }
 
 /* Groups ----------------------------------------------------------------------------------- */

@@ -6,15 +6,44 @@
 
 #define LEAST_CAPACITY 4
 
-/** An edit on its way down. */
+/** A step that has been taken: to the part at `position` of a value. */
+typedef struct step_taken {
+    const rc_slot *slot;
+    const void *inside;
+    size_t position;
+} step_taken;
+
+/** An edit on its way down. Most need no path, so the steps are spelled only on demand. */
 typedef struct cursor {
     rc_save_state *state;
     const rc_edit *edit;
     const rc_slot *slot;
     char *whole;
     size_t depth;
+    size_t spelled; /**< How many of `steps` the state's path has. */
+    step_taken *steps;
     bool done; /**< Adding what was absent has completed the edit. */
 } cursor;
+
+/** Makes the cursor's place the state's place at hand. */
+static bool spell(cursor *at)
+{
+    for (; at->spelled < at->depth; at->spelled++) {
+        const step_taken *step = &at->steps[at->spelled];
+        if (!rc_save_enter_part(at->state, step->slot, step->inside, step->position))
+            return false;
+    }
+    return true;
+}
+
+static bool descend(cursor *at, const void *inside, size_t position, const rc_slot *part,
+                    const void *whole)
+{
+    at->steps[at->depth] = (step_taken){at->slot, inside, position};
+    at->slot = part;
+    at->whole = (char *)whole;
+    return true;
+}
 
 static bool is_last_step(const cursor *at, rc_edit_kind kind)
 {
@@ -34,11 +63,11 @@ static void *scratch_for(rc_save_state *state, const rowcast_type *type)
 }
 
 /** Puts `fresh`, a value of the state's own, in the place of the one at the cursor. */
-static bool exchange(const cursor *at, void *fresh, size_t mark)
+static bool exchange(cursor *at, void *fresh, size_t mark)
 {
     rc_save_state *state = at->state;
     size_t changes = state->changes;
-    if (!rc_rows_update(state, at->slot, at->whole, fresh, true))
+    if (!spell(at) || !rc_rows_update(state, at->slot, at->whole, fresh, true))
         return false;
     /* What the game holds of the view stays good for as long as nothing changes. */
     if (state->changes == changes) {
@@ -49,7 +78,35 @@ static bool exchange(const cursor *at, void *fresh, size_t mark)
            overwrite(state, at->whole, fresh, at->slot->whole->size);
 }
 
-static bool set(const cursor *at)
+/** Whether the edit is all about a value whose row is a number, of a size that never changes. */
+static bool is_plain_number(const cursor *at)
+{
+    const rc_slot *slot = at->slot;
+    return slot->kind <= ROWCAST_F64 && !slot->optional && !at->state->log.size &&
+           (slot->kind != ROWCAST_U64 || *(const int64_t *)at->edit->value >= 0);
+}
+
+/** The common case, in which there is nothing to take back: the writer gets the row at once. */
+static bool set_number(cursor *at)
+{
+    rc_save_state *state = at->state;
+    rc_save_writer *writer = at->edit->writer;
+    const void *value = at->edit->value;
+    size_t size = at->slot->type->size;
+    rc_datum datum = {0};
+    if (!rc_leaf_number(state, at->slot, value, &datum) ||
+        (state->listening && memcmp(at->whole, value, size) != 0 &&
+         !(spell(at) && rc_save_changed(state))))
+        return false;
+    if (!rc_save_writer_amend(writer, at->whole, datum.bits) &&
+        !(spell(at) &&
+          rc_save_got(state, rc_save_writer_put(writer, at->whole, rc_save_path(state), datum))))
+        return false;
+    memmove(at->whole, value, size);
+    return true;
+}
+
+static bool set(cursor *at)
 {
     size_t mark = rc_undo_mark(&at->state->undo);
     void *fresh = scratch_for(at->state, at->slot->whole);
@@ -89,7 +146,7 @@ static bool recount(rc_save_state *state, const rc_slot *slot, rowcast_list *lis
 }
 
 /** Adds an item whose element is a copy of `value`, or the default. `key` is a map's. */
-static bool insert(const cursor *at, rowcast_list *list, size_t position, rowcast_key key,
+static bool insert(cursor *at, rowcast_list *list, size_t position, rowcast_key key,
                    const void *value)
 {
     rc_save_state *state = at->state;
@@ -97,7 +154,7 @@ static bool insert(const cursor *at, rowcast_list *list, size_t position, rowcas
     size_t size = slot->inner->size;
     /* The value may lie in this very list, so it is copied before anything moves. */
     char *item = scratch_for(state, slot->type->element);
-    if (!item ||
+    if (!item || !spell(at) ||
         (slot->kind == ROWCAST_MAP && !rc_leaf_store(state, rc_slot_key(slot), key, item)) ||
         !rc_tree_copy(state, rc_slot_element(slot), value, rc_element_at(slot, item, 0),
                       at->depth + 1))
@@ -125,8 +182,10 @@ static bool take_out(cursor *at, rowcast_list *list, size_t position)
     rc_save_state *state = at->state;
     const rc_slot *slot = at->slot;
     rc_items *head = rc_items_of(list);
+    if (!spell(at))
+        return false;
     rc_save_depth depth = rc_save_here(state);
-    if (!rc_save_enter_item(state, slot, *list, position) ||
+    if (!rc_save_enter_part(state, slot, list, position) ||
         !rc_save_log_kind(state, RC_ENTRY_ERASE))
         return false;
     /* The elements after it move up, so in a list it is the list that changes. */
@@ -149,22 +208,57 @@ static bool take_out(cursor *at, rowcast_list *list, size_t position)
            (list->count > head->capacity / 8 || resize(state, slot, list, 2 * list->count));
 }
 
-/** The position of the first entry whose key is not below `key`, and whether that is `key`. */
+static bool find_integer(const rc_slot *slot, const rowcast_list *map, int64_t key,
+                         size_t *position)
+{
+    rowcast_kind kind = rc_storage_kind(rc_slot_key(slot)->type);
+    const char *items = map->items;
+    size_t size = slot->inner->size;
+    /* Keys often count up from the first. */
+    uint64_t guess = (uint64_t)key - (uint64_t)rc_integer_load(kind, items);
+    if (guess < map->count && rc_integer_load(kind, items + guess * size) == key) {
+        *position = (size_t)guess;
+        return true;
+    }
+    /* With its top bit flipped, a u64 has the order of an i64. */
+    int64_t flip = kind == ROWCAST_U64 ? INT64_MIN : 0;
+    size_t low = 0;
+    for (size_t count = map->count; count > 1; count -= count / 2) {
+        size_t middle = low + count / 2;
+        int64_t before = rc_integer_load(kind, items + (middle - 1) * size);
+        low = (before ^ flip) < (key ^ flip) ? middle : low;
+    }
+    int64_t found = rc_integer_load(kind, items + low * size);
+    *position = low + ((found ^ flip) < (key ^ flip));
+    return found == key;
+}
+
+static bool find_text(const rc_slot *slot, const rowcast_list *map, const char *key,
+                      size_t *position)
+{
+    size_t low = 0;
+    for (size_t high = map->count; low < high;) {
+        *position = low + (high - low) / 2;
+        int order = strcmp(rc_pointer_load(rc_item_at(slot, map->items, *position)), key);
+        if (order == 0)
+            return true;
+        if (order < 0)
+            low = *position + 1;
+        else
+            high = *position;
+    }
+    *position = low;
+    return false;
+}
+
+/** Whether the map has this key. `position` is where its entry is, or would go. */
 static bool find_key(const rc_slot *slot, const rowcast_list *map, rowcast_key key,
                      size_t *position)
 {
-    const rowcast_type *type = rc_slot_key(slot)->type;
-    size_t low = 0;
     *position = 0;
-    if (!map->count)
-        return false;
-    for (size_t count = map->count; count > 1; count -= count / 2) {
-        size_t middle = low + count / 2;
-        low = rc_key_compare(type, rc_key_at(slot, map->items, middle - 1), key) < 0 ? middle : low;
-    }
-    int order = rc_key_compare(type, rc_key_at(slot, map->items, low), key);
-    *position = low + (order < 0);
-    return order == 0;
+    if (rc_slot_key(slot)->kind == ROWCAST_STRING)
+        return key.text && find_text(slot, map, key.text, position);
+    return map->count && find_integer(slot, map, key.integer, position);
 }
 
 static bool step_into_items(cursor *at, void *inside, rowcast_key step)
@@ -173,8 +267,6 @@ static bool step_into_items(cursor *at, void *inside, rowcast_key step)
     const rc_slot *slot = at->slot;
     bool is_map = slot->kind == ROWCAST_MAP;
     size_t position = (size_t)step.integer;
-    if (is_map && !rc_leaf_allows(state, rc_slot_key(slot), step))
-        return false;
     bool found = is_map ? find_key(slot, inside, step, &position)
                         : (uint64_t)step.integer < rc_elements(slot->type, inside).count;
     if (!found && (!is_map || at->edit->kind == RC_EDIT_REMOVE))
@@ -182,16 +274,15 @@ static bool step_into_items(cursor *at, void *inside, rowcast_key step)
                               is_map ? "key" : "element");
     if (!found) {
         at->done = is_last_step(at, RC_EDIT_SET);
-        if (!insert(at, inside, position, step, at->done ? at->edit->value : NULL))
+        if (!rc_leaf_allows(state, rc_slot_key(slot), step) ||
+            !insert(at, inside, position, step, at->done ? at->edit->value : NULL))
             return false;
         state->listening = false;
     }
     if (slot->kind != ROWCAST_ARRAY && is_last_step(at, RC_EDIT_REMOVE))
         return take_out(at, inside, position);
-    rowcast_list list = rc_elements(slot->type, inside);
-    at->slot = rc_slot_element(slot);
-    at->whole = rc_element_at(slot, list.items, position);
-    return rc_save_enter_item(state, slot, list, position);
+    return descend(at, inside, position, rc_slot_element(slot),
+                   rc_element_at(slot, rc_elements(slot->type, inside).items, position));
 }
 
 /* Going down ------------------------------------------------------------------------------- */
@@ -201,17 +292,16 @@ static bool is_absent(const cursor *at)
     return rc_save_refuse(at->state, at->slot, ROWCAST_CODE_NAME, "it is absent");
 }
 
-/** The inside of the value at the cursor, which is given its default if it is absent; or NULL. */
-static void *make_present(const cursor *at)
+/** Gives the absent value at the cursor its default. Returns its inside, or NULL. */
+static RC_NEVER_INLINE void *add_default(cursor *at)
 {
     rc_save_state *state = at->state;
     const rc_slot *slot = at->slot;
-    void *inside = rc_slot_inside(slot, at->whole);
-    if (RC_LIKELY(inside) || (at->edit->kind == RC_EDIT_REMOVE && !is_absent(at)))
-        return inside;
+    if (at->edit->kind == RC_EDIT_REMOVE && !is_absent(at))
+        return NULL;
     size_t mark = rc_undo_mark(&state->undo);
     void *fresh = scratch_for(state, slot->whole);
-    inside = fresh ? rc_tree_open(state, slot, fresh) : NULL;
+    void *inside = fresh ? rc_tree_open(state, slot, fresh) : NULL;
     /* A list or map is checked once it has its first item. */
     if (!inside ||
         (slot->kind != ROWCAST_LIST && slot->kind != ROWCAST_MAP &&
@@ -221,6 +311,12 @@ static void *make_present(const cursor *at)
     /* Listeners have heard of the whole, which covers what follows below it. */
     state->listening = false;
     return rc_slot_inside(slot, at->whole);
+}
+
+static void *make_present(cursor *at)
+{
+    void *inside = rc_slot_inside(at->slot, at->whole);
+    return RC_LIKELY(inside) ? inside : add_default(at);
 }
 
 /** Only a setter of the member itself takes another member's place. */
@@ -251,9 +347,7 @@ static bool step_into_union(cursor *at, size_t member)
         state->listening = false;
         held = made;
     }
-    at->slot = box_slot;
-    at->whole = (char *)held->value;
-    return rc_save_enter(state, rc_text_of(slot->type->members[member].name));
+    return descend(at, held, 0, box_slot, held->value);
 }
 
 static bool is_no_place(const cursor *at)
@@ -275,21 +369,23 @@ static bool step_into(cursor *at, rowcast_key step)
     char *inside = make_present(at);
     if (!inside || slot->kind != ROWCAST_STRUCT)
         return inside && step_into_items(at, inside, step);
-    at->slot = rc_slot_field(slot, position);
-    at->whole = inside + type->fields[position].offset;
-    return rc_save_enter(at->state, rc_text_of(at->slot->name));
+    return descend(at, inside, position, rc_slot_field(slot, position),
+                   inside + type->fields[position].offset);
 }
 
 bool rc_edit_apply(rc_save_state *state, const rc_slot *root, void *view, const rc_edit *edit)
 {
-    cursor at = {.state = state, .edit = edit, .slot = root, .whole = view};
+    step_taken steps[RC_MAX_DEPTH];
+    cursor at = {.state = state, .edit = edit, .slot = root, .whole = view, .steps = steps};
+    if (edit->depth > RC_MAX_DEPTH)
+        return rc_save_refuse(state, NULL, ROWCAST_CODE_LIMIT, RC_TOO_DEEP);
     for (; at.depth < edit->depth && !at.done; at.depth++)
         if (!step_into(&at, edit->place[at.depth]))
             return false;
     if (at.done)
         return true;
     if (edit->kind == RC_EDIT_SET)
-        return set(&at);
+        return edit->writer && is_plain_number(&at) ? set_number(&at) : set(&at);
     if (edit->kind == RC_EDIT_REMOVE || at.slot->kind != ROWCAST_LIST)
         return is_no_place(&at);
     rowcast_list *list = make_present(&at);

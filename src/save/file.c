@@ -393,8 +393,9 @@ static bool start(rc_save_file *file, const char *vfs, rowcast_report *report)
     /* In this mode a lock is kept until the close, and the log needs no shared memory. */
     if (sqlite3_create_function(file->handle, "tally", 2, SQLITE_UTF8 | SQLITE_DIRECTONLY,
                                 &file->seen, tally_row, NULL, NULL) != SQLITE_OK ||
-        !execute(file, "PRAGMA locking_mode = EXCLUSIVE; PRAGMA cell_size_check = ON;"
-                       "PRAGMA fullfsync = ON; PRAGMA synchronous = EXTRA") ||
+        !execute(file,
+                 "PRAGMA locking_mode = EXCLUSIVE; PRAGMA cell_size_check = ON;"
+                 "PRAGMA cache_size = 128; PRAGMA fullfsync = ON; PRAGMA synchronous = EXTRA") ||
         (locks && !execute(file, "BEGIN EXCLUSIVE; ROLLBACK")))
         return fail(file, report, "open");
     return identify(file, report);

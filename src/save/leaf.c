@@ -221,6 +221,18 @@ static rc_text spell_flags(rc_save_state *state, const rowcast_type *flags, int6
     return (rc_text){names->data, names->size};
 }
 
+bool rc_leaf_number(rc_save_state *state, const rc_slot *slot, const void *value, rc_datum *datum)
+{
+    rowcast_key key = {0};
+    if (rc_is_integer_kind(slot->kind))
+        key.integer = rc_integer_load(slot->kind, value);
+    else if (rc_key_load(slot->type, value, &key) && !allows_number(state, slot, key))
+        return false;
+    datum->kind = slot->kind <= ROWCAST_U64 ? RC_ROW_INTEGER : RC_ROW_REAL;
+    datum->bits = (uint64_t)key.integer;
+    return rc_save_check(state, slot, value);
+}
+
 bool rc_leaf_log(rc_save_state *state, const rc_slot *slot, const void *inside)
 {
     const rowcast_type *type = slot->kind == ROWCAST_REF ? rc_key_type(slot->type) : slot->type;

@@ -19,6 +19,9 @@ const void *rc_leaf_block(const rc_slot *slot, const void *inside);
 /** Logs a leaf's row at the place at hand. */
 bool rc_leaf_log(rc_save_state *state, const rc_slot *slot, const void *inside);
 
+/** Gives the row of a bool, integer or float that a caller gives, if the schema allows it. */
+bool rc_leaf_number(rc_save_state *state, const rc_slot *slot, const void *value, rc_datum *datum);
+
 /** Reads a row's value, by the rules for data, and stores it. */
 bool rc_leaf_read(rc_save_state *state, const rc_slot *slot, rc_datum datum, void *inside);
 

@@ -37,7 +37,7 @@ static rc_text step_of(const group *rows)
 }
 
 /** Takes the next group from those below `parent`, which start at `*next`. */
-static group take_group(const group *parent, rc_log_entry **next)
+RC_ALWAYS_INLINE group take_group(const group *parent, rc_log_entry **next)
 {
     const rc_log_entry *first = *next;
     uint32_t start = parent->end + 1;
@@ -195,14 +195,16 @@ static int64_t number_of(rc_text step)
 /** The field or member that a group names, or a negative number. */
 static int position_of(const rc_slot *slot, group *rows)
 {
+    const rowcast_type *type = slot->type;
     rc_text step = step_of(rows);
     int position = rc_names_find_exact(slot->names, step);
-    if (position < 0)
-        position = rc_names_find(slot->names, step);
+    if (position >= 0 && slot->kind == ROWCAST_STRUCT && !type->fields[position].names)
+        return position;
+    position = rc_names_find(slot->names, step);
     if (position >= 0)
         rows->is_renamed =
-            !rc_text_is(step, slot->kind == ROWCAST_UNION ? slot->type->members[position].name
-                                                          : slot->type->fields[position].name);
+            !rc_text_is(step, slot->kind == ROWCAST_UNION ? type->members[position].name
+                                                          : type->fields[position].name);
     return position;
 }
 

@@ -9,7 +9,7 @@
 #include "base/text.h"
 
 typedef enum rc_entry_kind {
-    /* A row, by the type of its value. */
+    /* A row, by the type of its value. These numbers are part of a file's checksum. */
     RC_ROW_NULL,
     RC_ROW_INTEGER,
     RC_ROW_REAL,

@@ -3,15 +3,6 @@
 
 #include "save/leaf.h"
 
-bool rc_save_enter_item(rc_save_state *state, const rc_slot *slot, rowcast_list list,
-                        size_t position)
-{
-    if (slot->kind == ROWCAST_MAP)
-        return rc_save_enter_key(state, rc_slot_key(slot), rc_key_at(slot, list.items, position));
-    uint64_t id = slot->kind == ROWCAST_LIST ? rc_items_of(&list)->ids[position] : position;
-    return rc_save_enter_element(state, position, id);
-}
-
 /** One part of a struct, union, list, map or array. */
 typedef struct part {
     const rc_slot *slot;
@@ -37,15 +28,20 @@ static part part_at(const rc_slot *slot, const void *inside, size_t position)
                   rc_element_at(slot, rc_elements(slot->type, inside).items, position)};
 }
 
-static bool enter_part(rc_save_state *state, const rc_slot *slot, const void *inside,
-                       size_t position)
+bool rc_save_enter_part(rc_save_state *state, const rc_slot *slot, const void *inside,
+                        size_t position)
 {
     const rowcast_union *held = inside;
     if (slot->kind == ROWCAST_UNION)
         return rc_save_enter(state, rc_text_of(slot->type->members[held->kind].name));
     if (slot->kind == ROWCAST_STRUCT)
         return rc_save_enter(state, rc_text_of(slot->type->fields[position].name));
-    return rc_save_enter_item(state, slot, rc_elements(slot->type, inside), position);
+    if (slot->kind == ROWCAST_ARRAY)
+        return rc_save_enter_element(state, position, position);
+    const rowcast_list *list = inside;
+    if (slot->kind == ROWCAST_LIST)
+        return rc_save_enter_element(state, position, rc_items_of(list)->ids[position]);
+    return rc_save_enter_key(state, rc_slot_key(slot), rc_key_at(slot, list->items, position));
 }
 
 bool rc_rows_add(rc_save_state *state, const rc_slot *slot, const void *whole)
@@ -59,7 +55,8 @@ bool rc_rows_add(rc_save_state *state, const rc_slot *slot, const void *whole)
     size_t count = part_count(slot, inside);
     for (size_t i = 0; i < count; i++) {
         part each = part_at(slot, inside, i);
-        if (!enter_part(state, slot, inside, i) || !rc_rows_add(state, each.slot, each.whole))
+        if (!rc_save_enter_part(state, slot, inside, i) ||
+            !rc_rows_add(state, each.slot, each.whole))
             return false;
         rc_save_return(state, depth);
     }
@@ -80,7 +77,7 @@ static rc_log_entry *find_hidden(const rc_save_state *state, const rc_items *hea
 bool rc_rows_add_item(rc_save_state *state, const rc_slot *slot, rowcast_list list, size_t position)
 {
     rc_save_depth depth = rc_save_here(state);
-    if (!rc_save_enter_item(state, slot, list, position))
+    if (!rc_save_enter_part(state, slot, &list, position))
         return false;
     /* A new element's id is past every hidden one, but a key may be that of a hidden entry. */
     rc_log_entry *hidden =
@@ -110,7 +107,7 @@ static bool update_part(rc_save_state *state, const rc_slot *slot, const void *o
     rc_save_depth depth = rc_save_here(state);
     part now = part_at(slot, fresh, after);
     bool updated =
-        enter_part(state, slot, fresh, after) &&
+        rc_save_enter_part(state, slot, fresh, after) &&
         rc_rows_update(state, now.slot, part_at(slot, old, before).whole, now.whole, false);
     rc_save_return(state, depth);
     return updated;
@@ -120,7 +117,7 @@ static bool erase_item(rc_save_state *state, const rc_slot *slot, rowcast_list l
                        size_t position)
 {
     rc_save_depth depth = rc_save_here(state);
-    bool erased = rc_save_enter_item(state, slot, list, position) &&
+    bool erased = rc_save_enter_part(state, slot, &list, position) &&
                   rc_save_log_kind(state, RC_ENTRY_ERASE) &&
                   (slot->kind == ROWCAST_LIST || rc_save_changed(state));
     rc_save_return(state, depth);

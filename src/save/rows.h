@@ -4,8 +4,8 @@
 
 #include "save/tree.h"
 
-/** Goes down to an item of a list, map or array. */
-bool rc_save_enter_item(rc_save_state *state, const rc_slot *slot, rowcast_list list,
+/** Goes down to a field, an item, or the member that a union holds. */
+bool rc_save_enter_part(rc_save_state *state, const rc_slot *slot, const void *inside,
                         size_t position);
 
 /** Logs every row of a value. */

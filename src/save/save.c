@@ -241,6 +241,7 @@ static void rebind(rowcast_save *save, const rowcast_db *db, rowcast_report *rep
     const rowcast_db *old = state->db;
     rc_buffer rows = {.heap = state->heap};
     void *fresh = rc_allocate_zeroed(state->heap, 1, save->type->size);
+    size_t events = state->events.size; /* A listener may be the caller. */
     state->db = db;
     if ((fresh || out_of_memory(report)) &&
         (save->read_only ? rc_save_file_read(save->file, &rows, report)
@@ -254,6 +255,7 @@ static void rebind(rowcast_save *save, const rowcast_db *db, rowcast_report *rep
         rowcast_close((rowcast_db *)old);
     } else {
         rc_save_abandon(save);
+        state->events.size = events;
         state->db = old;
     }
     rc_release(state->heap, fresh);

@@ -11,28 +11,28 @@ typedef struct action {
     size_t size;
 } action;
 
-static size_t saved_size(action done)
+static size_t saved_size(action_kind kind, size_t size)
 {
-    return done.kind == WRITTEN ? (done.size + 7) & ~(size_t)7 : 0;
+    return kind == WRITTEN ? (size + 7) & ~(size_t)7 : 0;
 }
 
-static bool push(rc_undo *undo, action done)
+RC_ALWAYS_INLINE bool push(rc_undo *undo, action done)
 {
-    char *saved = rc_buffer_extend(&undo->actions, saved_size(done) + sizeof done);
+    size_t size = saved_size(done.kind, done.size);
+    char *saved = rc_buffer_extend(&undo->actions, size + sizeof done);
     if (!saved)
         return false;
-    if (done.kind == WRITTEN)
+    *(action *)(void *)(saved + size) = done;
+    if (size)
         memcpy(saved, done.at, done.size);
-    memcpy(saved + saved_size(done), &done, sizeof done);
     return true;
 }
 
 /** The saved bytes are then just past the buffer's end. */
 static action pop(rc_undo *undo)
 {
-    action done;
-    memcpy(&done, undo->actions.data + undo->actions.size - sizeof done, sizeof done);
-    undo->actions.size -= saved_size(done) + sizeof done;
+    action done = ((const action *)(void *)(undo->actions.data + undo->actions.size))[-1];
+    undo->actions.size -= saved_size(done.kind, done.size) + sizeof done;
     return done;
 }
 

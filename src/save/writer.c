@@ -8,8 +8,12 @@
 
 /* So many bytes of changes wake the thread to compact them. If it is stuck on the disk until there
    are BEHIND, the game's thread compacts them itself. Either way memory stays flat. */
-#define CROWD ((size_t)128 << 10)
+#define CROWD ((size_t)768 << 10)
 #define BEHIND ((size_t)2 << 20)
+
+/* From so many bytes on, a number that changes again overwrites its earlier row. */
+#define BURST ((size_t)8 << 10)
+#define RECENT_BITS 15
 
 /** Compacts a log, and gives the size at which that is worth doing again. */
 static size_t compact(rc_buffer *log, size_t least)
@@ -18,25 +22,48 @@ static size_t compact(rc_buffer *log, size_t least)
     return RC_MAX(least, 2 * log->size);
 }
 
+/** Puts the rows of `incoming` out of reach, before they move. The caller holds `lock`. */
+static void renumber(rc_save_writer *writer)
+{
+    writer->passed += writer->incoming.size;
+    writer->barrier = writer->passed;
+}
+
+static void swap(rc_buffer *a, rc_buffer *b)
+{
+    rc_buffer first = *a;
+    *a = *b;
+    *b = first;
+}
+
+/** Empties `taken` onto the end of `backlog`. */
+static bool pass_on(rc_save_writer *writer)
+{
+    if (!writer->backlog.size)
+        swap(&writer->backlog, &writer->taken);
+    else if (!rc_buffer_append(&writer->backlog, writer->taken.data, writer->taken.size))
+        return false;
+    writer->taken.size = 0;
+    if (writer->taken.capacity > 2 * BEHIND)
+        rc_buffer_free(&writer->taken);
+    return true;
+}
+
 /** Moves `incoming` to the end of `backlog`. The caller holds `disk`. */
 static bool gather(rc_save_writer *writer, bool to_write)
 {
+    /* Something is left in `taken` only if memory ran out. */
+    bool has_room = !writer->taken.size || pass_on(writer);
     pthread_mutex_lock(&writer->lock);
-    rc_buffer taken = writer->incoming;
-    bool gathered = true;
-    if (writer->backlog.size) {
-        gathered = rc_buffer_append(&writer->backlog, taken.data, taken.size);
-    } else {
-        writer->incoming = writer->backlog;
-        writer->backlog = taken;
-    }
-    if (gathered)
-        writer->incoming.size = 0;
+    renumber(writer);
+    if (has_room)
+        swap(&writer->incoming, &writer->taken);
     writer->incoming_limit = RC_MAX(BEHIND, 2 * writer->incoming.size);
     writer->crowded = false;
     if (to_write)
         writer->due = 0;
     pthread_mutex_unlock(&writer->lock);
+    bool gathered = has_room && pass_on(writer);
     if (to_write || writer->backlog.size >= writer->backlog_limit)
         writer->backlog_limit = compact(&writer->backlog, CROWD);
     return gathered;
@@ -45,10 +72,8 @@ static bool gather(rc_save_writer *writer, bool to_write)
 /** Starts the timer, unless it is running. The caller holds `lock`. */
 static void arm(rc_save_writer *writer)
 {
-    if (!writer->due) {
+    if (!writer->due)
         writer->due = rc_os_now() + writer->delay;
-        pthread_cond_signal(&writer->wake);
-    }
 }
 
 /** Writes all that is pending, and leaves the outcome in `failure`. The caller holds `disk`. */
@@ -69,8 +94,10 @@ static bool store(rc_save_writer *writer)
     pthread_mutex_lock(&writer->lock);
     rc_report_clear(&writer->failure);
     writer->failure = outcome;
-    if (!stored)
+    if (!stored) {
         arm(writer);
+        pthread_cond_signal(&writer->wake);
+    }
     pthread_mutex_unlock(&writer->lock);
     return stored;
 }
@@ -115,7 +142,9 @@ static void *work(void *self)
 
 static void release(rc_save_writer *writer)
 {
+    rc_release(writer->incoming.heap, writer->recent);
     rc_buffer_free(&writer->incoming);
+    rc_buffer_free(&writer->taken);
     rc_buffer_free(&writer->backlog);
     rc_report_clear(&writer->failure);
     pthread_cond_destroy(&writer->wake);
@@ -129,6 +158,7 @@ bool rc_save_writer_start(rc_save_writer *writer, rc_save_file *file, unsigned d
     *writer = (rc_save_writer){
         .file = file,
         .delay = (uint64_t)(delay_ms ? delay_ms : DEFAULT_DELAY_MS) * MILLISECOND,
+        .taken = {.heap = report->heap},
         .backlog = {.heap = report->heap},
         .backlog_limit = CROWD,
         .incoming = {.heap = report->heap},
@@ -159,21 +189,74 @@ void rc_save_writer_stop(rc_save_writer *writer)
     release(writer);
 }
 
+/** Takes `lock`, to add to `incoming`. */
+static void start_adding(rc_save_writer *writer)
+{
+    pthread_mutex_lock(&writer->lock);
+    if (RC_UNLIKELY(writer->incoming.size >= writer->incoming_limit)) {
+        renumber(writer);
+        writer->incoming_limit = compact(&writer->incoming, BEHIND);
+    }
+}
+
+static void end_adding(rc_save_writer *writer)
+{
+    bool wakes = !writer->due || (writer->incoming.size >= CROWD && !writer->crowded);
+    if (RC_UNLIKELY(wakes)) {
+        arm(writer);
+        writer->crowded = writer->incoming.size >= CROWD;
+    }
+    pthread_mutex_unlock(&writer->lock);
+    if (RC_UNLIKELY(wakes))
+        pthread_cond_signal(&writer->wake);
+}
+
 bool rc_save_writer_submit(rc_save_writer *writer, const rc_buffer *log)
 {
     if (!log->size)
         return true;
+    start_adding(writer);
+    bool added = rc_buffer_append(&writer->incoming, log->data, log->size);
+    writer->barrier = writer->passed + writer->incoming.size;
+    end_adding(writer);
+    return added;
+}
+
+static rc_recent_row *recent_row(const rc_save_writer *writer, const void *owner)
+{
+    /* Folding, unlike mixing, keeps one field of an array's structs from colliding with itself. */
+    uintptr_t address = (uintptr_t)owner;
+    uintptr_t hash =
+        address >> 2 ^ address >> (2 + RECENT_BITS) ^ (address & 3) << (RECENT_BITS - 2);
+    return &writer->recent[hash & (((uintptr_t)1 << RECENT_BITS) - 1)];
+}
+
+bool rc_save_writer_put(rc_save_writer *writer, const void *owner, rc_text path, rc_datum datum)
+{
+    start_adding(writer);
+    size_t offset = writer->incoming.size;
+    bool added = rc_log_add(&writer->incoming, path, datum);
+    if (RC_UNLIKELY(!writer->recent && offset >= BURST))
+        writer->recent = rc_allocate_zeroed(writer->incoming.heap, (size_t)1 << RECENT_BITS,
+                                            sizeof *writer->recent);
+    if (added && writer->recent)
+        *recent_row(writer, owner) = (rc_recent_row){owner, writer->passed + offset};
+    end_adding(writer);
+    return added;
+}
+
+bool rc_save_writer_amend(rc_save_writer *writer, const void *owner, uint64_t bits)
+{
+    const rc_recent_row *row = writer->recent ? recent_row(writer, owner) : NULL;
+    if (!row || row->owner != owner)
+        return false;
     pthread_mutex_lock(&writer->lock);
-    if (RC_UNLIKELY(writer->incoming.size >= writer->incoming_limit))
-        writer->incoming_limit = compact(&writer->incoming, BEHIND);
-    bool taken = rc_buffer_append(&writer->incoming, log->data, log->size);
-    arm(writer);
-    bool crowds = writer->incoming.size >= CROWD && !writer->crowded;
-    writer->crowded |= crowds;
+    bool is_there = row->position >= writer->barrier;
+    if (is_there)
+        ((rc_log_entry *)(void *)(writer->incoming.data + (row->position - writer->passed)))->bits =
+            bits;
     pthread_mutex_unlock(&writer->lock);
-    if (crowds)
-        pthread_cond_signal(&writer->wake);
-    return taken;
+    return is_there;
 }
 
 void rc_save_writer_status(rc_save_writer *writer, rowcast_report *report)

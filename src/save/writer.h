@@ -5,18 +5,28 @@
 #include "base/platform.h"
 #include "save/file.h"
 
+/** Where in `incoming` the row of a number lies. */
+typedef struct rc_recent_row {
+    const void *owner;
+    uint64_t position; /**< Its offset, plus the writer's `passed` at the time. */
+} rc_recent_row;
+
 typedef struct rc_save_writer {
     rc_save_file *file;
     uint64_t delay; /**< In nanoseconds. */
     pthread_t thread;
+    rc_recent_row *recent; /**< By the owner's hash, once changes have come in a burst. */
 
-    pthread_mutex_t disk; /**< Guards the file and `backlog`. It is taken before `lock`. */
-    rc_buffer backlog;    /**< Changes that are older than `incoming`, and not yet stored. */
+    pthread_mutex_t disk; /**< Guards the file and these two logs. It is taken before `lock`. */
+    rc_buffer taken;      /**< Changes on their way from `incoming` to `backlog`. */
+    rc_buffer backlog;    /**< The oldest changes that are not yet stored. */
     size_t backlog_limit; /**< At this size it is compacted. */
 
     pthread_mutex_t lock; /**< Guards the rest. Nobody holds it while waiting for the disk. */
     pthread_cond_t wake;
     rc_buffer incoming;
+    uint64_t passed;        /**< The position of its start. */
+    uint64_t barrier;       /**< The rows before this position cannot be amended. */
     size_t incoming_limit;  /**< At this size the thread has fallen behind. */
     bool crowded;           /**< The thread has been asked to take `incoming`. */
     uint64_t due;           /**< When to write, or 0 if nothing is pending. */
@@ -34,6 +44,12 @@ void rc_save_writer_stop(rc_save_writer *writer);
 
 /** Takes a copy of a log, which reaches the file whole or not at all. False without memory. */
 bool rc_save_writer_submit(rc_save_writer *writer, const rc_buffer *log);
+
+/** The same for the row of one number. `owner` is its address, which only a submitted log moves. */
+bool rc_save_writer_put(rc_save_writer *writer, const void *owner, rc_text path, rc_datum datum);
+
+/** Changes the row that was put for `owner`, which needs no path. False if it is out of reach. */
+bool rc_save_writer_amend(rc_save_writer *writer, const void *owner, uint64_t bits);
 
 /** Writes all that is pending, on this thread. With `rows`, then reads the file into that. */
 bool rc_save_writer_flush(rc_save_writer *writer, rc_buffer *rows, rowcast_report *report);

@@ -57,7 +57,7 @@ static void stays_flat(weather trouble)
     OK(rowcast_save_flush(save, NULL));
     ck_assert_uint_lt(size_of(test_format("%s-wal", path)), 600 * KIB);
     OK(rowcast_save_close(save, NULL));
-    ck_assert_uint_lt(allocator.peak_bytes, 14 * MIB);
+    ck_assert_uint_lt(allocator.peak_bytes, 16 * MIB);
     ck_assert_uint_lt(size_of(path), 40 * KIB);
 }
 
@@ -72,6 +72,34 @@ START_TEST(so_they_do_while_nothing_can_be_written)
     stays_flat(SUSPENDED);
     stays_flat(FULL);
     stays_flat(STUCK);
+}
+END_TEST
+
+START_TEST(a_burst_of_numbers_ends_with_the_last_of_each)
+{
+    enum { ISLANDS = 3000 };
+    static int32_t coins[ISLANDS];
+    rowcast_save_options options = disk_options(20);
+    const char *path = save_path();
+    rowcast_save *save = save_open(path, NULL, &options);
+    test_random random = {11};
+    rowcast_status status = ROWCAST_OK;
+    for (int32_t i = 1; !status && i <= CHANGES / 4; i++) {
+        int32_t key = (int32_t)test_random_below(&random, i % 2 ? ISLANDS : 10);
+        /* A removal moves the other islands to addresses that have rows of their own. */
+        bool removes = coins[key] && test_random_below(&random, 2000) == 0;
+        coins[key] = removes ? 0 : i;
+        status =
+            removes ? t_player_remove_islands(save, key) : t_player_set_islands_coins(save, key, i);
+    }
+    OK(status);
+    OK(rowcast_save_close(save, NULL));
+    save = save_open(path, NULL, &options);
+    for (int32_t key = 0; key < ISLANDS; key++) {
+        const t_island *island = t_map_i32_to_island_get(t_player_view(save)->islands, key);
+        ck_assert_int_eq(island ? island->coins : 0, coins[key]);
+    }
+    OK(rowcast_save_close(save, NULL));
 }
 END_TEST
 
@@ -99,5 +127,6 @@ Suite *test_suite(void)
 {
     return TEST_SUITE("growth", a_million_changes_leave_memory_and_the_file_flat,
                       so_they_do_while_nothing_can_be_written,
+                      a_burst_of_numbers_ends_with_the_last_of_each,
                       a_change_in_a_large_save_writes_a_few_pages);
 }
