@@ -27,6 +27,10 @@ table Word @index(db, key, low) @unique(table, to) {{
 }}
 struct DropList {{ drops: list<Drop> }}
 struct Drop {{}}
+save Save {{
+    save: i32[2][3], value: string[2]?, place: map<string, map<u64, list<list<Drop?>>>>, class: u8
+}}
+save Nothing {{}}
 """
 
 
@@ -41,6 +45,10 @@ class GeneratedC(GeneratorTest):
 
     def test_every_feature_compiles_as_c11_and_cpp11(self):
         self.assert_compiles(EVERYTHING)
+
+    def test_the_setters_of_every_type_compile(self):
+        schema = (SOURCE / "tests/save/test.schema").read_text("utf-8")
+        self.assert_compiles(schema.replace("namespace t", "namespace all"))
 
     def test_awkward_names_and_text_compile(self):
         self.assert_compiles(AWKWARD)

@@ -52,6 +52,7 @@ DECLARATIONS = {
     "table T { id: i32 @key } save P { ^a: ref T }": "ref T?",
     "struct S { ^a: i32 @range(1, 2) } save P { m: map<i32, S> }": "default",
     "enum E { a = 1 } save P { ^e: E }": "default",
+    "struct S { b: i32 } save P { a: S, ^a_b: i32 }": "_p_set_a_b",
 }
 FIELDS = {
     "a: ^int": 'did you mean "i32"?',
@@ -128,6 +129,7 @@ class Faults(GeneratorTest):
             ("64 levels", chain(3000, "a: S{0}")),
             ("64 levels", 'struct S { a: json = "' + "[" * 5000 + '" }'),
             ("16 MiB", chain(60, "a: S{0}, b: S{0}")),
+            ("20000 setters", chain(60, "a: S{0}?, b: S{0}?") + " save P { s: S0 }"),
             ("16 MiB", "struct S { a: u8[65536][65536] }"),
             ("255 characters", "struct S { a: i32 = " + "9" * 5000 + " }"),
             ("4096 fields", "struct S {" + "".join(f"a{i}: u8 " for i in range(4097)) + "}"),
