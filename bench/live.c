@@ -132,12 +132,16 @@ static void watch(const char *file, const char *table)
 
 static void acquire(void)
 {
-    const int count = 5000000;
+    const int count = 50000;
+    double spans[ROUNDS];
     rowcast_live *live = open_live(NULL, NULL);
-    double start = now_ms();
-    for (int i = 0; i < count; i++)
-        rowcast_live_release(live, rowcast_live_acquire(live));
-    bench_print("ns", (now_ms() - start) * 1e6 / count);
+    for (size_t round = 0; round < ROUNDS; round++) {
+        double start = now_ms();
+        for (int i = 0; i < count; i++)
+            rowcast_live_release(live, rowcast_live_acquire(live));
+        spans[round] = now_ms() - start;
+    }
+    bench_print("ns", median(spans) * 1e6 / count);
     rowcast_live_close(live);
 }
 

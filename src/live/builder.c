@@ -1,9 +1,9 @@
-/* Making a version from the tables of the one before, the kept segments, and the files. */
+/* Finding out what has changed, and attempting a new version. */
 #include "live/builder.h"
 
-#include "base/checksum.h"
 #include "base/platform.h"
 #include "live/changes.h"
+#include "live/version.h"
 
 /** How often a load on the spot starts again because its files changed under it. */
 #define MOST_TRIES 3
@@ -64,110 +64,10 @@ rc_drift rc_builder_check(rc_builder *builder)
     return check(builder, &file);
 }
 
-/* One attempt ------------------------------------------------------------------------------ */
-
-typedef struct attempt {
-    rc_builder *builder;
-    rc_load *load;
-    rc_db *db;
-    rc_recipe **recipes; /**< For each table, until the table takes it over. */
-    rowcast_report *report;
-} attempt;
-
-static uint64_t add_path(uint64_t checksum, const char *path)
-{
-    return path ? rc_checksum(path, strlen(path), checksum) : checksum;
-}
-
-static uint64_t surroundings_of(const attempt *self)
-{
-    const rowcast_options *options = &self->load->request.options;
-    uint64_t checksum = add_path(self->builder->presences, self->load->origin.folder);
-    for (size_t i = 0; i < options->package_count; i++)
-        checksum = add_path(checksum, options->packages[i]);
-    return checksum;
-}
-
-/** Wants the tables that must be made again, and shares the others. */
-static void share_tables(attempt *self)
-{
-    const rc_builder *builder = self->builder;
-    size_t count = self->db->schema->table_count;
-    bool *wanted = self->load->wanted;
-    uint64_t surroundings = surroundings_of(self);
-    for (size_t i = 0; i < count; i++) {
-        rc_recipe *recipe = self->recipes[i];
-        const rc_recipe *before =
-            builder->latest ? rc_recipe_of(rc_db_table(builder->latest, i)) : NULL;
-        recipe->surroundings = builder->needs[i].names_files ? surroundings : 0;
-        wanted[i] = !before || !rc_recipes_match(recipe, before) ||
-                    recipe->surroundings != before->surroundings;
-    }
-    rc_needs_spread(builder->needs, count, wanted);
-    for (size_t i = 0; i < count; i++) {
-        if (!wanted[i]) {
-            rc_table *table = rc_table_retain(rc_db_table(builder->latest, i));
-            rc_db_set_table(self->db, i, table);
-            rc_report_merge(self->report, &rc_recipe_of(table)->faults);
-        }
-    }
-}
-
-static void assemble(attempt *self)
-{
-    rc_builder *builder = self->builder;
-    rc_load *load = self->load;
-    if (!builder->needs)
-        builder->needs = rc_needs_of(load->plan, &builder->arena);
-    if (!builder->needs || !rc_shelf_read(&builder->shelf, load, self->recipes)) {
-        rc_report_fail(self->report, ROWCAST_ERROR_MEMORY);
-        return;
-    }
-    share_tables(self);
-    rc_load_assemble(load, self->db, true, self->report);
-    rc_load_finish(load, self->db, self->report);
-}
-
-/** Gives each new table its recipe, which keeps alive the segments that it points into. */
-static void hand_out_recipes(attempt *self)
-{
-    rc_load *load = self->load;
-    for (size_t i = 0; i < self->db->schema->table_count; i++) {
-        rc_recipe *recipe = self->recipes[i];
-        rc_jobs_return(load->jobs[i], recipe);
-        if (self->report->status != ROWCAST_OK || !load->wanted[i]) {
-            rc_recipe_free(recipe);
-            continue;
-        }
-        recipe->faults = load->faults[i];
-        load->faults[i] = (rowcast_report){.heap = load->heap};
-        rc_recipe_attach(recipe, rc_db_table(self->db, i));
-    }
-}
-
-static rc_db *load_sources(rc_builder *builder, rc_load *load, rowcast_report *report)
-{
-    const rowcast_schema *schema = load->request.schema;
-    attempt self = {builder, load, rc_db_new(load->heap, schema),
-                    RC_NEW(&load->arena, rc_recipe *, schema->table_count + 1), report};
-    load->plan = builder->plan;
-    if (!self.db || !self.recipes) {
-        rc_report_fail(report, ROWCAST_ERROR_MEMORY);
-    } else if (rc_load_find(load, report)) {
-        assemble(&self);
-        hand_out_recipes(&self);
-    }
-    builder->plan = load->plan;
-    load->plan = NULL;
-    if (report->status == ROWCAST_OK)
-        return self.db;
-    rowcast_close((rowcast_db *)self.db);
-    return NULL;
-}
-
 static bool is_same_version(const rc_db *a, const rc_db *b)
 {
-    return memcmp(a->view.tables, b->view.tables, a->schema->table_count * sizeof(rowcast_table *)) == 0 &&
+    return memcmp(a->view.tables, b->view.tables,
+                  a->schema->table_count * sizeof(rowcast_table *)) == 0 &&
            rc_nodes_equal(a->index, b->index);
 }
 
@@ -185,13 +85,13 @@ rc_db *rc_builder_attempt(rc_builder *builder, const rc_mounting *mounting, rc_p
     if (load &&
         rc_mounts_apply(&builder->mounts, mounting, &load->request.options, &load->arena, report))
         db = load->origin.kind == RC_ORIGIN_SNAPSHOT ? rc_load_open(load, report)
-                                                     : load_sources(builder, load, report);
+                                                     : rc_version_make(builder, load, report);
     builder->attempts++;
     builder->is_stale = report->status >= ROWCAST_ERROR_MEMORY;
     rc_load_free(load);
     if (db) {
- builder->has_new_data |= !builder->latest || !is_same_version(builder->latest, db);
- rowcast_close((rowcast_db *)builder->latest);
+        builder->has_new_data |= !builder->latest || !is_same_version(builder->latest, db);
+        rowcast_close((rowcast_db *)builder->latest);
         builder->latest = rc_db_of(rowcast_retain(&db->view));
     }
     return db;

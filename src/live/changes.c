@@ -45,12 +45,12 @@ static void collect(void *context, size_t old_row, size_t new_row)
     self->failed |= !rc_buffer_append(list, &change, sizeof change);
 }
 
-/* The same sources give the same values, unless a `@weak` ref was dropped, which is a warning. */
 bool rc_tables_surely_equal(const rc_table *old, const rc_table *new)
 {
     const rc_recipe *a = rc_recipe_of(old);
     const rc_recipe *b = rc_recipe_of(new);
-    return old == new || (rc_recipes_match(a, b) && !a->faults.count && !b->faults.count);
+    return old == new ||
+           (rc_recipes_match(a, b) && !rc_recipe_lacks_refs(a) && !rc_recipe_lacks_refs(b));
 }
 
 static void clear(rc_table_changes *table, rc_heap *heap)

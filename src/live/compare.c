@@ -25,9 +25,20 @@ static const void *row_of(const rowcast_table *rows, size_t row)
     return rc_field_at(rows->rows, row * rows->stride);
 }
 
+/** Versions share the text and lists that did not change, so equal bytes settle most fields. */
 static bool same(const comparison *both, size_t old_row, size_t new_row)
 {
-    return rc_value_equal(both->type, row_of(both->old, old_row), row_of(both->new, new_row));
+    const char *old = row_of(both->old, old_row);
+    const char *new = row_of(both->new, new_row);
+    if (memcmp(old, new, both->type->size) == 0)
+        return true;
+    for (size_t i = 0; i < both->type->field_count; i++) {
+        const rowcast_field *field = &both->type->fields[i];
+        if (memcmp(old + field->offset, new + field->offset, field->type->size) != 0 &&
+            !rc_value_equal(field->type, old + field->offset, new + field->offset))
+            return false;
+    }
+    return true;
 }
 
 static bool compare_by_key(comparison *both)

@@ -31,28 +31,30 @@ static void drop(rc_kept *kept)
 
 /* Recipes ---------------------------------------------------------------------------------- */
 
-void rc_recipe_free(rc_recipe *recipe)
+void rc_recipe_drop(rc_recipe *recipe)
 {
-    if (!recipe)
+    if (!recipe || atomic_fetch_sub_explicit(&recipe->holders, 1, memory_order_acq_rel) != 1)
         return;
     for (size_t i = 0; i < recipe->count; i++)
         drop(recipe->sources[i]);
+    rc_arena_free(&recipe->arena);
     rc_report_clear(&recipe->faults);
     rc_release(recipe->faults.heap, recipe);
 }
 
 static void give_back(void *recipe)
 {
-    rc_recipe_free(recipe);
+    rc_recipe_drop(recipe);
 }
 
-const rc_recipe *rc_recipe_of(const rc_table *table)
+rc_recipe *rc_recipe_of(const rc_table *table)
 {
     return table->give_back == give_back ? table->borrowed : NULL;
 }
 
 void rc_recipe_attach(rc_recipe *recipe, rc_table *table)
 {
+    atomic_fetch_add_explicit(&recipe->holders, 1, memory_order_relaxed);
     table->borrowed = recipe;
     table->give_back = give_back;
 }
@@ -61,6 +63,15 @@ bool rc_recipes_match(const rc_recipe *a, const rc_recipe *b)
 {
     return a && b && a->count == b->count &&
            memcmp(a->sources, b->sources, a->count * sizeof(rc_kept *)) == 0;
+}
+
+bool rc_recipe_lacks_refs(const rc_recipe *recipe)
+{
+    const rowcast_report *faults = &recipe->faults;
+    bool lacks = faults->count < faults->totals[ROWCAST_WARNING];
+    for (size_t i = 0; i < faults->count; i++)
+        lacks |= faults->items[i]->shown.code == ROWCAST_CODE_REF;
+    return lacks;
 }
 
 /* The shelf -------------------------------------------------------------------------------- */
@@ -185,7 +196,9 @@ static bool lend_to_table(lender *self, rc_jobs jobs, rc_recipe **made)
     rc_recipe *recipe = *made = rc_allocate(heap, sizeof *recipe + jobs.count * sizeof(rc_kept *));
     if (!recipe)
         return false;
-    for (*recipe = (rc_recipe){.faults.heap = heap}; recipe->count < jobs.count; recipe->count++) {
+    *recipe = (rc_recipe){.arena.heap = heap, .faults.heap = heap};
+    atomic_init(&recipe->holders, 1);
+    for (; recipe->count < jobs.count; recipe->count++) {
         recipe->sources[recipe->count] = find_kept(self, jobs.items[recipe->count]);
         if (!recipe->sources[recipe->count])
             return false;

@@ -8,8 +8,10 @@
 /** The segments and faults of one job. It is counted, since tables point into the segments. */
 typedef struct rc_kept rc_kept;
 
-/** What a table was made from. The table holds it as its `borrowed`. */
+/** What a table was made from. The table and its relinked copies hold it as their `borrowed`. */
 typedef struct rc_recipe {
+    atomic_size_t holders;
+    rc_arena arena;        /**< What assembling added to the segments' own. */
     rowcast_report faults; /**< The table's warnings. */
     uint64_t surroundings; /**< Stands for the files that its `@file` checks could see. */
     size_t count;
@@ -17,14 +19,16 @@ typedef struct rc_recipe {
 } rc_recipe;
 
 /** NULL for a table that is empty or from a snapshot. */
-const rc_recipe *rc_recipe_of(const rc_table *table);
+rc_recipe *rc_recipe_of(const rc_table *table);
 
-/** Makes the table take over the recipe. */
+/** Makes the table one more holder of the recipe. */
 void rc_recipe_attach(rc_recipe *recipe, rc_table *table);
 
 /** Whether they have the same sources. False if either is NULL. */
 bool rc_recipes_match(const rc_recipe *a, const rc_recipe *b);
-void rc_recipe_free(rc_recipe *recipe);
+/** Whether the table may have lost a `@weak` ref, which other targets could bring back. */
+bool rc_recipe_lacks_refs(const rc_recipe *recipe);
+void rc_recipe_drop(rc_recipe *recipe);
 
 /** The rc_kept that still match their files. Start from `{.items.heap = heap}`. */
 typedef struct rc_shelf {

@@ -21,8 +21,13 @@ static inline void put(const char *name, const char *text)
 static inline void write_sample(const char *folder)
 {
     put(test_format("%s/items.tsv", folder), ITEMS);
-    put(test_format("%s/monsters/wolf.json", folder), "{\"drops\": [{\"item\": 1}], \"trophy\": 2}");
+    put(test_format("%s/monsters/wolf.json", folder),
+        "{\"drops\": [{\"item\": 1}], \"trophy\": 2}");
     put(test_format("%s/quests.tsv", folder), "act\ttitle\ttarget\n1\tHunt\twolf\n");
+    put(test_format("%s/lairs.json", folder),
+        "[{\"owner\": \"wolf\", \"next\": \"wolf\", \"loot\": 1, \"names\": [\"Den\"],"
+        " \"hoard\": {\"a\": {\"item\": \"Sword\"}}, \"secret\": {\"item\": \"Sword\"},"
+        " \"events\": [{\"type\": \"fight\", \"quarry\": \"wolf\"}]}]");
     put(test_format("%s/tips.tsv", folder), "text\ticon\nRun\trun.png\n");
     put(test_format("%s/icons/run.png", folder), "png");
     put(test_format("%s/rules.json", folder), "{\"gold\": 10}");
@@ -94,7 +99,7 @@ static inline void jot_keys(minutes *log, const char *table, char sign, rowcast_
         ck_assert((each->old_record == NULL) == (sign == '+'));
         ck_assert((each->new_record == NULL) == (sign == '-'));
         jot(log, " %c", sign);
-        if (each->key && strcmp(table, "Monster") == 0)
+        if (each->key && (strcmp(table, "Monster") == 0 || strcmp(table, "Lair") == 0))
             jot(log, "%s", each->key->text);
         else if (each->key)
             jot(log, "%d", (int)each->key->integer);
@@ -114,10 +119,10 @@ static inline void take_minutes(const rowcast_live_change *change, void *log)
 }
 
 /** Checks what was heard since the last time. */
-#define ASSERT_HEARD(log, expected) \
-    do { \
-        ck_assert_str_eq((log).text, expected); \
-        (log).text[0] = '\0'; \
+#define ASSERT_HEARD(log, expected)                                                                \
+    do {                                                                                           \
+        ck_assert_str_eq((log).text, expected);                                                    \
+        (log).text[0] = '\0';                                                                      \
     } while (0)
 
 #endif

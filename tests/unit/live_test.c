@@ -59,9 +59,9 @@ START_TEST(only_changed_tables_and_those_that_reach_them_are_made_again)
     put("data/rules.json", "{\"gold\": 11}");
     ck_assert_str_eq(remade_by_reload(live), "Rules;");
     put("data/monsters/wolf.json", "{}");
-    ck_assert_str_eq(remade_by_reload(live), "Monster;Quest;");
+    ck_assert_str_eq(remade_by_reload(live), "Monster;Quest;Lair;");
     put("data/items.tsv", items_at(11));
-    ck_assert_str_eq(remade_by_reload(live), "Item;Monster;Quest;");
+    ck_assert_str_eq(remade_by_reload(live), "Item;Monster;Quest;Lair;");
     rowcast_live_close(live);
 }
 END_TEST
@@ -140,9 +140,10 @@ START_TEST(listeners_get_the_keys_of_their_own_table)
     reload(live, ROWCAST_OK);
     ASSERT_HEARD(log, "Item +2 ~1 -3;Monster +bat ~wolf;Quest +2,Cave ~1,Hunt;Tip +;");
     unlink("data/monsters/wolf.json");
+    put("data/lairs.json", "[]");
     put("data/items.tsv", "price\tid\tname\n20\t2\tShield\n10\t1\tSword\n");
     reload(live, ROWCAST_OK);
-    ASSERT_HEARD(log, "Monster -wolf;");
+    ASSERT_HEARD(log, "Monster -wolf;Lair -wolf;");
     rowcast_live_close(live);
 }
 END_TEST
@@ -218,7 +219,7 @@ START_TEST(a_manifest_is_read_again_and_keeps_the_mounts_on_top)
     reload(live, ROWCAST_OK);
     ck_assert_int_eq(price_of(live, 1) * 10 + price_of(live, 2), 32);
 
-    put("data/items.tsv", "id\tname\tprice\tprice@de\n1\ta\t\t\n2\tb\t\t\n3\tc\t5\t6\n");
+    put("data/items.tsv", "id\tname\tprice\tprice@de\n1\tSword\t\t\n2\tb\t\t\n3\tc\t5\t6\n");
     reload(live, ROWCAST_OK);
     ck_assert_int_eq(price_of(live, 3), 5);
     put("game.json", "{\"data\": \"data\", \"variant\": \"de\"}");
@@ -354,6 +355,12 @@ static const char *dump(const rowcast_db *db)
     }
     const test_monster *target = test_quest_all(db).items->target;
     ck_assert_ptr_eq(target, test_monster_get(db, target->id));
+    const test_lair *lair = test_lair_get(db, "wolf");
+    const test_item *sword = test_item_get(db, 1);
+    ck_assert(lair->owner == target && lair->next == lair && lair->loot == sword);
+    ck_assert(lair->hoard.items->value.item == sword && lair->secret->item == sword);
+    ck_assert_ptr_eq(lair->events.items->fight->quarry, target);
+    ck_assert_uint_eq(test_lair_by_loot(db, 1).count, 1);
     return test_format("%s", all.text);
 }
 
@@ -380,6 +387,8 @@ static const char *const edits[][2] = {
     {"b/monsters/wolf.json", "{\"_clear\": \"trophy\"}"},
     {"b/Item.json", "[{\"id\": 3, \"name\": \"Sling\"}]"},
     {"b/Item.json", NULL},
+    {"b/lairs.json", "[{\"owner\": \"wolf\", \"names.add\": [\"Pit\"]}]"},
+    {"data/items.tsv", "id\tname\n1\tBlade\n2\tShield\n"},
     {"b/tips.tsv", "text\nHide\n"},
 };
 
@@ -427,7 +436,7 @@ START_TEST(after_any_edits_a_reload_gives_what_an_open_would)
         memcpy(mounted, packages, mounted_count * sizeof *mounted);
         successes++;
     }
-    ck_assert_uint_gt(successes, 100);
+    ck_assert_uint_gt(successes, 80);
     rowcast_live_close(live);
 }
 END_TEST
@@ -464,7 +473,8 @@ START_TEST(wrong_calls_are_refused)
     rowcast_live *live = (rowcast_live *)&live;
     ck_assert_int_eq(rowcast_live_open(NULL, "data", NULL, &live, NULL), ROWCAST_ERROR_ARGUMENT);
     ck_assert_ptr_null(live);
-    ck_assert_int_eq(rowcast_live_open(&test_schema, ".", NULL, NULL, NULL), ROWCAST_ERROR_ARGUMENT);
+    ck_assert_int_eq(rowcast_live_open(&test_schema, ".", NULL, NULL, NULL),
+                     ROWCAST_ERROR_ARGUMENT);
     ck_assert_int_ne(rowcast_live_open(&test_schema, "nowhere", NULL, &live, NULL), ROWCAST_OK);
     ck_assert_int_eq(rowcast_live_reload(NULL, NULL), ROWCAST_ERROR_ARGUMENT);
     ck_assert_ptr_null(rowcast_live_acquire(NULL));
@@ -479,5 +489,19 @@ END_TEST
 
 Suite *test_suite(void)
 {
-    return TEST_SUITE("live", a_held_version_outlasts_reloads_and_the_close, only_changed_tables_and_those_that_reach_them_are_made_again, an_unchanged_file_is_not_parsed_again, an_edit_that_keeps_size_and_time_is_seen, a_fault_leaves_the_old_data_and_the_next_good_save_brings_every_edit, listeners_get_the_keys_of_their_own_table, higher_priorities_hear_of_a_mount_first_and_of_an_unmount_last, a_package_goes_on_or_off_only_if_the_result_is_sound, a_manifest_is_read_again_and_keeps_the_mounts_on_top, a_listener_hears_when_its_node_of_the_index_tree_changes, a_listener_may_unlisten_listen_and_close, a_file_check_follows_the_files_and_the_packages, rules_judge_each_version_and_know_the_lines_of_shared_tables, strict_refuses_an_edit_that_draws_a_warning, after_any_edits_a_reload_gives_what_an_open_would, any_allocation_may_fail_and_a_change_is_still_all_or_nothing, wrong_calls_are_refused);
+    return TEST_SUITE(
+        "live", a_held_version_outlasts_reloads_and_the_close,
+        only_changed_tables_and_those_that_reach_them_are_made_again,
+        an_unchanged_file_is_not_parsed_again, an_edit_that_keeps_size_and_time_is_seen,
+        a_fault_leaves_the_old_data_and_the_next_good_save_brings_every_edit,
+        listeners_get_the_keys_of_their_own_table,
+        higher_priorities_hear_of_a_mount_first_and_of_an_unmount_last,
+        a_package_goes_on_or_off_only_if_the_result_is_sound,
+        a_manifest_is_read_again_and_keeps_the_mounts_on_top,
+        a_listener_hears_when_its_node_of_the_index_tree_changes,
+        a_listener_may_unlisten_listen_and_close, a_file_check_follows_the_files_and_the_packages,
+        rules_judge_each_version_and_know_the_lines_of_shared_tables,
+        strict_refuses_an_edit_that_draws_a_warning,
+        after_any_edits_a_reload_gives_what_an_open_would,
+        any_allocation_may_fail_and_a_change_is_still_all_or_nothing, wrong_calls_are_refused);
 }

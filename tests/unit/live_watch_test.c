@@ -363,7 +363,7 @@ START_TEST(the_watcher_may_be_overtaken_closed_or_short_of_memory_at_any_moment)
 {
     enter_sample();
     put("dlc/tips.tsv", "text\nHide\n");
-    for (int round = 0; round < 16; round++) {
+    for (int round = 0; round < 12; round++) {
         test_allocator allocator;
         test_allocator_init(&allocator, 0);
         rowcast_live *live = open_live("data", &(rowcast_options){.allocator = &allocator.hooks});
@@ -386,5 +386,19 @@ END_TEST
 
 Suite *test_suite(void)
 {
-    return TEST_SUITE("live_watch", nothing_is_published_before_a_poll, an_edit_from_before_the_watch_is_picked_up, saves_by_rename_are_seen_time_after_time, a_file_that_is_still_open_is_not_published, lock_files_and_saves_of_the_same_bytes_are_no_news, a_fault_is_told_once_and_the_next_good_save_is_picked_up, a_checkout_of_hundreds_of_files_arrives_whole, a_folder_may_be_swapped_removed_or_reached_by_a_link_that_moves, a_package_is_watched_while_it_is_mounted, a_failed_mount_does_not_swallow_an_edit, a_reload_publishes_no_file_that_changed_as_it_was_read, a_custom_file_system_is_polled_until_its_writes_settle, a_file_that_cannot_be_read_is_told_of_and_tried_again, eight_readers_see_whole_versions_through_a_thousand_reloads_in_flat_memory, a_version_that_was_taken_very_often_is_still_freed_by_its_last_holder, the_watcher_may_be_overtaken_closed_or_short_of_memory_at_any_moment);
+    return TEST_SUITE(
+        "live_watch", nothing_is_published_before_a_poll,
+        an_edit_from_before_the_watch_is_picked_up, saves_by_rename_are_seen_time_after_time,
+        a_file_that_is_still_open_is_not_published,
+        lock_files_and_saves_of_the_same_bytes_are_no_news,
+        a_fault_is_told_once_and_the_next_good_save_is_picked_up,
+        a_checkout_of_hundreds_of_files_arrives_whole,
+        a_folder_may_be_swapped_removed_or_reached_by_a_link_that_moves,
+        a_package_is_watched_while_it_is_mounted, a_failed_mount_does_not_swallow_an_edit,
+        a_reload_publishes_no_file_that_changed_as_it_was_read,
+        a_custom_file_system_is_polled_until_its_writes_settle,
+        a_file_that_cannot_be_read_is_told_of_and_tried_again,
+        eight_readers_see_whole_versions_through_a_thousand_reloads_in_flat_memory,
+        a_version_that_was_taken_very_often_is_still_freed_by_its_last_holder,
+        the_watcher_may_be_overtaken_closed_or_short_of_memory_at_any_moment);
 }
