@@ -77,6 +77,9 @@ const char *rc_call_option(const rc_call *call, const char *name);
 /** The command's own options, then the shared ones if it takes them, then --help; then NULL. */
 const rc_option *rc_option_at(const rc_command *command, size_t index);
 
+/** An argument for a message. An address is cut short, since it may hold a password. */
+rc_phrase rc_quote_argument(const char *argument);
+
 /* faults.c */
 
 /** Prints a message, and where to find help. Returns RC_EXIT_WRONG_CALL. */

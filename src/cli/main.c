@@ -16,7 +16,7 @@ static rc_exit find_command(rc_call *call, const char *name)
     }
     rc_suggestion_offer(&suggestion, "--help");
     rc_suggestion_offer(&suggestion, "--version");
-    return rc_call_wrong(call, "%s is not a command%s", rc_quote(suggestion.wrong).text,
+    return rc_call_wrong(call, "%s is not a command%s", rc_quote_argument(name).text,
                          rc_suggestion_phrase(&suggestion).text);
 }
 

@@ -3,6 +3,7 @@
 
 #include "base/number.h"
 #include "cli/command.h"
+#include "read/server.h"
 
 const rc_option rc_shared_options[] = {
     {.name = "data",
@@ -36,8 +37,7 @@ static const rc_option help_options[] = {
     {0},
 };
 
-/** An argument for a message. A server's address is cut short, since it may hold a password. */
-static rc_phrase quote_argument(const char *argument)
+rc_phrase rc_quote_argument(const char *argument)
 {
     const char *rest = strstr(argument, "://");
     rc_phrase shown = {""};
@@ -88,7 +88,7 @@ static rc_exit unknown_option(rc_call *call, const char *argument)
     }
     return rc_call_wrong(
         call, "%s has no option %s%s", call->command->name,
-        (strstr(argument, "://") ? quote_argument(argument) : rc_quote(spelled)).text,
+        (strstr(argument, "://") ? rc_quote_argument(argument) : rc_quote(spelled)).text,
         rc_suggestion_phrase(&suggestion).text);
 }
 
@@ -126,7 +126,7 @@ static rc_exit check_choice(const rc_call *call, const rc_given *given)
         rc_buffer_printf(&all, "%s%s", *choice, !choice[1] ? "" : choice[2] ? ", " : " or ");
     }
     rc_call_wrong(call, "--%s takes %s, not %s%s", given->option->name, rc_buffer_text(&all),
-                  quote_argument(given->value).text, rc_suggestion_phrase(&suggestion).text);
+                  rc_quote_argument(given->value).text, rc_suggestion_phrase(&suggestion).text);
     rc_buffer_free(&all);
     return RC_EXIT_WRONG_CALL;
 }
@@ -170,8 +170,31 @@ static rc_exit count_operands(const rc_call *call)
     if (taken >= call->operand_count)
         return RC_EXIT_OK;
     return rc_call_wrong(call, "%s is one argument too many: rowcast %s %s",
-                         quote_argument(call->operands[taken]).text, command->name,
+                         rc_quote_argument(call->operands[taken]).text, command->name,
                          command->operands);
+}
+
+/** Elsewhere than for data, a message about a missing file would show an address's password. */
+static rc_exit refuse_stray_address(const rc_call *call)
+{
+    const char *stray = NULL;
+    rc_text names = rc_text_of(call->command->operands);
+    rc_text name = names;
+    for (size_t i = 0; i < call->operand_count; i++) {
+        name = names.length ? rc_text_take_until(&names, ' ') : name;
+        const char *operand = call->operands[i];
+        bool is_data = rc_text_is(name, "OLD") || rc_text_is(name, "NEW") ||
+                       rc_text_find(name, rc_text_of("FILE"));
+        /* A key may be any address that has no password. */
+        if (!is_data && rc_is_address(operand) && strchr(operand, '@'))
+            stray = operand;
+    }
+    for (const rc_given *given = call->given; given < call->given + call->given_count; given++)
+        if (strcmp(given->option->name, "data") != 0 && rc_is_address(given->value))
+            stray = given->value;
+    return stray ? rc_call_wrong(call, "the address %s must follow --data",
+                                 rc_quote_argument(stray).text)
+                 : RC_EXIT_OK;
 }
 
 static bool read_count(const char *text, unsigned *count)
@@ -189,7 +212,7 @@ static rc_exit read_variable(rc_call *call, const char *text, rowcast_variable *
     size_t length = strcspn(text, "=");
     if (!length || !text[length])
         return rc_call_wrong(call, "--variable takes NAME=VALUE, not %s",
-                             quote_argument(text).text);
+                             rc_quote_argument(text).text);
     *variable = (rowcast_variable){rc_arena_text(&call->arena, text, length), text + length + 1};
     return variable->name ? RC_EXIT_OK : rc_call_outcome(call, ROWCAST_ERROR_MEMORY, NULL);
 }
@@ -214,7 +237,7 @@ static rc_exit fill_request(rc_call *call)
         if (strcmp(given->option->name, "threads") == 0 &&
             !read_count(given->value, &options->threads))
             return rc_call_wrong(call, "--threads takes a whole number from 0, not %s",
-                                 quote_argument(given->value).text);
+                                 rc_quote_argument(given->value).text);
     }
     options->packages = packages;
     options->variables = variables;
@@ -243,5 +266,7 @@ rc_exit rc_call_parse(rc_call *call, int count, char **arguments)
         }
     }
     rc_exit outcome = count_operands(call);
+    if (!outcome)
+        outcome = refuse_stray_address(call);
     return outcome ? outcome : fill_request(call);
 }

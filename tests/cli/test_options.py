@@ -1,0 +1,30 @@
+"""Options whose values need care: variables, and addresses with passwords."""
+
+from command_case import CommandCase
+
+ADDRESS = "mysql://user:hunter2@127.0.0.1:1/game"
+
+
+class Options(CommandCase):
+    def test_a_variable_needs_a_name_and_a_value(self):
+        for text in ("root", "=a"):
+            message = self.refusal("check", "game.schema", "--variable", text, status=2)
+            self.assertIn("NAME=VALUE", message)
+
+    def test_a_misplaced_address_is_refused_without_its_password(self):
+        for call in (
+            [ADDRESS],
+            ["check", ADDRESS],
+            ["check", "game.schema", ADDRESS],
+            ["check", "game.schema", f"-data{ADDRESS}"],
+            ["check", "game.schema", "--package", ADDRESS],
+            ["check", "game.schema", "--threads", ADDRESS],
+            ["dump", "game.schema", ADDRESS],
+            ["dump", "game.schema", "Item", "--as", ADDRESS],
+            ["dump", "game.schema", "Item", f"--from={ADDRESS}"],
+            ["get", "game.schema", "Item", ADDRESS],
+        ):
+            with self.subTest(call):
+                message = self.refusal(*call, status=2)
+                self.assertIn("mysql://...", message)
+                self.assertNotIn("hunter2", message)
