@@ -12,6 +12,8 @@
 extern "C" {
 #endif
 
+struct rowcast_live;
+
 typedef struct rowcast_preload rowcast_preload;
 
 /** A task while it runs. */
@@ -56,6 +58,12 @@ ROWCAST_API rowcast_status rowcast_preload_new(const rowcast_preload_listener *l
 ROWCAST_API rowcast_status rowcast_preload_add_db(rowcast_preload *preload, double weight,
                                                   const rowcast_schema *schema, const char *path,
                                                   const rowcast_options *options, rowcast_db **db);
+
+/** The same for a rowcast_live_open. */
+ROWCAST_API rowcast_status rowcast_preload_add_live(rowcast_preload *preload, double weight,
+                                                    const rowcast_schema *schema, const char *path,
+                                                    const rowcast_options *options,
+                                                    struct rowcast_live **live);
 
 ROWCAST_API rowcast_status rowcast_preload_add_task(rowcast_preload *preload, double weight,
                                                     const char *name, rowcast_task_fn *run,

@@ -25,7 +25,7 @@ static void hand_over(const rc_queue *finished)
     for (rc_queued *link = finished->first; link; link = link->next) {
         rowcast_task *task = (rowcast_task *)link;
         if (task->opening && task->status == ROWCAST_OK) {
-            *task->opening->destination = task->opening->db;
+            rc_opening_hand_over(task->opening);
             rc_schedule_followers(task);
         }
     }
@@ -85,10 +85,8 @@ static void end(rowcast_preload *preload, rowcast_status status)
     preload->stage = RC_PRELOAD_ENDED;
     for (size_t i = 0; status != ROWCAST_OK && i < rc_preload_task_count(preload); i++) {
         rc_opening *opening = rc_preload_task(preload, i)->opening;
-        if (opening && opening->db) {
-            *opening->destination = NULL;
-            rowcast_close(opening->db);
-        }
+        if (opening)
+            rc_opening_undo(opening);
     }
     if (preload->listener.on_end)
         preload->listener.on_end(preload->listener.user, status);

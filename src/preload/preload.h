@@ -2,6 +2,7 @@
 #ifndef RC_PRELOAD_PRELOAD_H
 #define RC_PRELOAD_PRELOAD_H
 
+#include <rowcast/live.h>
 #include <rowcast/preload.h>
 
 #include "base/dict.h"
@@ -48,11 +49,13 @@ typedef struct rc_message {
     rowcast_report faults;
 } rc_message;
 
-/** What a task that opens a db has besides. */
+/** What a task that opens data has besides. It has one of the two destinations. */
 typedef struct rc_opening {
     rc_request request;
     rowcast_db *db;
-    rowcast_db **destination;
+    rowcast_db **db_destination;
+    rowcast_live *live;
+    rowcast_live **live_destination;
 } rc_opening;
 
 struct rowcast_task {
@@ -132,7 +135,13 @@ void rc_schedule_count_progress(rowcast_preload *preload);
 
 /* task.c */
 
-/** The rowcast_task_fn of a db. */
+/** The rowcast_task_fn of an rc_opening. */
 rowcast_status rc_task_open(rowcast_task *task, void *user);
+
+/** Sets the game's variable to what was opened, or to NULL if nothing was. */
+void rc_opening_hand_over(const rc_opening *opening);
+
+/** Closes what was opened, and takes it back from the game. */
+void rc_opening_undo(rc_opening *opening);
 
 #endif

@@ -65,29 +65,43 @@ rowcast_status rowcast_preload_add_task(rowcast_preload *preload, double weight,
     return ROWCAST_OK;
 }
 
+static rowcast_status add_opening(rowcast_preload *preload, double weight, rc_opening wanted,
+                                  const rowcast_options *options)
+{
+    rc_opening_hand_over(&wanted);
+    if (!takes_tasks(preload) || !(wanted.db_destination || wanted.live_destination))
+        return refuse(preload, ROWCAST_ERROR_ARGUMENT);
+    if (options)
+        wanted.request.options = *options;
+    rowcast_report faults = {0};
+    if (!rc_request_check(&wanted.request, &faults))
+        return refuse(preload, rc_report_deliver(&faults, NULL));
+    rc_opening *opening = RC_NEW(&preload->arena, rc_opening, 1);
+    if (opening)
+        *opening = wanted;
+    if (!opening || !rc_request_copy(&opening->request, &wanted.request, &preload->arena))
+        return refuse(preload, ROWCAST_ERROR_MEMORY);
+    rowcast_status status = rowcast_preload_add_task(preload, weight, wanted.request.schema->name,
+                                                     rc_task_open, opening, ROWCAST_ON_WORKER);
+    if (status == ROWCAST_OK)
+        last_task(preload)->opening = opening;
+    return status;
+}
+
 rowcast_status rowcast_preload_add_db(rowcast_preload *preload, double weight,
                                       const rowcast_schema *schema, const char *path,
                                       const rowcast_options *options, rowcast_db **db)
 {
-    if (db)
-        *db = NULL;
-    if (!takes_tasks(preload) || !db)
-        return refuse(preload, ROWCAST_ERROR_ARGUMENT);
-    rc_request request = {.schema = schema, .path = path};
-    if (options)
-        request.options = *options;
-    rowcast_report faults = {0};
-    if (!rc_request_check(&request, &faults))
-        return refuse(preload, rc_report_deliver(&faults, NULL));
-    rc_opening *opening = RC_NEW(&preload->arena, rc_opening, 1);
-    if (!opening || !rc_request_copy(&opening->request, &request, &preload->arena))
-        return refuse(preload, ROWCAST_ERROR_MEMORY);
-    opening->destination = db;
-    rowcast_status status = rowcast_preload_add_task(preload, weight, schema->name, rc_task_open,
-                                                     opening, ROWCAST_ON_WORKER);
-    if (status == ROWCAST_OK)
-        last_task(preload)->opening = opening;
-    return status;
+    rc_opening wanted = {.request = {.schema = schema, .path = path}, .db_destination = db};
+    return add_opening(preload, weight, wanted, options);
+}
+
+rowcast_status rowcast_preload_add_live(rowcast_preload *preload, double weight,
+                                        const rowcast_schema *schema, const char *path,
+                                        const rowcast_options *options, rowcast_live **live)
+{
+    rc_opening wanted = {.request = {.schema = schema, .path = path}, .live_destination = live};
+    return add_opening(preload, weight, wanted, options);
 }
 
 rowcast_status rowcast_preload_after(rowcast_preload *preload, const char *earlier)

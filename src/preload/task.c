@@ -1,4 +1,5 @@
-/* What a running task can do, and the task that opens a db. */
+/* What a running task can do, and the task that opens data. */
+#include "live/live.h"
 #include "preload/preload.h"
 
 #define STEPS ((uint64_t)1 << 24)
@@ -62,10 +63,29 @@ rowcast_status rc_task_open(rowcast_task *task, void *user)
     rc_opening *opening = user;
     opening->request.progress = &task->progress;
     rowcast_report *report = NULL;
-    rowcast_status status = rc_open(&opening->request, &opening->db, &report);
+    rowcast_status status = opening->db_destination
+                                ? rc_open(&opening->request, &opening->db, &report)
+                                : rc_live_open(&opening->request, false, &opening->live, &report);
     /* The faults of a load that was cut short say nothing of the data. */
     if (report && status != ROWCAST_CANCELLED)
         send_faults(task, report);
     rowcast_report_free(report);
     return status;
+}
+
+void rc_opening_hand_over(const rc_opening *opening)
+{
+    if (opening->db_destination)
+        *opening->db_destination = opening->db;
+    if (opening->live_destination)
+        *opening->live_destination = opening->live;
+}
+
+void rc_opening_undo(rc_opening *opening)
+{
+    rowcast_close(opening->db);
+    rowcast_live_close(opening->live);
+    opening->db = NULL;
+    opening->live = NULL;
+    rc_opening_hand_over(opening);
 }

@@ -122,7 +122,8 @@ static rowcast_status read_sword(rowcast_task *task, void *user)
 {
     (void)task;
     chain *self = user;
-    self->sword = pthread_equal(self->thread, pthread_self()) ? 0 : test_item_get(self->db, 1)->price;
+    self->sword =
+        pthread_equal(self->thread, pthread_self()) ? 0 : test_item_get(self->db, 1)->price;
     return ROWCAST_OK;
 }
 
@@ -153,6 +154,20 @@ START_TEST(tasks_wait_for_earlier_ones_and_run_on_their_own_threads)
     ASSERT_CONTAINS(self.log.text, "test warns: ");
     ck_assert_str_eq(test_item_get(work.db, 2)->name, "Shield");
     rowcast_close(work.db);
+}
+END_TEST
+
+START_TEST(live_data_can_be_preloaded_and_outlasts_the_preload)
+{
+    enter_sample();
+    screen self;
+    rowcast_live *live;
+    rowcast_preload_add_live(new_preload(&self), 1, &test_schema, "data", NULL, &live);
+    ck_assert_int_eq(run(&self), ROWCAST_OK);
+    put("data/items.tsv", items_at(11));
+    ck_assert_int_eq(rowcast_live_reload(live, NULL), ROWCAST_OK);
+    ck_assert_int_eq(price_of(live, 1), 11);
+    rowcast_live_close(live);
 }
 END_TEST
 
@@ -345,8 +360,10 @@ START_TEST(cancelling_or_freeing_at_any_moment_leaks_nothing)
         test_allocator_init(&allocator, 0);
         screen self;
         rowcast_db *db;
+        rowcast_live *live;
         rowcast_preload_add_db(new_preload(&self), 1, &test_schema, "data",
                                &(rowcast_options){.allocator = &allocator.hooks}, &db);
+        rowcast_preload_add_live(self.preload, 1, &test_schema, "data", NULL, &live);
         rowcast_preload_add_task(self.preload, 1, "a", wait_for_cancel, NULL, ROWCAST_ON_WORKER);
         if (moment)
             rowcast_preload_start(self.preload);
@@ -364,12 +381,20 @@ START_TEST(cancelling_or_freeing_at_any_moment_leaks_nothing)
         ck_assert_int_eq(self.ends, moment > 0);
         ck_assert_int_eq(self.status, moment ? ROWCAST_CANCELLED : ROWCAST_OK);
         ck_assert_str_eq(self.log.text, "");
-        ck_assert(!db && !allocator.blocks);
+        ck_assert(!db && !live && !allocator.blocks);
     }
 }
 END_TEST
 
 Suite *test_suite(void)
 {
-    return TEST_SUITE("preload", an_empty_preload_starts_and_ends_at_100, tasks_wait_for_earlier_ones_and_run_on_their_own_threads, progress_follows_the_weights_and_never_goes_back, progress_moves_within_one_large_file, faults_in_the_data_fail_the_preload_and_cancel_the_rest, a_task_that_fails_is_told_of_and_takes_a_loaded_db_with_it, a_task_can_wait_for_all_of_one_name, a_task_that_could_not_be_added_fails_the_whole, a_listener_may_free_its_preload, cancelling_or_freeing_at_any_moment_leaks_nothing);
+    return TEST_SUITE(
+        "preload", an_empty_preload_starts_and_ends_at_100,
+        tasks_wait_for_earlier_ones_and_run_on_their_own_threads,
+        live_data_can_be_preloaded_and_outlasts_the_preload,
+        progress_follows_the_weights_and_never_goes_back, progress_moves_within_one_large_file,
+        faults_in_the_data_fail_the_preload_and_cancel_the_rest,
+        a_task_that_fails_is_told_of_and_takes_a_loaded_db_with_it,
+        a_task_can_wait_for_all_of_one_name, a_task_that_could_not_be_added_fails_the_whole,
+        a_listener_may_free_its_preload, cancelling_or_freeing_at_any_moment_leaks_nothing);
 }
