@@ -4,6 +4,7 @@
 #include <errno.h>
 
 #include "base/platform.h"
+#include "base/platform_link.h"
 
 /** Takes the next step that is neither empty nor ".". At the end it has no length. */
 static rc_text take_step(const char **path, const char *separators)
@@ -17,13 +18,22 @@ static rc_text take_step(const char **path, const char *separators)
     }
 }
 
-static bool is_spelled_inside(const char *folder, const char *path, const char *separators)
+/** What follows `folder` in `path`, or NULL if it does not start with it. */
+static const char *below(const char *folder, const char *path, const char *separators)
 {
     if ((strspn(folder, separators) > 0) != (strspn(path, separators) > 0))
-        return false;
+        return NULL;
     for (rc_text step; (step = take_step(&folder, separators)).length;)
         if (!rc_text_equal(step, take_step(&path, separators)))
-            return false;
+            return NULL;
+    return path;
+}
+
+static bool is_spelled_inside(const char *folder, const char *path, const char *separators)
+{
+    path = below(folder, path, separators);
+    if (!path)
+        return false;
     size_t depth = 0;
     for (rc_text step; (step = take_step(&path, separators)).length;) {
         if (!rc_text_is(step, ".."))
@@ -34,11 +44,29 @@ static bool is_spelled_inside(const char *folder, const char *path, const char *
     return true;
 }
 
+/** The usual case, which needs nothing resolved: `folder`, then names that are no links. */
+static bool is_plainly_inside(const char *folder, const char *path)
+{
+    char start[RC_OS_PATH_SIZE];
+    const char *rest = below(folder, path, "/");
+    if (!rest || strlen(path) >= sizeof start)
+        return false;
+    for (rc_text step; (step = take_step(&rest, "/")).length;) {
+        memcpy(start, path, (size_t)(rest - path));
+        start[rest - path] = '\0';
+        if (rc_text_is(step, "..") || rc_os_may_be_link(start))
+            return false;
+    }
+    return true;
+}
+
 bool rc_path_is_inside(const rc_files *files, const char *folder, const char *path)
 {
     /* The caller's hooks may hand the path to a system that takes either slash. */
     if (!rc_files_are_native(files))
         return is_spelled_inside(folder, path, "/") && is_spelled_inside(folder, path, "/\\");
+    if (is_plainly_inside(folder, path))
+        return true;
     char real_path[RC_OS_PATH_SIZE];
     char real_folder[RC_OS_PATH_SIZE];
     if (rc_os_real_path(path[0] ? path : ".", real_path))

@@ -18,8 +18,8 @@ static bool load_connector(rc_mysql *client)
     if (!library)
         return false;
     bool whole = true;
-#define LOAD(name) \
-    client->name = (__typeof__(client->name))rc_os_library_function(library, #name); \
+#define LOAD(name)                                                                                 \
+    client->name = (__typeof__(client->name))rc_os_library_function(library, #name);               \
     whole &= client->name != NULL;
     RC_MYSQL_FUNCTIONS(LOAD)
 #undef LOAD

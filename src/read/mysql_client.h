@@ -6,6 +6,7 @@
 
 #include "read/sql_session.h"
 
+/* clang-format off */
 #define RC_MYSQL_FUNCTIONS(X) \
     X(mariadb_cancel) X(mysql_close) X(mysql_errno) X(mysql_error) X(mysql_fetch_fields) \
     X(mysql_fetch_lengths) X(mysql_fetch_row) X(mysql_field_count) X(mysql_free_result) \
@@ -14,6 +15,7 @@
     X(mysql_stmt_error) X(mysql_stmt_execute) X(mysql_stmt_fetch) X(mysql_stmt_fetch_column) \
     X(mysql_stmt_field_count) X(mysql_stmt_init) X(mysql_stmt_param_count) \
     X(mysql_stmt_prepare) X(mysql_stmt_result_metadata) X(mysql_use_result)
+/* clang-format on */
 
 /** Start from `{session}`. The connector's functions are members, under their own names. */
 typedef struct rc_mysql {
@@ -42,11 +44,15 @@ void rc_mysql_hang_up_if_failed(rc_mysql *client);
 
 /* mysql_tables.c */
 
-/** Reads the runnable tasks that are tables, in the same few round trips however many they are. */
+/** Reads the runnable tasks that are tables, the small ones all in the same few round trips. */
 void rc_mysql_read_tables(rc_mysql *client);
 
 /* mysql_query.c */
 
+/** Reads a task's rows through a prepared statement. True if it got to their end. */
+bool rc_mysql_read_prepared(rc_mysql *client, rc_sql_task *task, const char *sql);
+
+/** The same for a task's `query`, and it passes on the server's warnings. */
 void rc_mysql_read_query(rc_mysql *client, rc_sql_task *task);
 
 #endif

@@ -1,6 +1,6 @@
 /*
- * Runs a schema's query on a server, as a prepared statement: that can be only one statement, shows
- * whether it gives rows before it runs, and sends every digit of a FLOAT.
+ * Runs a SELECT on a server as a prepared statement. That can be only one statement, shows whether
+ * it gives rows before it runs, and sends numbers as they are stored.
  */
 #include "read/sql_session.h"
 
@@ -52,7 +52,8 @@ static bool give_room(const cursor *self, MYSQL_BIND *bind, size_t size)
 
 static bool bind_all(const cursor *self)
 {
-    return !self->client->mysql_stmt_bind_result(self->statement, self->binds) || report_error(self);
+    return !self->client->mysql_stmt_bind_result(self->statement, self->binds) ||
+           report_error(self);
 }
 
 static bool bind_columns(cursor *self, const MYSQL_FIELD *fields)
@@ -126,8 +127,8 @@ static bool fetch_rows(const cursor *self)
         int outcome = self->client->mysql_stmt_fetch(self->statement);
         if (outcome == MYSQL_NO_DATA)
             return true;
-        if (outcome && !(outcome == MYSQL_DATA_TRUNCATED ? fetch_long_values(self)
-                                                         : report_error(self)))
+        if (outcome &&
+            !(outcome == MYSQL_DATA_TRUNCATED ? fetch_long_values(self) : report_error(self)))
             return false;
         for (size_t i = 0; i < self->count; i++)
             session->cells[i] = cell_of(session, &self->slots[i], &self->binds[i]);
@@ -144,17 +145,15 @@ static bool read_rows(cursor *self)
     const MYSQL_FIELD *fields = client->mysql_fetch_fields(columns);
     self->count = client->mysql_stmt_field_count(self->statement);
     bool whole = bind_columns(self, fields) &&
-                 rc_mysql_begin(client->session, fields, self->count) &&
-                 fetch_rows(self);
+                 rc_mysql_begin(client->session, fields, self->count) && fetch_rows(self);
     rc_sql_end(client->session, whole);
     client->mysql_free_result(columns);
     return whole;
 }
 
-static bool execute(const cursor *self)
+static bool execute(const cursor *self, const char *query)
 {
     rc_mysql *client = self->client;
-    const char *query = self->task->select->query;
     if (client->mysql_stmt_prepare(self->statement, query, (unsigned long)strlen(query)))
         return report_error(self);
     /* SELECT ... INTO OUTFILE has no columns, and a read-only transaction would allow it. */
@@ -188,16 +187,21 @@ static void pass_on_warnings(rc_mysql *client, rc_sql_task *task)
         rc_mysql_report_last(client, task);
 }
 
-void rc_mysql_read_query(rc_mysql *client, rc_sql_task *task)
+bool rc_mysql_read_prepared(rc_mysql *client, rc_sql_task *task, const char *sql)
 {
     client->session->current = task;
     cursor self = {client, task, .statement = client->mysql_stmt_init(client->connection)};
     if (!rc_sql_got(client->session, self.statement))
-        return;
-    bool whole = execute(&self) && read_rows(&self);
+        return false;
+    bool whole = execute(&self, sql) && read_rows(&self);
     rc_mysql_hang_up_if_failed(client);
     client->mysql_stmt_close(self.statement);
-    if (whole)
+    return whole;
+}
+
+void rc_mysql_read_query(rc_mysql *client, rc_sql_task *task)
+{
+    if (rc_mysql_read_prepared(client, task, task->select->query))
         pass_on_warnings(client, task);
 }
 #endif

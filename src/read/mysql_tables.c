@@ -1,6 +1,7 @@
 /*
  * Reads whole tables from a server. Each step sends its statements for all the tables at once: ask
- * for their columns, ask for the order of keys with several columns, and stream the rows.
+ * for their columns, for the order of keys with several columns and for which are long, and then
+ * stream the rows as text.
  */
 #include "read/sql_session.h"
 
@@ -11,6 +12,8 @@
 /** Well below any server's max_allowed_packet. */
 #define BATCH_BYTES ((size_t)512 << 10)
 
+#define LONG_TABLE_ROWS "1000"
+
 /** How to read a task's table. */
 typedef struct layout {
     const char *columns; /**< What to select. */
@@ -18,6 +21,9 @@ typedef struct layout {
     size_t key_count;
     rc_mysql_kind *kinds;
     size_t count;
+    bool has_reals;
+    /** Spelling its reals would cost the server more than a prepared statement's round trips. */
+    bool is_long;
 } layout;
 
 typedef struct step {
@@ -44,7 +50,8 @@ static void write_key_column(rc_buffer *into, const rc_sql_task *task, const cha
 /** Frees `text`. */
 static const char *keep(rc_sql_session *session, rc_buffer *text)
 {
-    const char *kept = rc_arena_text(&session->arena, rc_buffer_text(text), text->failed ? 0 : text->size);
+    const char *kept =
+        rc_arena_text(&session->arena, rc_buffer_text(text), text->failed ? 0 : text->size);
     rc_sql_got(session, text->failed ? NULL : kept);
     rc_buffer_free(text);
     return kept;
@@ -69,6 +76,7 @@ static void take_columns(rc_mysql *client, layout *own, MYSQL_RES *result)
     rc_buffer order = {.heap = session->reading->heap};
     for (size_t i = 0; i < own->count; i++) {
         own->kinds[i] = rc_mysql_kind_of(&fields[i]);
+        own->has_reals |= own->kinds[i] == RC_MYSQL_FLOAT || own->kinds[i] == RC_MYSQL_DOUBLE;
         rc_buffer_puts(&columns, i ? "," : "");
         /* As text, a FLOAT has only six digits, and a view's BIT may be bytes or digits. */
         if (own->kinds[i] == RC_MYSQL_FLOAT)
@@ -107,15 +115,32 @@ static void take_key(rc_mysql *client, layout *own, MYSQL_RES *result)
     own->order = keep(client->session, &order);
 }
 
-static void ask_rows(rc_buffer *sql, const rc_sql_task *task, const layout *own)
+static void ask_length(rc_buffer *sql, const rc_sql_task *task, const layout *own)
 {
-    rc_buffer_printf(sql, "SELECT %s", own->columns);
+    if (own->has_reals && !task->table->is_view)
+        write_name(sql, "SELECT 1 FROM ", task->table->name, " LIMIT " LONG_TABLE_ROWS ", 1;");
+}
+
+static void take_length(rc_mysql *client, layout *own, MYSQL_RES *result)
+{
+    own->is_long = client->mysql_fetch_row(result) != NULL;
+}
+
+static void write_select(rc_buffer *sql, const rc_sql_task *task, const layout *own)
+{
+    rc_buffer_printf(sql, "SELECT %s", own->is_long ? "*" : own->columns);
     write_name(sql, " FROM ", task->table->name, "");
     /* With no key, an index that covers the columns would give the rows in its own order. */
     if (own->order[0])
         rc_buffer_printf(sql, " ORDER BY %s;", own->order + 1);
     else
         rc_buffer_puts(sql, task->table->is_view ? ";" : " USE INDEX ();");
+}
+
+static void ask_rows(rc_buffer *sql, const rc_sql_task *task, const layout *own)
+{
+    if (!own->is_long)
+        write_select(sql, task, own);
 }
 
 static void take_rows(rc_mysql *client, layout *own, MYSQL_RES *result)
@@ -172,7 +197,8 @@ static void run_step(rc_mysql *client, const step *each, layout *layouts, size_t
         for (size_t i = 0; i < count; i++) {
             bool arrived = i ? client->mysql_next_result(client->connection) == 0
                              : rc_mysql_send(client, &sql);
-            if (!take_result(client, each, &session->tasks[batch[i]], &layouts[batch[i]], arrived)) {
+            if (!take_result(client, each, &session->tasks[batch[i]], &layouts[batch[i]],
+                             arrived)) {
                 next = batch[i] + 1;
                 break;
             }
@@ -182,8 +208,10 @@ static void run_step(rc_mysql *client, const step *each, layout *layouts, size_t
 
 void rc_mysql_read_tables(rc_mysql *client)
 {
-    static const step steps[] = {
-        {ask_columns, take_columns}, {ask_key, take_key}, {ask_rows, take_rows}};
+    static const step steps[] = {{ask_columns, take_columns},
+                                 {ask_key, take_key},
+                                 {ask_length, take_length},
+                                 {ask_rows, take_rows}};
     rc_sql_session *session = client->session;
     layout *layouts = RC_NEW(&session->arena, layout, session->task_count);
     size_t *batch = RC_NEW(&session->arena, size_t, session->task_count);
@@ -191,5 +219,14 @@ void rc_mysql_read_tables(rc_mysql *client)
         return;
     for (size_t i = 0; i < RC_COUNT(steps); i++)
         run_step(client, &steps[i], layouts, batch);
+    for (size_t i = 0; i < session->task_count && !rc_sql_failed(session); i++) {
+        if (!layouts[i].is_long || !session->tasks[i].runnable)
+            continue;
+        rc_buffer sql = {.heap = session->reading->heap};
+        write_select(&sql, &session->tasks[i], &layouts[i]);
+        const char *text = keep(session, &sql);
+        if (!rc_sql_failed(session))
+            rc_mysql_read_prepared(client, &session->tasks[i], text);
+    }
 }
 #endif

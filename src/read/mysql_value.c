@@ -17,13 +17,14 @@ rc_mysql_kind rc_mysql_kind_of(const MYSQL_FIELD *field)
     case MYSQL_TYPE_FLOAT: return RC_MYSQL_FLOAT;
     case MYSQL_TYPE_DECIMAL:
     case MYSQL_TYPE_NEWDECIMAL: return RC_MYSQL_DECIMAL;
-    case MYSQL_TYPE_BIT: return field->flags & BINARY_FLAG ? RC_MYSQL_COMPUTED_BITS : RC_MYSQL_BITS;
+    case MYSQL_TYPE_BIT:
+        return field->flags & BINARY_FLAG || !field->org_name_length ? RC_MYSQL_COMPUTED_BITS
+                                                                     : RC_MYSQL_BITS;
     default: return RC_MYSQL_TEXT;
     }
 }
 
-bool rc_mysql_begin(rc_sql_session *session, const MYSQL_FIELD *fields,
-                    size_t count)
+bool rc_mysql_begin(rc_sql_session *session, const MYSQL_FIELD *fields, size_t count)
 {
     if (!rc_sql_begin(session, count))
         return false;
@@ -50,7 +51,9 @@ rc_cell rc_mysql_number(rc_mysql_kind kind, rc_text text)
     if (kind == RC_MYSQL_BITS && text.length <= sizeof(uint64_t))
         return bits_cell(text);
     if (kind == RC_MYSQL_COMPUTED_BITS)
-        return rc_cell_of(rc_text_of("a computed BIT can be read in two ways; add + 0 to it in the query"), RC_FORM_BROKEN);
+        return rc_cell_of(
+            rc_text_of("a computed BIT can be read in two ways; add + 0 to it in the query"),
+            RC_FORM_BROKEN);
     /* ZEROFILL */
     while (text.length > 1 && text.data[0] == '0' && rc_is_digit(text.data[1]))
         text = rc_text_after(text, 1);
@@ -64,9 +67,9 @@ rc_cell rc_mysql_number(rc_mysql_kind kind, rc_text text)
                          .form = kind == RC_MYSQL_FLOAT ? RC_FORM_SINGLE : RC_FORM_REAL};
     rc_integer integer;
     if (kind == RC_MYSQL_INTEGER && rc_read_integer(text, style, &integer) == RC_NUMBER_OK)
-        return integer.negative ? (rc_cell){.integer = (int64_t)(0 - integer.magnitude),
-                                            .form = RC_FORM_SIGNED}
-                                : unsigned_cell(integer.magnitude);
+        return integer.negative
+                   ? (rc_cell){.integer = (int64_t)(0 - integer.magnitude), .form = RC_FORM_SIGNED}
+                   : unsigned_cell(integer.magnitude);
     rc_cell cell = rc_sql_checked_text(text);
     if (cell.form != RC_FORM_BROKEN)
         cell.form = RC_FORM_NUMBER;

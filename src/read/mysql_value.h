@@ -20,8 +20,7 @@ typedef enum rc_mysql_kind {
 rc_mysql_kind rc_mysql_kind_of(const MYSQL_FIELD *field);
 
 /** Begins a result, and hands on its columns' names. */
-bool rc_mysql_begin(rc_sql_session *session, const MYSQL_FIELD *fields,
-                    size_t count);
+bool rc_mysql_begin(rc_sql_session *session, const MYSQL_FIELD *fields, size_t count);
 
 /** rc_mysql_cell for a number of any form. */
 rc_cell rc_mysql_number(rc_mysql_kind kind, rc_text text);

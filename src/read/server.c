@@ -41,9 +41,10 @@ bool rc_server_locate(rc_server *server, rc_text where, rc_arena *arena, rowcast
                       const rc_place *place)
 {
     bool is_tcp = rc_text_skip(&where, "tcp://");
-    bool is_socket = !is_tcp && (rc_text_skip(&where, "unix://") ||
-                                 (!has(where, ':') && (has(where, '/') ||
-                                                       rc_text_is(rc_path_extension(where), "sock"))));
+    bool is_socket =
+        !is_tcp &&
+        (rc_text_skip(&where, "unix://") ||
+         (!has(where, ':') && (has(where, '/') || rc_text_is(rc_path_extension(where), "sock"))));
     if (is_socket) {
         server->socket = rc_arena_text(arena, where.data, where.length);
         return server->socket || rc_report_fail(report, ROWCAST_ERROR_MEMORY);
@@ -174,9 +175,9 @@ bool rc_server_finish(rc_server *server, rc_arena *arena, rowcast_report *report
             rc_arena_printf(arena, "mysql:///%s?socket=%s", server->database, server->socket);
     } else {
         bool bracketed = strchr(server->host, ':');
-        server->name = rc_arena_printf(arena, "mysql://%s%s%s:%u/%s", bracketed ? "[" : "",
-                                       server->host, bracketed ? "]" : "", server->port,
-                                       server->database);
+        server->name =
+            rc_arena_printf(arena, "mysql://%s%s%s:%u/%s", bracketed ? "[" : "", server->host,
+                            bracketed ? "]" : "", server->port, server->database);
     }
     return server->name || rc_report_fail(report, ROWCAST_ERROR_MEMORY);
 }

@@ -12,7 +12,11 @@ bool rc_sql_got(rc_sql_session *session, const void *pointer)
 static void list_name(rc_buffer *into, const char *name, size_t position, size_t count)
 {
     if (position < NAMES_SHOWN)
-        rc_buffer_printf(into, "%s%s", !position ? "" : position + 1 < count ? ", " : " and ", name);
+        rc_buffer_printf(into, "%s%s",
+                         !position              ? ""
+                         : position + 1 < count ? ", "
+                                                : " and ",
+                         name);
     else if (position == NAMES_SHOWN)
         rc_buffer_printf(into, " and %zu more", count - NAMES_SHOWN);
 }
@@ -206,11 +210,27 @@ rc_cell rc_sql_checked_text(rc_text text)
                       RC_FORM_BROKEN);
 }
 
+void rc_sql_expect(rc_sql_session *session, uint64_t bytes)
+{
+    session->expected = bytes;
+    if (session->reading->progress)
+        atomic_fetch_add(&session->reading->progress->total, bytes);
+}
+
+/** False once the load should stop. */
+static bool step_progress(rc_sql_session *session)
+{
+    uint64_t bytes = RC_MIN(session->bytes - session->counted, session->expected);
+    session->counted = session->bytes;
+    session->expected -= bytes;
+    return rc_progress_step(session->reading->progress, bytes);
+}
+
 bool rc_sql_begin(rc_sql_session *session, size_t column_count)
 {
     session->cells = RC_NEW(&session->arena, rc_cell, column_count);
     session->row = (rc_row){.cells = session->cells, .count = column_count};
-    session->bytes = 0;
+    session->bytes = session->counted = 0;
     session->begun = true;
     return rc_sql_got(session, session->cells);
 }
@@ -223,7 +243,7 @@ bool rc_sql_emit(rc_sql_session *session)
     session->bytes += row->count;
     if (RC_UNLIKELY(session->bytes > RC_MAX_SOURCE))
         return rc_sql_fail(session, ROWCAST_CODE_LIMIT, RC_TOO_LARGE);
-    if (row->number % 256 == 0 && !rc_progress_step(session->reading->progress, 0))
+    if (row->number % 256 == 0 && !step_progress(session))
         return rc_report_fail(&session->failure, ROWCAST_CANCELLED);
     bool more = select->row(select->context, row);
     row->line = ++row->number;
@@ -252,6 +272,7 @@ static void run(rc_sql_session *session, const rc_select *selects, size_t count)
         rc_mysql_run(session);
     else
         rc_sqlite_run(session);
+    rc_progress_step(session->reading->progress, session->expected);
 }
 
 static void deliver(const rc_sql_session *session, const rc_select *selects, size_t count)

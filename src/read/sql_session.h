@@ -42,7 +42,9 @@ typedef struct rc_sql_session {
     bool begun;           /**< Between rc_sql_begin and rc_sql_end. */
     rc_cell *cells;       /**< The driver fills these for each row. */
     rc_row row;
-    uint64_t bytes; /**< Of the current result so far. */
+    uint64_t bytes;    /**< Of the current result so far. */
+    uint64_t counted;  /**< How many of them the progress has been told of. */
+    uint64_t expected; /**< What the progress still waits for. */
 } rc_sql_session;
 
 /* The drivers. Each connects, lists the tables, resolves, and runs the runnable tasks. */
@@ -67,6 +69,9 @@ void rc_sql_statement_failed(rc_sql_session *session, rc_sql_task *task, const c
 
 /** Fails the whole database if `pointer` is NULL, for want of memory. Returns whether it is not. */
 bool rc_sql_got(rc_sql_session *session, const void *pointer);
+
+/** Tells the progress that the results will come to about this many bytes. */
+void rc_sql_expect(rc_sql_session *session, uint64_t bytes);
 
 /** NULL after a failure. */
 rc_sql_table *rc_sql_add_table(rc_sql_session *session, const char *name, bool is_view);

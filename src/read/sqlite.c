@@ -12,7 +12,7 @@ static const char *text_at(sqlite3_stmt *statement, int column)
 static bool list_tables(rc_sqlite_file *file)
 {
     static const char query[] = "SELECT name, type = 'view', rootpage FROM sqlite_master "
-"WHERE type IN ('table', 'view') "
+                                "WHERE type IN ('table', 'view') "
                                 "AND name NOT LIKE 'sqlite\\_%' ESCAPE '\\' ORDER BY name DESC";
     sqlite3_stmt *statement = NULL;
     int code = sqlite3_prepare_v2(file->db, query, -1, &statement, NULL);

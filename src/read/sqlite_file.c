@@ -91,7 +91,8 @@ static bool has_log(const rc_sqlite_file *file)
 static bool is_wal_without_log(const rc_sqlite_file *file)
 {
     char version = 0;
-    return rc_sqlite_read(file, VERSION_AT, &version, 1) && version == VERSION_WAL && !has_log(file);
+    return rc_sqlite_read(file, VERSION_AT, &version, 1) && version == VERSION_WAL &&
+           !has_log(file);
 }
 
 /*
@@ -171,6 +172,7 @@ static bool measure_pages(rc_sqlite_file *file, bool has_newer_pages)
     if ((uint64_t)size % page)
         return rc_sql_fail(file->session, ROWCAST_CODE_SYNTAX,
                            "the file is damaged (it ends within a page)");
+    rc_sql_expect(file->session, (uint64_t)size);
     file->usable_size = page - header[RESERVED_AT];
     file->page_count = (uint64_t)size / page;
     if (!has_newer_pages && header[ENCODING_AT] == SQLITE_UTF8 && file->usable_size >= LEAST_USABLE)
@@ -199,6 +201,20 @@ static int wait_for_lock(void *progress, int tries)
     return 1;
 }
 
+/** Rows that depend on the clock or on chance must not be cached. */
+static int watch_functions(void *files, int action, const char *unused, const char *function,
+                           const char *database, const char *view)
+{
+    static const char *const fickle[] = {
+        "random",    "randomblob", "date",     "time",         "datetime",     "julianday",
+        "unixepoch", "strftime",   "timediff", "current_date", "current_time", "current_timestamp"};
+    (void)unused, (void)database, (void)view;
+    for (size_t i = 0; action == SQLITE_FUNCTION && i < RC_COUNT(fickle); i++)
+        if (sqlite3_stricmp(function, fickle[i]) == 0)
+            rc_files_note_chance(files);
+    return SQLITE_OK;
+}
+
 bool rc_sqlite_open(rc_sqlite_file *file)
 {
     const rc_reading *reading = file->session->reading;
@@ -207,6 +223,7 @@ bool rc_sqlite_open(rc_sqlite_file *file)
     sqlite3_db_config(file->db, SQLITE_DBCONFIG_DQS_DML, 0, NULL);
     /* The file may be a stranger's. */
     sqlite3_db_config(file->db, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL);
+    sqlite3_set_authorizer(file->db, watch_functions, reading->files);
     sqlite3_busy_handler(file->db, wait_for_lock, reading->progress);
     if (reading->progress)
         sqlite3_progress_handler(file->db, 10000, is_cancelled, reading->progress);

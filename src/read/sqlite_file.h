@@ -10,8 +10,8 @@
 typedef struct rc_sqlite_file {
     rc_sql_session *session;
     sqlite3 *db;
-    rc_buffer image; /**< The file's bytes, if it is not one of the system's own. */
-    bool unlogged;   /**< It is in WAL mode, and is read on the promise that it has no log. */
+    rc_buffer image;      /**< The file's bytes, if it is not one of the system's own. */
+    bool unlogged;        /**< It is in WAL mode, and is read on the promise that it has no log. */
     sqlite3_file *handle; /**< SQLite's own, which it has locked. */
     size_t page_size;     /**< 0 if only SQLite can read the pages, as when a log has newer ones. */
     size_t usable_size;   /**< Of a page, without the bytes that are kept for extensions. */

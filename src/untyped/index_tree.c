@@ -108,8 +108,8 @@ static bool expand(merger *self, char **string)
     }
     bool whole = rc_buffer_append(&self->text, rest, strlen(rest) + 1) && !self->text.failed;
     char *copy = whole ? cJSON_malloc(self->text.size) : NULL;
-    if (!got(self, copy))
-        return false;
+    if (!copy)
+        return rc_report_fail(self->report, ROWCAST_ERROR_MEMORY);
     memcpy(copy, self->text.data, self->text.size);
     cJSON_free(*string);
     *string = copy;
@@ -123,8 +123,8 @@ static bool expand_below(merger *self, cJSON *parent)
     for (cJSON *child = parent->child; child; child = child->next) {
         size_t size = enter(self, child->string, position++);
         sound &= expand(self, &child->string);
-        sound &= cJSON_IsString(child) ? expand(self, &child->valuestring)
-                                       : expand_below(self, child);
+        sound &=
+            cJSON_IsString(child) ? expand(self, &child->valuestring) : expand_below(self, child);
         self->path.size = size;
     }
     return sound;
@@ -144,7 +144,9 @@ static slot *slot_for(merger *self, slot *parent, const char *name)
     rc_dict_entry *entry = rc_dict_put(&parent->members, &self->arena, rc_text_of(name));
     if (entry && !entry->value)
         entry->value = RC_NEW(&self->arena, slot, 1);
-    return got(self, entry ? entry->value : NULL) ? entry->value : NULL;
+    slot *own = entry ? entry->value : NULL;
+    got(self, own);
+    return own;
 }
 
 /** Gives `into` a node that is already in the tree, and the node's members slots of their own. */
@@ -249,7 +251,8 @@ static const char *locate(merger *self, cJSON *entry, const char *folder, bool g
         return NULL;
 
     bool allowed = !guarded || rc_path_is_inside(self->files, folder, path);
-    /* A variable at the start may be a folder of the host's, or just part of a name, such as "de". */
+    /* A variable at the start may be a folder of the host's, or just part of a name, such as "de".
+     */
     if (host_folder && host_folder[0] && (!allowed || is_missing(self, path)) &&
         (!guarded || rc_path_is_inside(self->files, host_folder, as_written)))
         return as_written;

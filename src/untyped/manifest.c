@@ -23,7 +23,10 @@ typedef enum member {
     MEMBER_COUNT
 } member;
 
-#define BOTH(name) {name, "game_data_" name}
+#define BOTH(name)                                                                                 \
+    {                                                                                              \
+        name, "game_data_" name                                                                    \
+    }
 
 static const char *const spellings[MEMBER_COUNT][2] = {
     [DATA] = {"data", "game_json_data_dir"},
@@ -97,7 +100,8 @@ static const char *beside(parser *self, const char *path)
 
 static bool push(parser *self, rc_buffer *list, const char *text)
 {
-    return text && got(self, rc_buffer_append(list, (const void *)&text, sizeof text) ? list : NULL);
+    return text &&
+           got(self, rc_buffer_append(list, (const void *)&text, sizeof text) ? list : NULL);
 }
 
 static bool add_entry(parser *self, member which, rc_json_token token)

@@ -15,9 +15,9 @@ typedef enum rc_origin_kind {
 /** What a manifest says. Any other data path is as a manifest that names only it. */
 typedef struct rc_manifest {
     rc_origin_kind kind;
-    const char *path;   /**< Of the folder or file, or NULL for RC_ORIGIN_NONE. */
-    const char *folder; /**< `path`, or the folder that holds it or the manifest, or ".". */
-    const rc_server *server;          /**< Or NULL. */
+    const char *path;        /**< Of the folder or file, or NULL for RC_ORIGIN_NONE. */
+    const char *folder;      /**< `path`, or the folder that holds it or the manifest, or ".". */
+    const rc_server *server; /**< Or NULL. */
     const char *const *server_tables; /**< Those on the server, unless all are. */
     size_t server_table_count;
     rc_place server_tables_place;

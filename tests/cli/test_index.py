@@ -94,7 +94,9 @@ class Index(CommandCase):
             faults = self.refusal(*self.call("secret", *self.package({}, entry), *options))
             self.assertIn("outside the package", faults, entry)
         for entry in ("$(shared)/ok.json", "$(near)/ok.json"):
-            self.assertEqual(self.value(*self.call("secret", *self.package({}, entry), *options)), 1)
+            self.assertEqual(
+                self.value(*self.call("secret", *self.package({}, entry), *options)), 1
+            )
 
     def test_the_index_itself_may_not_be_a_link_out(self):
         self.write("list.json", {})

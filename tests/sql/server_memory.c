@@ -1,7 +1,8 @@
-/* How a load from the server at $TEST_SERVER uses memory. */
+/* How a load from the server at $TEST_SERVER uses memory, and stops. */
 #include <stdlib.h>
 
 #include "db/open.h"
+#include "read/sql.h"
 #include "server_memory.rowcast.h"
 #include "support/support.h"
 
@@ -38,8 +39,33 @@ START_TEST(memory_follows_the_records_and_not_the_result)
     ck_assert_uint_lt(allocator.peak_bytes, 2 << 20);
 }
 
+static bool cancel(void *progress, const rc_row *row)
+{
+    ((rc_progress *)progress)->cancelled = row->number > 0;
+    return true;
+}
+
+START_TEST(cancelling_does_not_wait_for_the_remaining_rows)
+{
+    rc_arena arena = {0};
+    rc_server server = {0};
+    rowcast_report report = {0};
+    ck_assert(rc_server_from_address(&server, getenv("TEST_SERVER"), &arena, &report));
+    const char *queries[] = {NULL, "SELECT * FROM endless"};
+    for (size_t i = 0; i < RC_COUNT(queries); i++) {
+        rc_progress progress = {0};
+        rc_select select = {"endless", queries[i], .row = cancel, .context = &progress,
+                            .report = &report};
+        rc_sql_read(&(rc_reading){.progress = &progress}, &server, &(rc_place){0}, &select, 1);
+        ck_assert_int_eq(report.status, ROWCAST_CANCELLED);
+        rc_report_clear(&report);
+    }
+    rc_arena_free(&arena);
+}
+
 Suite *test_suite(void)
 {
     return TEST_SUITE("server memory", any_allocation_may_fail,
+                      cancelling_does_not_wait_for_the_remaining_rows,
                       memory_follows_the_records_and_not_the_result);
 }

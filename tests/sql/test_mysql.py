@@ -67,11 +67,16 @@ class Reading(ServerCase):
         text = text.replace('"', '\\"')
         self.write("game.schema", f'table T @source("t.db", query: "{text}") {{ {fields} }}')
 
-    def test_values_are_exact_from_a_table_and_from_a_query(self):
+    def test_values_are_exact_from_a_query_and_from_a_short_or_long_table(self):
         self.sql(EXACT_SQL)
         for source in ("", '@source("s.db", query: "SELECT * FROM stat ORDER BY id")'):
             self.write("game.schema", EXACT_SCHEMA % source)
             self.assertEqual(self.dump("Stat"), EXACT_RECORDS)
+        columns = ", ".join(f"`{name}`" for name in list(EXACT_RECORDS[0])[1:])
+        self.sql(f"INSERT INTO stat SELECT seq, {columns} FROM stat, seq_3_to_1500 WHERE id = 1")
+        self.write("game.schema", EXACT_SCHEMA % "")
+        copies = [EXACT_RECORDS[0] | {"id": number} for number in range(3, 1501)]
+        self.assertEqual(self.dump("Stat"), EXACT_RECORDS + copies)
 
     def test_bits_that_pass_through_an_expression_are_never_misread(self):
         self.sql("CREATE TABLE t (b BIT(8)); INSERT INTO t VALUES (5)")
@@ -100,7 +105,9 @@ class Reading(ServerCase):
             INSERT INTO t VALUES ('é', '剑', '🗡')""")
         self.write("game.schema", "table T { a: string  b: string  c: string }")
         for options in ("", "?character_set=utf8", "?character_set=latin1"):
-            self.assertEqual(self.dump("T", self.address(options)), [{"a": "é", "b": "剑", "c": "🗡"}])
+            self.assertEqual(
+                self.dump("T", self.address(options)), [{"a": "é", "b": "剑", "c": "🗡"}]
+            )
 
     def test_the_binary_character_set_reads_utf8_that_hides_in_latin1(self):
         self.sql("CREATE TABLE t (a TEXT CHARSET latin1); INSERT INTO t VALUES (x'E58991')")
@@ -180,7 +187,9 @@ class Reading(ServerCase):
 
     def test_a_value_that_the_server_coerces_draws_a_warning(self):
         self.query("SELECT CAST('12abc' AS SIGNED) AS id")
-        self.assertIn("12abc", self.rowcast("check", "game.schema", "--data", self.address()).stderr)
+        self.assertIn(
+            "12abc", self.rowcast("check", "game.schema", "--data", self.address()).stderr
+        )
 
     def while_loading(self, change):
         """Loads B, and makes a change once the transaction is open."""
@@ -218,10 +227,12 @@ class Reading(ServerCase):
             counts.append((relay.connections, relay.round_trips))
         self.assertEqual(counts, [(1, 4), (1, 4)])
 
-    def test_memory_is_small_and_any_allocation_may_fail(self):
+    def test_memory_is_small_and_a_load_may_fail_or_be_cancelled_anywhere(self):
         self.sql("""CREATE TABLE pair (a INT, b INT, weight FLOAT, PRIMARY KEY (b, a));
             INSERT INTO pair VALUES (1, 2, 0.5), (2, 1, 1.5);
-            CREATE VIEW wide AS SELECT seq AS id, REPEAT('x', 20000) AS filler FROM seq_1_to_1000""")
+            CREATE VIEW endless AS SELECT seq FROM seq_1_to_100000000000;
+            CREATE VIEW wide AS SELECT seq AS id, REPEAT('x', 20000) AS filler
+                FROM seq_1_to_1000""")
         variables = {"TEST_SERVER": self.address(), "CK_TIMEOUT_MULTIPLIER": "20"}
         run(BUILD / "tests/sql/server_memory", env=os.environ | variables)
 
@@ -239,7 +250,9 @@ class Reading(ServerCase):
         self.write("game.schema", LINKED)
         self.write("etc/files/a.tsv", "id\tn\n1\t7\n")
         self.write("etc/files/b.tsv", "id\ta\tn\n1\t1\t7\n")
-        old = self.manifest("game_data_", game_json_data_dir="files/", game_data_mysql_tables=" B, ")
+        old = self.manifest(
+            "game_data_", game_json_data_dir="files/", game_data_mysql_tables=" B, "
+        )
         new = self.manifest(data="files", mysql_tables=["B"])
         for manifest, expected in (
             (new, 0),
@@ -283,9 +296,7 @@ class Reading(ServerCase):
     def test_the_example_server_loads_by_its_manifest(self):
         example = SOURCE / "examples/server"
         self.sql((example / "offers.sql").read_text("utf-8"))
-        self.write(
-            "server.json", self.manifest(data=str(example / "data"), mysql_tables=["Offer"])
-        )
+        self.write("server.json", self.manifest(data=str(example / "data"), mysql_tables=["Offer"]))
         program = BUILD / "examples/server/shop_server"
         said = run(program, self.folder / "server.json", input="2\n9\n")
         self.assertEqual(said, "Lantern: 25 gold, down from 40\nno such item\n")

@@ -80,7 +80,16 @@ class Tls(ItemCase):
         cls.keys = scratch.name
         for name in ("server", "stranger"):
             run(
-                *"openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes".split(),
+                *[
+                    "openssl",
+                    "req",
+                    "-x509",
+                    "-newkey",
+                    "ec",
+                    "-pkeyopt",
+                    "ec_paramgen_curve:P-256",
+                    "-nodes",
+                ],
                 *("-subj", f"/CN={name}", "-addext", "subjectAltName=DNS:localhost"),
                 *("-keyout", f"{cls.keys}/{name}.key", "-out", f"{cls.keys}/{name}.pem"),
             )

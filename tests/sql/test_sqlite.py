@@ -70,9 +70,11 @@ class Sqlite(CommandCase):
             self.assertEqual(self.dump("--data", name), AXE)
 
     def test_any_table_name_is_only_a_name(self):
-        self.make("""CREATE TABLE "a""; --'" ("b""" + '""' + """" PRIMARY KEY DESC, id, name) WITHOUT ROWID;
-            INSERT INTO "a""; --'" VALUES (1, 2, 'Bow'), (2, 1, 'Axe')""")
-        self.declare(""", table: "a\\"; --'") @ignore("b*\"""")
+        table, column = '"a""; --\'"', '"b"""'
+        self.make(f"""CREATE TABLE {table} ({column} PRIMARY KEY DESC, id, name) WITHOUT ROWID;
+            INSERT INTO {table} VALUES (1, 2, 'Bow'), (2, 1, 'Axe')""")
+        source = r"""@source("game.db", table: "a\"; --'") @ignore("b*")"""
+        self.write("game.schema", f"table Item {source} {{ id: i32 @key  name: string }}")
         self.assertEqual(self.dump(), [*AXE, {"id": 2, "name": "Bow"}])
 
     def test_two_tables_that_fit_loosely_are_an_error(self):

@@ -12,11 +12,11 @@ START_TEST(tls_is_needed_beyond_loopback)
         const char *address;
         bool needed;
     } cases[] = {
-        {"mysql://localhost/g", false},          {"mysql://u:p@127.0.0.1:3307/g", false},
-        {"mysql://127.8.0.255/g", false},        {"mysql://[::1]:3306/g", false},
-        {"mysql:///g?socket=/run/s", false},     {"mysql://db.example/g?tls=false", false},
-        {"mysql://db.example/g", true},          {"mysql://127.0.0.1.example/g", true},
-        {"mysql://localhost.example/g", true},   {"mysql://127.0.0.256/g", true},
+        {"mysql://localhost/g", false},           {"mysql://u:p@127.0.0.1:3307/g", false},
+        {"mysql://127.8.0.255/g", false},         {"mysql://[::1]:3306/g", false},
+        {"mysql:///g?socket=/run/s", false},      {"mysql://db.example/g?tls=false", false},
+        {"mysql://db.example/g", true},           {"mysql://127.0.0.1.example/g", true},
+        {"mysql://localhost.example/g", true},    {"mysql://127.0.0.256/g", true},
         {"mysql://localhost@db.example/g", true}, {"mysql://localhost/g?tls_ca=ca.pem", true},
     };
     rc_arena arena = {0};
@@ -45,8 +45,8 @@ START_TEST(among_the_callers_files_the_spelling_decides_what_is_inside)
 #if ROWCAST_WITH_SQLITE
 #include <sqlite3.h>
 
-#define ITEMS \
-    "CREATE TABLE item (id, name, PRIMARY KEY (id)) WITHOUT ROWID;" \
+#define ITEMS                                                                                      \
+    "CREATE TABLE item (id, name, PRIMARY KEY (id)) WITHOUT ROWID;"                                \
     "INSERT INTO item VALUES (1, 'Axe'), (2, 'Bow');"
 #define WAL "PRAGMA journal_mode = WAL;"
 
@@ -179,6 +179,31 @@ START_TEST(a_commit_during_a_load_is_seen_whole_or_not_at_all)
     }
 }
 
+static bool cancel_at_half(void *context, const rc_row *row)
+{
+    rc_progress *progress = context;
+    if (progress->done > progress->total / 2)
+        progress->cancelled = true;
+    return row->number < 9000;
+}
+
+START_TEST(progress_moves_within_a_table_and_a_load_can_be_cancelled)
+{
+    const char *path = database("CREATE TABLE t AS WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL "
+                                "SELECT i + 1 FROM n LIMIT 10000) SELECT hex(zeroblob(99)) FROM n");
+    const char *queries[] = {NULL, "SELECT * FROM t"};
+    for (size_t i = 0; i < RC_COUNT(queries); i++) {
+        rc_progress progress = {0};
+        rowcast_report report = {0};
+        rc_select select = {"t", queries[i], .row = cancel_at_half, .context = &progress,
+                            .report = &report};
+        rc_reading reading = {.files = rc_files_new(NULL, NULL), .progress = &progress};
+        ck_assert(!rc_sql_read(&reading, NULL, &(rc_place){.file = path}, &select, 1));
+        ck_assert_int_eq(report.status, ROWCAST_CANCELLED);
+        rc_files_free(reading.files);
+    }
+}
+
 START_TEST(only_plain_text_passes_the_quick_check)
 {
     rc_sql_session session = {0};
@@ -206,6 +231,7 @@ Suite *test_suite(void)
                       a_packed_database_whose_log_holds_changes_is_refused,
                       any_allocation_or_read_may_fail,
                       a_commit_during_a_load_is_seen_whole_or_not_at_all,
+                      progress_moves_within_a_table_and_a_load_can_be_cancelled,
                       only_plain_text_passes_the_quick_check);
 #else
     return TEST_SUITE("sql", tls_is_needed_beyond_loopback,
