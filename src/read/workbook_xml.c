@@ -35,10 +35,9 @@ static uint32_t escape_at(const char *at, const char *end)
         return NO_ESCAPE;
     uint32_t unit = 0;
     for (const char *digit = at + 2; digit < at + 6; digit++) {
-        uint32_t letter = (uint32_t)(*digit | 0x20) - 'a';
-        if (!rc_is_digit(*digit) && letter >= 6)
+        if (rc_hex_digit(*digit) < 0)
             return NO_ESCAPE;
-        unit = unit * 16 + (rc_is_digit(*digit) ? (uint32_t)(*digit - '0') : letter + 10);
+        unit = unit * 16 + (uint32_t)rc_hex_digit(*digit);
     }
     return unit;
 }
@@ -76,17 +75,20 @@ rc_form rc_text_finish(rc_buffer *text, size_t start)
         return RC_FORM_CELL;
     char *into = text->data + start;
     rc_text trimmed = rc_text_trim((rc_text){into, text->size - start});
-    const char *end = trimmed.data + trimmed.length;
-    for (const char *at = trimmed.data; at < end; at++) {
-        if (RC_LIKELY(*at != '\r' && *at != '\0')) {
-            *into++ = *at;
-        } else if (*at == '\0') {
-            text->size = start;
-            rc_buffer_puts(text, "the cell holds a NUL or half of a surrogate pair");
-            return RC_FORM_BROKEN;
-        } else if (at[1] != '\n') {
+    if (RC_UNLIKELY(memchr(trimmed.data, '\0', trimmed.length))) {
+        text->size = start;
+        rc_buffer_puts(text, "the cell holds a NUL or half of a surrogate pair");
+        return RC_FORM_BROKEN;
+    }
+    for (;;) {
+        rc_text line = rc_text_take_until(&trimmed, '\r');
+        if (into != line.data)
+            memmove(into, line.data, line.length);
+        into += line.length;
+        if (!trimmed.length)
+            break;
+        if (trimmed.data[0] != '\n')
             *into++ = '\n';
-        }
     }
     text->size = (size_t)(into - text->data);
     return RC_FORM_CELL;
