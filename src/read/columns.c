@@ -184,7 +184,7 @@ static void start_reading(rc_columns *columns, rc_column *column, uint32_t line)
         *column->packing = packing;
     column->minds_empty = !slot || slot->field->none || slot->value ||
                           (slot->kind == ROWCAST_STRING && !slot->optional && !binder->sparse);
-    for (const rc_route *route = meaning->route; route; route = route->next)
+    for (const rc_route *route = meaning->route; route->next; route = route->next)
         column->is_multirow |= route->step == RC_STEP_ELEMENT && is_multirow(route->slot);
     columns->has_multirow |= column->is_multirow;
     columns->first_read = RC_MIN(columns->first_read, column->index);
@@ -221,13 +221,29 @@ static size_t rank_of(const rc_column *column)
     return rank;
 }
 
-static int compare_ranks(const void *a, const void *b)
+/** Elements are made in the order of their numbers, which is how messages count them. */
+static int compare_routes(const void *a, const void *b)
 {
     const rc_column *first = a;
     const rc_column *second = b;
-    if (rank_of(first) != rank_of(second))
-        return rank_of(first) < rank_of(second) ? -1 : 1;
+    const rc_route *one = first->meaning->route;
+    const rc_route *other = second->meaning->route;
+    for (; one && other; one = one->next, other = other->next) {
+        if (one->slot->index != other->slot->index)
+            return one->slot->index < other->slot->index ? -1 : 1;
+        if (one->number != other->number)
+            return one->number < other->number ? -1 : 1;
+    }
+    if (one || other)
+        return one ? 1 : -1;
     return first->index < second->index ? -1 : first->index > second->index;
+}
+
+static int compare_ranks(const void *a, const void *b)
+{
+    if (rank_of(a) != rank_of(b))
+        return rank_of(a) < rank_of(b) ? -1 : 1;
+    return compare_routes(a, b);
 }
 
 static bool make_lists(rc_columns *columns)
@@ -253,6 +269,7 @@ static bool make_lists(rc_columns *columns)
     }
     qsort(columns->tags.items, columns->tags.count, sizeof(rc_column), compare_ranks);
     qsort(columns->plain.items, columns->plain.count, sizeof(rc_column), compare_ranks);
+    qsort(columns->routed.items, columns->routed.count, sizeof(rc_column), compare_routes);
     columns->chosen = RC_NEW(&columns->binder->arena, const rc_column *, columns->plain.count + 1);
     return columns->chosen || rc_out_of_memory(columns->binder);
 }
@@ -300,6 +317,6 @@ bool rc_columns_arrange(rc_columns *columns, uint32_t header_line)
         if (rc_meaning_use(binder, binder->table->shape->slots, column->meaning))
             start_reading(columns, column, header_line);
     }
-    return make_lists(columns) && find_keys(columns, header_line) &&
-           segment->report.status < ROWCAST_ERROR_MEMORY;
+    return make_lists(columns) && rc_columns_find_runs(columns) &&
+           find_keys(columns, header_line) && segment->report.status < ROWCAST_ERROR_MEMORY;
 }

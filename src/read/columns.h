@@ -29,10 +29,17 @@ typedef struct rc_column_list {
     size_t count;
 } rc_column_list;
 
+/** Columns that hold all of one list or map, each a scalar of an element. */
+typedef struct rc_column_run {
+    const rc_slot *list;
+    rc_column_list columns; /**< In the order of their elements. */
+} rc_column_run;
+
 typedef struct rc_columns {
     rc_binder *binder;     /**< Its arena holds all this. */
     const uint32_t *lines; /**< If the grid is transposed: each column's line. */
     size_t line_count;
+    bool is_padded; /**< The cells are text, and padded. */
 
     rc_column_list all;
     rc_column_list keys;
@@ -40,6 +47,8 @@ typedef struct rc_columns {
     /* Each column that is read is in one of these, which are put in this order. */
     rc_column_list tags;
     rc_column_list plain;
+    rc_column_run *runs;
+    size_t run_count;
     rc_column_list routed;
     rc_column_list variants;
     const rc_column **chosen; /**< Room for a pointer to each plain column. */
@@ -54,6 +63,14 @@ static inline rc_position rc_cell_position(const rc_columns *columns, uint32_t l
     if (!columns->lines)
         return (rc_position){line, (uint32_t)index + 1};
     return (rc_position){columns->lines[RC_MIN(index, columns->line_count - 1)], line};
+}
+
+/** The binder, told that it is at this cell. */
+static inline rc_binder *rc_binder_at_cell(const rc_columns *columns, const rc_row *row,
+                                           size_t index)
+{
+    columns->binder->at = rc_cell_position(columns, row->line, index);
+    return columns->binder;
 }
 
 /** A row's cell. A short row has empty ones. */
@@ -86,6 +103,15 @@ void rc_columns_name_in_order(rc_columns *columns);
 
 /** Settles where the named columns go, and reports their faults. False if no row can be read. */
 bool rc_columns_arrange(rc_columns *columns, uint32_t header_line);
+
+/** Puts a row's cells into the record, or into its `@multirow` lists once it has been continued. */
+void rc_columns_put(const rc_columns *columns, const rc_row *row);
+
+/** Moves the columns that make runs out of `routed`. */
+bool rc_columns_find_runs(rc_columns *columns);
+
+/** Fills a run's list from a row of clean cells. False, with nothing given, for any other row. */
+bool rc_put_run_quickly(const rc_columns *columns, const rc_column_run *run, const rc_row *row);
 
 /** Bytes that are equal for two meanings that lead to one place. NULL data on failure. */
 rc_text rc_meaning_identity(rc_binder *binder, const rc_meaning *meaning);

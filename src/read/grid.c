@@ -51,6 +51,7 @@ static rc_grid *open_grid(rc_job *job, rc_grid_kind kind, const char *sheet, boo
         rc_release(heap, grid);
         return NULL;
     }
+    grid->body.columns.is_padded = rc_grid_is_text(kind);
     grid->binder.semicolons = kind == RC_GRID_SEMICOLONS;
     grid->binder.quick_reals &= kind != RC_GRID_SEMICOLONS || job->source->decimal == '.';
     return grid;

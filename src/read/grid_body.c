@@ -2,14 +2,6 @@
 #include "read/grid_body.h"
 
 #include "read/delimited.h"
-#include "record/cell_quick.h"
-
-static rc_binder *binder_at(const rc_grid_body *body, const rc_row *row, size_t index)
-{
-    rc_binder *binder = body->columns.binder;
-    binder->at = rc_cell_position(&body->columns, row->line, index);
-    return binder;
-}
 
 static rc_column_role role_of(const rc_grid_body *body, size_t index)
 {
@@ -47,7 +39,8 @@ static bool is_comment(const rc_grid_body *body, const rc_row *row, size_t first
         return false;
     rowcast_choice comments = body->columns.binder->job->source->comments;
     if (comments == ROWCAST_UNSET && could_be_data(body, row, first))
-        rc_bad_source(binder_at(body, row, first), ROWCAST_ERROR, ROWCAST_CODE_AMBIGUOUS,
+        rc_bad_source(rc_binder_at_cell(&body->columns, row, first), ROWCAST_ERROR,
+                      ROWCAST_CODE_AMBIGUOUS,
                       "%s could start a comment or a record; give the source comments: true or "
                       "comments: false",
                       rc_quote(rc_cell_text(&row->cells[first])).text);
@@ -68,7 +61,7 @@ static RC_COLD bool is_type_row(const rc_grid_body *body, const rc_row *row)
     }
     if (evidence < RC_TYPE)
         return false;
-    rc_bad_source(binder_at(body, row, body->columns.first_read), ROWCAST_ERROR,
+    rc_bad_source(rc_binder_at_cell(&body->columns, row, body->columns.first_read), ROWCAST_ERROR,
                   ROWCAST_CODE_LAYOUT,
                   "this row holds the names of types, not a record; pass over it with the "
                   "source's skip: option");
@@ -88,7 +81,8 @@ void rc_grid_body_title(rc_grid_body *body, const rc_row *row)
         if (!rc_is_integer_kind(rc_key_type(key->plain->type)->kind) || !text.length ||
             rc_read_integer(text, (rc_number_style){0}, &number) != RC_NUMBER_OK)
             continue;
-        rc_bad_source(binder_at(body, row, key->index), ROWCAST_ERROR, ROWCAST_CODE_LAYOUT,
+        rc_bad_source(rc_binder_at_cell(&body->columns, row, key->index), ROWCAST_ERROR,
+                      ROWCAST_CODE_LAYOUT,
                       "this row looks like a record, but stands above the header; move it down, "
                       "or give the source the header's row with header:");
         return;
@@ -99,7 +93,7 @@ void rc_grid_body_title(rc_grid_body *body, const rc_row *row)
 
 static RC_COLD void warn_of_nameless(const rc_grid_body *body, const rc_row *row, size_t index)
 {
-    rc_binder *binder = binder_at(body, row, index);
+    rc_binder *binder = rc_binder_at_cell(&body->columns, row, index);
     rc_warn_unknown(binder, binder->table->shape->slots, rc_text_of(""));
 }
 
@@ -111,13 +105,14 @@ static bool check_width(const rc_grid_body *body, const rc_row *row)
     size_t swallower =
         is_text && body->kind == RC_GRID_TABS ? rc_delimited_swallower(row, width) : row->count;
     if (swallower < row->count)
-        return rc_bad_source(binder_at(body, row, swallower), ROWCAST_ERROR, ROWCAST_CODE_SYNTAX,
-                             RC_SWALLOWED_CELLS);
+        return rc_bad_source(rc_binder_at_cell(&body->columns, row, swallower), ROWCAST_ERROR,
+                             ROWCAST_CODE_SYNTAX, RC_SWALLOWED_CELLS);
     for (size_t i = width; i < row->count; i++) {
         if (!rc_cell_has_own_value(&row->cells[i]))
             continue;
         if (is_text)
-            return rc_bad_source(binder_at(body, row, i), ROWCAST_ERROR, ROWCAST_CODE_LAYOUT,
+            return rc_bad_source(rc_binder_at_cell(&body->columns, row, i), ROWCAST_ERROR,
+                                 ROWCAST_CODE_LAYOUT,
                                  "%s lies past the last of the %zu columns; a value with the "
                                  "separator in it needs quotes",
                                  rc_quote(rc_cell_text(&row->cells[i])).text, width);
@@ -145,91 +140,6 @@ static bool has_named_value(const rc_grid_body *body, const rc_row *row, size_t 
         if (role_of(body, i) >= RC_COLUMN_UNREAD && !rc_cell_is_empty(&row->cells[i]))
             return true;
     return false;
-}
-
-/* Putting cells ---------------------------------------------------------------------------- */
-
-/** Puts a cell of text that is no clean scalar. */
-static RC_NEVER_INLINE void put_other(const rc_grid_body *body, const rc_row *row,
-                                      const rc_column *column)
-{
-    rc_binder *binder = binder_at(body, row, column->index);
-    const rc_cell *cell = rc_row_cell(row, column->index);
-    if (!column->packing || !cell->length ||
-        !rc_put_packed_quickly(binder, &binder->record, column->packing, rc_cell_text(cell)))
-        rc_put_cell(binder, &binder->record, column->plain, cell);
-}
-
-/** The cells with something to put are listed first, since a branch on each is hard to predict. */
-static void put_plain_text(const rc_grid_body *body, const rc_row *row)
-{
-    rc_binder *binder = body->columns.binder;
-    const rc_frame record = {.data = binder->record.data, .given = binder->record.given};
-    const rc_column_list plain = body->columns.plain;
-    const rc_column **chosen = body->columns.chosen;
-    size_t count = 0;
-    for (const rc_column *column = plain.items; column < plain.items + plain.count; column++) {
-        chosen[count] = column;
-        count += (rc_row_cell(row, column->index)->length | column->minds_empty) != 0;
-    }
-    for (size_t i = 0; i < count; i++) {
-        const rc_slot *slot = chosen[i]->plain;
-        const rc_cell *cell = rc_row_cell(row, chosen[i]->index);
-        if (RC_UNLIKELY(
-                !cell->length || rc_is_given(&record, slot) ||
-                !rc_quick_padded(binder, &record, slot, (rc_text){cell->text, cell->length})))
-            put_other(body, row, chosen[i]);
-    }
-}
-
-static void put_plain(const rc_grid_body *body, const rc_row *row)
-{
-    rc_binder *binder = body->columns.binder;
-    const rc_column_list plain = body->columns.plain;
-    for (const rc_column *column = plain.items; column < plain.items + plain.count; column++) {
-        const rc_cell *cell = rc_row_cell(row, column->index);
-        if (rc_cell_is_empty(cell) ? column->minds_empty
-                                   : !rc_put_quickly(binder, &binder->record, column->plain, cell))
-            rc_put_cell(binder_at(body, row, column->index), &binder->record, column->plain, cell);
-    }
-}
-
-typedef enum cell_choice { FILLED, EMPTY } cell_choice;
-
-static void put_routed(const rc_grid_body *body, const rc_row *row, rc_column_list columns,
-                       cell_choice choice)
-{
-    rc_binder *binder = body->columns.binder;
-    for (const rc_column *column = columns.items; column < columns.items + columns.count;
-         column++) {
-        const rc_cell *cell = rc_row_cell(row, column->index);
-        /* A cell that is merged just as its header is, is one cell. */
-        if (column->is_merged && cell->merged & RC_MERGED_FROM_LEFT &&
-            column->meaning->route->slot->kind == ROWCAST_LIST)
-            continue;
-        if (rc_cell_is_empty(cell) == (choice == EMPTY) && (column->is_multirow || !binder->part))
-            rc_put_named(binder_at(body, row, column->index), &binder->record, column->meaning,
-                         cell);
-    }
-}
-
-static void put_row(const rc_grid_body *body, const rc_row *row)
-{
-    const rc_columns *columns = &body->columns;
-    const rc_binder *binder = columns->binder;
-    if (columns->tags.count)
-        put_routed(body, row, columns->tags, FILLED);
-    if (!binder->part && binder->quick && rc_grid_is_text(body->kind))
-        put_plain_text(body, row);
-    else if (!binder->part)
-        put_plain(body, row);
-    /* An empty cell makes no element or box, so it waits for the cells that do. */
-    if (columns->routed.count) {
-        put_routed(body, row, columns->routed, FILLED);
-        put_routed(body, row, columns->routed, EMPTY);
-    }
-    if (columns->variants.count)
-        put_routed(body, row, columns->variants, FILLED);
 }
 
 /* Records ---------------------------------------------------------------------------------- */
@@ -273,17 +183,18 @@ static void continue_record(rc_grid_body *body, const rc_row *row)
 {
     const rc_column *stray = find_fresh_value(row, body->columns.all);
     if (!body->is_open) {
-        rc_bad_source(binder_at(body, row, body->columns.keys.items[0].index), ROWCAST_ERROR,
-                      ROWCAST_CODE_MISSING,
+        rc_bad_source(rc_binder_at_cell(&body->columns, row, body->columns.keys.items[0].index),
+                      ROWCAST_ERROR, ROWCAST_CODE_MISSING,
                       "the key is missing, and there is no record above for this row to continue");
     } else if (stray) {
-        rc_bad_source(binder_at(body, row, stray->index), ROWCAST_ERROR, ROWCAST_CODE_LAYOUT,
+        rc_bad_source(rc_binder_at_cell(&body->columns, row, stray->index), ROWCAST_ERROR,
+                      ROWCAST_CODE_LAYOUT,
                       "a row with no key continues the record above, so it can fill only "
                       "@multirow lists, and not %s",
                       rc_quote(stray->meaning->name).text);
     } else {
         body->columns.binder->part++;
-        put_row(body, row);
+        rc_columns_put(&body->columns, row);
     }
 }
 
@@ -323,7 +234,7 @@ bool rc_grid_body_row(rc_grid_body *body, const rc_row *row)
         !rc_record_begin(columns->binder,
                          rc_cell_position(columns, row->line, columns->first_read)))
         return false;
-    put_row(body, row);
+    rc_columns_put(&body->columns, row);
     body->is_open = columns->has_multirow;
     return body->is_open || rc_record_end(columns->binder);
 }

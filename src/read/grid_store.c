@@ -1,8 +1,6 @@
 /* Keeping rows sparsely. */
 #include "read/grid_store.h"
 
-#include <stdlib.h>
-
 /** Up to here a column keeps its place, since with no header that names its field. */
 #define FIXED_COLUMNS 4096
 
@@ -75,23 +73,37 @@ bool rc_grid_store_add_column(rc_grid_store *store, const rc_row *row)
     return true;
 }
 
-static int compare_places(const void *a, const void *b)
+/** Puts cells that were kept column by column in the order of their rows. */
+static bool sort_by_row(rc_grid_store *store)
 {
-    const kept_cell *first = a;
-    const kept_cell *second = b;
-    if (first->number != second->number)
-        return first->number < second->number ? -1 : 1;
-    return first->column < second->column ? -1 : first->column > second->column;
+    const kept_cell *kept = (const kept_cell *)store->cells.data;
+    size_t count = store->cells.size / sizeof *kept;
+    size_t rows = 0;
+    for (size_t i = 0; i < count; i++)
+        rows = RC_MAX(rows, kept[i].number);
+    rc_buffer sorted = {.heap = store->cells.heap};
+    size_t *starts = rc_allocate_zeroed(sorted.heap, rows + 1, sizeof *starts);
+    kept_cell *into = starts ? rc_buffer_extend(&sorted, store->cells.size) : NULL;
+    if (into) {
+        for (size_t i = 0; i < count; i++)
+            starts[kept[i].number]++;
+        for (size_t row = 1; row <= rows; row++)
+            starts[row] += starts[row - 1];
+        for (size_t i = 0; i < count; i++)
+            into[starts[kept[i].number - 1]++] = kept[i];
+        rc_buffer_free(&store->cells);
+        store->cells = sorted;
+    }
+    rc_release(sorted.heap, starts);
+    return into != NULL;
 }
 
 bool rc_grid_store_replay(rc_grid_store *store, rc_row_fn *take, void *context)
 {
-    kept_cell *kept = (kept_cell *)store->cells.data;
-    size_t count = store->cells.size / sizeof *kept;
-    if (!count)
-        return true;
-    if (store->lines.size)
-        qsort(kept, count, sizeof *kept, compare_places);
+    size_t count = store->cells.size / sizeof(kept_cell);
+    if (!count || (store->lines.size && !sort_by_row(store)))
+        return !count;
+    const kept_cell *kept = (const kept_cell *)store->cells.data;
     size_t width = 0;
     for (size_t i = 0; i < count; i++)
         width = RC_MAX(width, kept[i].column + 1);

@@ -34,7 +34,8 @@ bool rc_quick_long(rc_binder *binder, const rc_frame *frame, const rc_slot *slot
     case RC_QUICK_F64:
         if (!binder->quick_reals)
             return put_local_real(binder, frame, slot, text);
-        return rc_scan_real(text.data, end + RC_CELL_PADDING, slot->quick == RC_QUICK_F32, &real) == end &&
+        return rc_scan_real(text.data, end + RC_CELL_PADDING, slot->quick == RC_QUICK_F32, &real) ==
+                   end &&
                rc_quick_real(binder, frame, slot, real);
     case RC_QUICK_BOOL:
         integer = text.data[0] - '0';

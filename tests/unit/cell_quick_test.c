@@ -42,9 +42,9 @@ static const char *read_table(const rc_plan *plan, const char *text, size_t sour
 
 static void add_part(test_random *random, rc_buffer *into)
 {
-    static const char *const odd[] = {"",     "-",     "-0",   "0",    "000",  "1.",    ".5", "1e3",
-                                      "true", "false", "alse", "wary", "a b",  "1.2.3", " 7", "7 ",
-                                      "[1]",  "é",     "25%",  "1/2",  "0,75", "1,250", "1.250"};
+    static const char *const odd[] = {
+        "",    "-",     "-0", "0",  "000", "1.", ".5",  "1e3", "true", "false", "alse", "wary",
+        "a b", "1.2.3", " 7", "7 ", "[1]", "é",  "25%", "1/2", "0,75", "1,250", "1.250"};
     if (!test_random_below(random, 5)) {
         rc_buffer_puts(into, PICK(random, odd));
         return;
@@ -81,7 +81,19 @@ static const char *random_table(test_random *random, const char *field, char sep
     return result;
 }
 
-START_TEST(the_short_ways_agree_with_the_rules)
+static void compare(const rc_plan *plan, const char *text, size_t source)
+{
+    const char *quick = read_table(plan, text, source, false);
+    const char *full = read_table(plan, text, source, true);
+    size_t same = 0;
+    while (quick[same] && quick[same] == full[same])
+        same++;
+    size_t from = same - RC_MIN(same, 200);
+    ck_assert_msg(quick[same] == full[same], "%.80s\n%.400s\n%.400s", text, quick + from,
+                  full + from);
+}
+
+START_TEST(single_cells_agree_with_the_rules)
 {
     rowcast_report report = {0};
     rc_plan *plan = rc_plan_new(&cell_quick_schema, &report);
@@ -90,14 +102,38 @@ START_TEST(the_short_ways_agree_with_the_rules)
     for (size_t round = 0; round < 1200; round++) {
         const char *field = type->fields[1 + round % (type->field_count - 1)].name;
         const char *text = random_table(&random, field, test_random_below(&random, 3) ? '\t' : ';');
-        size_t source = !test_random_below(&random, 4);
-        const char *quick = read_table(plan, text, source, false);
-        const char *full = read_table(plan, text, source, true);
-        size_t same = 0;
-        while (quick[same] && quick[same] == full[same])
-            same++;
-        size_t from = same - RC_MIN(same, 200);
-        ck_assert_msg(quick[same] == full[same], "%.400s\n%.400s", quick + from, full + from);
+        compare(plan, text, !test_random_below(&random, 4));
+    }
+    rc_plan_free(plan);
+}
+END_TEST
+
+START_TEST(spread_columns_agree_with_the_rules)
+{
+    static const char *const names[] = {
+        "numbers",       "numbers",     "numbers2",    "numbers0",   "pair0",       "pair1",
+        "drops[0].item", "drops0count", "drops1count", "drops1item", "drops.count", "drops.item",
+        "point.x",       "point.y",     "place.count", "place",      "odds.1",      "odds01",
+        "odds[0]",       "maybe1",      "points1",     "points0x"};
+    static const char *const cells[] = {"", "", "", "1", "2", "3", "4", "5", "6", "1.5", "x"};
+    rowcast_report report = {0};
+    rc_plan *plan = rc_plan_new(&cell_quick_schema, &report);
+    test_random random = {2};
+    for (size_t round = 0; round < 600; round++) {
+        rc_buffer text = {0};
+        size_t first = test_random_below(&random, RC_COUNT(names));
+        size_t width = 1 + round % 6;
+        rc_buffer_puts(&text, "id");
+        for (size_t i = 0; i < width; i++)
+            rc_buffer_printf(&text, "\t%s",
+                             names[(first + test_random_below(&random, 6)) % RC_COUNT(names)]);
+        for (int id = 1; id <= 20; id++) {
+            rc_buffer_printf(&text, "\n%d", id);
+            for (size_t i = 0; i < width; i++)
+                rc_buffer_printf(&text, "\t%s", PICK(&random, cells));
+        }
+        compare(plan, rc_buffer_text(&text), 0);
+        rc_buffer_free(&text);
     }
     rc_plan_free(plan);
 }
@@ -105,5 +141,6 @@ END_TEST
 
 Suite *test_suite(void)
 {
-    return TEST_SUITE("cell_quick", the_short_ways_agree_with_the_rules);
+    return TEST_SUITE("cell_quick", single_cells_agree_with_the_rules,
+                      spread_columns_agree_with_the_rules);
 }

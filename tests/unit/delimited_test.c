@@ -105,7 +105,7 @@ static const char *with_lf(const char *text)
 
 static const char *random_text(test_random *random, size_t count)
 {
-    static const char *const pieces[] = {",", ",", "\t", "\t", "\n",    "\r\n",  "\r",   " ",
+    static const char *const pieces[] = {",", ",", "\t", "\t", "\n",    "\r\n", "\r",  " ",
                                          "a", "é", "\"", "\v", "\"b\"", "\"\"", "word"};
     const char *text = "";
     while (count--)

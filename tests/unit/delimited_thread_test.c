@@ -22,11 +22,11 @@ static const sample samples[] = {
 };
 
 /** Quoted cells hold what looks like rows, so that guesses go wrong. */
-static const char *const names[] = {"Awl",      "",         " Grüße ",        "\"a \"\"b\"\"\"",
+static const char *const names[] = {"Awl",      "",         " Grüße ",          "\"a \"\"b\"\"\"",
                                     "5\" nail", "\"x\ny\"", "\"\n1\n\n2\r\n\"", "\"Big\" axe"};
-static const char *const flaws[] = {"x~y~z~bad\n", "\"\n7~a~b~1\n8~a~b~1\n\"\n", "1~Again~a~1\n",
-                                    "~stray~a~1\n", "90~a~b~1~~~note\n", "91~a~b~1~~~~far\n",
-                                    "92~\"open~b~1\n", "93~\xFF~b~1\n"};
+static const char *const flaws[] = {
+    "x~y~z~bad\n",       "\"\n7~a~b~1\n8~a~b~1\n\"\n", "1~Again~a~1\n",   "~stray~a~1\n",
+    "90~a~b~1~~~note\n", "91~a~b~1~~~~far\n",          "92~\"open~b~1\n", "93~\xFF~b~1\n"};
 static const char *const fillers[] = {"\n", "# remark\n", "~~~\n", "// 5~old~a~1\n"};
 static const char *const breaks[] = {"\n", "\r\n", "\r"};
 
@@ -125,8 +125,8 @@ START_TEST(any_allocation_may_fail)
             const char *result = load(kind, text, request, &status);
             const char *records = strchr(result, '{');
             bool is_right = records && strcmp(records, strchr(expected, '{')) == 0;
-            ck_assert_msg(status == ROWCAST_ERROR_MEMORY || is_right,
-                          "call %zu of %s: %s", call, kind->table, result);
+            ck_assert_msg(status == ROWCAST_ERROR_MEMORY || is_right, "call %zu of %s: %s", call,
+                          kind->table, result);
             ck_assert_uint_eq(allocator.blocks, 0);
         }
     }
