@@ -58,7 +58,8 @@ bool rc_columns_find_runs(rc_columns *columns)
     return true;
 }
 
-static RC_NEVER_INLINE bool put_unpadded(rc_binder *binder, const rc_frame *frame, const rc_slot *slot, const rc_cell *cell)
+static RC_NEVER_INLINE bool put_unpadded(rc_binder *binder, const rc_frame *frame,
+                                         const rc_slot *slot, const rc_cell *cell)
 {
     return rc_put_quickly(binder, frame, slot, cell);
 }

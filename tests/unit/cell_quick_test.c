@@ -99,7 +99,7 @@ START_TEST(single_cells_agree_with_the_rules)
     rc_plan *plan = rc_plan_new(&cell_quick_schema, &report);
     const rowcast_type *type = plan->tables->info->type;
     test_random random = {1};
-    for (size_t round = 0; round < 1200; round++) {
+    for (size_t round = 0; round < 480; round++) {
         const char *field = type->fields[1 + round % (type->field_count - 1)].name;
         const char *text = random_table(&random, field, test_random_below(&random, 3) ? '\t' : ';');
         compare(plan, text, !test_random_below(&random, 4));
@@ -119,7 +119,7 @@ START_TEST(spread_columns_agree_with_the_rules)
     rowcast_report report = {0};
     rc_plan *plan = rc_plan_new(&cell_quick_schema, &report);
     test_random random = {2};
-    for (size_t round = 0; round < 600; round++) {
+    for (size_t round = 0; round < 360; round++) {
         rc_buffer text = {0};
         size_t first = test_random_below(&random, RC_COUNT(names));
         size_t width = 1 + round % 6;

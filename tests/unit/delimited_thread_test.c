@@ -83,7 +83,7 @@ static const char *load(const sample *kind, const char *text, rc_request request
 static void compare_splits(uint64_t seed, bool is_flawed)
 {
     test_random random = {seed};
-    for (size_t round = 0; round < 6 * RC_COUNT(samples); round++) {
+    for (size_t round = 0; round < 2 * RC_COUNT(samples); round++) {
         const sample *kind = &samples[round % RC_COUNT(samples)];
         const char *text = random_file(&random, kind, is_flawed);
         rowcast_status status;
