@@ -38,6 +38,12 @@ typedef struct rc_load {
     struct cJSON *base_index; /**< Stands in for the data folder's index tree. The load owns it. */
 } rc_load;
 
+/** Whether `read_base` reads the job. */
+static inline bool rc_job_is_baked(const rc_load *load, const rc_job *job)
+{
+    return load->read_base && job->place.file == load->origin.path;
+}
+
 /** The rank of a table's first source. Faults are ordered by table, then source, then sheet. */
 #define RC_TABLE_RANK(table) ((uint64_t)((table) + 1) << 40)
 

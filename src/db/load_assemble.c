@@ -176,7 +176,7 @@ static void collect_faults(const assembly *self, rc_draft *draft, rowcast_report
     size_t table = position_of(draft);
     for (size_t i = 0; draft->report.status == ROWCAST_ERROR_DATA && i < load->jobs[table].count;
          i++)
-        if (load->jobs[table].items[i]->layer || !load->read_base)
+        if (!rc_job_is_baked(load, load->jobs[table].items[i]))
             rc_locate_errors(load->jobs[table].items[i], &draft->report);
     rc_report_merge(report, &draft->report);
     rc_report_clear(&load->faults[table]);
@@ -193,7 +193,8 @@ void rc_load_assemble(rc_load *load, rc_db *db, bool copies, rowcast_report *rep
         .load = load,
         .db = db,
         .folders = {load->reading.files, load->origin.folder ? load->origin.folder : ".",
-                    options->packages, options->package_count, load->read_base != NULL},
+                    options->packages, options->package_count,
+                    load->read_base ? load->origin.path : NULL},
         .drafts = rc_allocate_zeroed(load->heap, db->schema->table_count + 1, sizeof(rc_draft *)),
         .tasks = {.heap = load->heap}};
     bool started = self.drafts && start_drafts(&self, copies);

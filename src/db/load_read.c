@@ -18,11 +18,6 @@ typedef struct reader {
     size_t count;
 } reader;
 
-static bool is_baked(const rc_load *load, const rc_job *job)
-{
-    return load->read_base && !job->layer && job->place.file == load->origin.path;
-}
-
 /** Whether one opening of the source can serve several tables. */
 static bool is_shared(const rc_job *job)
 {
@@ -45,7 +40,7 @@ static bool read_job(const rc_load *load, rc_job *job, bool unless_large)
 {
     if (!rc_progress_step(load->reading.progress, 0))
         rc_report_fail(&job->report, ROWCAST_CANCELLED);
-    else if (is_baked(load, job))
+    else if (rc_job_is_baked(load, job))
         load->read_base(load->base_context, job);
     else if (unless_large && !is_shared(job))
         return rc_read_unless_large(job);
@@ -98,7 +93,7 @@ static uint64_t total_size(reader self)
 {
     uint64_t total = 0;
     for (size_t i = 0; i < self.count; i++)
-        total += is_baked(self.load, self.sources[i].job) ? 0 : size_of(self.sources[i].job);
+        total += rc_job_is_baked(self.load, self.sources[i].job) ? 0 : size_of(self.sources[i].job);
     return total;
 }
 

@@ -10,7 +10,7 @@ typedef struct rc_folders {
     const char *data;
     const char *const *packages;
     size_t package_count;
-    bool is_baked; /**< The first layer is a snapshot, whose files were checked when it was made. */
+    const char *snapshot; /**< Or NULL. The files that it names were checked when it was baked. */
 } rc_folders;
 
 /** Reports what the sources lack as a whole: columns, steps of `path:`, fields under `@partial`. */

@@ -61,8 +61,9 @@ static void check_file(verifier *self, const rc_frame *frame, const rc_slot *slo
 {
     const rc_folders *folders = self->folders;
     rc_spot spot = {self->stretch->draft, self->row, frame, slot, NULL};
-    if (folders->is_baked &&
-        !rc_draft_giver(spot.draft, spot.row, rc_spot_top(&spot)).segment->job->layer)
+    if (folders->snapshot &&
+        rc_draft_giver(spot.draft, spot.row, rc_spot_top(&spot)).segment->place.file ==
+            folders->snapshot)
         return;
     rc_text name = rc_text_of(rc_pointer_load(rc_slot_value(frame, slot)));
     rc_arena_reset(&self->scratch);
