@@ -1,4 +1,4 @@
-/* XXH3, with the widest vectors that the processor has. */
+/* XXH3, with AVX2 where the processor has it. */
 #ifndef RC_BASE_CHECKSUM_H
 #define RC_BASE_CHECKSUM_H
 
