@@ -1,0 +1,1 @@
+"""The programs and the FlatBuffers schemas of the snapshot benchmark."""
