@@ -121,8 +121,8 @@ rowcast_status rc_file_find(rc_files *files, const char *path)
     return status;
 }
 
-bool rc_file_open_or_report(rc_files *files, const char *path, rc_file *file, rowcast_report *report,
-                    const rc_place *place)
+bool rc_file_open_or_report(rc_files *files, const char *path, rc_file *file,
+                            rowcast_report *report, const rc_place *place)
 {
     rowcast_status status = rc_file_open(files, path, file);
     if (status == ROWCAST_OK)

@@ -341,7 +341,8 @@ static void sync_folder_of(const char *path)
 bool rc_os_output_commit(rc_os_output *output)
 {
     bool renames = output->temporary[0] != '\0';
-    if (!output->error && renames && output->durable && fsync(output->descriptor) != 0 && errno != EINVAL)
+    if (!output->error && renames && output->durable && fsync(output->descriptor) != 0 &&
+        errno != EINVAL)
         fail(output);
     if (output->descriptor >= 0 && close(output->descriptor) != 0 && errno != EINTR)
         fail(output);

@@ -76,7 +76,7 @@ rowcast_status rowcast_load(const rowcast_db *db, const char *table, rowcast_rep
     const rc_db *self = rc_db_of(db);
     rowcast_report faults = {.heap = self ? self->heap : NULL};
     const rowcast_table_info *info = rowcast_schema_table(rowcast_db_schema(db), table);
-    if (info && self->lazy) {
+    if (info && self && self->lazy) {
         self->lazy->load(self->lazy, (size_t)(info - self->schema->tables), &faults);
     } else if (!self || !table) {
         rc_report_error(&faults, ROWCAST_CODE_CALL, NULL, "the db and the table may not be NULL");

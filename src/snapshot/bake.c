@@ -26,7 +26,8 @@ static uint64_t preferred_address(rc_text body)
 static rowcast_status move_to(uint64_t address, const rc_body *body, const rowcast_schema *schema)
 {
     rc_pools pools = {.finder = {RC_NATIVE_MODEL, {.heap = body->bytes.heap}, {0}}};
-    rowcast_status status = rc_pools_read(&pools, schema, rc_text_in(&body->pools), body->bytes.size);
+    rowcast_status status =
+        rc_pools_read(&pools, schema, rc_text_in(&body->pools), body->bytes.size);
     rc_verifier verifier;
     rc_verifier_start(&verifier, &pools, body->bytes.data, 0, address);
     for (size_t i = 0; status == ROWCAST_OK && i < rc_block_count(body->bytes.size); i++)

@@ -165,8 +165,8 @@ static bool check_present(pass *self, column c)
     case RC_SITE_MEMBER: return check_members(c, site);
     case RC_SITE_FLAGS: return check_flags(c, site);
     default:
-        self->matched += self->pool.count ? check_member(c, self->pool, self->member, &self->taken)
-                                          : 0;
+        self->matched +=
+            self->pool.count ? check_member(c, self->pool, self->member, &self->taken) : 0;
         return true;
     }
 }

@@ -12,4 +12,4 @@ function(rc_add_cases name)
 endfunction()
 
 rc_add_cases(plain)
-rc_add_cases(snapshot --threads 4 --snapshot)
+rc_add_cases(snapshot --threads 4 --snapshot --cache)

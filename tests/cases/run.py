@@ -104,11 +104,20 @@ class Trial:
         return self.snapshots[schema]
 
     def run(self, check: dict) -> None:
-        self.expect(check)
         arguments = check["args"]
+        cache = self.scratch / "cache"
+        loads = arguments[0] in ("check", "dump", "get") and not check.get("exit")
+        if self.options.cache and loads and not cache.exists():
+            check = {**check, "args": [arguments[0], "--cache", str(cache), *arguments[1:]]}
+            self.expect(check)  # This fills the cache, and the next run uses it.
+        self.expect(check)
         plain_dump = arguments[0] == "dump" and len(arguments) == 3 and "json" in check
         if self.options.snapshot and plain_dump and (snapshot := self.snapshot_of(arguments[1])):
-            self.expect({"args": [*arguments, "--data", str(snapshot)], "json": check["json"]})
+            # A package, even an empty one, sends the snapshot through the binder.
+            (self.scratch / "empty").mkdir(exist_ok=True)
+            for more in ([], ["--package", str(self.scratch / "empty")]):
+                baked = ["dump", str(snapshot), arguments[2], *more]
+                self.expect({"args": baked, "json": check["json"]})
 
 
 def faults_of(case: Path, options: argparse.Namespace) -> list[str]:
@@ -124,6 +133,7 @@ def main() -> int:
     parser.add_argument("folders", nargs="+", type=Path, help="a case, or a folder of cases")
     parser.add_argument("--threads", help="load with this many threads")
     parser.add_argument("--snapshot", action="store_true", help="also dump from a baked snapshot")
+    parser.add_argument("--cache", action="store_true", help="repeat a load from a cache")
     options = parser.parse_args()
 
     cases = sorted(f.parent for folder in options.folders for f in folder.rglob("expect.json"))

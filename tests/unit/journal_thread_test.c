@@ -3,7 +3,9 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <xxhash.h>
 
+#include "base/checksum.h"
 #include "base/journal.h"
 #include "support/support.h"
 
@@ -123,6 +125,29 @@ START_TEST(a_file_that_changed_between_two_reads_never_passes)
 }
 END_TEST
 
+START_TEST(a_file_that_was_only_looked_for_changes_by_coming_or_going)
+{
+    start();
+    const char *path = test_write(folder, "icon", "one");
+    ck_assert_int_eq(rc_file_find(files, path), ROWCAST_OK);
+    test_write(folder, "icon", "another");
+    ck_assert(!changed());
+    unlink(path);
+    ck_assert(changed());
+    stop();
+}
+END_TEST
+
+START_TEST(checksums_are_xxh3_on_every_processor)
+{
+    char bytes[3000];
+    test_random random = {1};
+    for (size_t size = 0; size < sizeof bytes; bytes[size++] = (char)test_random_next(&random))
+        ck_assert(rc_checksum(bytes, size, size % 2) ==
+                  XXH3_64bits_withSeed(bytes, size, size % 2));
+}
+END_TEST
+
 START_TEST(a_database_changes_with_its_file_or_its_log)
 {
     start();
@@ -145,5 +170,7 @@ Suite *test_suite(void)
     return TEST_SUITE("journal", one_byte_anywhere_in_a_large_file_is_a_change,
                       a_missing_file_that_appears_and_a_new_name_are_changes,
                       a_file_that_changed_between_two_reads_never_passes,
+                      a_file_that_was_only_looked_for_changes_by_coming_or_going,
+                      checksums_are_xxh3_on_every_processor,
                       a_database_changes_with_its_file_or_its_log);
 }
