@@ -143,7 +143,7 @@ static void skip_comment(rc_json *json)
         syntax_error(json, cut_short);
 }
 
-static char skip_space(rc_json *json)
+char rc_json_skip_space(rc_json *json)
 {
     for (;;) {
         while (*json->at == ' ' || *json->at == '\t')
@@ -156,17 +156,6 @@ static char skip_space(rc_json *json)
         else if (!read_more(json, json->at))
             return c;
     }
-}
-
-static inline char peek(rc_json *json)
-{
-    char c = *json->at;
-    return RC_LIKELY(c > ' ' && c != '/') ? c : skip_space(json);
-}
-
-char rc_json_peek(rc_json *json)
-{
-    return peek(json);
 }
 
 static bool read_hex(const char *at, uint32_t *value)
@@ -234,7 +223,7 @@ static void decode(rc_json *json, rc_text *text)
     text->length = (size_t)(into - text->data);
 }
 
-static rc_text scan_string(rc_json *json)
+static RC_NEVER_INLINE rc_text scan_any_string(rc_json *json)
 {
     const char *stop;
     bool escaped;
@@ -263,6 +252,16 @@ static rc_text scan_string(rc_json *json)
     if (!json->fault)
         json->at = stop + 1;
     return text;
+}
+
+static inline rc_text scan_string(rc_json *json)
+{
+    const char *start = json->at + 1;
+    const char *stop = rc_json_plain_run(start);
+    if (RC_UNLIKELY(*stop != '"' || (size_t)(stop - start) > RC_MAX_VALUE))
+        return scan_any_string(json);
+    json->at = stop + 1;
+    return (rc_text){start, (size_t)(stop - start)};
 }
 
 /** Where one or more digits end, or NULL if there are none. */
@@ -306,61 +305,63 @@ static const char *advice_on(rc_text word)
     return "expected a value; text needs double quotes";
 }
 
-static void scan_word(rc_json *json, rc_json_token *token)
+static rc_text scan_word(rc_json *json, rc_json_kind *kind)
 {
     size_t length = 0;
     do {
         while (is_in_word(json->at[length]))
             length++;
     } while (length <= RC_MAX_VALUE && read_more(json, json->at + length));
-    token->text = (rc_text){json->at, length};
+    rc_text word = {json->at, length};
     if (length > RC_MAX_VALUE)
         rc_json_stop(json, ROWCAST_CODE_LIMIT, RC_TOO_LONG);
-    else if (is_number(token->text))
-        token->kind = RC_JSON_NUMBER;
-    else if (rc_text_is(token->text, "true"))
-        token->kind = RC_JSON_TRUE;
-    else if (rc_text_is(token->text, "false"))
-        token->kind = RC_JSON_FALSE;
-    else if (rc_text_is(token->text, "null"))
-        token->kind = RC_JSON_NULL;
+    else if (is_number(word))
+        *kind = RC_JSON_NUMBER;
+    else if (rc_text_is(word, "true"))
+        *kind = RC_JSON_TRUE;
+    else if (rc_text_is(word, "false"))
+        *kind = RC_JSON_FALSE;
+    else if (rc_text_is(word, "null"))
+        *kind = RC_JSON_NULL;
     else
-        syntax_error(json, advice_on(token->text));
+        syntax_error(json, advice_on(word));
     if (!json->fault)
         json->at += length;
+    return word;
 }
 
-rc_json_token rc_json_value(rc_json *json)
+rc_text rc_json_scan(rc_json *json, rc_json_kind *kind)
 {
-    char c = peek(json);
-    rc_json_token token = {.text = {json->at, 1}, .position = rc_json_position(json)};
+    char c = *json->at;
+    rc_text text = {json->at, 1};
     json->fresh = c == '{' || c == '[';
     if (c == '"') {
-        token.kind = RC_JSON_STRING;
-        token.text = scan_string(json);
+        *kind = RC_JSON_STRING;
+        text = scan_string(json);
     } else if (!json->fresh) {
-        scan_word(json, &token);
+        text = scan_word(json, kind);
     } else if (json->depth == RC_MAX_DEPTH) {
         rc_json_stop(json, ROWCAST_CODE_LIMIT, RC_TOO_DEEP);
     } else {
-        token.kind = c == '{' ? RC_JSON_OBJECT : RC_JSON_ARRAY;
+        *kind = c == '{' ? RC_JSON_OBJECT : RC_JSON_ARRAY;
         json->at++;
         json->depth++;
     }
-    if (json->fault)
-        token = (rc_json_token){RC_JSON_FAULT, {"", 0}, token.position};
-    return token;
+    if (RC_LIKELY(!json->fault))
+        return text;
+    *kind = RC_JSON_FAULT;
+    return (rc_text){"", 0};
 }
 
 /** Steps over a comma, or out of the container. True if something should follow. */
 static inline bool step_on(rc_json *json, char closer, const char *expected)
 {
-    char c = peek(json);
+    char c = rc_json_peek(json);
     if (!json->fresh && c != closer) {
         if (c != ',')
             return syntax_error(json, expected);
         json->at++;
-        c = peek(json);
+        c = rc_json_peek(json);
     }
     json->fresh = false;
     if (c != closer)
@@ -391,72 +392,48 @@ bool rc_json_member(rc_json *json, rc_json_token *name)
     name->kind = RC_JSON_STRING;
     name->position = rc_json_position(json);
     name->text = scan_string(json);
-    if (peek(json) != ':')
+    if (rc_json_peek(json) != ':')
         return syntax_error(json, "expected \":\" after the member's name");
     json->at++;
     return true;
 }
 
-/** Walks the value that starts with `token`, and writes it to `into` unless that is NULL. */
-static void walk(rc_json *json, const rc_json_token *token, rc_buffer *into)
+void rc_json_leave(rc_json *json, rc_json_kind kind)
 {
-    if (into && token->kind == RC_JSON_STRING)
-        rc_json_quote(into, token->text);
-    else if (into)
-        rc_buffer_append(into, token->text.data, token->text.length);
-    if (token->kind < RC_JSON_ARRAY)
-        return;
-    bool is_object = token->kind == RC_JSON_OBJECT;
     rc_json_token name;
-    for (const char *comma = ""; is_object ? rc_json_member(json, &name) : rc_json_element(json);
-         comma = ",") {
-        if (into)
-            rc_buffer_puts(into, comma);
-        if (into && is_object) {
-            rc_json_quote(into, name.text);
-            rc_buffer_puts(into, ":");
-        }
-        rc_json_token inner = rc_json_value(json);
-        walk(json, &inner, into);
-    }
-    if (into)
-        rc_buffer_puts(into, is_object ? "}" : "]");
-}
-
-void rc_json_skip(rc_json *json, rc_json_token token)
-{
-    walk(json, &token, NULL);
+    while (kind == RC_JSON_OBJECT ? rc_json_member(json, &name) : rc_json_element(json))
+        rc_json_skip(json, rc_json_value(json));
 }
 
 void rc_json_copy(rc_json *json, rc_json_token token, rc_buffer *into)
 {
-    walk(json, &token, into);
+    if (token.kind == RC_JSON_STRING)
+        rc_json_quote(into, token.text);
+    else
+        rc_buffer_append(into, token.text.data, token.text.length);
+    if (token.kind >= RC_JSON_ARRAY) {
+        bool is_object = token.kind == RC_JSON_OBJECT;
+        rc_json_token name;
+        for (const char *comma = "";
+             is_object ? rc_json_member(json, &name) : rc_json_element(json); comma = ",") {
+            rc_buffer_puts(into, comma);
+            if (is_object) {
+                rc_json_quote(into, name.text);
+                rc_buffer_puts(into, ":");
+            }
+            rc_json_copy(json, rc_json_value(json), into);
+        }
+        rc_buffer_puts(into, is_object ? "}" : "]");
+    }
     if (into->failed)
         rc_json_run_out_of_memory(json);
 }
 
 bool rc_json_finish(rc_json *json)
 {
-    if (peek(json) || (json->input && json->input->state != RC_INPUT_ENDED))
+    if (rc_json_peek(json) || (json->input && json->input->state != RC_INPUT_ENDED))
         syntax_error(json, "there is more text after the end of the JSON value");
     return !json->fault;
-}
-
-rc_json_mark rc_json_here(const rc_json *json)
-{
-    return (rc_json_mark){rc_json_offset(json), json->line_start, json->line, json->depth,
-                          json->fresh};
-}
-
-void rc_json_return(rc_json *json, rc_json_mark mark)
-{
-    if (json->fault)
-        return;
-    json->at = json->start + (mark.offset - json->offset);
-    json->line_start = mark.line_start;
-    json->line = mark.line;
-    json->depth = mark.depth;
-    json->fresh = mark.fresh;
 }
 
 bool rc_json_report(const rc_json *json, rowcast_report *report, const rc_place *place)

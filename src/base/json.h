@@ -54,8 +54,37 @@ void rc_json_resume(rc_json *json, rc_position position, uint32_t depth);
 /** Starts on a copy of valid UTF-8, which it makes in `scratch`. */
 void rc_json_open_text(rc_json *json, rc_text text, rc_arena *scratch);
 
+static inline uint64_t rc_json_offset(const rc_json *json)
+{
+    return json->offset + (uint64_t)(json->at - json->start);
+}
+
+static inline rc_position rc_json_position(const rc_json *json)
+{
+    return (rc_position){json->line, (uint32_t)(rc_json_offset(json) - json->line_start) + 1};
+}
+
+/* The long halves of the calls below, which are inline so that tokens can stay in registers. */
+char rc_json_skip_space(rc_json *json);
+rc_text rc_json_scan(rc_json *json, rc_json_kind *kind);
+void rc_json_leave(rc_json *json, rc_json_kind kind);
+
+/** Passes over space and comments, and returns the next byte, or NUL at the end or a fault. */
+static inline char rc_json_peek(rc_json *json)
+{
+    char c = *json->at;
+    return RC_LIKELY(c > ' ' && c != '/') ? c : rc_json_skip_space(json);
+}
+
 /** Reads a scalar, or enters an array or object. */
-rc_json_token rc_json_value(rc_json *json);
+RC_ALWAYS_INLINE rc_json_token rc_json_value(rc_json *json)
+{
+    rc_json_peek(json);
+    rc_position position = rc_json_position(json);
+    rc_json_kind kind;
+    rc_text text = rc_json_scan(json, &kind);
+    return (rc_json_token){kind, text, position};
+}
 
 /** Reads the next member's name and colon. False once the object is left, or at a fault. */
 bool rc_json_member(rc_json *json, rc_json_token *name);
@@ -67,13 +96,14 @@ bool rc_json_has_member(rc_json *json);
 bool rc_json_element(rc_json *json);
 
 /** Passes over the rest of the value that starts with `token`, which must still be well formed. */
-void rc_json_skip(rc_json *json, rc_json_token token);
+RC_ALWAYS_INLINE void rc_json_skip(rc_json *json, rc_json_token token)
+{
+    if (token.kind >= RC_JSON_ARRAY)
+        rc_json_leave(json, token.kind);
+}
 
 /** Appends the value that starts with `token` as compact text, with numbers as they stand. */
 void rc_json_copy(rc_json *json, rc_json_token token, rc_buffer *into);
-
-/** Passes over space and comments, and returns the next byte, or NUL at the end or a fault. */
-char rc_json_peek(rc_json *json);
 
 /** Makes it a fault if anything but space and comments is left. False after any fault. */
 bool rc_json_finish(rc_json *json);
@@ -90,17 +120,21 @@ typedef struct rc_json_mark {
     bool fresh;
 } rc_json_mark;
 
-rc_json_mark rc_json_here(const rc_json *json);
-void rc_json_return(rc_json *json, rc_json_mark mark);
-
-static inline uint64_t rc_json_offset(const rc_json *json)
+static inline rc_json_mark rc_json_here(const rc_json *json)
 {
-    return json->offset + (uint64_t)(json->at - json->start);
+    return (rc_json_mark){rc_json_offset(json), json->line_start, json->line, json->depth,
+                          json->fresh};
 }
 
-static inline rc_position rc_json_position(const rc_json *json)
+static inline void rc_json_return(rc_json *json, rc_json_mark mark)
 {
-    return (rc_position){json->line, (uint32_t)(rc_json_offset(json) - json->line_start) + 1};
+    if (json->fault)
+        return;
+    json->at = json->start + (mark.offset - json->offset);
+    json->line_start = mark.line_start;
+    json->line = mark.line;
+    json->depth = mark.depth;
+    json->fresh = mark.fresh;
 }
 
 /** Stops the tokenizer with a fault of the caller's, at the current position. */

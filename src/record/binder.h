@@ -182,8 +182,8 @@ RC_ALWAYS_INLINE bool rc_quick_text(rc_binder *binder, const rc_frame *frame, co
 {
     rc_text text = {cell->text, cell->length};
     const char *end = text.data + text.length;
-    int64_t integer;
-    double real;
+    int64_t integer = 0;
+    double real = 0;
     switch (slot->quick) {
     case RC_QUICK_INTEGER:
         /* A sheet's integer is exact only up to 15 digits. */

@@ -4,34 +4,23 @@
 #include "record/container.h"
 #include "record/json_gaps.h"
 #include "record/json_quick.h"
+#include "record/json_tokens.h"
 #include "record/scalar.h"
 
 static const rc_text no_name = {NULL, 0};
 
-/** JSON inside a cell has no positions of its own. */
-static void move_to(rc_binder *binder, const rc_json *json, rc_position position)
+void rc_json_refuse(rc_binder *binder, rc_json *json, const rc_frame *frame, const rc_slot *slot,
+                    const rc_json_token *token)
 {
-    if (json->input)
-        binder->at = position;
-}
-
-static rc_cell cell_of(const rc_json_token *token)
-{
-    switch (token->kind) {
-    case RC_JSON_STRING: return rc_cell_of(token->text, RC_FORM_JSON_STRING);
-    case RC_JSON_NUMBER: return rc_cell_of(token->text, RC_FORM_NUMBER);
-    case RC_JSON_TRUE:
-    case RC_JSON_FALSE: return rc_cell_of(token->text, RC_FORM_BOOLEAN);
-    default: return (rc_cell){.form = RC_FORM_NULL};
-    }
-}
-
-static void skip_value(rc_json *json)
-{
-    rc_json_skip(json, rc_json_value(json));
+    const char *found = token->kind == RC_JSON_ARRAY ? "an array" : "an object";
+    rc_bad_value(binder, frame, slot, ROWCAST_CODE_VALUE, "expected %s, but found %s",
+                 slot->type->name,
+                 token->kind < RC_JSON_ARRAY ? rc_quote(token->text).text : found);
+    rc_json_skip(json, *token);
 }
 
 static void put_members(rc_binder *binder, rc_json *json, rc_frame *frame, const rc_slot *slot);
+static void put_union(rc_binder *binder, rc_json *json, rc_frame *frame, const rc_slot *slot);
 static void put_sequence(rc_binder *binder, rc_json *json, rc_frame *frame, const rc_slot *slot,
                          const rc_json_token *token);
 
@@ -49,12 +38,14 @@ RC_ALWAYS_INLINE void put_next_compound(rc_binder *binder, rc_json *json, rc_fra
     static const rc_json_token array = {.kind = RC_JSON_ARRAY};
     rc_position position = rc_json_position(json);
     if (slot->kind == ROWCAST_LIST && rc_json_enter_quickly(json, '[')) {
-        move_to(binder, json, position);
+        rc_json_move_to(binder, json, position);
         put_sequence(binder, json, frame, slot, &array);
     } else if (slot->kind == ROWCAST_STRUCT && !slot->boxed && !rc_is_given(frame, slot) &&
                rc_json_enter_quickly(json, '{')) {
         rc_slot_give(frame, slot);
         put_members(binder, json, frame, slot);
+    } else if (slot->kind == ROWCAST_UNION && rc_json_enter_quickly(json, '{')) {
+        put_union(binder, json, frame, slot);
     } else {
         put_next_slowly(binder, json, frame, slot);
     }
@@ -68,16 +59,6 @@ RC_ALWAYS_INLINE void put_next(rc_binder *binder, rc_json *json, rc_frame *frame
         json->at = end;
     else
         put_next_compound(binder, json, frame, slot);
-}
-
-static void refuse(rc_binder *binder, rc_json *json, const rc_frame *frame, const rc_slot *slot,
-                   const rc_json_token *token)
-{
-    const char *found = token->kind == RC_JSON_ARRAY ? "an array" : "an object";
-    rc_bad_value(binder, frame, slot, ROWCAST_CODE_VALUE, "expected %s, but found %s",
-                 slot->type->name,
-                 token->kind < RC_JSON_ARRAY ? rc_quote(token->text).text : found);
-    rc_json_skip(json, *token);
 }
 
 /* Objects ---------------------------------------------------------------------------------- */
@@ -111,37 +92,32 @@ static void put_by_meaning(rc_binder *binder, rc_json *json, rc_frame *frame,
         rc_json_skip(json, token);
 }
 
-static bool is_named(rc_text name, const char *wanted)
-{
-    return rc_text_is(name, wanted) || rc_names_match(name, rc_text_of(wanted));
-}
-
 static bool is_tag(const object *self, rc_text name)
 {
     const rc_slot *via = self->frame->via;
     return via && via->kind == ROWCAST_UNION && !self->slot->parent &&
-           is_named(name, via->type->tag);
+           rc_json_is_named(name, via->type->tag);
 }
 
 static RC_NEVER_INLINE void put_unusual_member(rc_binder *binder, rc_json *json, object *self,
                                                rc_meaning *meaning)
 {
-    move_to(binder, json, rc_json_position(json));
+    rc_json_move_to(binder, json, rc_json_position(json));
     if (meaning->verdict != RC_FOUND && is_tag(self, meaning->name)) {
         if (self->has_tag)
             rc_bad_value(binder, self->frame->parent, self->frame->via, ROWCAST_CODE_DUPLICATE,
                          "its tag %s is given twice", rc_quote(meaning->name).text);
         self->has_tag = true;
-        skip_value(json);
+        rc_json_skip_next(json);
     } else if (!rc_meaning_use(binder, self->slot, meaning)) {
-        skip_value(json);
+        rc_json_skip_next(json);
     } else if (meaning->is_variant) {
         postponed *variant = rc_scratch(binder, sizeof *variant);
         if (variant) {
             *variant = (postponed){self->variants, meaning, rc_json_here(json)};
             self->variants = variant;
         }
-        skip_value(json);
+        rc_json_skip_next(json);
     } else {
         put_by_meaning(binder, json, self->frame, meaning);
     }
@@ -190,66 +166,88 @@ static void put_members(rc_binder *binder, rc_json *json, rc_frame *frame, const
         put_variants(binder, json, &self);
 }
 
-/** Looks ahead in the object that has just been entered for a member, and comes back. */
-static rc_json_token find_member(rc_json *json, const char *wanted)
+static void put_union(rc_binder *binder, rc_json *json, rc_frame *frame, const rc_slot *slot)
 {
-    rc_json_mark start = rc_json_here(json);
-    rc_json_token value = {.kind = RC_JSON_NULL, .position = rc_json_position(json)};
-    for (rc_json_token name; rc_json_member(json, &name); skip_value(json)) {
-        if (is_named(name.text, wanted)) {
-            value = rc_json_value(json);
-            break;
-        }
-    }
-    rc_json_return(json, start);
-    return value;
-}
-
-static void put_union(rc_binder *binder, rc_json *json, rc_frame *frame, const rc_slot *slot,
-                      const rc_json_token *token)
-{
-    rc_json_token tag = find_member(json, slot->type->tag);
-    rc_cell cell = cell_of(&tag);
-    move_to(binder, json, tag.position);
+    rc_json_token tag = rc_json_find_member(json, slot->type->tag);
+    rc_cell cell = rc_json_cell(&tag);
+    rc_json_move_to(binder, json, tag.position);
     rc_frame *box = json->fault ? NULL : rc_choose(binder, frame, slot, &cell);
     if (box)
         put_members(binder, json, box, box->shape->slots);
     else
-        rc_json_skip(json, *token);
+        rc_json_leave(json, RC_JSON_OBJECT);
+}
+
+/* Maps and arrays -------------------------------------------------------------------------- */
+
+/** Whether the values of `slot` can be written in place on the stack: aligned, and with no flag. */
+static bool takes_clean_values(const rc_binder *binder, const rc_sequence *sequence,
+                               const rc_slot *slot)
+{
+    return binder->quick && slot->quick && !slot->optional &&
+           (binder->stack.size & (sequence->slot->type->element->alignment - 1)) == 0;
+}
+
+/** The end of the stack, with `size` bytes free there. NULL if memory runs out. */
+RC_ALWAYS_INLINE char *stack_room(rc_binder *binder, size_t size)
+{
+    rc_buffer *stack = &binder->stack;
+    return RC_LIKELY(size < stack->capacity - stack->size) || rc_buffer_reserve(stack, size)
+               ? stack->data + stack->size
+               : NULL;
+}
+
+/** Puts a clean key and the clean scalar that comes next straight at the map's end. */
+static bool put_clean_entry(rc_binder *binder, rc_json *json, rc_sequence *map, rc_text name)
+{
+    enum { LARGEST = 2 * sizeof(rowcast_key) };
+    const rc_shape *shape = map->slot->inner;
+    uint32_t given = 0;
+    rc_frame entry = {.data = stack_room(binder, LARGEST), .given = &given, .shape = shape};
+    if (!entry.data || !name.length)
+        return false;
+    memset(entry.data, 0, LARGEST);
+    const char *end = rc_json_put_quickly(binder, &entry, RC_ENTRY_VALUE(&entry), json->at);
+    rc_cell key = rc_cell_of(name, RC_FORM_JSON_STRING);
+    if (!end || !rc_quick_text(binder, &entry, RC_ENTRY_KEY(&entry), &key))
+        return false;
+    json->at = end;
+    binder->stack.size += shape->size;
+    map->element.index++;
+    return true;
 }
 
 static void put_map(rc_binder *binder, rc_json *json, rc_sequence *map)
 {
+    bool may_be_clean = takes_clean_values(binder, map, RC_ENTRY_VALUE(&map->element));
     for (rc_json_token name; rc_json_member(json, &name);) {
-        move_to(binder, json, name.position);
-        rc_frame *entry = rc_sequence_next(binder, map);
-        rc_cell key = cell_of(&name);
-        rc_put(binder, entry, RC_ENTRY_KEY(entry), &key);
         rc_json_peek(json);
+        if (may_be_clean && put_clean_entry(binder, json, map, name.text))
+            continue;
+        rc_json_move_to(binder, json, name.position);
+        rc_frame *entry = rc_sequence_next(binder, map);
+        rc_cell key = rc_json_cell(&name);
+        rc_put(binder, entry, RC_ENTRY_KEY(entry), &key);
         put_next(binder, json, entry, RC_ENTRY_VALUE(entry));
         entry->dropped |= json->fault != NULL;
         rc_sequence_keep(binder, map, name.text);
     }
 }
 
-/* Arrays ----------------------------------------------------------------------------------- */
-
 /** Reads clean scalars straight to the list's end. False once the array is left. */
 static bool put_clean_elements(rc_binder *binder, rc_json *json, rc_sequence *list)
 {
-    rc_buffer *stack = &binder->stack;
     const rc_slot *slot = list->slot->inner->slots;
     size_t size = list->slot->inner->size;
     do {
-        if (RC_UNLIKELY(stack->capacity - stack->size <= size) && !rc_buffer_reserve(stack, size))
-            return true;
         uint32_t given = 0;
-        rc_frame element = {.data = stack->data + stack->size, .given = &given};
-        const char *end = rc_json_put_quickly(binder, &element, slot, json->at);
+        rc_frame element = {.data = stack_room(binder, size), .given = &given};
+        const char *end =
+            element.data ? rc_json_put_quickly(binder, &element, slot, json->at) : NULL;
         if (!end)
             return true;
         json->at = end;
-        stack->size += size;
+        binder->stack.size += size;
         list->element.index++;
     } while (rc_json_element_quickly(json));
     return false;
@@ -258,76 +256,15 @@ static bool put_clean_elements(rc_binder *binder, rc_json *json, rc_sequence *li
 static void put_elements(rc_binder *binder, rc_json *json, rc_sequence *list)
 {
     const rc_slot *slot = list->slot->inner->slots;
-    /* On the stack, an element must be aligned, and fill all its bytes. */
-    bool may_be_clean = binder->quick && slot->quick && !slot->optional &&
-                        (binder->stack.size & (list->slot->inner->size - 1)) == 0;
+    bool may_be_clean = takes_clean_values(binder, list, slot);
     while (rc_json_element_quickly(json) &&
            (!may_be_clean || put_clean_elements(binder, json, list))) {
-        move_to(binder, json, rc_json_position(json));
+        rc_json_move_to(binder, json, rc_json_position(json));
         rc_frame *element = rc_sequence_next(binder, list);
         put_next_compound(binder, json, element, slot);
         element->dropped |= json->fault != NULL;
         rc_sequence_keep(binder, list, no_name);
     }
-}
-
-static void put_flag_list(rc_binder *binder, rc_json *json, rc_frame *frame, const rc_slot *slot)
-{
-    rc_claim(binder, frame, slot);
-    rc_put_flags(binder, frame, slot, &RC_EMPTY_CELL);
-    while (rc_json_element(json)) {
-        rc_json_token token = rc_json_value(json);
-        rc_cell cell = cell_of(&token);
-        move_to(binder, json, token.position);
-        if (token.kind >= RC_JSON_ARRAY)
-            refuse(binder, json, frame, slot, &token);
-        else
-            rc_put_flags(binder, frame, slot, &cell);
-    }
-}
-
-/** One object of `@entries`, which has just been entered. */
-static void put_entry(rc_binder *binder, rc_json *json, rc_frame *frame, const rc_slot *slot)
-{
-    const char *const *names = slot->field->entries;
-    const rc_frame *outer = frame;
-    const rc_slot *owner = slot;
-    rc_json_token key = find_member(json, names[0]);
-    rc_json_kind kind = find_member(json, names[1]).kind;
-    rc_cell cell = cell_of(&key);
-    bool entered =
-        !json->fault && rc_enter_entry(binder, &frame, &slot, &cell, kind != RC_JSON_ARRAY);
-    bool seen[2] = {false, false};
-    for (rc_json_token name; rc_json_member(json, &name);) {
-        bool is_value = is_named(name.text, names[1]);
-        move_to(binder, json, name.position);
-        if (!is_value && !is_named(name.text, names[0]))
-            rc_warn_unknown(binder, owner, name.text);
-        else if (seen[is_value])
-            entered = rc_bad_value(binder, outer, owner, ROWCAST_CODE_DUPLICATE,
-                                   "an entry gives \"%s\" twice", names[is_value]);
-        else
-            seen[is_value] = true;
-        if (is_value && entered)
-            put_next_slowly(binder, json, frame, slot);
-        else
-            skip_value(json);
-    }
-}
-
-static void put_entries(rc_binder *binder, rc_json *json, rc_frame *frame, const rc_slot *slot)
-{
-    bool is_empty = true;
-    for (; rc_json_element(json); is_empty = false) {
-        rc_json_token token = rc_json_value(json);
-        move_to(binder, json, token.position);
-        if (token.kind == RC_JSON_OBJECT)
-            put_entry(binder, json, frame, slot);
-        else if (token.kind > RC_JSON_NULL)
-            refuse(binder, json, frame, slot, &token);
-    }
-    if (is_empty && slot->kind == ROWCAST_MAP && rc_claim(binder, frame, slot))
-        rc_slot_give(frame, slot);
 }
 
 /* Values ----------------------------------------------------------------------------------- */
@@ -368,11 +305,11 @@ static void put_object(rc_binder *binder, rc_json *json, rc_frame *frame, const 
                        const rc_json_token *token)
 {
     if (slot->kind == ROWCAST_UNION)
-        put_union(binder, json, frame, slot, token);
+        put_union(binder, json, frame, slot);
     else if (slot->kind == ROWCAST_MAP)
         put_sequence(binder, json, frame, slot, token);
     else if (slot->kind != ROWCAST_STRUCT)
-        refuse(binder, json, frame, slot, token);
+        rc_json_refuse(binder, json, frame, slot, token);
     else if (rc_enter_struct(binder, &frame, &slot))
         put_members(binder, json, frame, slot);
     else
@@ -385,11 +322,11 @@ static void put_array(rc_binder *binder, rc_json *json, rc_frame *frame, const r
     if (slot->kind == ROWCAST_LIST || slot->kind == ROWCAST_ARRAY)
         put_sequence(binder, json, frame, slot, token);
     else if (slot->kind == ROWCAST_FLAGS)
-        put_flag_list(binder, json, frame, slot);
+        rc_put_json_flags(binder, json, frame, slot);
     else if (slot->name && slot->field->entries[0])
-        put_entries(binder, json, frame, slot);
+        rc_put_json_entries(binder, json, frame, slot);
     else
-        refuse(binder, json, frame, slot, token);
+        rc_json_refuse(binder, json, frame, slot, token);
 }
 
 /** Whether JSON's own type rules the scalar out, where the same text in a cell would be read. */
@@ -408,7 +345,7 @@ void rc_put_json(rc_binder *binder, rc_json *json, rc_frame *frame, const rc_slo
 {
     if (token->kind <= RC_JSON_NULL)
         return;
-    move_to(binder, json, token->position);
+    rc_json_move_to(binder, json, token->position);
     if (slot->kind == ROWCAST_JSON) {
         put_verbatim(binder, json, frame, slot, token);
         return;
@@ -417,7 +354,7 @@ void rc_put_json(rc_binder *binder, rc_json *json, rc_frame *frame, const rc_slo
         put_object(binder, json, frame, slot, token);
         return;
     }
-    rc_cell cell = cell_of(token);
+    rc_cell cell = rc_json_cell(token);
     /* Empty text makes a field missing, but a record cannot be. */
     bool is_there = token->text.length || slot == binder->table->shape->slots;
     bool has_value_field = slot->kind == ROWCAST_STRUCT && rc_slot_fields(slot)->value &&
@@ -430,7 +367,7 @@ void rc_put_json(rc_binder *binder, rc_json *json, rc_frame *frame, const rc_slo
     else if (token->kind == RC_JSON_ARRAY)
         put_array(binder, json, frame, slot, token);
     else if (is_there && is_wrong_scalar(binder, slot, &cell))
-        refuse(binder, json, frame, slot, token);
+        rc_json_refuse(binder, json, frame, slot, token);
     else
         rc_put(binder, frame, slot, &cell);
 }

@@ -8,7 +8,7 @@
 void rc_put_json(rc_binder *binder, rc_json *json, rc_frame *frame, const rc_slot *slot,
                  const rc_json_token *token);
 
-/** The same for the next value, where the tokenizer has passed the space before it. */
+/** The same for the next value. */
 void rc_put_json_next(rc_binder *binder, rc_json *json, rc_frame *frame, const rc_slot *slot);
 
 /** The same for JSON inside a cell, whose faults are the cell's. */
