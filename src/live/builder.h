@@ -15,14 +15,14 @@ typedef struct rc_builder {
     rc_plan *plan;
     rc_needs *needs; /**< For each table, once there is a plan. */
     rc_shelf shelf;
-    rc_db *latest;         /**< The last version that loaded, whose tables can be shared. */
-    rc_buffer mounts;      /**< See mounts.h. */
+    rc_db *latest;      /**< The last version that loaded, whose tables can be shared. */
+    rc_buffer mounts;   /**< See mounts.h. */
     uint64_t presences; /**< How often a file that was only looked for has come or gone. */
 
     uint64_t attempts;
-    bool is_stale;    /**< Another attempt might end otherwise than the last. */
+    bool is_stale; /**< Another attempt might end otherwise than the last. */
     /* Since the owner cleared these: */
-    bool has_edits; /**< A check has found a file changed. */
+    bool has_edits;    /**< A check has found a file changed. */
     bool has_new_data; /**< An attempt has made a table anew, or changed the index tree. */
 } rc_builder;
 

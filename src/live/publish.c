@@ -18,7 +18,8 @@ bool rc_live_conclude(rowcast_live *live, const rowcast_report *report)
         summary = rc_checksum(fault->message, strlen(fault->message), summary + fault->line);
     }
     rc_builder *builder = &live->builder;
-    bool is_news = summary != live->concluded || (report->status == ROWCAST_OK ? builder->has_new_data : builder->has_edits);
+    bool is_news = summary != live->concluded ||
+                   (report->status == ROWCAST_OK ? builder->has_new_data : builder->has_edits);
     live->concluded = summary;
     builder->has_edits = builder->has_new_data = false;
     return is_news;

@@ -23,7 +23,7 @@
 #define IDLE_SHARE 20
 
 /** After so many tries, a listing that keeps changing or a file that keeps failing is let be. */
-#define PATIENCE 10
+#define PATIENCE 8
 
 static bool is_stopping(rowcast_live *live)
 {
@@ -37,7 +37,10 @@ static void aim(rowcast_live *live)
     rc_os_watch_begin(live->watch);
     for (size_t i = 0; i < rc_journal_count(journal); i++) {
         const rc_journal_entry *entry = rc_journal_at(journal, i);
-        rc_os_watch_add(live->watch, entry->path, entry->kind == RC_JOURNAL_FOLDER ? RC_OS_WATCH_FOLDER : entry->kind == RC_JOURNAL_DATABASE ? RC_OS_WATCH_DATABASE : RC_OS_WATCH_FILE);
+        rc_os_watch_add(live->watch, entry->path,
+                        entry->kind == RC_JOURNAL_FOLDER     ? RC_OS_WATCH_FOLDER
+                        : entry->kind == RC_JOURNAL_DATABASE ? RC_OS_WATCH_DATABASE
+                                                             : RC_OS_WATCH_FILE);
     }
     rc_os_watch_end(live->watch);
 }

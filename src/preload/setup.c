@@ -110,8 +110,8 @@ rowcast_status rowcast_preload_after(rowcast_preload *preload, const char *earli
         return refuse(preload, ROWCAST_ERROR_ARGUMENT);
     rowcast_task *task = last_task(preload);
     rowcast_task *leader = rc_dict_get(&preload->names, rc_text_of(earlier));
-    if (leader == task)
-        leader = task->namesake;
+    if (leader && leader == task)
+        leader = leader->namesake;
     if (!leader)
         return refuse(preload, ROWCAST_ERROR_NOT_FOUND);
     for (; leader; leader = leader->namesake) {

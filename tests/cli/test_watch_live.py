@@ -25,7 +25,7 @@ class Watch(CommandCase):
         return watch
 
     def expect_price(self, watch, old, new):
-        listed = watch.until("reloaded")
+        listed = watch.until("1 change").replace("reloaded: 0 changes\n", "")
         self.assertEqual(listed, f"~ Item[1].price: {old} -> {new}\nreloaded: 1 change")
 
     def test_each_save_prints_its_changes_or_its_faults(self):

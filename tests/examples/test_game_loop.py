@@ -25,7 +25,9 @@ class GameLoop(unittest.TestCase):
         self.assertEqual(game.until("gold"), "changed: Ember Blade, 2500 gold")
 
         game.say("m")
-        self.assertEqual(game.until("changed"), "new: Winter Sled, 300 gold\nchanged: Tonic, 4 gold")
+        self.assertEqual(
+            game.until("changed"), "new: Winter Sled, 300 gold\nchanged: Tonic, 4 gold"
+        )
         game.say("m")
         self.assertEqual(game.until("gone"), "changed: Tonic, 8 gold\ngone: Winter Sled, 300 gold")
         game.say("q")

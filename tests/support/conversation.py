@@ -11,7 +11,11 @@ class Conversation:
     def __init__(self, test, command, **options):
         self.test = test
         self.process = subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, **options
+            command,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            **options,
         )
         self.unread = b""
         test.addCleanup(self.stop)

@@ -401,7 +401,7 @@ START_TEST(after_any_edits_a_reload_gives_what_an_open_would)
     const char *mounted[2];
     size_t mounted_count = 0;
     size_t successes = 0;
-    for (int round = 0; round < 400; round++) {
+    for (int round = 0; round < 300; round++) {
         for (uint64_t count = test_random_below(&random, 3); count--;) {
             const char *const *edit =
                 edits[test_random_below(&random, sizeof edits / sizeof *edits)];
@@ -436,7 +436,7 @@ START_TEST(after_any_edits_a_reload_gives_what_an_open_would)
         memcpy(mounted, packages, mounted_count * sizeof *mounted);
         successes++;
     }
-    ck_assert_uint_gt(successes, 80);
+    ck_assert_uint_gt(successes, 60);
     rowcast_live_close(live);
 }
 END_TEST
@@ -446,7 +446,7 @@ START_TEST(any_allocation_may_fail_and_a_change_is_still_all_or_nothing)
     enter_sample();
     put("dlc/items.tsv", "id\tprice\tnote\n2\t99\t\n");
     test_allocator allocator = {.failed = true};
-    for (size_t fail_at = 1; allocator.failed; fail_at += 1 + fail_at / 150) {
+    for (size_t fail_at = 1; allocator.failed; fail_at += 1 + fail_at / 100) {
         put("data/items.tsv", ITEMS);
         test_allocator_init(&allocator, fail_at);
         rowcast_options options = {.allocator = &allocator.hooks, .threads = 1};

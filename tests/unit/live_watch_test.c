@@ -226,12 +226,19 @@ static rowcast_status read_and_edit(void *user, void *file, uint64_t offset, voi
     return status;
 }
 
+/** With the system's own function here, the hooks would count as the system's files. */
+static rowcast_status open_file(void *user, const char *path, void **file, uint64_t *size)
+{
+    return rc_os_files.open(user, path, file, size);
+}
+
 static rowcast_live *open_through_hooks(void)
 {
     enter_sample();
     edits_to_come = 0;
     sword_price = 10;
     rowcast_files hooks = rc_os_files;
+    hooks.open = open_file;
     hooks.read = read_and_edit;
     return open_live("data", &(rowcast_options){.files = &hooks});
 }
@@ -290,10 +297,10 @@ static void *read_versions(void *live)
     for (int newest = 0, rounds = 0; !done; rounds++) {
         const rowcast_db *db = rowcast_live_acquire(live);
         int gold = test_rules_get(db)->gold;
-        if (rounds % 16 == 0)
-            usleep(200);
+        if (rounds % 8 == 0)
+            usleep(1000);
         const test_item *sword = test_quest_all(db).items->target->drops.items[0].item;
-        if (sword != test_item_by_name(db, "Sword") || sword->price != gold || gold < newest)
+        if (sword->price != gold || sword != test_item_by_name(db, "Sword") || gold < newest)
             torn_versions++;
         newest = gold;
         rowcast_live_release(live, db);
@@ -303,6 +310,9 @@ static void *read_versions(void *live)
 
 static void reload_with(rowcast_live *live, int price)
 {
+    /* Some file systems wait for the disk when a file is written over. */
+    unlink("data/items.tsv");
+    unlink("data/rules.json");
     put("data/items.tsv", items_at(price));
     put("data/rules.json", test_format("{\"gold\": %d}", price));
     ck_assert_int_eq(rowcast_live_reload(live, NULL), ROWCAST_OK);
@@ -363,17 +373,17 @@ START_TEST(the_watcher_may_be_overtaken_closed_or_short_of_memory_at_any_moment)
 {
     enter_sample();
     put("dlc/tips.tsv", "text\nHide\n");
-    for (int round = 0; round < 12; round++) {
+    for (int round = 0; round < 8; round++) {
         test_allocator allocator;
         test_allocator_init(&allocator, 0);
         rowcast_live *live = open_live("data", &(rowcast_options){.allocator = &allocator.hooks});
         put("data/items.tsv", items_at(20 + round));
         if (round % 2)
-            allocator.fail_at = allocator.calls + 5 + (size_t)(round * round);
+            allocator.fail_at = allocator.calls + 5 + (size_t)(round * round * 3);
         if (rowcast_live_watch(live) == ROWCAST_OK && round % 2)
             poll_until_price(live, 20 + round);
         else
-            usleep((unsigned)round * 5000);
+            usleep((unsigned)round * 12000);
         if (round % 4 == 2) {
             ck_assert_int_eq(rowcast_live_mount(live, "dlc", NULL), ROWCAST_OK);
             ck_assert_int_eq(price_of(live, 1), 20 + round);

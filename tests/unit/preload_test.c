@@ -232,8 +232,10 @@ START_TEST(progress_moves_within_one_large_file)
                            &(rowcast_options){.files = &hooks, .threads = 1}, &db);
     rowcast_preload_start(self.preload);
     int between = 0;
-    for (double before = 0; rowcast_preload_poll(self.preload); before = self.percent) {
+    double before = 0;
+    while (rowcast_preload_poll(self.preload)) {
         between += self.percent > before && self.percent > 10 && self.percent < 85;
+        before = self.percent;
         reads_allowed = 1;
         rowcast_preload_wait(self.preload, 1);
     }
