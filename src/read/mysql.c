@@ -38,7 +38,7 @@ static bool open_transaction(rc_mysql *client)
         return rc_mysql_report_last(client, NULL);
     for (MYSQL_ROW row; sound && (row = client->mysql_fetch_row(tables));)
         if (row[NAME] && row[TYPE])
-            sound = rc_sql_add_table(session, row[NAME], strstr(row[TYPE], "VIEW") != NULL) != NULL;
+            sound = rc_sql_add_table(session, row[NAME], strstr(row[TYPE], "VIEW") != NULL);
     client->mysql_free_result(tables);
     return client->mysql_errno(client->connection) ? rc_mysql_report_last(client, NULL) : sound;
 }

@@ -16,8 +16,8 @@ typedef struct rc_select {
     const char *label; /**< The table that faults name, or NULL. */
     bool optional;     /**< It is no error if the table is not there. */
     /**
-     * Row 0 names the columns, and the records count from 1. The read may start over, as when a
-     * writer spoils the transaction: row 0 then comes again, and what came before it is void.
+     * Row 0 names the columns, and the records count from 1. If a writer spoils the transaction,
+     * the read starts over: row 0 comes again, and what came before it is void.
      */
     rc_row_fn *row;
     void (*end)(void *context, bool whole); /**< Follows the rows, unless it is NULL. */

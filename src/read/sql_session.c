@@ -79,17 +79,17 @@ static rc_dict_entry *loose_entry(rc_sql_session *session, const char *name)
     return entry;
 }
 
-rc_sql_table *rc_sql_add_table(rc_sql_session *session, const char *name, bool is_view)
+bool rc_sql_add_table(rc_sql_session *session, const char *name, bool is_view)
 {
     rc_sql_table *table = RC_NEW(&session->arena, rc_sql_table, 1);
     const char *copy = rc_arena_text(&session->arena, name, strlen(name));
     rc_dict_entry *entry = loose_entry(session, name);
     if (!entry || !rc_sql_got(session, copy) || !rc_sql_got(session, table))
-        return NULL;
-    *table = (rc_sql_table){copy, session->tables, entry->value, is_view, 0};
+        return false;
+    *table = (rc_sql_table){copy, session->tables, entry->value, is_view};
     session->tables = table;
     entry->value = table;
-    return table;
+    return true;
 }
 
 static rc_sql_table *exact_among(rc_sql_table *alike, const char *name)

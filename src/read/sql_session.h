@@ -15,7 +15,6 @@ typedef struct rc_sql_table {
     struct rc_sql_table *next;
     struct rc_sql_table *alike; /**< Another with the same loose name. */
     bool is_view;
-    uint64_t root_page; /**< In a SQLite file, or 0. */
 } rc_sql_table;
 
 /** A select, and how it has fared. */
@@ -73,8 +72,7 @@ bool rc_sql_got(rc_sql_session *session, const void *pointer);
 /** Tells the progress that the results will come to about this many bytes. */
 void rc_sql_expect(rc_sql_session *session, uint64_t bytes);
 
-/** NULL after a failure. */
-rc_sql_table *rc_sql_add_table(rc_sql_session *session, const char *name, bool is_view);
+bool rc_sql_add_table(rc_sql_session *session, const char *name, bool is_view);
 
 /** Finds each task's table, and refuses queries that are no SELECT. */
 void rc_sql_resolve(rc_sql_session *session);

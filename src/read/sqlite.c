@@ -1,47 +1,85 @@
-/* The SQLite driver: steps through each select, and judges each value by what is stored. */
+/* The SQLite driver: runs each select, and judges each value by what is stored. */
 #include "read/sql_session.h"
 
 #if ROWCAST_WITH_SQLITE
-#include "read/sqlite_pages.h"
+#include "read/sqlite_file.h"
+
+/** The SQL function that is given a table's rows. */
+#define TAKE_ROW "rowcast_take_row"
+
+typedef struct driver {
+    rc_sqlite_file file;
+    rc_sql_session *session;
+    bool scanning; /**< TAKE_ROW may be called, and more rows are wanted. */
+} driver;
 
 static const char *text_at(sqlite3_stmt *statement, int column)
 {
     return (const char *)sqlite3_column_text(statement, column);
 }
 
-static bool list_tables(rc_sqlite_file *file)
+static bool list_tables(driver *self)
 {
-    static const char query[] = "SELECT name, type = 'view', rootpage FROM sqlite_master "
-                                "WHERE type IN ('table', 'view') "
-                                "AND name NOT LIKE 'sqlite\\_%' ESCAPE '\\' ORDER BY name DESC";
+    static const char query[] = "SELECT name, type = 'view' FROM sqlite_master "
+                                "WHERE type IN ('table', 'view') AND name NOT GLOB 'sqlite_*'";
     sqlite3_stmt *statement = NULL;
-    int code = sqlite3_prepare_v2(file->db, query, -1, &statement, NULL);
+    int code = sqlite3_prepare_v2(self->file.db, query, -1, &statement, NULL);
     while (statement && (code = sqlite3_step(statement)) == SQLITE_ROW) {
         const char *name = text_at(statement, 0);
-        bool is_view = sqlite3_column_int(statement, 1);
-        rc_sql_table *table = name ? rc_sql_add_table(file->session, name, is_view) : NULL;
-        if (!table)
+        if (!name || !rc_sql_add_table(self->session, name, sqlite3_column_int(statement, 1)))
             break;
-        table->root_page = (uint32_t)sqlite3_column_int64(statement, 2);
     }
-    bool listed = code == SQLITE_DONE ||
-                  (code == SQLITE_ROW ? rc_sql_got(file->session, NULL) : rc_sqlite_fail(file));
+    bool listed = code == SQLITE_DONE || (code == SQLITE_ROW ? rc_sql_got(self->session, NULL)
+                                                             : rc_sqlite_fail(&self->file));
     sqlite3_finalize(statement);
     return listed;
 }
 
+/* Statements ------------------------------------------------------------------------------- */
+
+/** Reports SQLite's last error, for the current task alone if its SQL is to blame. */
+static void report_error(driver *self)
+{
+    rc_sql_task *task = self->session->current;
+    int code = sqlite3_errcode(self->file.db);
+    const char *message = sqlite3_errmsg(self->file.db);
+    if (code != SQLITE_ERROR && code != SQLITE_TOOBIG && code != SQLITE_MISMATCH)
+        rc_sqlite_fail(&self->file);
+    else if (!task->select->optional || task->table || !strstr(message, "no such table"))
+        rc_sql_statement_failed(self->session, task, message);
+}
+
+/** Frees `sql`. NULL after a fault. */
+static sqlite3_stmt *prepare(driver *self, rc_buffer *sql)
+{
+    sqlite3_stmt *statement = NULL;
+    const char *text = rc_buffer_text(sql);
+    if (rc_sql_got(self->session, sql->failed ? NULL : text) &&
+        sqlite3_prepare_v2(self->file.db, text, -1, &statement, NULL) != SQLITE_OK)
+        report_error(self);
+    rc_buffer_free(sql);
+    return statement;
+}
+
+static rc_buffer about_table(const driver *self, const char *before, const char *after)
+{
+    rc_buffer sql = {.heap = self->session->reading->heap};
+    rc_buffer_puts(&sql, before);
+    rc_sql_quote(&sql, self->session->current->table->name, '"');
+    rc_buffer_puts(&sql, after);
+    return sql;
+}
+
 /** Orders a WITHOUT ROWID table by its key. For any other, the pragma gives no row. */
-static bool write_order(rc_sqlite_file *file, const char *table, rc_buffer *into)
+static bool write_order(driver *self, rc_buffer *into)
 {
     enum { NAME = 2, DESCENDING, COLLATION, IS_KEY };
-    char *pragma = sqlite3_mprintf("PRAGMA index_xinfo(%Q)", table);
-    if (!rc_sql_got(file->session, pragma))
+    rc_buffer pragma = about_table(self, "PRAGMA index_xinfo(", ")");
+    sqlite3_stmt *statement = prepare(self, &pragma);
+    if (!statement)
         return false;
-    sqlite3_stmt *statement = NULL;
-    int code = sqlite3_prepare_v2(file->db, pragma, -1, &statement, NULL);
-    sqlite3_free(pragma);
-    const char *lead = " ORDER BY ";
-    while (statement && (code = sqlite3_step(statement)) == SQLITE_ROW) {
+    int code = SQLITE_OK;
+    for (const char *lead = " ORDER BY "; (code = sqlite3_step(statement)) == SQLITE_ROW;) {
         const char *name = text_at(statement, NAME);
         const char *collation = text_at(statement, COLLATION);
         if (!name || !collation || !sqlite3_column_int(statement, IS_KEY))
@@ -53,59 +91,14 @@ static bool write_order(rc_sqlite_file *file, const char *table, rc_buffer *into
         rc_buffer_puts(into, sqlite3_column_int(statement, DESCENDING) ? " DESC" : "");
         lead = ", ";
     }
-    bool written = code == SQLITE_DONE || rc_sqlite_fail(file);
+    if (code != SQLITE_DONE)
+        report_error(self);
     sqlite3_finalize(statement);
-    return written;
+    return code == SQLITE_DONE;
 }
 
-/** Reports SQLite's last error, for the task alone if its SQL is to blame. */
-static void report_error(rc_sqlite_file *file, rc_sql_task *task)
-{
-    int code = sqlite3_errcode(file->db);
-    const char *message = sqlite3_errmsg(file->db);
-    if (code != SQLITE_ERROR && code != SQLITE_TOOBIG && code != SQLITE_MISMATCH)
-        rc_sqlite_fail(file);
-    else if (!task->select->optional || task->table || !strstr(message, "no such table"))
-        rc_sql_statement_failed(file->session, task, message);
-}
+/* Rows ------------------------------------------------------------------------------------- */
 
-static sqlite3_stmt *prepare_table(rc_sqlite_file *file, rc_sql_task *task)
-{
-    rc_buffer query = {.heap = file->session->reading->heap};
-    /* An index that covers the columns would give the rows in its own order. */
-    rc_buffer_puts(&query, "SELECT * FROM ");
-    rc_sql_quote(&query, task->table->name, '"');
-    rc_buffer_puts(&query, " NOT INDEXED");
-    sqlite3_stmt *statement = NULL;
-    if (task->table->is_view || write_order(file, task->table->name, &query)) {
-        const char *text = rc_buffer_text(&query);
-        if (rc_sql_got(file->session, query.failed ? NULL : text) &&
-            sqlite3_prepare_v2(file->db, text, -1, &statement, NULL) != SQLITE_OK)
-            report_error(file, task);
-    }
-    rc_buffer_free(&query);
-    return statement;
-}
-
-static sqlite3_stmt *prepare_query(rc_sqlite_file *file, rc_sql_task *task)
-{
-    sqlite3_stmt *statement = NULL;
-    const char *rest = NULL;
-    if (sqlite3_prepare_v2(file->db, task->select->query, -1, &statement, &rest) != SQLITE_OK) {
-        report_error(file, task);
-        return NULL;
-    }
-    bool alone = !*rc_sql_skip_filler(rest, ";");
-    if (alone && sqlite3_stmt_readonly(statement) && !sqlite3_bind_parameter_count(statement))
-        return statement;
-    rc_sql_fault(file->session, task, ROWCAST_ERROR, ROWCAST_CODE_SOURCE,
-                 sqlite3_bind_parameter_count(statement) ? RC_SQL_NO_PARAMETERS
-                                                         : RC_SQL_ONLY_SELECT);
-    sqlite3_finalize(statement);
-    return NULL;
-}
-
-/** The connection has no mutex, so a column's value may be used as it stands. */
 RC_ALWAYS_INLINE rc_cell cell_of(rc_sql_session *session, sqlite3_value *value)
 {
     int type = sqlite3_value_type(value);
@@ -125,8 +118,9 @@ RC_ALWAYS_INLINE rc_cell cell_of(rc_sql_session *session, sqlite3_value *value)
     return rc_sql_text(session, data, length);
 }
 
-static bool emit_names(rc_sql_session *session, sqlite3_stmt *statement, int count)
+static bool emit_names(rc_sql_session *session, sqlite3_stmt *statement)
 {
+    int count = sqlite3_column_count(statement);
     if (!rc_sql_begin(session, (size_t)count))
         return false;
     for (int i = 0; i < count; i++) {
@@ -138,97 +132,123 @@ static bool emit_names(rc_sql_session *session, sqlite3_stmt *statement, int cou
     return rc_sql_emit(session);
 }
 
-static void read_rows(rc_sqlite_file *file, rc_sql_task *task, sqlite3_stmt *statement)
+static void step_rows(driver *self, sqlite3_stmt *statement)
 {
-    rc_sql_session *session = file->session;
+    /* A join comes back to its pages, so it gets SQLite's usual cache. */
+    sqlite3_exec(self->file.db, "PRAGMA cache_size = -2000", NULL, NULL, NULL);
+    rc_sql_session *session = self->session;
     int count = sqlite3_column_count(statement);
     int code = SQLITE_ROW;
-    bool more = emit_names(session, statement, count);
+    bool more = emit_names(session, statement);
     rc_cell *cells = session->cells;
     while (more && (code = sqlite3_step(statement)) == SQLITE_ROW) {
+        /* The connection has no mutex, so a column's value may be used as it stands. */
         for (int i = 0; i < count; i++)
             cells[i] = cell_of(session, sqlite3_column_value(statement, i));
         more = !rc_sql_failed(session) && rc_sql_emit(session);
     }
     if (code != SQLITE_ROW && code != SQLITE_DONE)
-        report_error(file, task);
+        report_error(self);
     rc_sql_end(session, code == SQLITE_DONE);
 }
 
-/** By SQLite's rules for a column's affinity. */
-static bool has_real_affinity(const char *declared)
+/** TAKE_ROW. It is NULL while more rows are wanted, and then true, which ends the step. */
+static void take_row(sqlite3_context *context, int count, sqlite3_value **values)
 {
-    static const char *const patterns[] = {"%INT%",  "%CHAR%", "%CLOB%", "%TEXT%",
-                                           "%BLOB%", "%REAL%", "%FLOA%", "%DOUB%"};
-    enum { FIRST_REAL = 5 };
-    for (size_t i = 0; declared && i < RC_COUNT(patterns); i++)
-        if (sqlite3_strlike(patterns[i], declared, 0) == 0)
-            return i >= FIRST_REAL;
-    return false;
+    driver *self = sqlite3_user_data(context);
+    rc_sql_session *session = self->session;
+    if (!self->scanning) {
+        sqlite3_result_error(context, "no such function: " TAKE_ROW, -1);
+        return;
+    }
+    rc_cell *cells = session->cells;
+    for (int i = 0; i < count; i++)
+        cells[i] = cell_of(session, values[i]);
+    if (rc_sql_failed(session) || !rc_sql_emit(session))
+        sqlite3_result_int(context, 1);
 }
 
-/** The statement's last column is the rowid, under the name of any column that stands for it. */
-static bool describe(rc_sql_session *session, sqlite3_stmt *statement, int count,
-                     rc_sqlite_columns *columns)
+/**
+ * Reads the columns of `all` in one step, as the arguments of a function. That spares a return from
+ * SQLite for each row, and a call into it for each value.
+ */
+static void scan_rows(driver *self, sqlite3_stmt *all)
 {
-    bool *is_real = RC_NEW(&session->arena, bool, (size_t)count);
-    const char *rowid = sqlite3_column_name(statement, count);
-    *columns = (rc_sqlite_columns){SIZE_MAX, is_real};
-    for (int i = 0; i < count; i++) {
-        const char *name = sqlite3_column_name(statement, i);
-        if (!is_real || !rowid || !name || sqlite3_stricmp(name, "rowid") == 0 ||
-            sqlite3_stricmp(name, "_rowid_") == 0)
-            return false;
-        is_real[i] = has_real_affinity(sqlite3_column_decltype(statement, i));
-        if (strcmp(name, rowid) == 0)
-            columns->rowid = (size_t)i;
+    rc_buffer sql = about_table(self, "SELECT 1 FROM ", " NOT INDEXED WHERE " TAKE_ROW "(");
+    for (int i = 0; i < sqlite3_column_count(all); i++) {
+        const char *name = sqlite3_column_name(all, i);
+        sql.failed |= !name;
+        rc_buffer_puts(&sql, i ? "," : "");
+        rc_sql_quote(&sql, name ? name : "", '"');
     }
-    return true;
-}
-
-/** False if the table must be read through a statement. */
-static bool read_from_pages(rc_sqlite_file *file, const rc_sql_table *table)
-{
-    rc_sql_session *session = file->session;
-    if (!file->page_size || !table->root_page)
-        return false;
-    /* This fails for a table WITHOUT ROWID. */
-    char *query = sqlite3_mprintf("SELECT *, _rowid_ FROM \"%w\"", table->name);
-    sqlite3_stmt *statement = NULL;
-    if (query)
-        sqlite3_prepare_v2(file->db, query, -1, &statement, NULL);
-    sqlite3_free(query);
-    int count = sqlite3_column_count(statement) - 1;
-    rc_sqlite_columns columns;
-    rc_sqlite_walk walk = RC_SQLITE_UNUSUAL;
-    if (statement && describe(session, statement, count, &columns)) {
-        walk = emit_names(session, statement, count) ? rc_sqlite_walk_pages(file, columns)
-                                                     : RC_SQLITE_STOPPED;
-        rc_sql_end(session, walk == RC_SQLITE_WALKED);
-    }
+    rc_buffer_puts(&sql, ")");
+    sqlite3_stmt *statement = prepare(self, &sql);
+    self->scanning = statement && emit_names(self->session, all);
+    int code = self->scanning ? sqlite3_step(statement) : SQLITE_ROW;
+    self->scanning = false;
+    if (code != SQLITE_ROW && code != SQLITE_DONE)
+        report_error(self);
+    rc_sql_end(self->session, code == SQLITE_DONE);
     sqlite3_finalize(statement);
-    return walk != RC_SQLITE_UNUSUAL;
+}
+
+/* Tasks ------------------------------------------------------------------------------------ */
+
+static void read_table(driver *self, bool is_view)
+{
+    /* An index that covers the columns would give the rows in its own order. */
+    rc_buffer sql = about_table(self, "SELECT * FROM ", " NOT INDEXED");
+    size_t unordered = sql.size;
+    if (!is_view && !write_order(self, &sql)) {
+        rc_buffer_free(&sql);
+        return;
+    }
+    bool in_stored_order = !is_view && sql.size == unordered;
+    sqlite3_stmt *statement = prepare(self, &sql);
+    int most = sqlite3_limit(self->file.db, SQLITE_LIMIT_FUNCTION_ARG, -1);
+    if (statement && in_stored_order && sqlite3_column_count(statement) <= most)
+        scan_rows(self, statement);
+    else if (statement)
+        step_rows(self, statement);
+    sqlite3_finalize(statement);
+}
+
+static void read_query(driver *self, rc_sql_task *task)
+{
+    sqlite3_stmt *statement = NULL;
+    const char *rest = NULL;
+    if (sqlite3_prepare_v2(self->file.db, task->select->query, -1, &statement, &rest) != SQLITE_OK)
+        report_error(self);
+    else if (*rc_sql_skip_filler(rest, ";") || !sqlite3_stmt_readonly(statement))
+        rc_sql_fault(self->session, task, ROWCAST_ERROR, ROWCAST_CODE_SOURCE, RC_SQL_ONLY_SELECT);
+    else if (sqlite3_bind_parameter_count(statement))
+        rc_sql_fault(self->session, task, ROWCAST_ERROR, ROWCAST_CODE_SOURCE, RC_SQL_NO_PARAMETERS);
+    else
+        step_rows(self, statement);
+    sqlite3_finalize(statement);
+}
+
+static bool declare_function(driver *self)
+{
+    return sqlite3_create_function(self->file.db, TAKE_ROW, -1, SQLITE_UTF8 | SQLITE_DIRECTONLY,
+                                   self, take_row, NULL, NULL) == SQLITE_OK ||
+           rc_sqlite_fail(&self->file);
 }
 
 void rc_sqlite_run(rc_sql_session *session)
 {
-    rc_sqlite_file file = {.session = session};
-    if (rc_sqlite_open(&file) && list_tables(&file))
+    driver self = {.file = {.session = session}, .session = session};
+    if (rc_sqlite_open(&self.file) && declare_function(&self) && list_tables(&self))
         rc_sql_resolve(session);
     for (size_t i = 0; i < session->task_count && !rc_sql_failed(session); i++) {
-        rc_sql_task *task = &session->tasks[i];
-        if (!task->runnable)
-            continue;
-        session->current = task;
-        if (task->table && read_from_pages(&file, task->table))
-            continue;
-        sqlite3_stmt *statement =
-            task->table ? prepare_table(&file, task) : prepare_query(&file, task);
-        if (statement)
-            read_rows(&file, task, statement);
-        sqlite3_finalize(statement);
+        rc_sql_task *task = session->current = &session->tasks[i];
+        if (task->runnable && task->table)
+            read_table(&self, task->table->is_view);
+        else if (task->runnable)
+            read_query(&self, task);
     }
-    rc_sqlite_close(&file);
+    session->current = NULL;
+    rc_sqlite_close(&self.file);
 }
 #else
 void rc_sqlite_run(rc_sql_session *session)

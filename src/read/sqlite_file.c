@@ -7,16 +7,10 @@
 #define LOCK_WAIT_MS 3000
 #define LOCK_POLL_MS 5
 
-/** Where things are in the file's header. */
-enum {
-    PAGE_SIZE_AT = 16,
-    VERSION_AT = 19, /* This byte and the one before it say how changes are journalled. */
-    RESERVED_AT = 20,
-    ENCODING_AT = 59,
-    HEADER_SIZE = 100
-};
+/* In the file's header. The version and the byte before it say how changes are journalled. */
+enum { PAGE_SIZE_AT = 16, VERSION_AT = 19, VERSION_ROLLBACK = 1, VERSION_WAL = 2 };
 
-enum { VERSION_ROLLBACK = 1, VERSION_WAL = 2, LARGEST_PAGE = 65536, LEAST_USABLE = 480 };
+#define LARGEST_PAGE 65536
 
 bool rc_sqlite_fail(rc_sqlite_file *file)
 {
@@ -76,23 +70,18 @@ static bool open_path(rc_sqlite_file *file, const char *options)
     return opened;
 }
 
-bool rc_sqlite_read(const rc_sqlite_file *file, uint64_t offset, void *into, size_t size)
+/** 0 if it cannot be read. */
+static int header_byte(const rc_sqlite_file *file, int offset)
 {
-    return file->handle && file->handle->pMethods->xRead(file->handle, into, (int)size,
-                                                         (sqlite3_int64)offset) == SQLITE_OK;
+    unsigned char byte = 0;
+    sqlite3_file *handle = file->handle;
+    return handle && handle->pMethods->xRead(handle, &byte, 1, offset) == SQLITE_OK ? byte : 0;
 }
 
 static bool has_log(const rc_sqlite_file *file)
 {
     const char *path = sqlite3_filename_wal(sqlite3_db_filename(file->db, "main"));
     return rc_file_find(file->session->reading->files, path) != ROWCAST_ERROR_NOT_FOUND;
-}
-
-static bool is_wal_without_log(const rc_sqlite_file *file)
-{
-    char version = 0;
-    return rc_sqlite_read(file, VERSION_AT, &version, 1) && version == VERSION_WAL &&
-           !has_log(file);
 }
 
 /*
@@ -105,7 +94,7 @@ static bool open_native(rc_sqlite_file *file)
     rc_files_note_database(file->session->reading->files, file->session->place.file);
     if (!open_path(file, ""))
         return false;
-    if (!is_wal_without_log(file))
+    if (header_byte(file, VERSION_AT) != VERSION_WAL || has_log(file))
         return true;
     if (!open_path(file, "?immutable=1"))
         return false;
@@ -159,33 +148,17 @@ static bool open_copy(rc_sqlite_file *file)
             rc_sqlite_fail(file));
 }
 
-/** It needs the transaction's lock. */
-static bool measure_pages(rc_sqlite_file *file, bool has_newer_pages)
+/** SQLite would read the missing end of the last page as zeros. It needs the transaction's lock. */
+static bool check_size(rc_sqlite_file *file)
 {
     sqlite3_int64 size = 0;
-    unsigned char header[HEADER_SIZE];
-    if (!rc_sqlite_read(file, 0, header, sizeof header) ||
-        file->handle->pMethods->xFileSize(file->handle, &size) != SQLITE_OK)
+    if (!file->handle || file->handle->pMethods->xFileSize(file->handle, &size) != SQLITE_OK)
         return true;
-    size_t page = header[PAGE_SIZE_AT] ? (size_t)header[PAGE_SIZE_AT] << 8 : LARGEST_PAGE;
-    /* SQLite would read the missing end of the last page as zeros. */
-    if ((uint64_t)size % page)
-        return rc_sql_fail(file->session, ROWCAST_CODE_SYNTAX,
-                           "the file is damaged (it ends within a page)");
     rc_sql_expect(file->session, (uint64_t)size);
-    file->usable_size = page - header[RESERVED_AT];
-    file->page_count = (uint64_t)size / page;
-    if (!has_newer_pages && header[ENCODING_AT] == SQLITE_UTF8 && file->usable_size >= LEAST_USABLE)
-        file->page_size = page;
-    return true;
-}
-
-/* NOLINTNEXTLINE(readability-non-const-parameter) */
-static int note_journal_mode(void *is_wal, int count, char **values, char **names)
-{
-    (void)names;
-    *(bool *)is_wal = count != 1 || !values[0] || strcmp(values[0], "wal") == 0;
-    return 0;
+    int page = header_byte(file, PAGE_SIZE_AT) << 8;
+    return size % (page ? page : LARGEST_PAGE) == 0 ||
+           rc_sql_fail(file->session, ROWCAST_CODE_SYNTAX,
+                       "the file is damaged (it ends within a page)");
 }
 
 static int is_cancelled(void *progress)
@@ -227,14 +200,14 @@ bool rc_sqlite_open(rc_sqlite_file *file)
     sqlite3_busy_handler(file->db, wait_for_lock, reading->progress);
     if (reading->progress)
         sqlite3_progress_handler(file->db, 10000, is_cancelled, reading->progress);
-    /* Reading the version takes the lock. The last row that comes back is the mode. */
+    /* A scan needs each page once, so a large cache only costs. Reading the version takes the lock.
+     */
     const char *opening =
-        "PRAGMA cell_size_check = ON; BEGIN; PRAGMA schema_version; PRAGMA journal_mode";
-    bool is_wal = true;
-    if (sqlite3_exec(file->db, opening, note_journal_mode, &is_wal, NULL) != SQLITE_OK)
+        "PRAGMA cache_size = 16; PRAGMA cell_size_check = ON; BEGIN; PRAGMA schema_version";
+    if (sqlite3_exec(file->db, opening, NULL, NULL, NULL) != SQLITE_OK)
         return rc_sqlite_fail(file);
     find_handle(file);
-    return measure_pages(file, is_wal && !file->unlogged);
+    return check_size(file);
 }
 
 void rc_sqlite_close(rc_sqlite_file *file)

@@ -12,17 +12,11 @@ typedef struct rc_sqlite_file {
     sqlite3 *db;
     rc_buffer image;      /**< The file's bytes, if it is not one of the system's own. */
     bool unlogged;        /**< It is in WAL mode, and is read on the promise that it has no log. */
-    sqlite3_file *handle; /**< SQLite's own, which it has locked. */
-    size_t page_size;     /**< 0 if only SQLite can read the pages, as when a log has newer ones. */
-    size_t usable_size;   /**< Of a page, without the bytes that are kept for extensions. */
-    uint64_t page_count;
+    sqlite3_file *handle; /**< SQLite's own for the file, or NULL. */
 } rc_sqlite_file;
 
 /** Opens the session's file and begins a transaction. Close it even if this fails. */
 bool rc_sqlite_open(rc_sqlite_file *file);
-
-/** Reads bytes of the file itself. */
-bool rc_sqlite_read(const rc_sqlite_file *file, uint64_t offset, void *into, size_t size);
 
 /** Fails the whole database with SQLite's last error. Returns false. */
 bool rc_sqlite_fail(rc_sqlite_file *file);

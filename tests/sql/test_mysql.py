@@ -293,6 +293,37 @@ class Reading(ServerCase):
                 if path.is_file() and path.name != "server.json":
                     self.assertNotIn(PASSWORD.encode(), path.read_bytes() + bytes(path))
 
+    def test_no_command_prints_the_password(self):
+        self.sql(LINKED_SQL)
+        self.write("game.schema", LINKED)
+        for address in (self.address(), self.address("x"), self.address("?nonsense")):
+            for call in (
+                ("diff", "game.schema", address, self.address()),
+                ("explain", "game.schema", "A", "1", "--data", address),
+                ("get", "game.schema", "A", "9", "--data", address),
+                ("check", "game.schema", "--json", "--data", address),
+                ("check", "game.schema", address),
+                ("check", "game.schema", f"--dat={address}"),
+                ("check", address),
+                ("dump", "game.schema", address),
+                ("dump", "game.schema", "A", "--from", address),
+                ("cat", "a", "--data", address),
+                ("cat", address),
+                ("infer", address),
+                (address,),
+            ):
+                with self.subTest(call):
+                    result = self.attempt(*call)
+                    self.assertIn(result.returncode, (0, 1, 2))
+
+    def test_a_table_on_the_server_replaces_its_rows_in_a_snapshot(self):
+        self.sql(LINKED_SQL)
+        self.write("game.schema", LINKED)
+        self.rowcast("bake", "game.schema", "--data", self.address(), "-o", "game.rcs")
+        self.sql("UPDATE a SET n = 1; UPDATE b SET n = 1")
+        self.write("server.json", self.manifest(data="game.rcs", mysql_tables="B"))
+        self.assertEqual([self.dump(table, "server.json")[0]["n"] for table in "AB"], [0, 1])
+
     def test_the_example_server_loads_by_its_manifest(self):
         example = SOURCE / "examples/server"
         self.sql((example / "offers.sql").read_text("utf-8"))

@@ -87,6 +87,27 @@ class Sqlite(CommandCase):
             CREATE VIEW item AS SELECT * FROM t""")
         self.assertEqual([item["name"] for item in self.dump()], ["Axe", "剑🗡", ""])
 
+    def test_tables_of_every_make_give_their_rows_in_order(self):
+        self.write(
+            "game.schema", 'table Item @source("game.db") @partial { id: i32  name: string }'
+        )
+        wide = ", ".join(f"c{number}" for number in range(200))
+        for table in (
+            "TABLE item (id, name, rowid, twice AS (id * 2))",
+            f"TABLE item (id, {wide}, name)",
+            "TABLE item (id); ALTER TABLE item ADD name",
+            "TABLE item (id INT PRIMARY KEY, name TEXT) STRICT",
+            "VIRTUAL TABLE item USING fts5 (id, name)",
+        ):
+            (self.folder / "game.db").unlink(missing_ok=True)
+            self.make(f"CREATE {table}; INSERT INTO item (id, name) VALUES (2, 'Bow'), (1, 'Axe')")
+            self.assertEqual(self.dump(), [{"id": 2, "name": "Bow"}, *AXE], table)
+
+    def test_the_readers_own_function_is_not_for_queries(self):
+        self.make(ITEMS)
+        self.declare(', query: "SELECT * FROM item WHERE rowcast_take_row(1, 2, 3)"')
+        self.assertIn("no such function", self.faults())
+
     def test_a_value_past_the_limit_is_refused_unless_it_is_not_read(self):
         self.make(ITEMS + "UPDATE item SET name = hex(zeroblob(9000000))")
         self.assertIn("16 MiB", self.faults())

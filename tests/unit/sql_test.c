@@ -204,6 +204,25 @@ START_TEST(progress_moves_within_a_table_and_a_load_can_be_cancelled)
     }
 }
 
+START_TEST(damage_to_any_byte_gives_a_db_or_a_fault)
+{
+    rowcast_buffer game = image("PRAGMA page_size = 512;" ITEMS);
+    unsigned char *bytes = (unsigned char *)game.data;
+    size_t refused = 0;
+    for (size_t at = 0; at < game.size; at++) {
+        bytes[at] ^= 0x55;
+        rowcast_db *db;
+        rowcast_report *report;
+        rowcast_status status = rowcast_open_memory(&sql_schema, &game, 1, NULL, &db, &report);
+        ck_assert(db || (status != ROWCAST_OK && rowcast_report_total(report, ROWCAST_ERROR)));
+        refused += !db;
+        rowcast_report_free(report);
+        rowcast_close(db);
+        bytes[at] ^= 0x55;
+    }
+    ck_assert_uint_gt(refused, 50);
+}
+
 START_TEST(only_plain_text_passes_the_quick_check)
 {
     rc_sql_session session = {0};
@@ -225,14 +244,14 @@ START_TEST(only_plain_text_passes_the_quick_check)
 Suite *test_suite(void)
 {
 #if ROWCAST_WITH_SQLITE
-    return TEST_SUITE("sql", tls_is_needed_beyond_loopback,
-                      among_the_callers_files_the_spelling_decides_what_is_inside,
-                      a_database_in_memory_is_read_in_either_journal_mode,
-                      a_packed_database_whose_log_holds_changes_is_refused,
-                      any_allocation_or_read_may_fail,
-                      a_commit_during_a_load_is_seen_whole_or_not_at_all,
-                      progress_moves_within_a_table_and_a_load_can_be_cancelled,
-                      only_plain_text_passes_the_quick_check);
+    return TEST_SUITE(
+        "sql", tls_is_needed_beyond_loopback,
+        among_the_callers_files_the_spelling_decides_what_is_inside,
+        a_database_in_memory_is_read_in_either_journal_mode,
+        a_packed_database_whose_log_holds_changes_is_refused, any_allocation_or_read_may_fail,
+        a_commit_during_a_load_is_seen_whole_or_not_at_all,
+        progress_moves_within_a_table_and_a_load_can_be_cancelled,
+        damage_to_any_byte_gives_a_db_or_a_fault, only_plain_text_passes_the_quick_check);
 #else
     return TEST_SUITE("sql", tls_is_needed_beyond_loopback,
                       among_the_callers_files_the_spelling_decides_what_is_inside);
