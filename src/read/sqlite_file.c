@@ -200,10 +200,9 @@ bool rc_sqlite_open(rc_sqlite_file *file)
     sqlite3_busy_handler(file->db, wait_for_lock, reading->progress);
     if (reading->progress)
         sqlite3_progress_handler(file->db, 10000, is_cancelled, reading->progress);
-    /* A scan needs each page once, so a large cache only costs. Reading the version takes the lock.
-     */
+    /* Reading the version takes the lock. A scan needs each page once, so its cache is small. */
     const char *opening =
-        "PRAGMA cache_size = 16; PRAGMA cell_size_check = ON; BEGIN; PRAGMA schema_version";
+        "BEGIN; PRAGMA schema_version; PRAGMA cache_size = 16; PRAGMA cell_size_check = ON";
     if (sqlite3_exec(file->db, opening, NULL, NULL, NULL) != SQLITE_OK)
         return rc_sqlite_fail(file);
     find_handle(file);
