@@ -11,7 +11,8 @@ JAPANESE = ["竜", "古い", "王は", "北の", "剣を", "見つけた", "山�
 
 
 def scattered_id(dice: Dice) -> int:
-    return dice.getrandbits(40) << 22 | dice.row + 1
+    """Below 2^53, since cJSON would change a larger one."""
+    return dice.getrandbits(31) << 22 | dice.row + 1
 
 
 def sentence(words: list[str], space: str) -> Draw:
