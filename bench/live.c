@@ -1,7 +1,7 @@
 /*
  * Times live data and the preloader: bench_live JOB COMPILED-SCHEMA DATA [FILE TABLE].
  *
- * A job that edits changes the last digit in FILE, which is one of TABLE's, and puts it back.
+ * A job that edits changes the last digit in FILE, which is one of TABLE's.
  */
 #include <rowcast/live.h>
 #include <rowcast/preload.h>
@@ -26,7 +26,8 @@ static double now_ms(void)
 
 static void sleep_ms(double span)
 {
-    nanosleep(&(struct timespec){.tv_nsec = (long)(span * 1e6)}, NULL);
+    long microseconds = (long)(span * 1e3);
+    nanosleep(&(struct timespec){microseconds / 1000000, microseconds % 1000000 * 1000}, NULL);
 }
 
 static void expect(bool condition, const char *what)
@@ -170,35 +171,34 @@ static double poll_to_end(rowcast_preload *preload)
 
 static void preload(void)
 {
-    double opens[ROUNDS];
-    double preloads[ROUNDS];
-    double polls[ROUNDS];
-    double slowest_cancel = 0;
-    for (size_t round = 0; round < ROUNDS; round++) {
-        opens[round] = time_open();
-        rowcast_db *db;
-        double start = now_ms();
-        rowcast_preload *running = start_preload(&db);
-        polls[round] = poll_to_end(running);
-        preloads[round] = now_ms() - start;
-        expect(db, "the preload failed");
-        rowcast_preload_free(running);
-        rowcast_close(db);
+    rowcast_db *db;
+    double start = now_ms();
+    rowcast_preload *running = start_preload(&db);
+    double longest_poll = poll_to_end(running);
+    bench_print("ms", now_ms() - start);
+    bench_print("poll_ms", longest_poll);
+    expect(db, "the preload failed");
+    rowcast_preload_free(running);
+    rowcast_close(db);
+}
 
-        /* Each round cancels at a later point of the load. */
-        running = start_preload(&db);
-        sleep_ms(opens[round] * ((double)round + 0.5) / ROUNDS);
-        start = now_ms();
+/** Each round cancels at a later point of the load. */
+static void cancel(void)
+{
+    double whole = time_open();
+    double slowest = 0;
+    for (size_t round = 0; round < ROUNDS; round++) {
+        rowcast_db *db;
+        rowcast_preload *running = start_preload(&db);
+        sleep_ms(whole * ((double)round + 0.5) / ROUNDS);
+        double start = now_ms();
         rowcast_preload_cancel(running);
         poll_to_end(running);
         double span = now_ms() - start;
-        slowest_cancel = span > slowest_cancel ? span : slowest_cancel;
+        slowest = span > slowest ? span : slowest;
         rowcast_preload_free(running);
     }
-    bench_print("open_ms", median(opens));
-    bench_print("ms", median(preloads));
-    bench_print("poll_ms", median(polls));
-    bench_print("cancel_ms", slowest_cancel);
+    bench_print("ms", slowest);
 }
 
 int main(int count, char **arguments)
@@ -215,6 +215,10 @@ int main(int count, char **arguments)
         acquire();
     else if (strcmp(arguments[1], "preload") == 0)
         preload();
+    else if (strcmp(arguments[1], "cancel") == 0)
+        cancel();
+    else if (strcmp(arguments[1], "open") == 0)
+        bench_print("ms", time_open());
     else
         bench_fail("no such job");
     rowcast_schema_free(schema);

@@ -55,15 +55,17 @@ FILLS: dict[str, Callable[[Path], None]] = {
 }
 
 
-def measure(bench: Bench, job: str, data: str, file: str = "", table: str = "") -> Figures:
+def command_for(bench: Bench, job: str, data: str, file: str = "", table: str = "") -> Command:
     folder = bench.data(f"live-{data}", FILLS[data], [Path(__file__)])
     schema = ROOT / "schemas/game.schema" if data == "game" else folder / "live.schema"
     compiled = folder / "schema.compiled"
     output_of([bench.command(), "gen", schema, "--compiled", compiled])
     command: Command = [bench.program("bench_live"), job, compiled, folder]
-    if file:
-        command = [*command, folder / file, table]
-    return bench.race({job: command}, effort=0.4)[job]
+    return [*command, folder / file, table] if file else command
+
+
+def measure(bench: Bench, job: str, data: str, file: str = "", table: str = "") -> Figures:
+    return bench.race({job: command_for(bench, job, data, file, table)}, effort=0.6)[job]
 
 
 def reload(data: str, file: str, table: str, target: float, bench: Bench) -> Iterator[Row]:
@@ -83,10 +85,11 @@ def acquire(bench: Bench) -> Iterator[Row]:
 
 
 def preload(data: str, bench: Bench) -> Iterator[Row]:
-    figures = measure(bench, "preload", data)
-    yield Row("preload", figures["ms"], "open", figures["open_ms"], at_most=1.05)
+    race = bench.race({job: command_for(bench, job, data) for job in ("open", "preload")}, effort=3)
+    figures = race["preload"]
+    yield Row("preload", figures["ms"], "open", race["open"]["ms"], at_most=1.05)
     yield Row("a load's slowest poll", figures["poll_ms"], "the limit", 1, at_most=1)
-    yield Row("slowest cancel", figures["cancel_ms"], "the limit", 20, at_most=1)
+    yield Row("slowest cancel", measure(bench, "cancel", data)["ms"], "the limit", 20, at_most=1)
 
 
 CASES: dict[str, Case] = {
