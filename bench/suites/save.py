@@ -30,7 +30,9 @@ def opening(bench: Bench) -> Iterator[Row]:
         folder = fresh(bench, leaves)
         race = bench.race({name: job(bench, name, folder) for name in ("open", "open-whole")}, 3)
         target = 1 if leaves == LARGE else None
-        yield Row(f"{leaves:,} leaves", race["open"]["ms"], BASELINE, race["open-whole"]["ms"], target)
+        yield Row(
+            f"{leaves:,} leaves", race["open"]["ms"], BASELINE, race["open-whole"]["ms"], target
+        )
 
 
 def flushing(bench: Bench) -> Iterator[Row]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .ctext import declare, function, heading, key_part
+from .ctext import declare, function, heading, key_part, wrapped
 from .model import Type
 from .names import Names
 from .setters import Setter
@@ -27,9 +27,10 @@ class SaveWriter:
             *("const char *path", "const rowcast_db *db", "const rowcast_save_options *options"),
             *("rowcast_save **save", "rowcast_report **report"),
         ]
+        arguments = [f"&{self.names.schema}", "type", "path", "db", "options", "save", "report"]
         body = [
             f"const rowcast_type *type = {self.descriptor};",
-            f"return rowcast_save_open(&{self.names.schema}, type, path, db, options, save, report);",
+            *wrapped("return rowcast_save_open(", arguments, ");"),
         ]
         doc = f"Opens the {self.save.name} in this file, or makes it. See rowcast_save_open."
         return function(doc, f"rowcast_status {self.record}_open", parameters, body)

@@ -144,22 +144,27 @@ const void *rc_leaf_block(const rc_slot *slot, const void *inside)
 
 /* Reading ---------------------------------------------------------------------------------- */
 
+static bool keep_text(rc_save_state *state, rc_text text, rowcast_key *key)
+{
+    key->text = rc_arena_text(&state->scratch, text.data, text.length);
+    return rc_save_got(state, key->text);
+}
+
 /** Reads a cell as a key of the slot's key type. Text is copied to the scratch arena. */
 static bool read_cell(rc_save_state *state, const rc_slot *slot, rc_cell cell, rowcast_key *key)
 {
     rc_scalar_reader reader = {.type = rc_key_type(slot->type), .names = slot->names};
     if (!rc_scalar_read(&reader, &cell, key))
         return rc_save_refuse(state, slot, reader.code, "%s", reader.complaint);
-    if (!is_text(reader.type->kind))
-        return true;
-    key->text = rc_arena_text(&state->scratch, reader.text.data, reader.text.length);
-    return rc_save_got(state, key->text);
+    return !is_text(reader.type->kind) || keep_text(state, reader.text, key);
 }
 
 static bool read_text(rc_save_state *state, const rc_slot *slot, rc_text text, rowcast_key *key)
 {
     return allows_text(state, slot, text) &&
-           read_cell(state, slot, rc_cell_of(text, RC_FORM_JSON_STRING), key);
+           (is_text(slot->kind)
+                ? keep_text(state, text, key)
+                : read_cell(state, slot, rc_cell_of(text, RC_FORM_JSON_STRING), key));
 }
 
 bool rc_leaf_start(rc_save_state *state, const rc_slot *slot, void *inside)
@@ -275,9 +280,6 @@ rc_text rc_step_of_key(rc_save_state *state, const rc_slot *slot, rowcast_key ke
 
 bool rc_key_of_step(rc_save_state *state, const rc_slot *slot, rc_text step, rowcast_key *key)
 {
-    const char *end = step.data + step.length;
-    if (slot->kind <= ROWCAST_I64 && rc_scan_integer(step.data, end, &key->integer) == end)
-        return allows_number(state, slot, *key);
     if (rc_text_is(step, "%") || !memchr(step.data, '%', step.length))
         return read_text(state, slot, rc_text_is(step, "%") ? rc_text_of("") : step, key);
     rc_buffer *plain = fresh_text(state);

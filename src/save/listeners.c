@@ -44,13 +44,14 @@ static const rc_slot *follow(rc_save_state *state, const rc_slot *slot, rc_text 
 
 bool rc_save_listeners_can_hear(rc_save_state *state, const rc_slot *root, rc_text path)
 {
+    const char *name = root->type->name;
     const rc_slot *slot = path.length && path.data[path.length - 1] == '/' ? NULL : root;
     state->why.status = ROWCAST_OK;
     for (rc_text rest = path; slot && rest.length;)
         slot = follow(state, slot, rc_text_take_until(&rest, '/'));
     return slot || (state->why.status != ROWCAST_ERROR_MEMORY &&
-                    rc_save_refuse(state, NULL, ROWCAST_CODE_NAME, "%s has no path %s",
-                                   root->type->name, rc_quote(path).text));
+                    rc_save_refuse(state, NULL, ROWCAST_CODE_NAME, "%s has no path %s", name,
+                                   rc_quote(path).text));
 }
 
 bool rc_save_listeners_add(rc_save_listeners *listeners, const char *path,

@@ -101,7 +101,7 @@ static inline bool rc_log_add(rc_buffer *log, rc_text path, rc_datum datum)
     size_t length = rc_datum_length(datum);
     *entry = (rc_log_entry){(uint32_t)path.length, datum.kind, datum.bits};
     memcpy(entry->path, path.data, path.length);
-    if (length)
+    if (datum.text)
         memcpy(entry->path + path.length, datum.text, length);
     entry->path[path.length + length] = '\0';
     return true;

@@ -241,10 +241,13 @@ static void rebind(rowcast_save *save, const rowcast_db *db, rowcast_report *rep
     const rowcast_db *old = state->db;
     rc_buffer rows = {.heap = state->heap};
     void *fresh = rc_allocate_zeroed(state->heap, 1, save->type->size);
+    if (!fresh) {
+        out_of_memory(report);
+        return;
+    }
     size_t events = state->events.size; /* A listener may be the caller. */
     state->db = db;
-    if ((fresh || out_of_memory(report)) &&
-        (save->read_only ? rc_save_file_read(save->file, &rows, report)
+    if ((save->read_only ? rc_save_file_read(save->file, &rows, report)
                          : rc_save_writer_flush(&save->writer, &rows, report)) &&
         load(save, &rows, fresh, report) &&
         ((compare_fields(save, fresh) && rc_save_publish(save)) || out_of_memory(report))) {

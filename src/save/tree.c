@@ -73,12 +73,12 @@ void rc_keyed_sort(const rowcast_type *type, rc_keyed *keys, size_t count)
 
 /* Copying ---------------------------------------------------------------------------------- */
 
-void *rc_tree_box(rc_save_state *state, const rowcast_type *type, void *pointer)
+void *rc_tree_box(rc_save_state *state, const rowcast_type *type, void *holder)
 {
     void *box = rc_undo_allocate(&state->undo, type->size);
     if (!rc_save_got(state, box))
         return NULL;
-    rc_pointer_store(pointer, box);
+    rc_pointer_store(holder, box);
     return memset(box, 0, type->size);
 }
 

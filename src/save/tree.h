@@ -57,8 +57,8 @@ typedef struct rc_keyed {
 /** Sorts keys of the scalar `type`, and equal ones by position. It is quick if they are sorted. */
 void rc_keyed_sort(const rowcast_type *type, rc_keyed *keys, size_t count);
 
-/** A cleared struct for an optional or a union to point to, or NULL. */
-void *rc_tree_box(rc_save_state *state, const rowcast_type *type, void *pointer);
+/** A cleared struct, to which the pointer at `holder` then leads; or NULL. */
+void *rc_tree_box(rc_save_state *state, const rowcast_type *type, void *holder);
 
 /** Makes a cleared value present, and returns its inside; or NULL. */
 void *rc_tree_open(rc_save_state *state, const rc_slot *slot, void *whole);

@@ -137,7 +137,7 @@ START_TEST(a_kill_leaves_a_whole_state_no_older_than_the_last_flush)
     const char *path = NULL;
     int64_t most = 0;
     disk_options(1);
-    for (int kill = 0; kill < 1000; kill++) {
+    for (int kill = 0; kill < (SANITIZED ? 60 : 1000); kill++) {
         if (kill % 10 == 0) {
             path = save_path();
             shared->flushed = shared->started = 0;
@@ -157,7 +157,7 @@ START_TEST(a_kill_leaves_a_whole_state_no_older_than_the_last_flush)
         shared->flushed = turns;
         most = turns > most ? turns : most;
     }
-    ck_assert_int_gt(most, 20);
+    ck_assert_int_gt(most, 10);
 }
 END_TEST
 

@@ -5,12 +5,8 @@
 #include "disk.h"
 #include "saves.h"
 
-/* Under a sanitizer, fewer changes are enough to go far past each limit below. */
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-#define CHANGES 150000
-#else
-#define CHANGES 1000000
-#endif
+/* Under a sanitizer, fewer changes are enough to go past each limit of the writer. */
+#define CHANGES (SANITIZED ? 60000 : 1000000)
 
 #define KIB ((size_t)1 << 10)
 #define MIB ((size_t)1 << 20)

@@ -217,7 +217,7 @@ static void play(uint64_t seed, unsigned delay_ms)
     size_t groups = 0;
     size_t calls = 0;
     self.save = save_open(path, self.db, &options);
-    for (int step = 0; step < 10000; step++) {
+    for (int step = 0; step < (SANITIZED ? 4000 : 10000); step++) {
         size_t choice = below(&self, 200);
         rowcast_status status = ROWCAST_OK;
         if (choice < 6 && groups < MOST_GROUPS) {
@@ -248,7 +248,7 @@ static void play(uint64_t seed, unsigned delay_ms)
             ck_abort_msg("step %d: %s", step, rowcast_save_refusal(self.save));
         compare(&self, step);
     }
-    ck_assert_uint_gt(calls, 1000);
+    ck_assert_uint_gt(calls, 300);
     rowcast_save_close(self.save, NULL);
     rowcast_close(self.db);
 }

@@ -7,6 +7,9 @@
 
 #define OK(call) ck_assert_int_eq(call, ROWCAST_OK)
 
+/** Whether a sanitizer makes forks and loops slow. */
+#define SANITIZED (*TEST_SANITIZERS != 0)
+
 /** The items 1 to 3: sword, shield and lamp. */
 #define ALL_ITEMS "id\tcode\n1\tsword\n2\tshield\n3\tlamp\n"
 

@@ -48,7 +48,9 @@ class Dump(SaveCase):
         self.assertEqual(
             self.sail("Skye").stdout, "A new game\nGold: 110\nBought a Sloop\nGold: 10\n"
         )
-        self.assertEqual(self.sail("Skye").stdout, "Welcome back\nGold: 40\nThe Galleon must wait\n")
+        self.assertEqual(
+            self.sail("Skye").stdout, "Welcome back\nGold: 40\nThe Galleon must wait\n"
+        )
         before = (self.folder / "slot1.db").read_bytes()
         result = self.dump("--from", "slot1.db")
         islands = {"Skye": {"visits": 2, "coins": 30}}
@@ -86,4 +88,6 @@ class Dump(SaveCase):
         here = SOURCE / "tests/save"
         shutil.copy(here / "format1.db", self.folder)
         result = self.dump("--from", "format1.db", schema=here / "format1.schema")
-        self.assertEqual((result.stdout, result.stderr), ((here / "format1.json").read_text("utf-8"), ""))
+        self.assertEqual(
+            (result.stdout, result.stderr), ((here / "format1.json").read_text("utf-8"), "")
+        )
