@@ -15,8 +15,7 @@ bool rc_rows_add(rc_save_state *state, const rc_slot *slot, const void *whole);
 bool rc_rows_add_item(rc_save_state *state, const rc_slot *slot, rowcast_list list,
                       size_t position);
 
-/** Keeps the row that stands for an empty list or map, as its count goes `from` one `to` another.
- */
+/** Adds or drops the row that stands for an empty list or map, as its count changes. */
 bool rc_rows_recount(rc_save_state *state, size_t from, size_t to);
 
 /**

@@ -1,12 +1,10 @@
-/* The state in memory: plain structs, each of whose strings, lists and boxes is a block of its own.
- */
+/* The state in memory: plain structs, with a block for each string, list and box. */
 #ifndef RC_SAVE_TREE_H
 #define RC_SAVE_TREE_H
 
 #include "save/state.h"
 
-/** What lies before the items of a list or map. One with neither items nor hidden steps has none.
- */
+/** What lies before the items of a list or map, if it has any items or hidden steps. */
 typedef struct rc_items {
     _Alignas(16) size_t capacity;
     /** A list's elements keep their ids, which ascend, so that removing one moves no rows. */

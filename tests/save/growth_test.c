@@ -1,5 +1,4 @@
-/* Memory, the file and the bytes that are written follow what differs, and not how often it does.
- */
+/* Memory, the file and the bytes written follow what differs, not how often it changes. */
 #include <sys/stat.h>
 
 #include "disk.h"
