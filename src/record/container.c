@@ -76,31 +76,48 @@ void rc_sequence_keep(rc_binder *binder, rc_sequence *sequence, rc_text name)
 }
 
 typedef struct sort_entry {
+    uint64_t head; /**< Orders the keys as far as one word can. */
     rowcast_key key;
     const rowcast_type *type;
     const char *data;
 } sort_entry;
 
+static uint64_t head_of(const rowcast_type *type, rowcast_key key)
+{
+    if (type->kind != ROWCAST_STRING)
+        return (uint64_t)key.integer ^ (uint64_t)(rc_storage_kind(type) != ROWCAST_U64) << 63;
+    uint64_t head = 0;
+    for (size_t i = 0; i < sizeof head; i++) {
+        head = head << 8 | (unsigned char)*key.text;
+        key.text += *key.text != '\0';
+    }
+    return head;
+}
+
 static int compare_entries(const void *a, const void *b)
 {
     const sort_entry *first = a;
     const sort_entry *second = b;
+    if (RC_LIKELY(first->head != second->head))
+        return first->head < second->head ? -1 : 1;
     return rc_key_compare(first->type, first->key, second->key);
 }
 
-static void sort_entries(sort_entry *entries, size_t count)
+enum { FEW_ENTRIES = 16 };
+
+/** An entry's place among few is counted, since a processor cannot foresee a sort's branches. */
+static size_t place_among(const sort_entry *entries, size_t count, size_t which)
 {
-    if (count > 16) {
-        qsort(entries, count, sizeof *entries, compare_entries);
-        return;
+    size_t place = 0;
+    size_t ties = 0;
+    for (size_t i = 0; i < count; i++) {
+        place += entries[i].head < entries[which].head;
+        ties += entries[i].head == entries[which].head;
     }
-    for (size_t i = 1; i < count; i++) {
-        sort_entry entry = entries[i];
-        size_t place = i;
-        for (; place && compare_entries(&entry, &entries[place - 1]) < 0; place--)
-            entries[place] = entries[place - 1];
-        entries[place] = entry;
-    }
+    for (size_t i = 0; ties > 1 && i < count; i++)
+        place += entries[i].head == entries[which].head &&
+                 compare_entries(&entries[i], &entries[which]) < (i < which);
+    return place;
 }
 
 static RC_COLD void report_repeated_key(rc_binder *binder, const rc_frame *owner,
@@ -122,19 +139,28 @@ static bool copy_sorted(rc_binder *binder, const rc_frame *owner, const rc_slot 
 {
     const rc_shape *shape = slot->inner;
     const rc_slot *key = &shape->slots[1];
-    sort_entry *entries = rc_scratch(binder, count * sizeof *entries);
+    sort_entry few[FEW_ENTRIES];
+    const sort_entry *order[FEW_ENTRIES];
+    sort_entry *entries = count <= FEW_ENTRIES ? few : rc_scratch(binder, count * sizeof *entries);
     if (!entries)
         return false;
     for (size_t i = 0; i < count; i++) {
         entries[i].type = key->type;
         entries[i].data = from + i * shape->size;
         rc_key_load(key->type, entries[i].data + key->offset, &entries[i].key);
+        entries[i].head = head_of(key->type, entries[i].key);
     }
-    sort_entries(entries, count);
+    if (entries != few)
+        qsort(entries, count, sizeof *entries, compare_entries);
+    for (size_t i = 0; entries == few && i < count; i++)
+        order[place_among(few, count, i)] = &few[i];
+    const sort_entry *last = NULL;
     for (size_t i = 0; i < count; i++) {
-        memcpy(into + i * shape->size, entries[i].data, shape->size);
-        if (i && compare_entries(&entries[i - 1], &entries[i]) == 0)
-            report_repeated_key(binder, owner, slot, &entries[i]);
+        const sort_entry *entry = entries == few ? order[i] : &entries[i];
+        memcpy(into + i * shape->size, entry->data, shape->size);
+        if (last && last->head == entry->head && compare_entries(last, entry) == 0)
+            report_repeated_key(binder, owner, slot, entry);
+        last = entry;
     }
     return true;
 }
@@ -348,8 +374,12 @@ rc_frame *rc_choose(rc_binder *binder, rc_frame *frame, const rc_slot *slot, con
 {
     const rowcast_type *type = slot->type;
     char digits[RC_NUMBER_SIZE];
-    rc_cell written = rc_cell_with_text(tag, digits);
-    rc_text name = rc_text_trim(rc_cell_text(&written));
+    rc_text name = rc_cell_text(tag);
+    if (tag->form >= RC_FORM_SERIAL_1900) {
+        rc_cell written = rc_cell_with_text(tag, digits);
+        name = rc_cell_text(&written);
+    }
+    name = rc_text_trim(name);
     int kind = rc_names_find(slot->names, name);
     if (!rc_claim(binder, frame, slot))
         return NULL;
