@@ -3,17 +3,6 @@
 #include "record/cell_quick.h"
 #include "record/container.h"
 
-/** Puts a cell of text that is no clean scalar. */
-static RC_NEVER_INLINE void put_other(const rc_columns *columns, const rc_row *row,
-                                      const rc_column *column)
-{
-    rc_binder *binder = rc_binder_at_cell(columns, row, column->index);
-    const rc_cell *cell = rc_row_cell(row, column->index);
-    if (!column->packing || !cell->length ||
-        !rc_put_packed_quickly(binder, &binder->record, column->packing, rc_cell_text(cell)))
-        rc_put_cell(binder, &binder->record, column->plain, cell);
-}
-
 /** The cells with something to put are listed first, since a branch on each is hard to predict. */
 static void put_plain_text(const rc_columns *columns, const rc_row *row)
 {
@@ -29,10 +18,15 @@ static void put_plain_text(const rc_columns *columns, const rc_row *row)
     for (size_t i = 0; i < count; i++) {
         const rc_slot *slot = chosen[i]->plain;
         const rc_cell *cell = rc_row_cell(row, chosen[i]->index);
-        if (RC_UNLIKELY(
-                !cell->length || rc_is_given(&record, slot) ||
-                !rc_quick_padded(binder, &record, slot, (rc_text){cell->text, cell->length})))
-            put_other(columns, row, chosen[i]);
+        rc_text text = {cell->text, cell->length};
+        const rc_packing *packing = chosen[i]->packing;
+        if (!packing && RC_LIKELY(text.length && !rc_is_given(&record, slot) &&
+                                  rc_quick_padded(binder, &record, slot, text)))
+            continue;
+        rc_binder_at_cell(columns, row, chosen[i]->index);
+        if (!packing || !text.length ||
+            !rc_put_packed_quickly(binder, &binder->record, packing, text))
+            rc_put_cell(binder, &binder->record, slot, cell);
     }
 }
 

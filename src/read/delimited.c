@@ -222,50 +222,70 @@ RC_ALWAYS_INLINE block_marks mark_block(const char *block, char separator)
     return marks;
 }
 
-/** Reads cells up to the byte that ends the row, to which it moves `*cursor`. */
-static inline outcome read_cells(row_scan *row, const char **cursor)
+/** Reads a cell that `trouble` lies in or ends, and moves `*at` to the byte that ends it. */
+RC_ALWAYS_INLINE outcome read_troubled_cell(row_scan *row, const char **at, const char *trouble,
+                                            bool is_clean, rc_cell *cell)
 {
-    rc_delimited *reader = row->reader;
-    const char separator = reader->separator;
+    const rc_delimited *reader = row->reader;
+    const char *start = *at;
+    if (is_clean && (*trouble == '\n' || *trouble == '\r')) {
+        *cell = rc_cell_of((rc_text){start, (size_t)(trouble - start)}, RC_FORM_CELL);
+        *at = trouble;
+        return WHOLE;
+    }
+    if (*start == '"' && reader->quotes) {
+        const char *close = next_stop(start + 1, '"');
+        size_t length = (size_t)(close - start) - 1;
+        if (*close == '"' && close[1] && ends_cell(reader, close[1]) && length <= RC_MAX_VALUE) {
+            *cell = rc_cell_of((rc_text){start + 1, length}, RC_FORM_QUOTED);
+            *at = close + 1;
+            return WHOLE;
+        }
+    }
+    /* The copy lets the compiler keep the caller's pointer in a register. */
+    outcome result = read_cell(row, &start, cell);
+    *at = start;
+    return result;
+}
+
+/** Reads cells up to the byte that ends the row, to which it moves `*cursor`. */
+RC_ALWAYS_INLINE outcome read_cells(row_scan *row, const char **cursor)
+{
+    const char separator = row->reader->separator;
     const char *at = *cursor;
     size_t count = 0;
     uint64_t was_edgy = 0;
     for (const char *block = at;;) {
-        rc_cell *cells = room_for_cells(reader, count);
+        rc_cell *cells = room_for_cells(row->reader, count);
         if (!cells)
-            return out_of_memory(reader);
+            return out_of_memory(row->reader);
         block_marks marks = mark_block(block, separator);
         uint64_t unclean = (marks.edgy & (marks.separators << 1 | (at == block))) |
                            ((marks.separators | marks.controls) & (marks.edgy << 1 | was_edgy)) |
                            ((size_t)(block - at) > RC_MAX_VALUE - BLOCK);
-        uint64_t trouble = unclean | marks.controls;
-        uint64_t first_trouble = trouble & (0 - trouble);
-        for (uint64_t ends = marks.separators & (first_trouble - 1); ends; ends &= ends - 1) {
-            const char *end = block + (unsigned)__builtin_ctzll(ends);
-            cells[count++] = rc_cell_of((rc_text){at, (size_t)(end - at)}, RC_FORM_CELL);
-            at = end + 1;
-        }
-        if (!trouble) {
-            was_edgy = marks.edgy >> (BLOCK - 1);
-            block += BLOCK;
-            continue;
-        }
-        const char *end = block + __builtin_ctzll(trouble);
-        if (!(unclean & first_trouble) && (*end == '\n' || *end == '\r')) {
-            cells[count] = rc_cell_of((rc_text){at, (size_t)(end - at)}, RC_FORM_CELL);
-        } else {
+        for (uint64_t ahead = UINT64_MAX; at < block + BLOCK;
+             ahead = UINT64_MAX << (at - block) % BLOCK) {
+            uint64_t trouble = (unclean | marks.controls) & ahead;
+            uint64_t first = trouble & (0 - trouble);
+            for (uint64_t ends = marks.separators & ahead & (first - 1); ends; ends &= ends - 1) {
+                const char *end = block + (unsigned)__builtin_ctzll(ends);
+                cells[count++] = rc_cell_of((rc_text){at, (size_t)(end - at)}, RC_FORM_CELL);
+                at = end + 1;
+            }
+            if (!trouble)
+                break;
             row->count = count;
-            end = at;
-            outcome result = read_cell(row, &end, &cells[count]);
+            outcome result = read_troubled_cell(row, &at, block + __builtin_ctzll(trouble),
+                                                !(unclean & first), &cells[count]);
             if (result != WHOLE)
                 return result;
+            row->count = ++count;
+            *cursor = at;
+            if (*at++ != separator)
+                return WHOLE;
         }
-        row->count = ++count;
-        *cursor = end;
-        if (*end != separator)
-            return WHOLE;
-        block = at = end + 1;
-        was_edgy = 0;
+        was_edgy = at < block + BLOCK ? marks.edgy >> (BLOCK - 1) : 0;
+        block = RC_MAX(at, block + BLOCK);
     }
 }
 

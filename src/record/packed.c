@@ -105,14 +105,19 @@ RC_ALWAYS_INLINE bool put_leaf(rc_binder *binder, const rc_frame *frame, const r
 {
     int64_t integer;
     rc_short_number number;
-    if (leaf->indirect)
-        return put_any_leaf(binder, frame, leaf, part);
-    if (leaf->quick == RC_QUICK_INTEGER && RC_LIKELY(rc_short_integer(leaf, part, &integer)))
+    if (leaf->quick == RC_QUICK_INTEGER && RC_LIKELY(rc_short_integer(leaf, part, &integer))) {
+        if (leaf->indirect)
+            return rc_quick_integer(binder, frame, leaf, integer);
         rc_integer_store(leaf->width, rc_slot_value(frame, leaf), integer);
-    else if (rc_is_short_real(binder, leaf, part, &number))
+    } else if (!leaf->indirect && rc_is_short_real(binder, leaf, part, &number)) {
         rc_short_real_store(leaf, number, rc_slot_value(frame, leaf));
-    else
+    } else if (leaf->quick == RC_QUICK_STRING && part.length && (unsigned char)part.data[0] > ' ' &&
+               (unsigned char)part.data[part.length - 1] > ' ') {
+        return rc_quick_string(binder, frame, leaf,
+                               rc_copy_padded(rc_text_arena(binder, leaf), part));
+    } else {
         return put_any_leaf(binder, frame, leaf, part);
+    }
     return true;
 }
 
