@@ -182,18 +182,9 @@ static bool take_out(cursor *at, rowcast_list *list, size_t position)
     rc_save_state *state = at->state;
     const rc_slot *slot = at->slot;
     rc_items *head = rc_items_of(list);
-    if (!spell(at))
+    if (!spell(at) || !rc_rows_erase_item(state, slot, list, position) ||
+        (slot->kind == ROWCAST_LIST && !rc_save_changed(state)))
         return false;
-    rc_save_depth depth = rc_save_here(state);
-    if (!rc_save_enter_part(state, slot, list, position) ||
-        !rc_save_log_kind(state, RC_ENTRY_ERASE))
-        return false;
-    /* The elements after it move up, so in a list it is the list that changes. */
-    if (head->ids)
-        rc_save_return(state, depth);
-    if (!rc_save_changed(state))
-        return false;
-    rc_save_return(state, depth);
     at->done = true;
 
     char *item = rc_item_at(slot, list->items, position);

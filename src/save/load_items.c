@@ -150,6 +150,17 @@ static bool add_item(rc_save_loader *self, const rc_slot *slot, const rc_row_gro
     return added;
 }
 
+/** Notes another spelling of a key, whose rows must go when the entry is removed. */
+static bool hide_spelling(rc_save_state *state, const rc_slot *slot, const rc_row_group *rows,
+                          rc_buffer *hidden)
+{
+    if (!rows->is_renamed)
+        return true;
+    rc_text ours = rc_step_of_key(state, rc_slot_key(slot), rows->key);
+    return ours.data &&
+           rc_save_got(state, rc_log_add(hidden, rc_group_step(rows), rc_datum_of_text(ours)));
+}
+
 static bool add_items(rc_save_loader *self, const rc_slot *slot, size_t base, rowcast_list *list,
                       rc_buffer *hidden, size_t depth)
 {
@@ -162,10 +173,13 @@ static bool add_items(rc_save_loader *self, const rc_slot *slot, size_t base, ro
         rc_items_of(list)->next_id = (uint64_t)keys[count - 1].key.integer + 1;
     for (size_t i = 0; i < count;) {
         rc_row_group rows = *rc_group_at(self, keys[i].position);
-        while (++i < count && rc_key_compare(key_type_of(slot), keys[i].key, rows.key) == 0)
-            if (!rc_group_choose(self, rc_slot_element(slot), &rows,
-                                 *rc_group_at(self, keys[i].position)))
+        while (++i < count && rc_key_compare(key_type_of(slot), keys[i].key, rows.key) == 0) {
+            rc_row_group other = *rc_group_at(self, keys[i].position);
+            if (!hide_spelling(self->state, slot, &rows, hidden) ||
+                !hide_spelling(self->state, slot, &other, hidden) ||
+                !rc_group_choose(self, rc_slot_element(slot), &rows, other))
                 return false;
+        }
         if (!add_item(self, slot, &rows, list, hidden, depth))
             return false;
     }

@@ -113,26 +113,45 @@ static bool update_part(rc_save_state *state, const rc_slot *slot, const void *o
     return updated;
 }
 
-static bool erase_item(rc_save_state *state, const rc_slot *slot, rowcast_list list,
-                       size_t position)
+static bool erase_step(rc_save_state *state, rc_text step)
 {
     rc_save_depth depth = rc_save_here(state);
-    bool erased = rc_save_enter_part(state, slot, &list, position) &&
-                  rc_save_log_kind(state, RC_ENTRY_ERASE) &&
-                  (slot->kind == ROWCAST_LIST || rc_save_changed(state));
+    bool erased = rc_save_enter(state, step) && rc_save_log_kind(state, RC_ENTRY_ERASE);
     rc_save_return(state, depth);
     return erased;
 }
 
-static bool erase_hidden(rc_save_state *state, rc_log_span hidden)
+/** Erases the rows under other spellings of an entry's key, which would else bring it back. */
+static bool erase_spellings(rc_save_state *state, const rc_slot *slot, const rowcast_list *map,
+                            size_t position)
+{
+    rc_log_span hidden = rc_items_of(map)->hidden;
+    rc_text ours = rc_step_of_key(state, rc_slot_key(slot), rc_key_at(slot, map->items, position));
+    for (const rc_log_entry *entry = hidden.first; ours.data && entry != hidden.end;
+         entry = rc_entry_next(entry))
+        if (entry->kind == RC_ROW_TEXT && rc_text_is(ours, rc_entry_datum(entry).text) &&
+            !erase_step(state, rc_entry_path(entry)))
+            return false;
+    return ours.data != NULL;
+}
+
+bool rc_rows_erase_item(rc_save_state *state, const rc_slot *slot, const rowcast_list *list,
+                        size_t position)
 {
     rc_save_depth depth = rc_save_here(state);
+    bool is_map = slot->kind == ROWCAST_MAP;
+    bool erased = rc_save_enter_part(state, slot, list, position) &&
+                  rc_save_log_kind(state, RC_ENTRY_ERASE) && (!is_map || rc_save_changed(state));
+    rc_save_return(state, depth);
+    return erased && (!is_map || erase_spellings(state, slot, list, position));
+}
+
+static bool erase_hidden(rc_save_state *state, rc_log_span hidden)
+{
     for (const rc_log_entry *entry = hidden.first; entry != hidden.end;
          entry = rc_entry_next(entry)) {
-        if (entry->kind == RC_ENTRY_ERASE && !(rc_save_enter(state, rc_entry_path(entry)) &&
-                                               rc_save_log_kind(state, RC_ENTRY_ERASE)))
+        if (entry->kind != RC_ENTRY_VOID && !erase_step(state, rc_entry_path(entry)))
             return false;
-        rc_save_return(state, depth);
         state->changes++;
     }
     return true;
@@ -170,7 +189,7 @@ static bool update_list(rc_save_state *state, const rc_slot *slot, const rowcast
         if (stays)
             head->ids[after] = was->ids[before];
         if (stays ? !update_part(state, slot, old, before, fresh, after++)
-                  : !erase_item(state, slot, *old, before))
+                  : !rc_rows_erase_item(state, slot, old, before))
             return false;
     }
     for (; head && after < fresh->count; after++) {
@@ -191,7 +210,7 @@ static bool update_map(rc_save_state *state, const rc_slot *slot, const rowcast_
             order = rc_key_compare(rc_slot_key(slot)->type, rc_key_at(slot, old->items, before),
                                    rc_key_at(slot, fresh->items, after));
         if (order < 0)
-            updated = erase_item(state, slot, *old, before++);
+            updated = rc_rows_erase_item(state, slot, old, before++);
         else if (order > 0)
             updated = rc_rows_add_item(state, slot, *fresh, after++);
         else

@@ -15,6 +15,13 @@ bool rc_rows_add(rc_save_state *state, const rc_slot *slot, const void *whole);
 bool rc_rows_add_item(rc_save_state *state, const rc_slot *slot, rowcast_list list,
                       size_t position);
 
+/**
+ * Logs that an item goes. It notes the change of a map's entry; in a list the later elements move
+ * up, so it is the list that changes.
+ */
+bool rc_rows_erase_item(rc_save_state *state, const rc_slot *slot, const rowcast_list *list,
+                        size_t position);
+
 /** Adds or drops the row that stands for an empty list or map, as its count changes. */
 bool rc_rows_recount(rc_save_state *state, size_t from, size_t to);
 

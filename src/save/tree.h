@@ -10,7 +10,10 @@ typedef struct rc_items {
     /** A list's elements keep their ids, which ascend, so that removing one moves no rows. */
     uint64_t *ids;
     uint64_t next_id;
-    /** The steps of items that are in the file but do not fit the schema, as a block of entries. */
+    /**
+     * The steps of items that are in the file and not in the view, as a block of entries. One is an
+     * erasure, or else another spelling of the key whose step is its text.
+     */
     rc_log_span hidden;
 } rc_items;
 
