@@ -1,6 +1,7 @@
 /* Finding out which of a journal's entries have changed. */
 #include "base/checksum.h"
 #include "base/journal_state.h"
+#include "base/wal_index.h"
 #include "base/workers.h"
 
 /** One task reads about this much, so that a large file is shared among threads. */
@@ -48,8 +49,11 @@ rc_sight rc_sight_of_database(rc_heap *heap, const char *path)
     rc_buffer log = {.heap = heap};
     rc_buffer room = {.heap = heap};
     uint64_t state = rc_os_stamp(real, true);
+    uint64_t stamp = state;
     bool known = state && rc_buffer_printf(&log, "%s-wal", real) &&
                  add_file(&room, rc_buffer_text(&log), &state);
+    if (known && state != stamp)
+        state ^= rc_wal_visible(real);
     rc_buffer_free(&log);
     rc_buffer_free(&room);
     return known ? (rc_sight){ROWCAST_OK, state} : (rc_sight){ROWCAST_ERROR_IO, 0};
