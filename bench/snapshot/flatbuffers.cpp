@@ -36,10 +36,11 @@ Bytes fetch(const char *path, bool map)
 
 template <class Table> const Record *look_up(const Table *rows, const char *key)
 {
-    if constexpr (std::is_pointer_v<decltype(rows->Get(0)->id())>)
+    using Key = decltype(rows->Get(0)->id());
+    if constexpr (std::is_pointer_v<Key>)
         return rows->LookupByKey(key);
     else
-        return rows->LookupByKey(static_cast<int32_t>(std::strtol(key, nullptr, 10)));
+        return rows->LookupByKey(static_cast<Key>(std::strtoll(key, nullptr, 10)));
 }
 
 } // namespace
@@ -61,6 +62,5 @@ int main(int argc, char **argv)
 
     bench_sum sum{};
     sum.records = rows->size();
-    bench_sum_text(&sum, record->name()->c_str());
     bench_report(&cost, &sum);
 }

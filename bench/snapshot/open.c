@@ -20,14 +20,6 @@ static const void *look_up(const rowcast_db *db, const char *key)
     return rowcast_table_find_int(table, strtoll(key, NULL, 10));
 }
 
-static const char *name_of(const void *record)
-{
-    const char *name;
-    memcpy(&name, (const char *)record + BENCH_SCHEMA.tables[0].type->fields[1].offset,
-           sizeof name);
-    return name;
-}
-
 int main(int argc, char **argv)
 {
     if (argc < 5)
@@ -53,7 +45,6 @@ int main(int argc, char **argv)
         (void)getchar();
     }
     sum = (bench_sum){.records = rowcast_table_of(db, &BENCH_SCHEMA, 0)->count};
-    bench_sum_text(&sum, name_of(record));
     bench_report(&cost, &sum);
     rowcast_close(db);
     return 0;

@@ -167,7 +167,8 @@ bool rc_snapshot_fits(const rc_snapshot *snapshot, const rowcast_schema *schema)
     rc_buffer text = {.heap = snapshot->sections.heap};
     rc_schema_text(&text, schema);
     bool fits = model.pointer_size == RC_NATIVE_MODEL.pointer_size &&
-                model.wide_alignment == RC_NATIVE_MODEL.wide_alignment && !text.failed && text.data &&
+                model.wide_alignment == RC_NATIVE_MODEL.wide_alignment && !text.failed &&
+                text.data &&
                 rc_text_equal(rc_snapshot_section(snapshot, RC_SECTION_SCHEMA), rc_text_in(&text));
     rc_buffer_free(&text);
     return fits;
