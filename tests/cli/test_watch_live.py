@@ -1,6 +1,7 @@
 """rowcast watch, over every kind of data path."""
 
 import contextlib
+import os
 import sqlite3
 import unittest
 
@@ -89,6 +90,24 @@ class Watch(CommandCase):
                 for price in (11, 12):
                     connection.execute("update Item set price = ?", (price,))
                     self.expect_price(watch, price - 1, price)
+
+    @unittest.skipUnless(built_with("SQLITE"), "needs SQLite")
+    def test_a_commit_is_seen_even_if_it_was_read_before_the_disk_had_it(self):
+        connection = sqlite3.connect(self.folder / "game.db", isolation_level=None)
+        self.addCleanup(connection.close)
+        connection.executescript(
+            "pragma journal_mode = wal; create table Item (id, price);"
+            "insert into Item values (1, 10)"
+        )
+        # A writer fills the log, waits for the disk, and only then updates this header.
+        with open(self.folder / "game.db-shm", "r+b") as index:
+            before = os.pread(index.fileno(), 96, 0)
+            connection.execute("update Item set price = 11")
+            after = os.pread(index.fileno(), 96, 0)
+            os.pwrite(index.fileno(), before, 0)
+            watch = self.watch_loaded("--data", "game.db")
+            os.pwrite(index.fileno(), after, 0)
+            self.expect_price(watch, 10, 11)
 
     def test_it_ends_when_nobody_reads_its_output(self):
         watch = self.watch_loaded()
