@@ -1,7 +1,9 @@
 """What a suite works with: programs built on demand, cached data, and races between processes."""
 
+import contextlib
 import hashlib
 import importlib
+import mmap
 import pkgutil
 import shutil
 import statistics
@@ -57,6 +59,19 @@ def figures_of(command: Command) -> Figures:
     return figures
 
 
+def warm_memory(mib: float) -> None:
+    """Touches and frees ample memory, so that a virtual machine's host has it ready.
+
+    A host takes back pages that stay free, and whoever next uses them waits for them.
+    """
+    if mib >= 8:
+        with mmap.mmap(-1, max(int(mib), 256) << 20, mmap.MAP_PRIVATE) as memory:
+            with contextlib.suppress(OSError):
+                memory.madvise(mmap.MADV_HUGEPAGE)
+            for offset in range(0, len(memory), mmap.PAGESIZE):
+                memory[offset] = 1
+
+
 def fingerprint(recipe: Iterable[Path]) -> str:
     digest = hashlib.sha256()
     for path in recipe:
@@ -108,6 +123,7 @@ class Bench:
         for turn in range(max(1, round(self.runs * effort))):
             first = turn % len(names)
             for name in names[first:] + names[:first]:
+                warm_memory(samples[name][-1].get("peak_mib", 0) if samples[name] else 0)
                 samples[name].append(figures_of(commands[name]))
 
         sums = {
