@@ -55,6 +55,7 @@ static void join_table(void *context, size_t task)
     rc_jobs jobs = self->load->jobs[position_of(draft)];
     /* With no job, its source was not found. */
     draft->lossy = !jobs.count;
+    draft->threads = (unsigned)RC_MAX(self->threads / self->count, 1);
     if (goes_on(self, &draft->report) && rc_draft_join(draft, jobs.items, jobs.count) &&
         rc_patch(draft))
         rc_verify_sources(draft);

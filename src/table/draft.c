@@ -1,9 +1,44 @@
 /* Joining segments into a table's rows, and telling where their values came from. */
 #include "table/draft.h"
 
+#include "base/platform.h"
+#include "base/workers.h"
+
 static void show_rows(rc_draft *draft)
 {
     draft->table->view.rows = draft->table->rows.data;
+}
+
+typedef struct copying {
+    char *into;
+    const char *from;
+    size_t size;
+} copying;
+
+static void copy_pages(void *context, size_t task)
+{
+    const copying *self = context;
+    size_t done = task * RC_OS_PAGES;
+    memcpy(self->into + done, self->from + done, RC_MIN(self->size - done, RC_OS_PAGES));
+}
+
+/** Most of a large copy's time goes to fresh pages, which threads can take side by side. */
+static bool append(const rc_draft *draft, rc_buffer *buffer, const void *from, size_t size)
+{
+    copying work = {rc_buffer_extend(buffer, size), from, size};
+    if (work.into)
+        rc_parallel(size >= 4 * RC_OS_PAGES ? draft->threads : 1,
+                    (size + RC_OS_PAGES - 1) / RC_OS_PAGES, copy_pages, &work);
+    return work.into != NULL;
+}
+
+/** Whether a copy of a row would share anything that merging or linking may change. */
+static bool needs_detaching(const rc_shape *shape)
+{
+    bool needs = shape->visits[RC_BOXES].count > 0;
+    for (size_t i = 0; i < shape->visits[RC_REFS].count; i++)
+        needs |= shape->visits[RC_REFS].items[i]->kind != ROWCAST_REF;
+    return needs;
 }
 
 bool rc_draft_append(rc_draft *draft, size_t segment, size_t first, size_t count)
@@ -12,13 +47,12 @@ bool rc_draft_append(rc_draft *draft, size_t segment, size_t first, size_t count
     size_t size = draft->plan->shape->size;
     if (!count)
         return true;
-    if (!rc_buffer_append(&draft->table->rows, from->rows.data + first * size, count * size) ||
-        !rc_buffer_append(&draft->notes, rc_note_at(draft->plan, &from->notes, first),
-                          count * rc_note_size(draft->plan)))
+    if (!append(draft, &draft->table->rows, from->rows.data + first * size, count * size) ||
+        !append(draft, &draft->notes, rc_note_at(draft->plan, &from->notes, first),
+                count * rc_note_size(draft->plan)))
         return rc_draft_out_of_memory(draft);
     show_rows(draft);
-    const rc_slots *visits = draft->plan->shape->visits;
-    bool detaches = draft->copies && (visits[RC_BOXES].count || visits[RC_REFS].count);
+    bool detaches = draft->copies && needs_detaching(draft->plan->shape);
     for (size_t end = draft->count + count; draft->count < end; draft->count++) {
         rc_frame frame = rc_draft_frame(draft, draft->count);
         rc_draft_note(draft, draft->count)->segment = segment & 0x3FFFFFFF;

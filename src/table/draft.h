@@ -32,8 +32,9 @@ typedef struct rc_draft {
     rc_buffer histories; /**< For each row a pointer or NULL; empty if no row has one. */
     rc_segment **segments;
     size_t segment_count;
-    uint32_t *
-        *columnless;    /**< For each segment: the required slots it has no column for, or NULL. */
+    /** For each segment: the required slots that it has no column for, or NULL. */
+    uint32_t **columnless;
+    unsigned threads;   /**< How many may copy its rows. */
     bool copies;        /**< The segments must stay as they are. */
     bool lossy;         /**< Records were lost to an error. */
     bool is_flawed;     /**< Reading gave errors. */
