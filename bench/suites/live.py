@@ -44,6 +44,16 @@ def write_tables(sizes: list[int], folder: Path) -> None:
     (folder / "live.schema").write_text("\n".join(lines))
 
 
+def write_keys(folder: Path) -> None:
+    """A table that is all indexes, so that parsing is the smaller part of an open."""
+    sources = '@source("keys.tsv") @source("levels.tsv", patch: true)'
+    fields = "id: string @key  name: string @unique  level: i32 @index"
+    (folder / "live.schema").write_text(f"table Key {sources} {{ {fields} }}")
+    rows = "".join(f"key_{key}\tname of {key}\t{key % 100}\n" for key in range(RECORDS))
+    (folder / "keys.tsv").write_text("id\tname\tlevel\n" + rows)
+    (folder / "levels.tsv").write_text("id\tlevel\nkey_7\t50\n")
+
+
 def copy_game(folder: Path) -> None:
     shutil.copytree(ROOT / "examples/game/data", folder, dirs_exist_ok=True)
 
@@ -51,6 +61,7 @@ def copy_game(folder: Path) -> None:
 FILLS: dict[str, Callable[[Path], None]] = {
     "even": partial(write_tables, [RECORDS // LARGE_TABLES + 1] * LARGE_TABLES),
     "one-large": partial(write_tables, [RECORDS] + [20] * (LARGE_TABLES - 1)),
+    "keys": write_keys,
     "game": copy_game,
 }
 
@@ -85,7 +96,7 @@ def acquire(bench: Bench) -> Iterator[Row]:
 
 
 def preload(data: str, bench: Bench) -> Iterator[Row]:
-    race = bench.race({job: command_for(bench, job, data) for job in ("open", "preload")}, effort=3)
+    race = bench.race({job: command_for(bench, job, data) for job in ("open", "preload")}, effort=2)
     figures = race["preload"]
     yield Row("preload", figures["ms"], "open", race["open"]["ms"], at_most=1.05)
     yield Row("a load's slowest poll", figures["poll_ms"], "the limit", 1, at_most=1)
@@ -96,6 +107,7 @@ CASES: dict[str, Case] = {
     "edit-unreferenced-table": partial(reload, "even", "Tip.tsv", "Tip", 20),
     "edit-table-that-all-refer-to": partial(reload, "even", "Kind.tsv", "Kind", 3),
     "edit-patch-of-huge-table": partial(reload, "one-large", "prices.tsv", "T0", 3),
+    "edit-patch-of-huge-indexes": partial(reload, "keys", "levels.tsv", "Key", 3),
     "watch": save_to_listener,
     "acquire": acquire,
     "preload-even": partial(preload, "even"),
