@@ -110,26 +110,32 @@ START_TEST(splits_change_no_diagnostic)
 }
 END_TEST
 
+static void fail_each_allocation(const sample *kind, const char *text)
+{
+    rowcast_status status;
+    const char *expected = load(kind, text, (rc_request){.options.threads = 1}, &status);
+    test_allocator allocator = {.failed = true};
+    for (size_t call = 1; allocator.failed; call++) {
+        test_allocator_init(&allocator, call);
+        rc_request request = {.options = {.threads = 2, .allocator = &allocator.hooks},
+                              .part_size = 60};
+        const char *result = load(kind, text, request, &status);
+        const char *records = strchr(result, '{');
+        bool is_right = records && strcmp(records, strchr(expected, '{')) == 0;
+        ck_assert_msg(status == ROWCAST_ERROR_MEMORY || is_right, "call %zu of %s: %s", call,
+                      kind->table, result);
+        ck_assert_uint_eq(allocator.blocks, 0);
+    }
+}
+
 START_TEST(any_allocation_may_fail)
 {
     test_random random = {3};
-    for (const sample *kind = samples; kind < samples + RC_COUNT(samples); kind++) {
-        const char *text = random_file(&random, kind, false);
-        rowcast_status status;
-        const char *expected = load(kind, text, (rc_request){.options.threads = 1}, &status);
-        test_allocator allocator = {.failed = true};
-        for (size_t call = 1; allocator.failed; call++) {
-            test_allocator_init(&allocator, call);
-            rc_request request = {.options = {.threads = 2, .allocator = &allocator.hooks},
-                                  .part_size = 60};
-            const char *result = load(kind, text, request, &status);
-            const char *records = strchr(result, '{');
-            bool is_right = records && strcmp(records, strchr(expected, '{')) == 0;
-            ck_assert_msg(status == ROWCAST_ERROR_MEMORY || is_right, "call %zu of %s: %s", call,
-                          kind->table, result);
-            ck_assert_uint_eq(allocator.blocks, 0);
-        }
-    }
+    for (const sample *kind = samples; kind < samples + RC_COUNT(samples); kind++)
+        fail_each_allocation(kind, random_file(&random, kind, false));
+    fail_each_allocation(
+        &(sample){.table = "Turned", .file = "turned.txt"},
+        "Key;id;1;2\nrewards1;item;bell;\n;count;2\ntags;;a;b\ntags;;\"c\"\"\";d\n");
 }
 END_TEST
 
