@@ -72,34 +72,52 @@ void rc_path_write(rc_buffer *into, const rc_frame *frame, const rc_slot *slot)
         rc_buffer_printf(into, "%s%s", into->size > start ? "." : "", slot->name);
 }
 
-static rc_frame first_element(const rc_frame *frame, const rc_slot *slot, size_t *count)
+/** Makes `element` the frame of a sequence's first element, and returns how many there are. */
+static size_t first_element(const rc_frame *frame, const rc_slot *slot, rc_frame *element)
 {
     rowcast_list list = rc_elements(slot->type, rc_slot_value(frame, slot));
-    *count = list.count;
-    return (rc_frame){
-        .data = (char *)list.items, .shape = slot->inner, .parent = frame, .via = slot};
+    *element =
+        (rc_frame){.data = (char *)list.items, .shape = slot->inner, .parent = frame, .via = slot};
+    return list.count;
 }
 
-void rc_walk(const rc_frame *frame, rc_concern concern, rc_visit_fn *visit, void *context)
+static void walk_inside(const rc_frame *frame, const rc_slot *slot, rc_concern concern,
+                        rc_visit_fn *visit, void *context);
+
+RC_ALWAYS_INLINE void walk(const rc_frame *frame, rc_concern concern, rc_visit_fn *visit,
+                           void *context)
 {
     rc_slots visits = frame->shape->visits[concern];
     for (size_t i = 0; i < visits.count; i++) {
         const rc_slot *slot = visits.items[i];
-        rc_frame inner;
         if (rc_slot_is_absent(frame, slot))
             continue;
-        if (rc_slot_is_sequence(slot) && slot->inner->visits[concern].count) {
-            size_t count;
-            for (inner = first_element(frame, slot, &count); inner.index < count; inner.index++) {
-                rc_walk(&inner, concern, visit, context);
-                inner.data += inner.shape->size;
-            }
-        } else if (slot->kind >= ROWCAST_STRUCT && rc_frame_box(frame, slot, &inner)) {
-            rc_walk(&inner, concern, visit, context);
-        }
+        if (slot->kind >= ROWCAST_STRUCT)
+            walk_inside(frame, slot, concern, visit, context);
         if (slot->concerns >> concern & 1)
             visit(context, frame, slot);
     }
+}
+
+static void walk_inside(const rc_frame *frame, const rc_slot *slot, rc_concern concern,
+                        rc_visit_fn *visit, void *context)
+{
+    rc_frame inner;
+    if (!rc_slot_is_sequence(slot)) {
+        if (rc_frame_box(frame, slot, &inner))
+            rc_walk(&inner, concern, visit, context);
+    } else if (slot->inner->visits[concern].count) {
+        for (size_t count = first_element(frame, slot, &inner); inner.index < count;
+             inner.index++) {
+            walk(&inner, concern, visit, context);
+            inner.data += inner.shape->size;
+        }
+    }
+}
+
+void rc_walk(const rc_frame *frame, rc_concern concern, rc_visit_fn *visit, void *context)
+{
+    walk(frame, concern, visit, context);
 }
 
 void rc_walk_missing(const rc_frame *frame, bool sparse, rc_visit_fn *visit, void *context)
@@ -153,8 +171,7 @@ bool rc_slot_detach(rc_arena *arena, const rc_frame *frame, const rc_slot *slot)
     }
     if (!rc_slot_is_sequence(slot) || !slot->inner->visits[RC_REFS].count)
         return true;
-    size_t count;
-    inner = first_element(frame, slot, &count);
+    size_t count = first_element(frame, slot, &inner);
     if (count && slot->kind != ROWCAST_ARRAY &&
         !copy_behind(arena, rc_slot_value(frame, slot), count * inner.shape->size, &inner.data))
         return false;
