@@ -92,8 +92,14 @@ static RC_NEVER_INLINE rc_meaning *look_up(rc_binder *binder, const rc_slot *slo
     }
     rc_meaning *meaning = rc_meaning_of(binder, slot, rc_text_of(node->name), RC_MARKUP);
     entry->value = meaning;
-    if (meaning)
-        meaning->spelling = node->name;
+    if (!meaning)
+        return NULL;
+    meaning->spelling = node->name;
+    const char *marked = rc_arena_printf(&binder->scratch, "@%s", node->name);
+    if (!marked)
+        rc_out_of_memory(binder);
+    else if (rc_names_find_exact(slot->names, rc_text_of(marked)) >= 0)
+        meaning->as_attribute = rc_meaning_of(binder, slot, rc_text_of(marked), RC_MARKUP);
     return meaning;
 }
 
@@ -186,6 +192,8 @@ static void put_children(rc_binder *binder, rc_frame *frame, const rc_slot *slot
                 return;
         }
         guess = &meaning->successor;
+        if (RC_UNLIKELY(meaning->as_attribute) && child->kind == RC_NODE_ATTRIBUTE)
+            meaning = meaning->as_attribute;
         if (RC_UNLIKELY(child->language) && meaning->verdict == RC_FOUND)
             meaning = look_up_variant(binder, slot, child);
         child->meaning = meaning;

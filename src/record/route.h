@@ -41,8 +41,9 @@ typedef enum rc_verdict {
 
 typedef struct rc_meaning {
     const rc_slot *plain; /**< The slot, if the name is simply one of this frame's. Else NULL. */
-    struct rc_meaning *successor; /**< What came next the last time. */
-    const void *spelling;         /**< For the reader to know the name again by. */
+    struct rc_meaning *successor;    /**< What came next the last time. */
+    const void *spelling;            /**< For the reader to know the name again by. */
+    struct rc_meaning *as_attribute; /**< In XML: the field spelled `@name`, or NULL. */
     rc_verdict verdict;
     rc_plane plane;
     bool is_variant;
