@@ -15,7 +15,8 @@ static void descend(walk *state, const rowcast_type *type, const void *old, cons
 static void descend_fields(walk *state, const rowcast_type *type, const void *old, const void *new)
 {
     size_t length = state->path.size;
-    for (const rowcast_field *f = type->fields; f < type->fields + type->field_count; f++) {
+    for (size_t i = 0; i < type->field_count; i++) {
+        const rowcast_field *f = &type->fields[i];
         if (rc_value_equal(f->type, rc_field_at(old, f->offset), rc_field_at(new, f->offset)))
             continue;
         if (length)

@@ -217,11 +217,10 @@ static void find_in_folder(rc_finder *finder)
         find_by_name(finder);
     /* Patches come after all the rest. */
     for (int patches = 0; patches < 2; patches++)
-        for (const rowcast_source *source = info->sources;
-             source < info->sources + info->source_count; source++)
-            if (source->patch == patches &&
-                !rc_finder_add_matches(finder, finder->load->origin.folder, source, 0))
-                report_no_match(finder, source);
+        for (size_t i = 0; i < info->source_count; i++)
+            if (info->sources[i].patch == patches &&
+                !rc_finder_add_matches(finder, finder->load->origin.folder, &info->sources[i], 0))
+                report_no_match(finder, &info->sources[i]);
 }
 
 static void find_in_data(rc_finder *finder)

@@ -95,10 +95,9 @@ void rc_find_in_package(rc_finder *finder, const char *package)
     size_t first = jobs_since(finder, 0).count;
     uint32_t layer = ++finder->layer;
     for (int patches = 0; patches < 2; patches++)
-        for (const rowcast_source *source = info->sources;
-             source < info->sources + info->source_count; source++)
-            if (source->patch == patches && could_match(folder, source->glob))
-                rc_finder_add_matches(finder, package, source, layer);
+        for (size_t i = 0; i < info->source_count; i++)
+            if (info->sources[i].patch == patches && could_match(folder, info->sources[i].glob))
+                rc_finder_add_matches(finder, package, &info->sources[i], layer);
     if (!jobs_since(finder, first).count)
         find_by_names(finder, package, folder, layer);
     rc_jobs jobs = jobs_since(finder, first);

@@ -128,9 +128,11 @@ bool rc_value_equal(const rowcast_type *type, const void *a, const void *b)
         return a == b;
     switch (type->kind) {
     case ROWCAST_STRUCT:
-        for (const rowcast_field *f = type->fields; f < type->fields + type->field_count; f++)
+        for (size_t i = 0; i < type->field_count; i++) {
+            const rowcast_field *f = &type->fields[i];
             if (!rc_value_equal(f->type, rc_field_at(a, f->offset), rc_field_at(b, f->offset)))
                 return false;
+        }
         return true;
     case ROWCAST_UNION: {
         const rowcast_union *first = a;
