@@ -46,6 +46,9 @@ static bool print_number(printer *self, const cJSON *node)
                         ? rc_write_signed(integer, digits)
                         : rc_write_real(node->valuedouble, false, digits);
     rc_buffer_append(self->into, digits, length);
+    /* As bare digits, a large double would read back as an exact integer, in a raw node. */
+    if (fabs(node->valuedouble) > (double)RC_LARGEST_EXACT && !strpbrk(digits, ".e"))
+        rc_buffer_puts(self->into, ".0");
     return true;
 }
 

@@ -265,6 +265,19 @@ static void visit_database(visit *self, const rc_server *server)
         rc_sql_read(&reading, server, &visitor->place, selects, count);
 }
 
+/** Editors save XML under many extensions of their own, such as `.tmx`. */
+static bool is_xml_by_content(const rc_file *file, const char *path)
+{
+    rowcast_format known;
+    char bytes[8];
+    rc_text start = {bytes, sizeof bytes};
+    if (rc_format_of(path, &known) || file->size < sizeof bytes ||
+        rc_file_read(file, 0, bytes, sizeof bytes) != ROWCAST_OK)
+        return false;
+    rc_text_skip(&start, "\uFEFF");
+    return *start.data == '<';
+}
+
 static void visit_file(visit *self, rowcast_format format)
 {
     rc_visitor *visitor = self->visitor;
@@ -274,6 +287,8 @@ static void visit_file(visit *self, rowcast_format format)
         return;
     if (rc_is_workbook(format, path))
         visit_workbook(self, &file);
+    else if (format == ROWCAST_FORMAT_AUTO && is_xml_by_content(&file, path))
+        visit_text(self, &file, ROWCAST_FORMAT_XML);
     else
         visit_text(self, &file, format);
     rc_file_close(&file);
