@@ -10,6 +10,10 @@
 #include "cli/infer_data.h"
 #include "read/grid.h"
 
+/** The generator's limit for one struct. */
+#define RC_MOST_FIELDS 4096
+
+typedef struct rc_key_set rc_key_set;
 typedef struct rc_sketch rc_sketch;
 typedef struct rc_sketch_field rc_sketch_field;
 
@@ -40,8 +44,8 @@ struct rc_sketch_field {
     const char *extra; /**< A default and further attributes, as they are printed. */
     const char *note;
     rc_text doc;
-    rc_text declared; /**< The type that the data itself gives it, such as `float`. */
-    rc_dict *set;     /**< Its values, once they are known to be all different. */
+    rc_text declared;      /**< The type that the data itself gives it, such as `float`. */
+    const rc_key_set *set; /**< Its values, once they are known to be all different. */
     bool has_duplicates;
 };
 
@@ -128,7 +132,7 @@ typedef struct rc_typing {
 rc_findings rc_infer_read(rc_store *store, rc_files *files, rc_texts paths, const char *encoding,
                           rowcast_report *report);
 
-/* infer_locate.c, infer_header.c: these add what they find, with `place`'s file and source. */
+/* infer_locate.c, infer_grid.c: these add what they find, with `place`'s file and source. */
 
 void rc_locate_in_json(rc_store *store, const rc_finding *place, rc_data values, bool is_lines,
                        rc_findings *found);
@@ -185,7 +189,7 @@ void rc_type_rows(rc_typing *typing, const rc_finding *all);
 /** The type of JSON values in `field`, or in its elements. Nulls are passed over. */
 rc_sketch_type *rc_type_of_json(rc_typing *typing, rc_sketch_field *field, rc_data values);
 
-/* infer_scalar.c, infer_packed.c */
+/* infer_scalar.c, infer_numbers.c, infer_packed.c */
 
 /** The narrowest scalar that loses nothing. It may leave a note or attribute on `field`. */
 rc_sketch_type *rc_type_of_scalars(rc_typing *typing, rc_sketch_field *field, rc_data values);
@@ -210,10 +214,21 @@ bool rc_has_key(const rc_sketch *table);
 /** The only key field, or NULL. */
 rc_sketch_field *rc_single_key(const rc_sketch *table);
 
-/** From each value of a table's field to its place in `values`. NULL if it cannot be a key. */
-const rc_dict *rc_unique_values(rc_store *store, const rc_sketch *table, rc_sketch_field *field);
+/** The values of a table's field, or NULL if it cannot be a key. */
+const rc_key_set *rc_unique_values(rc_store *store, const rc_sketch *table, rc_sketch_field *field);
 
-/** What a value is filed under in such a set. It may lie in `digits`, of RC_NUMBER_SIZE bytes. */
+/* infer_set.c */
+
+#define RC_NO_PLACE SIZE_MAX
+
+/** The set of a type's values, or NULL if one is empty or there twice. */
+const rc_key_set *rc_key_set_new(rc_store *store, const rc_sketch *table,
+                                 const rc_sketch_type *type);
+
+/** The place among those values of the one that is filed under `text`, or RC_NO_PLACE. */
+size_t rc_key_set_find(const rc_key_set *set, rc_text text);
+
+/** What a value is filed under. It may lie in `digits`, of RC_NUMBER_SIZE bytes. */
 rc_text rc_filed_text(const rc_sketch *table, const rc_sketch_type *type, const rc_datum *value,
                       char *digits);
 

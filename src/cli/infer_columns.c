@@ -252,7 +252,7 @@ static bool add_numbered(rc_typing *typing, rc_sketch *owner, block family, cons
     rc_store *store = typing->store;
     size_t count;
     block *elements = elements_of(store, family, first, &count);
-    if (!elements)
+    if (!elements || !count || !elements[0].count)
         return false;
     block parts = {.height = count * family.height};
     for (size_t i = 0; i < elements[0].count; i++) {
@@ -294,7 +294,8 @@ static bool add_repeated(rc_typing *typing, rc_sketch *owner, block columns, siz
     if (!rc_dict_get(repeats, name))
         return false;
     block same = empty_like(columns);
-    for (size_t i = first; i < columns.count; i++) {
+    *RC_PUSH(typing->store, same) = columns.items[first];
+    for (size_t i = first + 1; i < columns.count; i++) {
         if (rc_text_equal(columns.items[i].name, name)) {
             *RC_PUSH(typing->store, same) = columns.items[i];
             columns.items[i].is_taken = true;
@@ -348,7 +349,7 @@ static bool is_dotted(block family, size_t count, const column *first)
 static bool find_continued(rc_store *store, block columns, size_t *from, size_t *to)
 {
     const column *key = columns.items;
-    if (!columns.height || !key->cells[0] ||
+    if (columns.count < 2 || !columns.height || !key->cells[0] ||
         !rc_word_is_in(rc_last_word(rc_words_of(store, key->name)), "id key name code"))
         return false;
     *from = columns.count;

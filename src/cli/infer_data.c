@@ -12,18 +12,18 @@ typedef struct kin {
     uint32_t gathering;
     bool clashes; /**< Some parent has two of them. */
     size_t parent;
-    const struct name *latest;
+    const struct known_name *latest;
     rc_member *member;
 } kin;
 
-typedef struct name {
+typedef struct known_name {
     rc_text text;
     uint32_t number;
     uint32_t gathering;
     size_t count;
     kin *kin;
     rc_member *member;
-} name;
+} known_name;
 
 void *rc_needed(void *made)
 {
@@ -123,26 +123,22 @@ rc_data rc_data_children(rc_store *store, rc_data parents)
 {
     size_t most = 0;
     for (size_t i = 0; i < parents.count; i++)
-        most += parents.items[i]->span - 1;
+        for (const rc_datum *parent = rc_data_at(parents, i), *child = parent;
+             (child = rc_next_child(parent, child));)
+            most++;
     rc_data children = rc_data_new(store, most);
     for (size_t i = 0; i < parents.count; i++)
-        RC_EACH_CHILD(child, parents.items[i])
-    children.items[children.count++] = child;
+        for (const rc_datum *parent = rc_data_at(parents, i), *child = parent;
+             (child = rc_next_child(parent, child));)
+            children.items[children.count++] = child;
     return children;
-}
-
-bool rc_datum_is_empty(const rc_datum *datum)
-{
-    return datum->span == 1 && rc_cell_is_empty(&datum->cell) &&
-           datum->cell.form != RC_FORM_JSON_STRING && datum->kind != RC_DATUM_ARRAY &&
-           datum->kind != RC_DATUM_OBJECT;
 }
 
 rc_data rc_data_filled(rc_store *store, rc_data data)
 {
     rc_data filled = rc_data_new(store, data.count);
     for (size_t i = 0; i < data.count; i++)
-        if (!rc_datum_is_empty(data.items[i]))
+        if (!rc_datum_is_empty(rc_data_at(data, i)))
             filled.items[filled.count++] = data.items[i];
     return filled;
 }
@@ -156,9 +152,9 @@ const rc_datum *rc_datum_new(rc_store *store, rc_text text, rc_form form)
 
 /* Names ------------------------------------------------------------------------------------ */
 
-static name *name_of(const rc_store *store, const rc_datum *datum)
+static known_name *name_of(const rc_store *store, const rc_datum *datum)
 {
-    return ((name **)store->names.data)[datum->name];
+    return ((known_name **)store->names.data)[datum->name];
 }
 
 rc_text rc_datum_name(const rc_store *store, const rc_datum *datum)
@@ -177,12 +173,12 @@ rc_data rc_data_names(rc_store *store, rc_data data)
 
 static uint32_t number_of(rc_store *store, rc_text text)
 {
-    name *known = rc_dict_get(&store->exact, text);
+    known_name *known = rc_dict_get(&store->exact, text);
     if (RC_LIKELY(known))
         return known->number;
     rc_dict_entry *entry = rc_store_entry(store, &store->exact, text);
-    name *added = entry->value = RC_MAKE(store, name, 1);
-    *added = (name){.text = entry->key, .number = (uint32_t)store->exact.count - 1};
+    known_name *added = entry->value = RC_MAKE(store, known_name, 1);
+    *added = (known_name){.text = entry->key, .number = (uint32_t)store->exact.count - 1};
     bool is_kept = rc_buffer_append(&store->names, &added, sizeof added);
     rc_needed(is_kept && added->number < MOST_NAMES ? added : NULL);
     return added->number;
@@ -190,10 +186,10 @@ static uint32_t number_of(rc_store *store, rc_text text)
 
 /* Recording -------------------------------------------------------------------------------- */
 
-size_t rc_tape_add(rc_store *store, rc_buffer *tape, rc_datum_kind kind, rc_text text,
+size_t rc_tape_add(rc_store *store, rc_buffer *tape, rc_datum_kind kind, rc_text name,
                    const rc_cell *cell)
 {
-    rc_datum datum = {*cell, 1, text.data ? number_of(store, text) : 0, kind};
+    rc_datum datum = {*cell, 1, name.data ? number_of(store, name) : 0, kind};
     if (cell->form < RC_FORM_NULL)
         datum.cell.text = cell->length ? rc_store_text(store, rc_cell_text(cell)) : "";
     *(rc_datum *)rc_needed(rc_buffer_extend(tape, sizeof datum)) = datum;
@@ -205,7 +201,7 @@ void rc_tape_close(rc_buffer *tape, size_t place)
     ((rc_datum *)tape->data)[place].span = (uint32_t)(tape->size / sizeof(rc_datum) - place);
 }
 
-void rc_tape_add_json(rc_store *store, rc_buffer *tape, rc_json *json, rc_text text)
+void rc_tape_add_json(rc_store *store, rc_buffer *tape, rc_json *json, rc_text name)
 {
     static const rc_form forms[RC_JSON_OBJECT + 1] = {
         RC_FORM_NULL,   RC_FORM_NULL,        RC_FORM_BOOLEAN, RC_FORM_BOOLEAN,
@@ -216,11 +212,11 @@ void rc_tape_add_json(rc_store *store, rc_buffer *tape, rc_json *json, rc_text t
         cell.length = 0;
     bool is_object = token.kind == RC_JSON_OBJECT;
     if (!is_object && token.kind != RC_JSON_ARRAY) {
-        rc_tape_add(store, tape, RC_DATUM_SCALAR, text, &cell);
+        rc_tape_add(store, tape, RC_DATUM_SCALAR, name, &cell);
         return;
     }
     size_t place =
-        rc_tape_add(store, tape, is_object ? RC_DATUM_OBJECT : RC_DATUM_ARRAY, text, &cell);
+        rc_tape_add(store, tape, is_object ? RC_DATUM_OBJECT : RC_DATUM_ARRAY, name, &cell);
     rc_json_token member = {0};
     while (is_object ? rc_json_member(json, &member) : rc_json_element(json))
         rc_tape_add_json(store, tape, json, member.text);
@@ -254,11 +250,11 @@ rc_data rc_tape_finish(rc_store *store, rc_buffer *tape)
 /* Gathering -------------------------------------------------------------------------------- */
 
 typedef struct names {
-    name **items;
+    known_name **items;
     size_t count;
 } names;
 
-static void meet(rc_store *store, name *met, names *seen)
+static void meet(rc_store *store, known_name *met, names *seen)
 {
     if (!met->kin) {
         rc_dict_entry *entry =
@@ -279,9 +275,9 @@ static names count_names(rc_store *store, rc_data parents)
     names seen = {0};
     store->gathering++;
     for (size_t i = 0; i < parents.count; i++) {
-        RC_EACH_CHILD(child, parents.items[i])
-        {
-            name *met = name_of(store, child);
+        for (const rc_datum *parent = rc_data_at(parents, i), *child = parent;
+             (child = rc_next_child(parent, child));) {
+            known_name *met = name_of(store, child);
             if (RC_UNLIKELY(met->gathering != store->gathering))
                 meet(store, met, &seen);
             met->count++;
@@ -298,7 +294,7 @@ rc_members rc_gather(rc_store *store, rc_data parents)
     names seen = count_names(store, parents);
     rc_members members = {RC_MAKE(store, rc_member, seen.count), 0};
     for (size_t i = 0; i < seen.count; i++) {
-        name *met = seen.items[i];
+        known_name *met = seen.items[i];
         if (met->kin->clashes || !met->kin->member) {
             met->kin->member = &members.items[members.count++];
             *met->kin->member = (rc_member){.name = met->text, .has_twin = met->kin->clashes};
@@ -314,8 +310,8 @@ rc_members rc_gather(rc_store *store, rc_data parents)
         size_t had, filled;
     } *latest = RC_MAKE(store, struct latest, members.count);
     for (size_t i = 1; i <= parents.count; i++) {
-        RC_EACH_CHILD(child, parents.items[i - 1])
-        {
+        for (const rc_datum *parent = rc_data_at(parents, i - 1), *child = parent;
+             (child = rc_next_child(parent, child));) {
             rc_member *member = name_of(store, child)->member;
             struct latest *last = &latest[member - members.items];
             member->data.items[member->data.count++] = child;

@@ -27,14 +27,27 @@ typedef struct rc_datum {
     unsigned kind : 3;
 } rc_datum;
 
-#define RC_EACH_CHILD(child, parent)                                                               \
-    for (const rc_datum *(child) = (parent) + 1; (child) < (parent) + (parent)->span;              \
-         (child) += (child)->span)
+/** The child that follows `child`, or NULL. The first child follows `parent` itself. */
+static inline const rc_datum *rc_next_child(const rc_datum *parent, const rc_datum *child)
+{
+    child += child == parent ? 1 : child->span;
+    return child < parent + parent->span ? child : NULL;
+}
 
 typedef struct rc_data {
     const rc_datum **items;
     size_t count;
 } rc_data;
+
+/** For a loop over many data, which lie far apart: fetches those to come, and then their text. */
+static inline const rc_datum *rc_data_at(rc_data data, size_t index)
+{
+    if (index + 24 < data.count) {
+        __builtin_prefetch(data.items[index + 24]);
+        __builtin_prefetch(data.items[index + 12]->cell.text);
+    }
+    return data.items[index];
+}
 
 typedef struct rc_texts {
     rc_text *items;
@@ -77,7 +90,7 @@ rc_text rc_store_take(rc_store *store, rc_buffer *text);
 rc_dict_entry *rc_store_entry(rc_store *store, rc_dict *dict, rc_text key);
 
 /** A name's loose form, or the name itself if nothing would be left. */
-rc_text rc_store_fold(rc_store *store, rc_text name);
+rc_text rc_store_fold(rc_store *store, rc_text text);
 
 /** Room for `most` data, none of them there yet. */
 rc_data rc_data_new(rc_store *store, size_t most);
@@ -89,7 +102,12 @@ rc_data rc_data_children(rc_store *store, rc_data parents);
 
 /** Leaves out what gives no value: JSON's null, and empty cells, attributes and elements. */
 rc_data rc_data_filled(rc_store *store, rc_data data);
-bool rc_datum_is_empty(const rc_datum *datum);
+static inline bool rc_datum_is_empty(const rc_datum *datum)
+{
+    return rc_cell_is_empty(&datum->cell) && datum->span == 1 &&
+           datum->cell.form != RC_FORM_JSON_STRING && datum->kind != RC_DATUM_ARRAY &&
+           datum->kind != RC_DATUM_OBJECT;
+}
 
 /** Whether `inner` is `outer`, or lies in it. They may be of different files. */
 static inline bool rc_datum_holds(const rc_datum *outer, const rc_datum *inner)

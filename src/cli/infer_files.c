@@ -132,6 +132,7 @@ typedef struct search {
     rc_files *files;
     const char *encoding;
     rc_dict seen;
+    size_t met; /**< How many files were come upon, those seen before included. */
     rc_findings found;
     rowcast_report *report;
 } search;
@@ -156,7 +157,11 @@ static void give_titles(rc_store *store, rc_findings found)
 
 static void read_file(search *self, const char *path)
 {
+    static const rowcast_format formats[] = {[RC_SYNTAX_JSON] = ROWCAST_FORMAT_JSON,
+                                             [RC_SYNTAX_XML] = ROWCAST_FORMAT_XML,
+                                             [RC_SYNTAX_GRID] = ROWCAST_FORMAT_TSV};
     rc_dict_entry *entry = rc_store_entry(self->store, &self->seen, rc_text_of(path));
+    self->met++;
     if (entry->value)
         return;
     entry->value = self;
@@ -184,9 +189,7 @@ static void read_file(search *self, const char *path)
     give_titles(self->store, file.found);
     for (size_t i = 0; i < file.found.count && faults.status == ROWCAST_OK; i++) {
         rc_finding *each = file.found.items[i];
-        if (!is_known)
-            each->source.format =
-                each->syntax == RC_SYNTAX_JSON ? ROWCAST_FORMAT_JSON : ROWCAST_FORMAT_TSV;
+        each->source.format = is_known ? ROWCAST_FORMAT_AUTO : formats[each->syntax];
         *RC_PUSH(self->store, self->found) = each;
     }
     rc_buffer_free(&file.tape);
@@ -246,12 +249,12 @@ rc_findings rc_infer_read(rc_store *store, rc_files *files, rc_texts paths, cons
         while (text.length > 1 && text.data[text.length - 1] == '/')
             text.length--;
         const char *path = rc_store_text(store, text);
-        size_t before = self.seen.count + report->totals[ROWCAST_ERROR];
+        size_t before = self.met;
         if (rc_is_address(path))
             rc_report_error(report, ROWCAST_CODE_SOURCE, NULL, "infer reads files, not servers");
         else if (!read_folder(&self, path, 0))
             read_file(&self, path);
-        else if (!before && !self.seen.count && i + 1 == paths.count)
+        else if (self.met == before)
             rc_report_error(report, ROWCAST_CODE_SOURCE, &(rc_place){.file = path},
                             "the folder holds no data file");
     }

@@ -2,7 +2,8 @@
 #include "cli/infer.h"
 
 #define DEEPEST 24
-#define MOST_FIELDS 1024
+/** More names than this are the keys of a map. */
+#define MOST_NAMES 1024
 
 /** Values by what they are. Nulls are in none. */
 typedef struct sorted {
@@ -11,23 +12,26 @@ typedef struct sorted {
     rc_data objects;
     size_t truths;  /**< Among the scalars. */
     size_t strings; /**< Among the scalars. */
+    size_t blanks;  /**< Among the strings. */
 } sorted;
 
 static sorted sort_out(rc_store *store, rc_data values)
 {
     sorted kinds = {0};
+    rc_data *lists[] = {&kinds.scalars, &kinds.arrays, &kinds.objects};
     for (size_t i = 0; i < values.count; i++) {
-        const rc_datum *value = values.items[i];
-        rc_data *list = value->kind == RC_DATUM_SCALAR  ? &kinds.scalars
-                        : value->kind == RC_DATUM_ARRAY ? &kinds.arrays
-                                                        : &kinds.objects;
-        if (value->kind == RC_DATUM_SCALAR && value->cell.form == RC_FORM_NULL)
-            continue;
-        if (!list->items)
-            *list = rc_data_new(store, values.count - i);
-        list->items[list->count++] = value;
+        const rc_datum *value = rc_data_at(values, i);
+        lists[value->kind]->count += !rc_datum_is_empty(value);
         kinds.truths += value->cell.form == RC_FORM_BOOLEAN;
         kinds.strings += value->cell.form == RC_FORM_JSON_STRING;
+        kinds.blanks += value->cell.form == RC_FORM_JSON_STRING && !value->cell.length;
+    }
+    for (unsigned kind = 0; kind < RC_COUNT(lists); kind++) {
+        size_t count = lists[kind]->count;
+        *lists[kind] = count == values.count ? values : rc_data_new(store, count);
+        for (size_t i = 0; lists[kind]->count < count; i++)
+            if (values.items[i]->kind == kind && !rc_datum_is_empty(values.items[i]))
+                lists[kind]->items[lists[kind]->count++] = values.items[i];
     }
     return kinds;
 }
@@ -58,12 +62,15 @@ static rc_sketch_type *type_of_scalars(rc_typing *typing, rc_sketch_field *field
     return type;
 }
 
+static rc_sketch_type *type_of_sorted(rc_typing *typing, rc_sketch_field *field,
+                                      const sorted *kinds);
+
 /** The type of the elements of a list, or the values of a map. */
 static rc_sketch_type *type_of_parts(rc_typing *typing, rc_sketch_field *field, rc_data parts)
 {
-    rc_sketch_type *type = rc_type_of_json(typing, field, parts);
-    for (size_t i = 0; i < parts.count && !type->is_optional; i++)
-        type->is_optional = rc_datum_is_empty(parts.items[i]);
+    sorted kinds = sort_out(typing->store, parts);
+    rc_sketch_type *type = type_of_sorted(typing, field, &kinds);
+    type->is_optional = count_of(&kinds) < parts.count;
     return type;
 }
 
@@ -104,11 +111,12 @@ static bool is_map(rc_store *store, rc_data objects, rc_members members)
         numbers += is_number_name(members.items[i].name);
         uses += members.items[i].data.count;
     }
-    if (numbers == members.count || members.count > MOST_FIELDS)
+    if (numbers == members.count || members.count > MOST_NAMES)
         return true;
     double presence = (double)uses / (double)members.count / (double)objects.count;
     if (members.count < 3 || (objects.count > 1 && presence > 0.5))
         return false;
+    objects.count = RC_MIN(objects.count, 1024);
     sorted values = sort_out(store, rc_data_children(store, objects));
     size_t count = count_of(&values);
     if (values.objects.count == count)
@@ -135,25 +143,18 @@ static bool holds_only_true(const rc_sketch_type *type, const rc_member *member)
     return type->kind == ROWCAST_BOOL;
 }
 
-/** Whether `""` stands among values that are not strings, where it means that one is missing. */
-static rc_data without_blanks(rc_store *store, rc_data values, bool *has_blanks)
+/** Takes out `""` if it is the only string among other values, where it means that one is missing.
+ */
+static void drop_blanks(rc_store *store, sorted *kinds)
 {
-    size_t blanks = 0;
-    for (size_t i = 0; i < values.count; i++) {
-        const rc_cell *cell = &values.items[i]->cell;
-        if (cell->form == RC_FORM_JSON_STRING && cell->length)
-            return values;
-        blanks += cell->form == RC_FORM_JSON_STRING;
-    }
-    if (!blanks)
-        return values;
-    rc_data rest = rc_data_new(store, values.count);
-    for (size_t i = 0; i < values.count; i++)
-        if (values.items[i]->cell.form != RC_FORM_JSON_STRING &&
-            !rc_datum_is_empty(values.items[i]))
-            rest.items[rest.count++] = values.items[i];
-    *has_blanks = rest.count > 0;
-    return rest.count ? rest : values;
+    if (!kinds->blanks || kinds->blanks < kinds->strings || kinds->blanks == count_of(kinds))
+        return;
+    rc_data rest = rc_data_new(store, kinds->scalars.count);
+    for (size_t i = 0; i < kinds->scalars.count; i++)
+        if (kinds->scalars.items[i]->cell.length)
+            rest.items[rest.count++] = kinds->scalars.items[i];
+    kinds->scalars = rest;
+    kinds->strings = kinds->blanks = 0;
 }
 
 static void add_field(rc_typing *typing, rc_sketch *owner, const rc_member *member, size_t count)
@@ -163,10 +164,10 @@ static void add_field(rc_typing *typing, rc_sketch *owner, const rc_member *memb
         rc_field_leave_out(typing, owner, why_no_field(member));
         return;
     }
-    bool has_blanks = false;
-    rc_data values = without_blanks(typing->store, member->data, &has_blanks);
-    field->type = rc_type_of_json(typing, field, values);
-    if (member->owners == count && !has_blanks)
+    sorted kinds = sort_out(typing->store, member->data);
+    drop_blanks(typing->store, &kinds);
+    field->type = type_of_sorted(typing, field, &kinds);
+    if (count_of(&kinds) == count)
         return;
     if (holds_only_true(field->type, member))
         field->extra = "= false";
@@ -195,20 +196,26 @@ static rc_sketch_type *type_of_objects(rc_typing *typing, rc_sketch_field *field
     return type;
 }
 
+static rc_sketch_type *type_of_sorted(rc_typing *typing, rc_sketch_field *field,
+                                      const sorted *kinds)
+{
+    if (!kinds->arrays.count && !kinds->objects.count)
+        return type_of_scalars(typing, field, kinds);
+    if (typing->depth >= DEEPEST)
+        return any_json(typing, field, "It nests too deeply for a type.");
+    if (kinds->objects.count && kinds->objects.count < count_of(kinds))
+        return any_json(typing, field, "Some are objects, and some are not.");
+    typing->depth++;
+    rc_sketch_type *type = kinds->objects.count ? type_of_objects(typing, field, kinds->objects)
+                                                : type_of_arrays(typing, field, kinds);
+    typing->depth--;
+    return type;
+}
+
 rc_sketch_type *rc_type_of_json(rc_typing *typing, rc_sketch_field *field, rc_data values)
 {
     sorted kinds = sort_out(typing->store, values);
-    if (!kinds.arrays.count && !kinds.objects.count)
-        return type_of_scalars(typing, field, &kinds);
-    if (typing->depth >= DEEPEST)
-        return any_json(typing, field, "It nests too deeply for a type.");
-    if (kinds.objects.count && kinds.objects.count < count_of(&kinds))
-        return any_json(typing, field, "Some are objects, and some are not.");
-    typing->depth++;
-    rc_sketch_type *type = kinds.objects.count ? type_of_objects(typing, field, kinds.objects)
-                                               : type_of_arrays(typing, field, &kinds);
-    typing->depth--;
-    return type;
+    return type_of_sorted(typing, field, &kinds);
 }
 
 /* Records ---------------------------------------------------------------------------------- */
@@ -252,8 +259,11 @@ static void add_key(rc_typing *typing, rc_data records)
     }
     key->type = names;
     key->is_key = rc_unique_values(store, table, key) != NULL;
-    if (!key->is_key)
-        key->extra = "@from(name)";
+    if (key->is_key)
+        return;
+    key->extra = "@from(name)";
+    for (size_t i = 0; i < records.count; i++)
+        names->is_optional |= !names->values.items[i]->cell.length;
 }
 
 void rc_type_json_records(rc_typing *typing, const rc_finding *all)

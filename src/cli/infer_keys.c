@@ -4,26 +4,6 @@
 
 #define LONGEST_KEY 64
 
-rc_text rc_filed_text(const rc_sketch *table, const rc_sketch_type *type, const rc_datum *value,
-                      char *digits)
-{
-    rc_text text = rc_datum_text(value);
-    const char *end = text.data + text.length;
-    rowcast_key key;
-    if (!rc_type_is_integer(type)) {
-        rc_cell written = rc_cell_with_text(&value->cell, digits);
-        return rc_cell_text(&written);
-    }
-    if (rc_scan_integer(text.data, end, &key.integer) == end && key.integer)
-        return text;
-    rc_scalar_reader reader = {.type = &rc_scalar_types[type->kind], .decimal = table->decimal};
-    key.integer = 0;
-    rc_scalar_read(&reader, &value->cell, &key);
-    return (rc_text){digits, type->kind == ROWCAST_U64
-                                 ? rc_write_unsigned((uint64_t)key.integer, digits)
-                                 : rc_write_signed(key.integer, digits)};
-}
-
 static bool is_always_there(const rc_sketch *table, const rc_sketch_field *field)
 {
     const rc_sketch_type *type = field->type;
@@ -32,18 +12,13 @@ static bool is_always_there(const rc_sketch *table, const rc_sketch_field *field
            !type->is_optional && type->values.count == table->record_count;
 }
 
-const rc_dict *rc_unique_values(rc_store *store, const rc_sketch *table, rc_sketch_field *field)
+const rc_key_set *rc_unique_values(rc_store *store, const rc_sketch *table, rc_sketch_field *field)
 {
-    if (field->set || field->has_duplicates || !is_always_there(table, field))
-        return field->set;
-    rc_dict *set = RC_MAKE(store, rc_dict, 1);
-    for (size_t i = 0; i < table->record_count && !field->has_duplicates; i++) {
-        char digits[RC_NUMBER_SIZE];
-        rc_text text = rc_filed_text(table, field->type, field->type->values.items[i], digits);
-        rc_store_entry(store, set, text)->value = &field->type->values.items[i];
-        field->has_duplicates = set->count <= i || !text.length;
+    if (!field->set && !field->has_duplicates && is_always_there(table, field)) {
+        field->set = rc_key_set_new(store, table, field->type);
+        field->has_duplicates = !field->set;
     }
-    return field->set = field->has_duplicates ? NULL : set;
+    return field->set;
 }
 
 static bool are_unique_together(rc_store *store, const rc_sketch *table, const rc_sketch_field *a,
@@ -141,8 +116,9 @@ static bool choose_by_place(rc_store *store, const rc_sketch *table, rc_sketch_f
 {
     rc_text words = rc_words_of(store, field->spelling);
     rc_text rest = words;
-    if (table->record_count < least || words.length == 1 || rc_text_skip(&rest, "min") ||
-        rc_text_skip(&rest, "max") ||
+    if (table->record_count < least || words.length == 1 ||
+        (rc_type_is_integer(field->type) &&
+         (rc_text_skip(&rest, "min") || rc_text_skip(&rest, "max"))) ||
         rc_word_is_in(rc_last_word(words), "x y z hp xp exp price cost weight height count amount "
                                            "chance damage speed time text desc description note "
                                            "comment"))
@@ -181,13 +157,24 @@ static bool name_earlier_records(const rc_sketch *table, const rc_sketch_type *b
     for (size_t i = 0; key && i < bases->values.count; i++) {
         char digits[RC_NUMBER_SIZE];
         const rc_datum *base = bases->values.items[i];
-        const rc_datum **found = rc_dict_get(key->set, rc_filed_text(table, bases, base, digits));
+        size_t found = rc_key_set_find(key->set, rc_filed_text(table, bases, base, digits));
         while (!rc_datum_holds(*record, base))
             record++;
-        if (!found || found - key->type->values.items >= record - table->records.items)
+        if (found >= (size_t)(record - table->records.items))
             return false;
     }
     return key && bases->kind != ROWCAST_JSON && !bases->element && bases->kind != ROWCAST_STRUCT;
+}
+
+static void drop_key(const rc_sketch *table)
+{
+    for (size_t i = 0; i < table->fields.count; i++) {
+        rc_sketch_field *field = table->fields.items[i];
+        if (field->is_key && table->sources.items[0]->is_named && !field->extra &&
+            table->sources.items[0]->syntax == RC_SYNTAX_JSON)
+            field->extra = "@from(name)";
+        field->is_key = false;
+    }
 }
 
 static bool has_twin(const rc_sketch *table, const rc_sketch_field *field)
@@ -218,17 +205,17 @@ static void settle_controls(rc_store *store, rc_sketch *table)
             rc_table_lose(store, table, field->spelling, "another name differs only by its _");
             table->is_unloadable = true;
         }
-        for (size_t at = 0; is_base && at < table->fields.count; at++)
-            table->fields.items[at]->is_key = false;
-        if (is_base)
+        if (is_base) {
+            drop_key(table);
             field->note = "With a @key and without this field, records would inherit from it.";
+        }
     }
 }
 
 void rc_choose_key(rc_store *store, rc_sketch *table)
 {
     rc_sketch_field *id = field_named(store, table, rc_text_of("id"));
-    if (id && !table->record_count) {
+    if (id && !table->record_count && id->type->kind <= ROWCAST_STRING) {
         id->type = rc_type_new(store, id->note ? ROWCAST_I32 : id->type->kind, NULL);
         id->is_key = rc_type_is_integer(id->type) || id->type->kind == ROWCAST_STRING;
     } else if (!rc_has_key(table) && table->record_count && table->fields.count &&

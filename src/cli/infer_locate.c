@@ -54,8 +54,8 @@ static census census_of(rc_store *store, rc_members members)
         const rc_datum *first = member->data.items[0];
         rc_text words = rc_words_of(store, member->name);
         size_t length = 0;
-        RC_EACH_CHILD(child, first)
-        length += child->span > 1;
+        for (const rc_datum *child = first; (child = rc_next_child(first, child));)
+            length += child->span > 1;
         found.longest = RC_MAX(found.longest, RC_MAX(length, member->data.count));
         if (first->span > 1 || member->repeats || first->kind == RC_DATUM_ARRAY ||
             rc_word_is_in(rc_last_word(words), "version schema format count total generated"))
@@ -117,14 +117,19 @@ static size_t count_of(rc_data data, rc_datum_kind kind)
     return count;
 }
 
-static rc_data values_in(rc_store *store, const rc_datum *node)
+static rc_data children_of(rc_store *store, const rc_datum *node, bool with_empty)
 {
     rc_data values = {0};
-    RC_EACH_CHILD(child, node)
-    if (!rc_datum_is_empty(child) &&
-        (node->kind != RC_DATUM_OBJECT || !rc_text_is(rc_datum_name(store, child), "$schema")))
-        *RC_PUSH(store, values) = child;
+    for (const rc_datum *child = node; (child = rc_next_child(node, child));)
+        if ((with_empty || !rc_datum_is_empty(child)) &&
+            (node->kind != RC_DATUM_OBJECT || !rc_text_is(rc_datum_name(store, child), "$schema")))
+            *RC_PUSH(store, values) = child;
     return values;
+}
+
+static rc_data values_in(rc_store *store, const rc_datum *node)
+{
+    return children_of(store, node, false);
 }
 
 /** Whether an object's members are records under their keys. */
@@ -146,6 +151,15 @@ static bool is_keyed(rc_store *store, rc_data values, unsigned depth)
            (strings == values.count || count_of(values, RC_DATUM_ARRAY) == values.count);
 }
 
+static void add_keyed(const search *self, const char *path, rc_text name, const rc_datum *object,
+                      rc_data values)
+{
+    /* Where a plain value can be a record, so can null. */
+    bool takes_nulls = count_of(values, RC_DATUM_OBJECT) < values.count;
+    add_finding(self, path, name, takes_nulls ? children_of(self->store, object, true) : values)
+        ->is_named = true;
+}
+
 static bool find_in_json(const search *self, const rc_member *member, bool is_alone,
                          const char *path, unsigned depth)
 {
@@ -161,7 +175,7 @@ static bool find_in_json(const search *self, const rc_member *member, bool is_al
         return true;
     }
     if (is_keyed(store, values, depth)) {
-        add_finding(self, path, member->name, values)->is_named = true;
+        add_keyed(self, path, member->name, node, values);
         return true;
     }
     return find_tables(self, node, rc_gather(store, member->data), path, depth, find_in_json);
@@ -181,7 +195,7 @@ void rc_locate_in_json(rc_store *store, const rc_finding *place, rc_data values,
     if (root->kind == RC_DATUM_ARRAY)
         add_finding(&self, NULL, no_name, inside);
     else if (is_keyed(store, inside, 0))
-        add_finding(&self, NULL, no_name, inside)->is_named = true;
+        add_keyed(&self, NULL, no_name, root, inside);
     else if (!find_tables(&self, root, rc_gather(store, values), NULL, 0, find_in_json))
         add_finding(&self, ".", no_name, values)->is_single = true;
 }
@@ -196,6 +210,31 @@ static bool has_named_records(rc_store *store, rc_members members, rc_data child
             return false;
     return members.count >= 2 && members.count == children.count &&
            rc_likeness(store, children) >= 0.6;
+}
+
+/** The members of an element as a path sees them, which pays no heed to `xml:lang`. */
+static rc_members steps_from(rc_store *store, rc_data element)
+{
+    rc_members members = rc_gather(store, element);
+    rc_members steps = {members.items, 0};
+    rc_dict by_name = {0};
+    for (size_t i = 0; i < members.count; i++) {
+        rc_member member = members.items[i];
+        rc_text rest = member.name;
+        member.name = rc_text_take_until(&rest, '@');
+        rc_dict_entry *entry = rc_store_entry(store, &by_name, rc_store_fold(store, member.name));
+        rc_member *same = entry->value;
+        if (same) {
+            same->has_twin |= !rc_text_equal(same->name, member.name);
+            same->data = rc_data_join(store, same->data, member.data);
+            same->owners |= member.owners;
+            same->repeats = true;
+        } else {
+            entry->value = &steps.items[steps.count];
+            steps.items[steps.count++] = member;
+        }
+    }
+    return steps;
 }
 
 static bool find_in_xml(const search *self, const rc_member *member, bool is_alone,
@@ -217,7 +256,7 @@ static bool find_in_xml(const search *self, const rc_member *member, bool is_alo
     /* One `<item>` is a table of one if it is all there is, or stands in `<items>`. */
     rc_text parent = rc_path_name(rc_path_folder(rc_text_of(path)));
     bool is_one_of_many = is_alone && (depth == 1 || rc_is_plural(store, parent));
-    rc_members members = rc_gather(store, nodes);
+    rc_members members = steps_from(store, nodes);
     if ((!is_one_of_many || members.count == 1 || !census_of(store, members).plain) &&
         find_tables(self, nodes.items[0], members, path, depth, find_in_xml))
         return true;
@@ -231,7 +270,7 @@ void rc_locate_in_xml(rc_store *store, const rc_finding *place, const rc_datum *
 {
     search self = {store, place, found};
     rc_data roots = rc_data_of(store, root);
-    rc_members members = rc_gather(store, roots);
+    rc_members members = steps_from(store, roots);
     size_t before = found->count;
     if (members.count > 1 && !root->cell.length &&
         has_named_records(store, members, values_in(store, root))) {

@@ -40,7 +40,8 @@ static void name_field(rc_store *store, const rc_sketch *owner, size_t position,
     rc_sketch_field *field = owner->fields.items[position];
     const char *wanted = wanted_name(store, owner, position);
     field->name = wanted;
-    for (size_t number = 2;; number++) {
+    /* Past a few, the position saves trying every number that is taken. */
+    for (size_t number = 2;; number = number < 8 ? number + 1 : RC_MAX(number, position) + 1) {
         claim *other = claim_of(store, claims, rc_text_of(field->name));
         bool is_exact = !field->is_unspelled && rc_text_is(field->spelling, field->name);
         bool is_own = other->field == field && !other->is_shared;
@@ -49,13 +50,17 @@ static void name_field(rc_store *store, const rc_sketch *owner, size_t position,
             field->needs_spelling = !field->is_unspelled && !is_exact && !is_own;
             return;
         }
-        field->name = rc_store_printf(store, "%s_%zu", wanted, number);
+        field->name = number == 2 && *field->spelling.data == '@'
+                          ? rc_store_printf(store, "%s_attribute", wanted)
+                          : rc_store_printf(store, "%s_%zu", wanted, number);
     }
 }
 
 static void name_fields(rc_store *store, const rc_sketch *owner)
 {
     rc_dict claims = {0};
+    for (size_t i = 0; i < owner->ignored.count; i++)
+        claim_of(store, &claims, owner->ignored.items[i])->is_named = true;
     for (size_t i = 0; i < owner->fields.count; i++) {
         const rc_sketch_field *field = owner->fields.items[i];
         claim *same = field->is_unspelled ? NULL : claim_of(store, &claims, field->spelling);

@@ -81,7 +81,7 @@ static bool cut_at(rc_store *store, rc_data values, char separator, cut *result)
         return false;
     for (size_t i = 0; i < values.count; i++) {
         size_t before = result->parts.count;
-        if (!cut_value(store, values.items[i], separator, result))
+        if (!cut_value(store, rc_data_at(values, i), separator, result))
             return false;
         size_t count = result->parts.count - before;
         result->fewest = RC_MIN(result->fewest, count);

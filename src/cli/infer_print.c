@@ -87,7 +87,9 @@ void rc_print_options(rc_buffer *into, const rowcast_source *source)
 {
     const char separator[] = {source->separator, '\0'};
     const char decimal[] = {source->decimal, '\0'};
-    const char *format = source->format == ROWCAST_FORMAT_JSON ? "json" : "tsv";
+    const char *format = source->format == ROWCAST_FORMAT_JSON  ? "json"
+                         : source->format == ROWCAST_FORMAT_XML ? "xml"
+                                                                : "tsv";
     const char *const texts[][2] = {{", format: ", source->format ? format : NULL},
                                     {", encoding: ", source->encoding},
                                     {", path: ", source->path},

@@ -52,9 +52,11 @@ static int hint_of_name(const candidate *one, const target *to)
 {
     if (rc_text_equal(one->words, to->words))
         return BY_NAME;
-    bool is_amount = to->is_integer && !one->says_id &&
-                     (rc_has_any_word(one->words, "min max num number total count level of per") ||
-                      !ends_with_words(one->words, to->words));
+    bool is_amount =
+        to->is_integer && !one->says_id &&
+        rc_has_any_word(
+            one->words,
+            "min max num number total count level of per cost price exp xp value size time");
     return !is_amount && (ends_with_words(one->words, to->words) ||
                           ends_with_words(to->words, one->words))
                ? BY_PART_OF_NAME
@@ -116,19 +118,22 @@ static bool repeats_key(const search *self, const candidate *one, const target *
 
 static bool holds_all(const search *self, candidate *one, const target *to, int strength)
 {
-    const rc_dict *set = rc_unique_values(self->store, to->table, to->field);
+    const rc_key_set *set = rc_unique_values(self->store, to->table, to->field);
     rc_data values = one->type->values;
     rc_text missing = {0};
     size_t misses = 0;
     bool are_all_the_same = true;
     for (size_t i = 0; set && i < values.count; i++) {
         char digits[RC_NUMBER_SIZE];
-        rc_text text = rc_filed_text(self->table, one->type, values.items[i], digits);
-        const rc_datum **key = rc_dict_get(set, text);
-        /* Ids that count up from the same number as a table's may be those of another. */
-        if (strength == BY_VALUES && to->is_integer && key == to->field->type->values.items)
+        rc_text text = rc_filed_text(self->table, one->type, rc_data_at(values, i), digits);
+        size_t place = rc_key_set_find(set, text);
+        /* Such text would be read as JSON for the struct around a ref. */
+        if (one->field->is_value && text.length && *text.data == '{')
             return false;
-        if (key)
+        /* Ids that count up from the same number as a table's may be those of another. */
+        if (strength == BY_VALUES && to->is_integer && place == 0)
+            return false;
+        if (place != RC_NO_PLACE)
             continue;
         if (strength == BY_VALUES || !to->field->is_key)
             return false;

@@ -1,8 +1,6 @@
 /* From findings to tables: which files share one, and each table's fields and key. */
 #include "cli/infer.h"
 
-#define MOST_FIELDS 4096
-
 static void add_fields(rc_typing *typing, const rc_finding *all)
 {
     rc_sketch *table = typing->table;
@@ -170,9 +168,9 @@ static void keep(rc_store *store, rc_sketch *table, rc_sketchs *tables, rowcast_
     const rc_finding *first = table->sources.items[0];
     rc_place place = {.file = table->glob ? table->glob : first->file,
                       .sheet = first->source.sheet};
-    if (table->fields.count > MOST_FIELDS) {
+    if (table->fields.count > RC_MOST_FIELDS) {
         rc_report_error(report, ROWCAST_CODE_LIMIT, &place,
-                        "its records are past the limit of %d fields", MOST_FIELDS);
+                        "its records are past the limit of %d fields", RC_MOST_FIELDS);
         return;
     }
     for (size_t i = 0; i < table->losses.count; i++)

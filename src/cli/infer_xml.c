@@ -1,7 +1,8 @@
 /* The types of XML attributes and elements: structs, repeated and wrapped lists, and maps. */
 #include "cli/infer.h"
 
-#define MOST_FIELDS 1024
+/** More names than this are the keys of a map. */
+#define MOST_NAMES 1024
 
 static void add_fields(rc_typing *typing, rc_sketch *owner, rc_data nodes, rc_texts elsewhere);
 
@@ -17,8 +18,8 @@ static content content_of(rc_data nodes)
     content found = {0};
     for (size_t i = 0; i < nodes.count; i++) {
         found.has_text |= nodes.items[i]->cell.length > 0;
-        RC_EACH_CHILD(child, nodes.items[i])
-        {
+        for (const rc_datum *parent = nodes.items[i], *child = parent;
+             (child = rc_next_child(parent, child));) {
             found.has_attributes |= child->kind == RC_DATUM_ATTRIBUTE;
             found.has_elements |= child->kind == RC_DATUM_ELEMENT;
         }
@@ -104,7 +105,7 @@ static rc_sketch_type *type_of_wrappers(rc_typing *typing, rc_sketch_field *fiel
         return NULL;
     rc_members members = rc_gather(store, nodes);
     const rc_member *only = members.items;
-    if (members.count > MOST_FIELDS) {
+    if (members.count > MOST_NAMES) {
         for (size_t i = 0; i < members.count; i++)
             if (members.items[i].repeats)
                 return NULL;
@@ -170,7 +171,7 @@ static void add_field(rc_typing *typing, rc_sketch *owner, rc_data parents, cons
                         ? member->data
                         : rc_data_filled(typing->store, member->data);
     if (member->repeats && count_attributes(member->data)) {
-        rc_field_leave_out(typing, owner, "it is both an attribute and a child of one element");
+        rc_field_leave_out(typing, owner, "one element has two attributes of that name");
         return;
     }
     if (member->repeats)
@@ -186,6 +187,42 @@ static void add_field(rc_typing *typing, rc_sketch *owner, rc_data parents, cons
     bool is_flag = field->type->kind == ROWCAST_BOOL && !nodes.count;
     if (member->owners < parents.count && !is_flag)
         rc_field_may_lack(field);
+}
+
+/** Those of a member's nodes that are of one kind. */
+static rc_member part_of(rc_store *store, rc_data parents, const rc_member *member,
+                         rc_datum_kind kind)
+{
+    rc_member part = {.name = member->name};
+    const rc_datum **parent = parents.items;
+    const rc_datum **had = NULL;
+    const rc_datum **filled = NULL;
+    for (size_t i = 0; i < member->data.count; i++) {
+        const rc_datum *node = member->data.items[i];
+        if (node->kind != kind)
+            continue;
+        while (!rc_datum_holds(*parent, node))
+            parent++;
+        *RC_PUSH(store, part.data) = node;
+        part.repeats |= had == parent;
+        part.owners += filled != parent && !rc_datum_is_empty(node);
+        filled = rc_datum_is_empty(node) ? filled : parent;
+        had = parent;
+    }
+    return part;
+}
+
+/** Where one element has an attribute and children of one name, the attribute is `@name`. */
+static void add_namesakes(rc_typing *typing, rc_sketch *owner, rc_data parents,
+                          const rc_member *member)
+{
+    rc_store *store = typing->store;
+    rc_member attributes = part_of(store, parents, member, RC_DATUM_ATTRIBUTE);
+    rc_member elements = part_of(store, parents, member, RC_DATUM_ELEMENT);
+    rc_text name = rc_datum_name(store, attributes.data.items[0]);
+    attributes.name = rc_text_of(rc_store_printf(store, "@%.*s", RC_TEXT_ARGS(name)));
+    add_field(typing, owner, parents, &attributes, 0);
+    add_field(typing, owner, parents, &elements, 0);
 }
 
 static char suffix_of(rc_text name)
@@ -240,12 +277,16 @@ static void add_fields(rc_typing *typing, rc_sketch *owner, rc_data nodes, rc_te
     rc_dict bases = {0};
     for (size_t i = 0; i < members.count; i++) {
         const rc_member *member = &members.items[i];
-        if (rc_texts_have(elsewhere, member->name))
-            continue;
-        add_field(typing, owner, nodes, member, suffixes[i]);
-        /* An element with an xml:lang is only looked at if its plain name has a field too. */
         rc_text rest = member->name;
         rc_text base = rc_text_take_until(&rest, '@');
+        if (rc_texts_have(elsewhere, base))
+            continue;
+        size_t attributes = member->repeats ? count_attributes(member->data) : 0;
+        if (attributes && attributes < member->data.count)
+            add_namesakes(typing, owner, nodes, member);
+        else
+            add_field(typing, owner, nodes, member, suffixes[i]);
+        /* An element with an xml:lang is only looked at if its plain name has a field too. */
         if (rest.length && !has_member(members, base) && !rc_dict_get(&bases, base)) {
             rc_store_entry(store, &bases, base)->value = owner;
             rc_sketch_field *plain = rc_field_add(store, owner, base);

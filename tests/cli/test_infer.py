@@ -1,0 +1,379 @@
+"""rowcast infer: the schemas that it prints. Every one is checked strictly against its data."""
+
+import contextlib
+import os
+import re
+import sqlite3
+import unittest
+
+import openpyxl
+from command_case import CommandCase, built_with
+
+
+class InferCase(CommandCase):
+    def infer(self, files, *options):
+        """The schema for these files, on one line."""
+        for name, content in files.items():
+            self.write(name, content)
+        return self.checked(self.output("infer", *options, *files))
+
+    def checked(self, schema):
+        self.write("game.schema", schema)
+        self.output("check", "game.schema", "--strict")
+        return re.sub(r"\s+", " ", schema)
+
+    def assert_has(self, schema, *parts):
+        for part in parts:
+            self.assertIn(f" {part} ", schema)
+
+    def assert_columns(self, columns, separator="\t"):
+        """`columns` goes from a field as it should be declared to its cells."""
+        height = max(map(len, columns.values()))
+        rows = [["id", *(field.split(":")[0] for field in columns)]]
+        for row in range(height):
+            rows.append([str(row), *(cells[row % len(cells)] for cells in columns.values())])
+        schema = self.infer({"things.txt": "".join(separator.join(row) + "\n" for row in rows)})
+        self.assert_has(schema, *columns)
+        return schema
+
+    def dump(self, table):
+        return self.value("dump", "game.schema", table)
+
+
+class Scalars(InferCase):
+    def test_each_column_gets_the_narrowest_type_that_loses_nothing(self):
+        self.assert_columns(
+            {
+                "small: i32": ["1", "-7", "0x1F"],
+                "wide: i64": ["1", "2147483648"],
+                "huge: u64": ["18446744073709551615"],
+                "rate: f32": ["0.5", "2", "25%"],
+                "whole: f32": ["1.0", "2.0"],
+                "exact: f64": ["0.1234567891"],
+                "large: f64": ["0.5", "16777217"],
+                "open: bool": ["Yes", "no"],
+                "is_new: bool": ["0", "1"],
+                "count: i32": ["0", "1"],
+                "grade: string": ["F"],
+                "maybe: i32?": ["", "1"],
+                "made: datetime": ["2024-01-31", "2024-02-01T08:00:00Z"],
+                'sold: datetime @format("%d/%m/%Y")': ["03/04/2024", "25/12/2024"],
+            }
+        )
+
+    def test_what_a_number_would_change_stays_text_with_a_comment(self):
+        columns = {
+            "code: string": ["12", "007"],
+            "phone: string": ["+442079460958"],
+            "serial: string": ["123456789012345678901234567890"],
+            "pi: string": ["3.14159265358979323846"],
+            "mixed: string": ["0.5", "9007199254740993"],
+            "version: string": ["1.1", "1.10"],
+            "price: string": ["1,234"],
+            "day: string": ["03/04/2024"],
+        }
+        self.assertEqual(self.assert_columns(columns).count("// Text: "), len(columns))
+        self.assertEqual(self.dump("Thing")[1]["code"], "007")
+
+    def test_other_numbers_in_the_table_settle_the_decimal_mark(self):
+        schema = self.assert_columns({"price: f32": ["1.250,5"], "mass: f32": ["1,250"]}, ";")
+        self.assertIn('separator: ";", decimal: ","', schema)
+        self.assertEqual(self.dump("Thing"), [{"id": 0, "price": 1250.5, "mass": 1.25}])
+
+    def test_a_few_words_that_recur_are_an_enum(self):
+        words = ["common", "Very Rare", "common"] * 3
+        schema = self.assert_columns({"rarity: Rarity": words, "name: string": words})
+        self.assert_has(schema, "enum Rarity { common, very_rare }")
+
+    def test_packed_cells_are_lists_and_prose_is_not(self):
+        schema = self.assert_columns(
+            {
+                'levels: list<i32> @sep(",")': ["1,2,3", "4", ""],
+                'tags: list<string> @sep("|")': ["old|rusty", "new", "odd"],
+                'home: f32[3] @sep(" ")': ["1 2 0.5"],
+                'drops: list<Drop> @sep(";", ":")': ["ore:2;gem:1", "fur:3", "tin:1"],
+                "size: Size": ['{"w": 1, "h": 2}'],
+                "owner: string": ["Smith, John"],
+                "hours: string": ["12:05"],
+            }
+        )
+        self.assert_has(schema, "struct Drop { name: string, value: i32 }")
+
+    def test_json_strings_stay_text_and_mixed_values_stay_json(self):
+        records = [
+            {
+                "zip": "90210",
+                "a": False,
+                "b": {"x": 1},
+                "c": "x",
+                "d": "",
+                "e": [1, None],
+                "f": True,
+            },
+            {"zip": "10001", "a": 3, "b": 4, "c": ["y, z"], "d": 5, "e": []},
+        ]
+        schema = self.infer({"t.json": records})
+        self.assert_has(schema, "zip: string", "a: json", "b: json", 'c: list<string> @sep("")')
+        self.assert_has(schema, "d: i32?", "e: list<i32?>", "f: bool = false")
+
+
+class Grids(InferCase):
+    def test_titles_types_and_captions_around_the_header(self):
+        text = "Shop\n\nid,speed,code\nint,float,string\nNumber,In m/s,As printed\n1,2,3\n2,4,5\n"
+        schema = self.infer({"ships.csv": text})
+        self.assert_has(schema, 'table Ship @source("ships.csv", header: 3, skip: 2)')
+        self.assert_has(schema, "/// In m/s speed: f32", "code: string")
+        self.assertEqual(len(self.dump("Ship")), 2)
+
+    def test_a_first_record_with_text_among_numbers_is_still_a_record(self):
+        self.infer({"items.csv": "name,price,mass\nCrown,N/A,varies\nAxe,5,1\nBow,7,2\n"})
+        self.assertEqual(self.dump("Item")[0], {"name": "Crown", "price": "N/A", "mass": "varies"})
+
+    def test_a_marked_header_and_comments(self):
+        schema = self.infer({"items.tsv": "# Items\n#id\tname\n1\tAxe\n# gone\n#2\tBow\n3\tCap\n"})
+        self.assert_has(schema, "id: i32 @key name: string }")
+        self.assertEqual(len(self.dump("Item")), 2)
+
+    def test_marked_rows_that_could_be_records_are_read(self):
+        schema = self.infer({"dyes.csv": "colour,cost\n#ff0000,1\nnone,2\n"})
+        self.assertIn("comments: false", schema)
+        self.assertEqual(self.dump("Dye")[0]["colour"], "#ff0000")
+
+    def test_columns_with_no_name_go_by_position(self):
+        self.infer({"notes.csv": "id,,hp\n1,weak,5\n", "spots.csv": "1,Ford,0.5\n2,Weir,1.5\n"})
+        self.assertEqual(self.dump("Note"), [{"id": 1, "column_2": "weak", "hp": 5}])
+        self.assertEqual(len(self.dump("Spot")), 2)
+
+    def test_dotted_numbered_and_repeated_columns(self):
+        header = "id,size.w,size.h,pos_x,pos_y,Drop1Item,Drop1Rate,Drop2Item,Drop2Rate"
+        header += ",tag,tag,slot1,slot2"
+        self.infer(
+            {"mobs.csv": f"{header}\n1,,,2,3,ore,0.5,,,a,b,,9\n2,4,5,6,7,gem,1,tin,1,,,8,\n"}
+        )
+        first = {"id": 1, "size": None, "pos": {"x": 2, "y": 3}, "tag": ["a", "b"]}
+        first |= {"drop": [{"item": "ore", "rate": 0.5}], "slot1": None, "slot2": 9}
+        self.assertEqual(self.dump("Mob")[0], first)
+
+    def test_two_header_rows(self):
+        schema = self.infer({"bows.tsv": "id\tDamage\t\n\tmin\tmax\n1\t2\t5\n"})
+        self.assertIn('header: "1-2"', schema)
+        self.assertEqual(self.dump("Bow"), [{"id": 1, "damage": {"min": 2, "max": 5}}])
+
+    def test_rows_with_no_key_continue_a_record(self):
+        self.infer({"chests.csv": "id,name,item,count\n1,Oak,ore,2\n,,gem,1\n2,Tin,fur,3\n"})
+        self.assertEqual([len(chest["entries"]) for chest in self.dump("Chest")], [2, 1])
+
+    def test_names_down_a_column(self):
+        self.infer({"rules.csv": "lives,3\ntitle,Kiln\ngravity,9.5\n"})
+        self.assertEqual(self.dump("Rules"), {"lives": 3, "title": "Kiln", "gravity": 9.5})
+
+    def test_a_header_alone_and_an_empty_array(self):
+        self.infer({"items.csv": "id,name\n", "quests.json": []})
+        self.assertEqual(self.dump("Item") + self.dump("Quest"), [])
+
+
+class Trees(InferCase):
+    def test_every_table_in_a_json_file_is_found_and_the_rest_is_kept(self):
+        content = {"version": 3, "data": {"items": [{"id": 1}], "mobs": {"4": {"hp": 2}}}}
+        schema = self.infer({"world.json": content})
+        self.assert_has(schema, 'table Item @source("world.json", path: "data/items")')
+        self.assertEqual(self.dump("Mob"), [{"id": 4, "hp": 2}])
+        self.assertEqual(self.dump("WorldInfo"), {"version": 3})
+
+    def test_names_that_are_data_make_keys_and_maps(self):
+        mobs = {
+            "wolf": {"name": "wolf", "tools": {"7": True}},
+            "bear": {"name": "bear", "tools": {}},
+        }
+        schema = self.infer(
+            {"mobs.json": mobs, "names.json": {"1": "Axe"}, "cuts.jsonl": "[1]\n[2]\n"}
+        )
+        self.assert_has(schema, "{ name: string @key tools: map<i32, bool> }")
+        self.assertEqual(self.dump("Name"), [{"id": 1, "value": "Axe"}])
+        self.assertEqual(self.dump("Cut"), [{"value": [1]}, {"value": [2]}])
+
+    def test_keys_that_are_null_empty_or_repeated(self):
+        self.infer(
+            {"names.json": {"1": "Axe", "2": None}, "mobs.json": '{"1": {"n": 1}, "1": {"n": 2}}'}
+        )
+        self.assertEqual(self.dump("Name")[1], {"id": 2, "value": None})
+        self.assertEqual(self.dump("Mob"), [{"id": 1, "n": 1}, {"id": 1, "n": 2}])
+
+    def test_an_unknown_extension_gets_a_format(self):
+        files = {"a.tmx": '<r><i id="1"/></r>', "b.bytes": [{"id": 1}], "c.dat": "id,n\n1,2\n"}
+        formats = re.findall(r'format: "(\w+)"', self.infer(files))
+        self.assertEqual(formats, ["xml", "json", "tsv"])
+
+    def test_equal_structs_are_declared_once(self):
+        schema = self.infer(
+            {"t.json": [{"minCost": {"a": 1, "b": 2}, "maxCost": {"a": 3, "b": 4}}]}
+        )
+        self.assert_has(schema, "min_cost: Cost max_cost: Cost")
+
+    def test_the_forms_of_xml(self):
+        text = """<mobs>
+            <mob id="1"><boss/><tags><tag>a</tag><tag>b</tag></tags><say loud="yes">Hi</say>
+                <stat key="hp" value="5"/><stat key="mp" value="2"/><line>a, b</line></mob>
+            <mob id="2"><name xml:lang="de">Bär</name><line>c</line><line>d</line></mob></mobs>"""
+        self.assert_has(self.infer({"mobs.xml": text}), 'table Mob @source("mobs.xml")')
+        first, second = self.dump("Mob")
+        self.assertEqual((first["boss"], second["boss"], second["name_de"]), (True, False, "Bär"))
+        self.assertEqual((first["tags"], first["line"]), (["a", "b"], ["a, b"]))
+        self.assertEqual(first["say"], {"value": "Hi", "loud": True})
+        self.assertEqual(first["stat"], {"hp": 5, "mp": 2})
+
+    def test_an_attribute_and_children_of_one_name(self):
+        self.infer({"mobs.xml": '<r><mob guard="5"><guard>a</guard><guard>b</guard></mob></r>'})
+        self.assertEqual(self.dump("Mob"), [{"guard_attribute": 5, "guard": ["a", "b"]}])
+
+    def test_a_file_for_each_record_is_one_table(self):
+        for name, health in (("wolf", 5), ("bear", 9)):
+            self.write(f"monsters/{name}.xml", f"<monster><hp>{health}</hp><xp>1</xp></monster>")
+        schema = self.checked(self.output("infer", "./monsters/"))
+        self.assert_has(schema, 'table Monster @source("monsters/*.xml", path: ".")')
+        self.assertEqual(self.value("get", "game.schema", "Monster", "bear")["hp"], 9)
+
+    def test_numbered_files_share_a_table_unless_their_keys_clash(self):
+        files = {
+            "a1.csv": "id\n1\n",
+            "a2.csv": "id\n2\n",
+            "b1.csv": "id,n\n1,1\n",
+            "b2.csv": "id,n\n1,1\n",
+        }
+        self.assert_has(self.infer(files), 'table A @source("a*.csv")', "table B1", "table B2")
+
+
+class KeysAndRefs(InferCase):
+    def test_keys(self):
+        schema = self.infer(
+            {
+                "items.csv": "name,ItemID\nAxe,1\nBow,2\n",
+                "words.csv": "id,code\n1,a\n1,b\n",
+                "ranks.csv": "skill_id,level,cost\n1,1,5\n1,2,6\n2,1,7\n",
+                "spots.csv": "x,y\n1,2\n3,4\n",
+            }
+        )
+        self.assert_has(schema, "item_id: i32 @key", "id: i32 code: string @key", "x: i32 y: i32 }")
+        self.assert_has(schema, "skill_id: i32 @key level: i32 @key")
+
+    def test_a_ref_needs_both_its_name_and_all_its_values(self):
+        mobs = [
+            {"id": 1, "level": 2, "rewardItem": 1, "item_count": 2, "drops": [{"item_id": 2}]},
+            {"id": 2, "level": 1, "parent": 1, "item_ids": [1, 2], "key_item": 9, "old_item_id": 0},
+            {"id": 3, "level": 3, "key_item": 1, "old_item_id": 2, "item_code": "axe"},
+        ]
+        schema = self.infer({"items.csv": "id,code\n1,axe\n2,bow\n3,cap\n", "mobs.json": mobs})
+        self.assert_has(schema, "reward_item: ref Item?", "item_id: ref Item", "parent: ref Mob?")
+        self.assert_has(schema, "item_ids: list<ref Item>", "item_code: ref Item.code?")
+        self.assert_has(schema, "level: i32", "item_count: i32?", "code: string @unique")
+        self.assert_has(schema, '// No ref, since Item has no "9". key_item: i32?')
+        self.assert_has(schema, "@none(0) if that means none. old_item_id: i32?")
+
+    def test_keys_that_name_each_other_do_not_go_round(self):
+        schema = self.infer({"cats.csv": "dog_id\n1\n2\n", "dogs.csv": "cat_id\n1\n2\n"})
+        self.assertEqual(schema.count(": ref "), 1)
+
+    def test_base_is_left_to_inherit_only_where_it_can(self):
+        self.infer({"bows.csv": "id,_base,range\na,,20\nb,a,\n", "caps.csv": "id,_base\na,a\n"})
+        self.assertEqual(self.dump("Bow")[1], {"id": "b", "range": 20})
+        self.assertEqual(self.dump("Cap"), [{"id": "a", "base": "a"}])
+
+
+class Names(InferCase):
+    def test_names_in_any_script_become_fields(self):
+        schema = self.infer({"道具.csv": "编号,名称,Größe,Цена,2nd,maxHP,a,A\n1,剑,2,3,4,5,6,7\n"})
+        self.assert_has(schema, 'id: i32 @key @name("编号")', 'field_2: string @name("名称")')
+        self.assert_has(
+            schema, 'grosse: i32 @name("Größe")', 'tsena: i32 @name("Цена")', "max_hp: i32"
+        )
+        self.assertEqual(list(self.dump("Table1")[0].values()), [1, "剑", 2, 3, 4, 5, 6, 7])
+
+    def test_no_two_names_clash_in_c(self):
+        stems = ("item", "items", "item_get", "item_rows", "schema", "string", "list_of_i32", "2d")
+        self.infer({f"{stem}.json": [{"id": 1, stem: {"class": [1]}}] for stem in stems})
+
+    def test_text_from_the_data_stays_text(self):
+        text = 'id,"a""); table X {\nb",n\n"The id\n} table Y {",*/,Count\n1,007,2\n'
+        self.infer({"a[1]*.csv": text, "a1.csv": "x\n1\n"}, "--namespace", "shop")
+        self.assertEqual(len(re.findall(r"^table", self.read("game.schema"), re.MULTILINE)), 2)
+        self.refusal("infer", "a1.csv", "--namespace", "a b", status=2)
+
+
+class Containers(InferCase):
+    @unittest.skipUnless(built_with("LIBZIP"), "built without ROWCAST_WITH_LIBZIP")
+    def test_each_sheet_is_a_table(self):
+        book = openpyxl.Workbook()
+        weapons, spells = book.create_sheet("Weapons"), book.create_sheet("Spells")
+        for row in (["Armoury"], ["id", "damage", None, "released"], [1, 2, 5, 45322]):
+            weapons.append(row)
+        weapons.merge_cells("A1:D1")
+        weapons.merge_cells("B2:C2")
+        for row in (["id", "weapon", "cost"], [1, 1, "=1+1"]):
+            spells.append(row)
+        book.save(self.folder / "game.xlsx")
+        result = self.rowcast("infer", "game.xlsx", status=1)
+        self.assertIn('game.xlsx:Spells: error: "cost" cannot be loaded', result.stderr)
+        self.assert_has(self.checked(result.stdout), "weapon: ref Weapon")
+        weapon = {"id": 1, "damage": [2, 5], "released": "2024-01-31T00:00:00Z"}
+        self.assertEqual(self.dump("Weapon"), [weapon])
+
+    @unittest.skipUnless(built_with("SQLITE"), "built without ROWCAST_WITH_SQLITE")
+    def test_each_sql_table_is_a_table(self):
+        with contextlib.closing(sqlite3.connect(self.folder / "game.db")) as db:
+            db.executescript(
+                "CREATE TABLE ports (id, depth REAL); CREATE TABLE ships (id, port_id, name);"
+                "INSERT INTO ports VALUES (5, 3);"
+                "INSERT INTO ships VALUES (1, 5, NULL), (2, 5, '#')"
+            )
+        schema = self.checked(self.output("infer", "game.db"))
+        self.assert_has(schema, 'table Ship @source("game.db", table: "ships")')
+        self.assert_has(schema, "depth: f32", "port_id: ref Port", "name: string?")
+
+
+class BadInput(InferCase):
+    def test_each_unreadable_file_is_named_and_the_rest_is_printed(self):
+        files = {
+            "cut.json": "[{",
+            "empty.csv": "",
+            "long.csv": "a,b\n1,2\n3,4,5\n",
+            "bad.xml": "<a>",
+        }
+        for name, text in {**files, "items.csv": "id\n1\n", "README.txt": "", ".x.csv": ""}.items():
+            self.write(f"data/{name}", text)
+        result = self.rowcast("infer", "data", "gone.tsv", status=1)
+        named = re.findall(r"^(?:data/)?([^:]+):.*error", result.stderr, re.MULTILINE)
+        self.assertEqual(sorted(named), sorted([*files, "gone.tsv"]))
+        self.assertEqual(re.findall(r"table (\w+)", self.checked(result.stdout)), ["Item"])
+
+    def test_a_folder_with_no_data_is_an_error(self):
+        self.write("docs/notes.md", "")
+        self.write("items.csv", "id\n1\n")
+        self.assertIn("docs: error", self.rowcast("infer", "items.csv", "docs", status=1).stderr)
+
+    def test_a_value_that_no_schema_can_load_is_never_dropped_in_silence(self):
+        self.write("items.json", '[{"id": 1, "cost": 2, "cost": 3}]')
+        result = self.rowcast("infer", "items.json", status=1)
+        self.assertIn('"cost" cannot be loaded: one object has it twice', result.stderr)
+        self.assertIn('@ignore("cost")', self.checked(result.stdout))
+
+    def test_an_encoding_reaches_the_schema(self):
+        (self.folder / "items.csv").write_bytes("id,name\n1,剑\n".encode("gbk"))
+        self.assertIn("encoding", self.refusal("infer", "items.csv"))
+        self.checked(self.output("infer", "items.csv", "--encoding", "GBK"))
+        self.assertEqual(self.dump("Item"), [{"id": 1, "name": "剑"}])
+
+    def test_a_closed_pipe_is_quiet_and_a_full_disk_is_an_error(self):
+        self.write("items.csv", "id\n1\n")
+        for command in ("infer", "cat"):
+            reader, writer = os.pipe()
+            os.close(reader)
+            self.assertEqual(self.rowcast(command, "items.csv", stdout=writer).stderr, "")
+            os.close(writer)
+            with open("/dev/full", "w") as full:
+                self.assertIn(
+                    "space", self.rowcast(command, "items.csv", stdout=full, status=1).stderr
+                )
+
+
+if __name__ == "__main__":
+    unittest.main()
