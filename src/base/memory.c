@@ -7,7 +7,12 @@
 
 #include "base/platform.h"
 
-#if defined(__SANITIZE_ADDRESS__)
+/* tests/sweeps builds this file so that each object and each small append is an allocation. */
+#ifndef RC_SWEEP
+#define RC_SWEEP false
+#endif
+
+#if RC_SWEEP || defined(__SANITIZE_ADDRESS__)
 #define EXACT_BLOCKS true
 #elif defined(__has_feature)
 #define EXACT_BLOCKS __has_feature(address_sanitizer)
@@ -136,8 +141,9 @@ bool rc_buffer_reserve(rc_buffer *buffer, size_t more)
     /* One byte is always spare, for rc_buffer_text. */
     if (more < buffer->capacity - buffer->size)
         return true;
+    size_t usual = RC_SWEEP && buffer->size < 4096 ? 0 : RC_MAX(2 * buffer->size, 128);
     if (more < SIZE_MAX / 2 - buffer->size &&
-        resize(buffer, RC_MAX(buffer->size + more + 1, RC_MAX(2 * buffer->size, 128))))
+        resize(buffer, RC_MAX(buffer->size + more + 1, usual)))
         return true;
     buffer->failed = true;
     return false;
