@@ -58,6 +58,12 @@ rc_diagnostic *rc_report_add(rowcast_report *report, const rc_fault *fault, cons
 bool rc_report_error(rowcast_report *report, rowcast_code code, const rc_place *place,
                      const char *format, ...) RC_PRINTF(4, 5);
 
+/** Whether more faults of this severity will mostly be only counted, and need no suggestion. */
+static inline bool rc_report_is_full(const rowcast_report *report, rowcast_severity severity)
+{
+    return report->kept[severity] == RC_REPORT_LIMIT;
+}
+
 /** Notes a failure with no message, such as ROWCAST_ERROR_MEMORY. Returns false. */
 bool rc_report_fail(rowcast_report *report, rowcast_status status);
 

@@ -4,6 +4,25 @@
 #include "record/pattern.h"
 #include "record/scalar.h"
 
+/** Structs that each hold another twice would otherwise fill memory from a few lines of schema. */
+#define MOST_SLOTS 262144
+
+/** A shape, and what planning knows of it. Lists take the place of recursion along long chains. */
+typedef struct rc_planned {
+    rc_shape shape;
+    bool is_entry;
+    bool is_concerned[RC_CONCERN_COUNT]; /**< Whether it has a slot to visit. */
+    struct holder *holders;
+    struct rc_planned *next;    /**< In the order in which they were asked for. */
+    struct rc_planned *pending; /**< The next whose holders have yet to hear of a concern. */
+} rc_planned;
+
+/** A shape that has another as an element, entry or box. */
+typedef struct holder {
+    rc_planned *planned;
+    struct holder *next;
+} holder;
+
 static const rowcast_field no_attributes = {.name = ""};
 
 static bool out_of_memory(rc_plan *plan)
@@ -232,7 +251,7 @@ static void add_children(rc_shape *shape, rc_slot *slot, bool is_entry)
 static size_t count_slots(const rowcast_type *type)
 {
     size_t count = 1;
-    for (size_t i = 0; type->kind == ROWCAST_STRUCT && i < type->field_count; i++)
+    for (size_t i = 0; type->kind == ROWCAST_STRUCT && i < type->field_count && count <= MOST_SLOTS; i++)
         count += count_slots(type->fields[i].type);
     return count;
 }
@@ -254,77 +273,123 @@ static bool find_required(rc_plan *plan, rc_shape *shape, bool is_entry)
     return true;
 }
 
+/** The shape has only its first slot until fill_shape comes to it. */
 static const rc_shape *shape_of(rc_plan *plan, const rc_slot *root, bool is_entry)
 {
     void **made = made_from(plan, root->whole, root->field);
     if (!made || *made)
         return made ? *made : NULL;
     size_t count = count_slots(root->whole);
-    size_t size = root->whole->size;
-    rc_shape *shape = plan_array(plan, 1, sizeof *shape);
-    rc_slot *slots = plan_array(plan, count, sizeof *slots);
-    char *blank = plan_array(plan, 1, size);
-    if (!shape || !slots || !blank)
-        return NULL;
-    /* It is remembered before it is filled, since a type may hold itself. */
-    *made = shape;
-    *shape = (rc_shape){.slots = slots,
-                        .count = 1,
-                        .size = size,
-                        .words = (count + 31) / 32,
-                        .given_offset = (size + 3) & ~(size_t)3,
-                        .blank = blank};
-    if (!rc_buffer_append(&plan->shapes, &shape, sizeof(rc_shape *))) {
-        out_of_memory(plan);
+    if (count > MOST_SLOTS) {
+        rc_report_error(plan->report, ROWCAST_CODE_SCHEMA, NULL,
+                        "%s is past the limit of %d fields, counting those of the structs in it",
+                        root->whole->name, MOST_SLOTS);
         return NULL;
     }
+    size_t size = root->whole->size;
+    rc_planned *planned = plan_array(plan, 1, sizeof *planned);
+    rc_slot *slots = plan_array(plan, count, sizeof *slots);
+    if (!planned || !slots)
+        return NULL;
     slots[0] = *root;
-    for (rc_slot *slot = slots; slot < slots + shape->count; slot++) {
-        if (!prepare_slot(plan, slot))
-            return NULL;
+    planned->is_entry = is_entry;
+    planned->shape = (rc_shape){.slots = slots,
+                                .count = 1,
+                                .size = size,
+                                .words = (count + 31) / 32,
+                                .given_offset = (size + 3) & ~(size_t)3};
+    *(plan->last ? &plan->last->next : &plan->first) = planned;
+    *made = plan->last = planned;
+    return &planned->shape;
+}
+
+/** The `position`th of the shapes behind a slot, or NULL past the last. */
+static rc_planned *held_by(const rc_slot *slot, size_t position)
+{
+    if (slot->cases)
+        return position < slot->type->member_count ? (rc_planned *)slot->cases[position] : NULL;
+    return position ? NULL : (rc_planned *)slot->inner;
+}
+
+static bool note_holder(rc_plan *plan, rc_planned *planned, const rc_slot *slot)
+{
+    for (size_t i = 0; held_by(slot, i); i++) {
+        rc_planned *held = held_by(slot, i);
+        if (held->holders && held->holders->planned == planned)
+            continue;
+        holder *first = plan_array(plan, 1, sizeof *first);
+        if (!first)
+            return false;
+        *first = (holder){planned, held->holders};
+        held->holders = first;
+    }
+    return true;
+}
+
+static bool fill_shape(rc_plan *plan, rc_planned *planned)
+{
+    rc_shape *shape = &planned->shape;
+    for (rc_slot *slot = shape->slots; slot < shape->slots + shape->count; slot++) {
+        if (!prepare_slot(plan, slot) || !note_holder(plan, planned, slot))
+            return false;
         if (slot->whole->kind == ROWCAST_STRUCT) {
             slot->struct_id = plan->struct_count++;
-            add_children(shape, slot, is_entry && slot == slots);
+            add_children(shape, slot, planned->is_entry && slot == shape->slots);
+        }
+        for (int concern = 0; concern < RC_CONCERN_COUNT; concern++)
+            planned->is_concerned[concern] |= slot->concerns >> concern & 1;
+    }
+    char *blank = plan_array(plan, 1, shape->size);
+    shape->blank = blank;
+    return blank && write_blank(plan, shape->slots->whole, NULL, blank) &&
+           find_required(plan, shape, planned->is_entry);
+}
+
+/* Visits ----------------------------------------------------------------------------------- */
+
+static bool looks_inside(rc_concern concern)
+{
+    return concern == RC_REFS || concern == RC_CHECKS;
+}
+
+/** Passes a concern on to all that hold a shape, however far away. */
+static void tell_holders(rc_planned *planned, rc_concern concern)
+{
+    for (planned->pending = NULL; planned; planned = planned->pending) {
+        for (const holder *each = planned->holders; each; each = each->next) {
+            if (each->planned->is_concerned[concern])
+                continue;
+            each->planned->is_concerned[concern] = true;
+            each->planned->pending = planned->pending;
+            planned->pending = each->planned;
         }
     }
-    bool done = write_blank(plan, root->whole, NULL, blank) && find_required(plan, shape, is_entry);
-    return done ? shape : NULL;
 }
 
 static bool must_visit(const rc_slot *slot, rc_concern concern)
 {
-    if (slot->concerns >> concern & 1)
-        return true;
-    if (concern != RC_REFS && concern != RC_CHECKS)
-        return false;
-    for (size_t i = 0; slot->cases && i < slot->type->member_count; i++)
-        if (slot->cases[i]->visits[concern].count)
-            return true;
-    return slot->inner && slot->inner->visits[concern].count;
+    bool must = slot->concerns >> concern & 1;
+    for (size_t i = 0; !must && looks_inside(concern) && held_by(slot, i); i++)
+        must = held_by(slot, i)->is_concerned[concern];
+    return must;
 }
 
-/** Lists the slots to visit. Since shapes may form cycles, it goes round until none is added. */
 static bool find_visits(rc_plan *plan, rc_concern concern)
 {
-    rc_shape **shapes = (rc_shape **)plan->shapes.data;
-    for (bool added = true; added;) {
-        added = false;
-        for (size_t id = plan->shapes.size / sizeof(rc_shape *); id-- > 0;) {
-            rc_shape *shape = shapes[id];
-            rc_slots *visits = &shape->visits[concern];
-            size_t count = 0;
-            for (const rc_slot *slot = shape->slots; slot < shape->slots + shape->count; slot++) {
-                if (!must_visit(slot, concern))
-                    continue;
-                if (!visits->items)
-                    visits->items = plan_array(plan, shape->count, sizeof(rc_slot *));
-                if (!visits->items)
-                    return false;
-                visits->items[count++] = slot;
-            }
-            added |= count > visits->count;
-            visits->count = count;
-        }
+    for (rc_planned *each = plan->first; each && looks_inside(concern); each = each->next)
+        if (each->is_concerned[concern])
+            tell_holders(each, concern);
+    for (rc_planned *each = plan->first; each; each = each->next) {
+        if (!each->is_concerned[concern])
+            continue;
+        const rc_shape *shape = &each->shape;
+        rc_slots *visits = &each->shape.visits[concern];
+        visits->items = plan_array(plan, shape->count, sizeof(rc_slot *));
+        if (!visits->items)
+            return false;
+        for (const rc_slot *slot = shape->slots; slot < shape->slots + shape->count; slot++)
+            if (must_visit(slot, concern))
+                visits->items[visits->count++] = slot;
     }
     return true;
 }
@@ -403,6 +468,9 @@ static bool prepare_tables(rc_plan *plan)
             return false;
         plan->tables[i] = (rc_table_plan){plan, &schema->tables[i], shape, control};
     }
+    for (rc_planned *each = plan->first; each; each = each->next)
+        if (!fill_shape(plan, each))
+            return false;
     for (int concern = 0; concern < RC_CONCERN_COUNT; concern++)
         if (!find_visits(plan, (rc_concern)concern))
             return false;
@@ -418,7 +486,6 @@ rc_plan *rc_plan_new(const rowcast_schema *schema, rowcast_report *report)
         return NULL;
     }
     *plan = (rc_plan){.schema = schema,
-                      .shapes = {.heap = heap},
                       .arena = {.heap = heap},
                       .patterns = {.heap = heap},
                       .report = report};
@@ -439,7 +506,6 @@ void rc_plan_free(rc_plan *plan)
     for (size_t i = 0; i < plan->patterns.size / sizeof(rc_pattern *); i++)
         rc_pattern_free(heap, patterns[i]);
     rc_buffer_free(&plan->patterns);
-    rc_buffer_free(&plan->shapes);
     rc_arena_free(&plan->arena);
     rc_release(heap, plan);
 }

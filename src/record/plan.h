@@ -25,7 +25,7 @@ typedef struct rc_table_plan {
 struct rc_plan {
     const rowcast_schema *schema;
     rc_table_plan *tables;
-    rc_buffer shapes; /**< Pointers to them. */
+    struct rc_planned *first, *last; /**< Its shapes. */
     uint32_t struct_count;
     rc_dict made; /**< Shapes, names and patterns, by what they were made from. */
     rc_arena arena;
