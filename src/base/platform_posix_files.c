@@ -293,6 +293,9 @@ bool rc_os_output_open(rc_os_output *output, const char *path)
             named >= 0 ? fcntl(named, F_DUPFD_CLOEXEC, 0) : open_patiently(path, O_WRONLY, 0);
         return output->descriptor >= 0 || fail(output);
     }
+    /* A rename would replace even a file that was made read-only to keep it as it is. */
+    if (exists && faccessat(AT_FDCWD, path, W_OK, AT_EACCESS) != 0)
+        return fail(output);
     if (!follow_links(path, output->path) || !open_temporary(output, exists ? 0600 : 0666))
         return fail(output);
     if (exists) {

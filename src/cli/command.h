@@ -7,6 +7,7 @@
 #ifndef RC_CLI_COMMAND_H
 #define RC_CLI_COMMAND_H
 
+#include "base/platform.h"
 #include "db/open.h"
 
 typedef enum rc_exit {
@@ -129,8 +130,8 @@ rc_exit rc_call_generator(rc_call *call, const char *const *arguments, rc_buffer
 /** Where a result goes: standard output, or a file that appears whole or not at all. */
 typedef struct rc_result {
     FILE *stream;
-    const char *name;      /**< As the user gave it, or NULL for standard output. */
-    const char *permanent; /**< The file that it will replace, or NULL if it is written in place. */
+    const char *name; /**< As the user gave it, or NULL for standard output. */
+    rc_os_output output;
 } rc_result;
 
 /** `name` is NULL or "-" for standard output. If this succeeds, rc_result_close must follow. */

@@ -4,8 +4,14 @@
 
 #include "base/memory.h"
 
-/** Makes a closed pipe or a full quota fail the write, and an interrupt remove a draft. */
+/** Makes a closed pipe or a full quota fail the write. */
 void rc_system_start(void);
+
+/** Names the one unfinished file that an interrupt removes. The path is borrowed, or NULL. */
+void rc_system_remove_on_interrupt(const char *path);
+
+/** The folder for temporary files, or NULL if memory has run out. */
+const char *rc_system_scratch_folder(rc_arena *arena);
 
 bool rc_system_is_terminal(FILE *stream);
 bool rc_system_exists(const char *path);
@@ -19,20 +25,5 @@ const char *rc_system_program(rc_arena *arena, const char *argument_zero);
  * or -1 if it could not be run.
  */
 int rc_system_run(const char *const *arguments, rc_buffer *output, rc_buffer *errors);
-
-/**
- * Opens a draft beside the file that `path` leads to, with that file's permissions. `*permanent`
- * is that file's path. A device or pipe is opened in place, and `*permanent` is NULL. Only one
- * draft exists at a time.
- */
-FILE *rc_system_draft_open(rc_arena *arena, const char *path, const char **permanent);
-
-/** Opens a private draft among the temporary files, for a library that only writes to a `*path`. */
-FILE *rc_system_draft_scratch(rc_arena *arena, const char **path);
-
-/** Closes the draft, and renames it to `permanent` once it is on disk. On failure it is removed. */
-bool rc_system_draft_keep(FILE *stream, const char *permanent);
-
-void rc_system_draft_discard(FILE *stream);
 
 #endif

@@ -7,7 +7,6 @@
 #include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -15,13 +14,13 @@
 
 extern char **environ; /* NOLINT(readability-redundant-declaration): only GNU declares it. */
 
-/* The path of the open draft, or NULL. It is global for the signal handler's sake. */
-static const char *volatile open_draft;
+/* It is global for the signal handler's sake. */
+static const char *volatile unfinished;
 
 static void on_interrupt(int number)
 {
-    if (open_draft)
-        unlink(open_draft);
+    if (unfinished)
+        unlink(unfinished);
     (void)signal(number, SIG_DFL);
     (void)raise(number);
 }
@@ -34,6 +33,18 @@ void rc_system_start(void)
     for (size_t i = 0; i < RC_COUNT(interrupts); i++)
         if (signal(interrupts[i], on_interrupt) == SIG_IGN)
             (void)signal(interrupts[i], SIG_IGN);
+}
+
+void rc_system_remove_on_interrupt(const char *path)
+{
+    unfinished = path;
+}
+
+const char *rc_system_scratch_folder(rc_arena *arena)
+{
+    (void)arena;
+    const char *folder = getenv("TMPDIR");
+    return folder && *folder ? folder : "/tmp";
 }
 
 bool rc_system_is_terminal(FILE *stream)
@@ -139,87 +150,4 @@ int rc_system_run(const char *const *arguments, rc_buffer *output, rc_buffer *er
     drain(pipes, into);
     errno = error;
     return error ? -1 : wait_for(child);
-}
-
-/* Drafts ----------------------------------------------------------------------------------- */
-
-static void remove_draft(void)
-{
-    int error = errno;
-    if (open_draft)
-        unlink(open_draft);
-    open_draft = NULL;
-    errno = error;
-}
-
-static mode_t new_file_mode(void)
-{
-    mode_t mask = umask(0);
-    umask(mask);
-    return 0666 & ~mask;
-}
-
-/** `name` ends with XXXXXX, or is NULL. */
-static FILE *create_draft(char *name, mode_t mode)
-{
-    int descriptor = name ? mkstemp(name) : -1;
-    if (descriptor < 0)
-        return NULL;
-    open_draft = name;
-    /* Some file systems have no permissions, and that is no reason to stop. */
-    (void)fchmod(descriptor, mode);
-    FILE *stream = fdopen(descriptor, "w+b");
-    if (!stream) {
-        remove_draft();
-        close(descriptor);
-    }
-    return stream;
-}
-
-FILE *rc_system_draft_open(rc_arena *arena, const char *path, const char **permanent)
-{
-    struct stat old;
-    bool exists = stat(path, &old) == 0;
-    *permanent = NULL;
-    if (exists && !S_ISREG(old.st_mode))
-        return fopen(path, "wb");
-    if (exists && access(path, W_OK) != 0)
-        return NULL;
-    *permanent = exists ? real_path(arena, path) : path;
-    if (!*permanent)
-        return NULL;
-    /* The leading dot keeps the draft out of the globs of a program that watches this folder. */
-    int folder = (int)(rc_path_name(rc_text_of(*permanent)).data - *permanent);
-    return create_draft(rc_arena_printf(arena, "%.*s.rowcast-XXXXXX", folder, *permanent),
-                        exists ? old.st_mode & 0777 : new_file_mode());
-}
-
-FILE *rc_system_draft_scratch(rc_arena *arena, const char **path)
-{
-    const char *folder = getenv("TMPDIR");
-    char *name = rc_arena_printf(arena, "%s/rowcast-XXXXXX", folder && *folder ? folder : "/tmp");
-    *path = name;
-    return create_draft(name, 0600);
-}
-
-bool rc_system_draft_keep(FILE *stream, const char *permanent)
-{
-    if (ferror(stream) || fflush(stream) != 0 || (permanent && fsync(fileno(stream)) != 0)) {
-        rc_system_draft_discard(stream);
-        return false;
-    }
-    if (fclose(stream) != 0 || (permanent && rename(open_draft, permanent) != 0)) {
-        remove_draft();
-        return false;
-    }
-    open_draft = NULL;
-    return true;
-}
-
-void rc_system_draft_discard(FILE *stream)
-{
-    int error = errno;
-    (void)fclose(stream);
-    remove_draft();
-    errno = error;
 }

@@ -5,6 +5,8 @@
 #include <errno.h>
 #include <xlsxwriter.h>
 
+#include "base/files.h"
+#include "base/platform.h"
 #include "base/utf8.h"
 #include "cli/system.h"
 #include "write/layout.h"
@@ -317,6 +319,44 @@ static void save(book *file, const char *path)
     note(file, workbook_close(file->workbook));
 }
 
+static rowcast_status read_scratch(const char *path, rc_buffer *into)
+{
+    rc_files *files = rc_files_new(NULL, NULL);
+    rc_file scratch = {0};
+    rowcast_status status = files ? rc_file_open(files, path, &scratch) : ROWCAST_ERROR_MEMORY;
+    if (status == ROWCAST_OK)
+        status = rc_file_read_all(&scratch, into);
+    rc_file_close(&scratch);
+    rc_files_free(files);
+    return status;
+}
+
+/** libxlsxwriter only writes to a path, so it gets that of a private file that is never kept. */
+static void write_through_scratch(book *file, rc_buffer *into)
+{
+    rc_writer *writer = file->writer;
+    const char *folder = rc_system_scratch_folder(writer->arena);
+    const char *path = folder ? rc_path_join(writer->arena, folder, rc_text_of("book")) : NULL;
+    if (!path) {
+        rc_report_fail(writer->report, ROWCAST_ERROR_MEMORY);
+        return;
+    }
+    rc_os_output scratch;
+    if (rc_os_output_open_cache(&scratch, path)) {
+        rc_system_remove_on_interrupt(scratch.temporary);
+        save(file, scratch.temporary);
+        if (!file->error && read_scratch(scratch.temporary, into) != ROWCAST_OK)
+            scratch.error = errno ? errno : EIO;
+    }
+    if (scratch.error || file->error)
+        rc_report_error(writer->report, ROWCAST_CODE_SOURCE, &(rc_place){.file = folder},
+                        "cannot write the workbook's draft: %s",
+                        file->error ? lxw_strerror(file->error)
+                                    : rc_os_error_text(scratch.error).text);
+    rc_os_output_abandon(&scratch);
+    rc_system_remove_on_interrupt(NULL);
+}
+
 void rc_write_workbook(rc_writer *writer, rc_buffer *into)
 {
     book file = {.writer = writer};
@@ -330,19 +370,7 @@ void rc_write_workbook(rc_writer *writer, rc_buffer *into)
                         writer->table->type->name, LXW_ROW_MAX, LXW_COL_MAX);
         return;
     }
-    const char *path;
-    FILE *scratch = rc_system_draft_scratch(writer->arena, &path);
-    if (scratch)
-        save(&file, path);
-    char block[16384];
-    while (scratch && !feof(scratch) && !ferror(scratch))
-        rc_buffer_append(into, block, fread(block, 1, sizeof block, scratch));
-    if (!scratch || file.error || ferror(scratch))
-        rc_report_error(writer->report, ROWCAST_CODE_SOURCE, &(rc_place){.file = path},
-                        "cannot write the workbook's draft: %s",
-                        file.error ? lxw_strerror(file.error) : strerror(errno));
-    if (scratch)
-        rc_system_draft_discard(scratch);
+    write_through_scratch(&file, into);
     rc_buffer_free(&file.text);
     rc_buffer_free(&file.escaped);
 }

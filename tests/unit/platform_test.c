@@ -122,6 +122,21 @@ START_TEST(an_output_keeps_permissions_and_links)
 }
 END_TEST
 
+START_TEST(a_read_only_file_is_not_replaced)
+{
+    ck_assert(chdir(test_folder()) == 0 && chmod(".", 0777) == 0);
+    ck_assert_int_eq(chmod(test_write(".", "out", "old"), 0444), 0);
+    uid_t user = geteuid();
+    ck_assert_int_eq(seteuid(user ? user : 1), 0); /* Root may write to anything. */
+    rc_os_output output;
+    rc_os_output_open(&output, "out");
+    bool replaced = rc_os_output_commit(&output);
+    ck_assert_int_eq(seteuid(user), 0);
+    ck_assert(!replaced && output.error == EACCES);
+    ck_assert_str_eq(test_read("out", NULL), "old");
+}
+END_TEST
+
 START_TEST(a_pipe_or_an_open_descriptor_is_written_directly)
 {
     const char *folder = test_folder();
@@ -163,7 +178,7 @@ Suite *test_suite(void)
     return TEST_SUITE("platform", pages_keep_their_content_and_alignment_as_they_change_size,
                       cores_are_those_that_the_process_may_use,
                       an_output_appears_only_when_committed, a_failed_write_leaves_the_old_file,
-                      an_output_keeps_permissions_and_links,
+                      an_output_keeps_permissions_and_links, a_read_only_file_is_not_replaced,
                       a_pipe_or_an_open_descriptor_is_written_directly,
                       an_output_needs_its_folder_which_can_be_made);
 }
