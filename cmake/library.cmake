@@ -5,7 +5,7 @@ function(rc_glob_sources result folder)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
          "${PROJECT_SOURCE_DIR}/${folder}/*.c")
     if(WIN32)
-        list(FILTER sources EXCLUDE REGEX "_posix\\.c$")
+        list(FILTER sources EXCLUDE REGEX "_posix[_.]")
     else()
         list(FILTER sources EXCLUDE REGEX "_windows\\.c$")
     endif()
@@ -29,6 +29,7 @@ list(FILTER library_sources EXCLUDE REGEX "^src/cli/")
 add_library(rowcast_objects OBJECT ${library_sources})
 target_link_libraries(rowcast_objects PRIVATE rowcast_inner_headers)
 target_compile_options(rowcast_objects PRIVATE $<$<PLATFORM_ID:Linux>:-fno-semantic-interposition>)
+target_compile_definitions(rowcast_objects PRIVATE $<$<BOOL:${WIN32}>:ROWCAST_BUILDING_SHARED>)
 set_target_properties(rowcast_objects PROPERTIES
     POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 

@@ -7,7 +7,11 @@
 #define RC_ALWAYS_INLINE static inline __attribute__((always_inline))
 #define RC_NEVER_INLINE __attribute__((noinline))
 #define RC_COLD __attribute__((cold))
+#ifdef __clang__
 #define RC_PRINTF(text, first) __attribute__((format(printf, text, first)))
+#else
+#define RC_PRINTF(text, first) __attribute__((format(gnu_printf, text, first)))
+#endif
 
 #define RC_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 #define RC_MIN(a, b) ((a) < (b) ? (a) : (b))

@@ -316,7 +316,7 @@ static rowcast_status search_folder(search *self, const char *folder, rc_text gl
     while (rc_text_skip(&glob, "/") || rc_text_skip(&glob, "./"))
         continue;
     rc_text rest = glob;
-    rc_text step = rc_text_take_until(&rest, '/');
+    rc_text step = rc_path_take_step(&rest);
     if (!has_wildcard(step))
         return search_name(self, folder, step, rest, depth);
     if (!rc_text_is(step, "**"))
@@ -332,8 +332,11 @@ rowcast_status rc_files_glob(rc_files *files, const char *folder, const char *gl
                              rc_entries *matches)
 {
     search self = {files, {.heap = files->heap}, {arena, {.heap = files->heap}}};
-    rowcast_status status =
-        search_folder(&self, glob[0] == '/' ? "/" : folder, rc_text_of(glob), 0);
+    rc_text root = rc_path_root(rc_text_of(glob));
+    if (root.length)
+        folder = rc_arena_text(&self.scratch, root.data, root.length);
+    rowcast_status status = folder ? search_folder(&self, folder, rc_text_of(glob + root.length), 0)
+                                   : ROWCAST_ERROR_MEMORY;
     rc_arena_free(&self.scratch);
     return deliver(&self.found, status, matches);
 }

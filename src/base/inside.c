@@ -5,6 +5,7 @@
 
 #include "base/platform.h"
 #include "base/platform_link.h"
+#include "base/platform_path.h"
 
 /** Takes the next step that is neither empty nor ".". At the end it has no length. */
 static rc_text take_step(const char **path, const char *separators)
@@ -18,10 +19,15 @@ static rc_text take_step(const char **path, const char *separators)
     }
 }
 
+static bool is_absolute(const char *path, const char *separators)
+{
+    return strspn(path, separators) || rc_path_root(rc_text_of(path)).length;
+}
+
 /** What follows `folder` in `path`, or NULL if it does not start with it. */
 static const char *below(const char *folder, const char *path, const char *separators)
 {
-    if ((strspn(folder, separators) > 0) != (strspn(path, separators) > 0))
+    if (is_absolute(folder, separators) != is_absolute(path, separators))
         return NULL;
     for (rc_text step; (step = take_step(&folder, separators)).length;)
         if (!rc_text_equal(step, take_step(&path, separators)))
@@ -48,10 +54,10 @@ static bool is_spelled_inside(const char *folder, const char *path, const char *
 static bool is_plainly_inside(const char *folder, const char *path)
 {
     char start[RC_OS_PATH_SIZE];
-    const char *rest = below(folder, path, "/");
+    const char *rest = below(folder, path, RC_OS_SLASHES);
     if (!rest || strlen(path) >= sizeof start)
         return false;
-    for (rc_text step; (step = take_step(&rest, "/")).length;) {
+    for (rc_text step; (step = take_step(&rest, RC_OS_SLASHES)).length;) {
         memcpy(start, path, (size_t)(rest - path));
         start[rest - path] = '\0';
         if (rc_text_is(step, "..") || rc_os_may_be_link(start))
@@ -74,5 +80,5 @@ bool rc_path_is_inside(const rc_files *files, const char *folder, const char *pa
                is_spelled_inside(real_folder, real_path, "/");
     /* A file that is too deep to resolve could still be opened. */
     int error = rc_os_last_error();
-    return (error == ENOENT || error == ENOTDIR) && is_spelled_inside(folder, path, "/");
+    return (error == ENOENT || error == ENOTDIR) && is_spelled_inside(folder, path, RC_OS_SLASHES);
 }

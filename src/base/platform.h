@@ -43,6 +43,9 @@ uint64_t rc_os_now(void);
 /** The system's code for the call that has just failed on this thread. */
 int rc_os_last_error(void);
 
+/** The code for one of the system's own, such as SQLite passes on. They differ on Windows. */
+int rc_os_error_of(int native);
+
 /** The system's words for a code, such as "Permission denied". */
 rc_phrase rc_os_error_text(int error);
 
@@ -63,7 +66,7 @@ uint64_t rc_os_stamp(const char *path, bool patient);
 
 /**
  * A file that appears whole or not at all, with the permissions of the one that it replaces.
- * A device or a pipe, such as /dev/stdout, is written directly.
+ * A read-only file is refused. A device or a pipe, such as /dev/stdout, is written directly.
  */
 typedef struct rc_os_output {
     int error; /**< The first failure, for rc_os_error_text. Every later call fails too. */

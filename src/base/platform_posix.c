@@ -149,6 +149,11 @@ int rc_os_last_error(void)
     return errno;
 }
 
+int rc_os_error_of(int native)
+{
+    return native;
+}
+
 rc_phrase rc_os_error_text(int error)
 {
     rc_phrase phrase = {""};

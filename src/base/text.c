@@ -1,6 +1,8 @@
 /* Pieces of UTF-8 text: loose names, near misses, quoting, globs and paths. */
 #include "base/text.h"
 
+#include "base/platform_path.h"
+
 #include <stdio.h>
 
 #include "base/utf8.h"
@@ -254,29 +256,41 @@ bool rc_glob_match(rc_text pattern, rc_text name)
 
 /* Paths ------------------------------------------------------------------------------------ */
 
-/** How many bytes there are up to and with the last `mark`: 0 if there is none. */
-static size_t length_through(rc_text text, char mark)
+rc_text rc_path_root(rc_text path)
 {
-    while (text.length && text.data[text.length - 1] != mark)
-        text.length--;
-    return text.length;
+    return (rc_text){path.data, rc_os_root_length(path.data, path.length)};
+}
+
+rc_text rc_path_take_step(rc_text *path)
+{
+    rc_text step = {path->data, 0};
+    while (step.length < path->length && !rc_os_is_slash(step.data[step.length]))
+        step.length++;
+    *path = rc_text_after(*path, RC_MIN(step.length + 1, path->length));
+    return step;
 }
 
 rc_text rc_path_folder(rc_text path)
 {
-    size_t length = length_through(path, '/');
-    return (rc_text){path.data, length > 1 ? length - 1 : length};
+    size_t length = path.length - rc_path_name(path).length;
+    return (rc_text){path.data, length > rc_path_root(path).length ? length - 1 : length};
 }
 
 rc_text rc_path_name(rc_text path)
 {
-    return rc_text_after(path, length_through(path, '/'));
+    size_t root = rc_path_root(path).length;
+    size_t start = path.length;
+    while (start > root && !rc_os_is_slash(path.data[start - 1]))
+        start--;
+    return rc_text_after(path, start);
 }
 
 rc_text rc_path_stem(rc_text path)
 {
     rc_text name = rc_path_name(path);
-    size_t length = length_through(name, '.');
+    size_t length = name.length;
+    while (length && name.data[length - 1] != '.')
+        length--;
     return (rc_text){name.data, length > 1 ? length - 1 : name.length};
 }
 
@@ -289,8 +303,8 @@ rc_text rc_path_extension(rc_text path)
 
 char *rc_path_join(rc_arena *arena, const char *folder, rc_text name)
 {
-    if (!folder[0] || strcmp(folder, ".") == 0 || (name.length && name.data[0] == '/'))
+    if (!folder[0] || strcmp(folder, ".") == 0 || rc_path_root(name).length)
         return rc_arena_text(arena, name.data, name.length);
-    const char *slash = folder[strlen(folder) - 1] == '/' ? "" : "/";
+    const char *slash = rc_os_is_slash(folder[strlen(folder) - 1]) ? "" : "/";
     return rc_arena_printf(arena, "%s%s%.*s", folder, slash, RC_TEXT_ARGS(name));
 }

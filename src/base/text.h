@@ -151,7 +151,13 @@ rc_phrase rc_quote(rc_text text);
 /** Matches a whole name against `*`, `?` (one character) and `[a-z]`, in polynomial time. */
 bool rc_glob_match(rc_text pattern, rc_text name);
 
-/* Parts of a path with `/`. For "a/b/c.tar.gz": "a/b", "c.tar.gz", "c.tar" and "gz". */
+/** The start of an absolute path, such as "/" or, on Windows, "C:/". Empty in a relative one. */
+rc_text rc_path_root(rc_text path);
+
+/** Takes what comes before the first slash, which on Windows may lean either way. */
+rc_text rc_path_take_step(rc_text *path);
+
+/* Parts of a path. For "a/b/c.tar.gz": "a/b", "c.tar.gz", "c.tar" and "gz". */
 rc_text rc_path_folder(rc_text path);
 rc_text rc_path_name(rc_text path);
 rc_text rc_path_stem(rc_text path);

@@ -9,12 +9,12 @@ static bool could_match(const rc_folder *folder, const char *glob)
     rc_text rest = rc_text_of(glob);
     while (rc_text_skip(&rest, "./"))
         continue;
-    rc_text first = rc_text_take_until(&rest, '/');
+    rc_text first = rc_path_take_step(&rest);
     bool matches = false;
     for (size_t i = 0; !matches && i < folder->entries.count; i++)
         matches = rc_glob_match(first, rc_text_of(folder->entries.items[i].name));
     while (matches && rest.length)
-        matches = !rc_text_is(rc_text_take_until(&rest, '/'), "..");
+        matches = !rc_text_is(rc_path_take_step(&rest), "..");
     return matches;
 }
 

@@ -5,7 +5,7 @@
 static rc_text next_step(rc_text *path)
 {
     while (path->length) {
-        rc_text step = rc_text_take_until(path, '/');
+        rc_text step = rc_path_take_step(path);
         if (step.length && !rc_text_is(step, "."))
             return step;
     }
@@ -22,7 +22,8 @@ static bool same_path(const char *first, const char *second)
         if (!rc_text_equal(step, next_step(&b)))
             return false;
         if (!step.length)
-            return (*first == '/') == (*second == '/');
+            return !rc_path_root(rc_text_of(first)).length ==
+                   !rc_path_root(rc_text_of(second)).length;
     }
 }
 

@@ -22,7 +22,7 @@ bool rc_sqlite_fail(rc_sqlite_file *file)
         return rc_report_fail(&session->failure, ROWCAST_CANCELLED);
     if (code == SQLITE_CANTOPEN && sqlite3_system_errno(file->db))
         return rc_sql_fail(session, ROWCAST_CODE_SOURCE, "cannot open the file: %s",
-                           rc_os_error_text(sqlite3_system_errno(file->db)).text);
+                           rc_os_error_text(rc_os_error_of(sqlite3_system_errno(file->db))).text);
     if (code == SQLITE_NOTADB)
         return rc_sql_fail(session, ROWCAST_CODE_SYNTAX,
                            "the file is not a SQLite database, or is encrypted");
@@ -59,7 +59,9 @@ static bool open_path(rc_sqlite_file *file, const char *options)
 {
     const char *path = file->session->place.file;
     rc_buffer uri = {.heap = file->session->reading->heap};
-    rc_buffer_puts(&uri, path[0] == '/' ? "file://" : "file:./");
+    rc_buffer_puts(&uri, path[0] == '/'                          ? "file://"
+                         : rc_path_root(rc_text_of(path)).length ? "file:"
+                                                                 : "file:./");
     for (; *path; path++)
         rc_buffer_printf(&uri, strchr("%?#", *path) ? "%%%02X" : "%c", *path);
     rc_buffer_puts(&uri, options);

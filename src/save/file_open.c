@@ -34,8 +34,9 @@ bool rc_save_file_fail(const rc_save_file *file, rowcast_report *report, const c
     default:
         return rc_report_error(report, ROWCAST_CODE_SOURCE, &(rc_place){.file = file->path},
                                "cannot %s the save: %s", verb,
-                               code == SQLITE_CANTOPEN && cause ? rc_os_error_text(cause).text
-                                                                : sqlite3_errmsg(file->handle));
+                               code == SQLITE_CANTOPEN && cause
+                                   ? rc_os_error_text(rc_os_error_of(cause)).text
+                                   : sqlite3_errmsg(file->handle));
     }
 }
 
@@ -43,7 +44,7 @@ bool rc_save_file_fail(const rc_save_file *file, rowcast_report *report, const c
 static bool connect(rc_save_file *file, const char *vfs, bool immutable, rowcast_report *report)
 {
     rc_buffer uri = {.heap = file->heap};
-    bool is_absolute = file->path[0] == '/' || (file->path[0] && file->path[1] == ':');
+    bool is_absolute = rc_path_root(rc_text_of(file->path)).length;
     rc_buffer_puts(&uri, is_absolute ? "file:" : "file:./");
     for (const char *c = file->path; *c; c++)
         rc_buffer_printf(&uri, "%%%02X", (unsigned char)*c);

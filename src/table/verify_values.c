@@ -49,10 +49,10 @@ static bool file_exists(verifier *self, const char *folder, const char *path, bo
 
 static bool stays_below(rc_text path)
 {
-    if (!path.length || path.data[0] == '/')
+    if (!path.length || rc_path_root(path).length)
         return false;
     while (path.length)
-        if (rc_text_is(rc_text_take_until(&path, '/'), ".."))
+        if (rc_text_is(rc_path_take_step(&path), ".."))
             return false;
     return true;
 }

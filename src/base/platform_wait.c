@@ -1,14 +1,14 @@
-/* Timed waits on POSIX systems. */
-#include <time.h>
-
+/* Timed waits with POSIX threads, which on Windows are winpthreads. */
 #include "base/platform_wait.h"
+
+#include <time.h>
 
 static struct timespec time_of(uint64_t nanoseconds)
 {
     return (struct timespec){(time_t)(nanoseconds / 1000000000), (long)(nanoseconds % 1000000000)};
 }
 
-#ifdef __APPLE__
+#if defined(__APPLE__) || defined(_WIN32)
 
 void rc_os_condition_init(pthread_cond_t *condition)
 {
