@@ -6,6 +6,7 @@ find_program(ROWCAST_TEST_PYTHON python3 HINTS /usr/bin REQUIRED
 set(python "${ROWCAST_TEST_PYTHON}")
 
 add_custom_target(rowcast_threaded_tests)
+add_custom_target(rowcast_unit_tests)
 
 # rc_add_test(<name> <command>...) adds a test, in the environment that all tests share.
 function(rc_add_test name)
@@ -36,6 +37,11 @@ function(rc_add_test name)
             add_dependencies(rowcast_threaded_tests rowcast_command)
         endif()
     endif()
+    if(name MATCHES "^(unit|save)/" AND TARGET "${ARGV1}")
+        # These need nothing but themselves, so scripts/cross can run them in an emulator.
+        set_property(TEST ${name} APPEND PROPERTY LABELS program)
+        add_dependencies(rowcast_unit_tests ${ARGV1})
+    endif()
 endfunction()
 
 file(MAKE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/locales")
@@ -47,13 +53,24 @@ add_custom_target(rowcast_test_locale DEPENDS locales/de_DE.UTF-8/LC_NUMERIC)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(rowcast_test_support STATIC ${support_sources})
-add_dependencies(rowcast_test_support rowcast_test_locale)
+if(WIN32)
+    target_sources(rowcast_test_support PRIVATE support/windows/posix.c)
+    target_include_directories(rowcast_test_support PUBLIC support/windows)
+    target_compile_options(rowcast_test_support PUBLIC -Wno-format) # Check declares no %zu there.
+else()
+    add_dependencies(rowcast_test_support rowcast_test_locale)
+endif()
 target_include_directories(rowcast_test_support PUBLIC .)
 target_link_libraries(rowcast_test_support PUBLIC rowcast_inner rowcast::check)
 target_compile_definitions(rowcast_test_support PUBLIC
     "TEST_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\"" "TEST_BUILD_DIR=\"${PROJECT_BINARY_DIR}\"")
 
 file(GLOB unit_tests CONFIGURE_DEPENDS unit/*_test.c)
+if(WIN32)
+    list(FILTER unit_tests EXCLUDE REGEX "/platform_test\\.c$")
+else()
+    list(FILTER unit_tests EXCLUDE REGEX "_windows_test\\.c$")
+endif()
 file(GLOB unit_schemas CONFIGURE_DEPENDS unit/*.schema)
 foreach(source IN LISTS unit_tests)
     cmake_path(GET source STEM program)

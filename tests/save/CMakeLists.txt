@@ -12,6 +12,9 @@ foreach(schema test older newer format1)
 endforeach()
 
 file(GLOB sources CONFIGURE_DEPENDS *_test.c)
+if(WIN32)
+    list(FILTER sources EXCLUDE REGEX "/faults_test\\.c$") # It forks, and kills by signals.
+endif()
 foreach(source IN LISTS sources)
     cmake_path(GET source STEM stem)
     string(REGEX REPLACE "_test$" "" name ${stem})

@@ -6,7 +6,11 @@
 
 void test_use_german_locale(void)
 {
+#ifdef _WIN32
+    ck_assert(setlocale(LC_ALL, "German"));
+#else
     setenv("LOCPATH", TEST_BUILD_DIR "/tests/locales", 1);
     ck_assert_msg(setlocale(LC_ALL, "de_DE.UTF-8"), "the build made no German locale");
+#endif
     ck_assert_str_eq(localeconv()->decimal_point, ",");
 }

@@ -9,6 +9,9 @@
 #include <sys/stat.h>
 
 #include "support/support.h"
+#ifdef _WIN32
+#include "base/platform_windows.h"
+#endif
 
 static char root[PATH_MAX];
 
@@ -54,6 +57,27 @@ const char *test_write_bytes(const char *folder, const char *name, const void *b
 const char *test_write(const char *folder, const char *name, const char *text)
 {
     return test_write_bytes(folder, name, text, strlen(text));
+}
+
+void test_overwrite_keeping_time(const char *path, long offset, const void *bytes, size_t size)
+{
+    FILE *file = fopen(path, "r+b");
+    ck_assert_msg(file, "cannot write %s", path);
+#ifdef _WIN32
+    HANDLE handle = (HANDLE)_get_osfhandle(fileno(file));
+    FILETIME time;
+    ck_assert(GetFileTime(handle, NULL, NULL, &time));
+#else
+    struct stat about;
+    ck_assert_int_eq(fstat(fileno(file), &about), 0);
+#endif
+    ck_assert(fseek(file, offset, SEEK_SET) == 0 && fwrite(bytes, size, 1, file) && !fflush(file));
+#ifdef _WIN32
+    ck_assert(SetFileTime(handle, NULL, NULL, &time));
+#else
+    ck_assert_int_eq(futimens(fileno(file), (struct timespec[]){about.st_atim, about.st_mtim}), 0);
+#endif
+    ck_assert_int_eq(fclose(file), 0);
 }
 
 const char *test_read(const char *path, size_t *size)

@@ -7,8 +7,9 @@ Suite *test_suite_of(const char *name, const TTest *const *tests)
 {
     Suite *suite = suite_create(name);
     for (; *tests; tests++) {
-        /* A case for each test, so that CK_RUN_CASE can pick one by name. */
+        /* A case for each test, so that CK_RUN_CASE and CK_EXCLUDE_TAGS can name it. */
         TCase *test_case = tcase_create((*tests)->name);
+        tcase_set_tags(test_case, (*tests)->name);
         tcase_add_test(test_case, *tests);
         suite_add_tcase(suite, test_case);
     }

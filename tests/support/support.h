@@ -5,6 +5,11 @@
 #include <check.h>
 #include <rowcast/rowcast.h>
 
+#include "base/compiler.h"
+#ifdef _WIN32
+#include "support/windows/posix.h"
+#endif
+
 /** Each NAME_test.c defines this. */
 Suite *test_suite(void);
 
@@ -19,7 +24,7 @@ void test_assert_contains(const char *text, const char *part, const char *file, 
 /* Text that lasts until the test ends, and is not for the test to free. -------------------- */
 
 /** Formats as printf does. */
-const char *test_format(const char *format, ...) __attribute__((format(printf, 1, 2)));
+const char *test_format(const char *format, ...) RC_PRINTF(1, 2);
 
 /** What rowcast_report_print prints. */
 const char *test_report_text(const rowcast_report *report);
@@ -47,6 +52,9 @@ const char *test_folder(void);
 /** Writes `folder`/`name`, making the folders on the way. Returns its path. */
 const char *test_write(const char *folder, const char *name, const char *text);
 const char *test_write_bytes(const char *folder, const char *name, const void *bytes, size_t size);
+
+/** Writes over part of a file, and puts the file's time of writing back. */
+void test_overwrite_keeping_time(const char *path, long offset, const void *bytes, size_t size);
 
 /** A whole file, with a NUL after it. `size` may be NULL. */
 const char *test_read(const char *path, size_t *size);

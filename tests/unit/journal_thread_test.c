@@ -1,7 +1,5 @@
 /* A journal notices every change to what was looked at, and nothing else. */
-#include <fcntl.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 #include <xxhash.h>
 
@@ -51,16 +49,6 @@ static bool changed(void)
     return result;
 }
 
-static void overwrite_keeping_times(const char *path, off_t offset, char byte)
-{
-    struct stat about;
-    int descriptor = open(path, O_WRONLY);
-    ck_assert_int_eq(fstat(descriptor, &about), 0);
-    ck_assert_int_eq(pwrite(descriptor, &byte, 1, offset), 1);
-    ck_assert_int_eq(futimens(descriptor, (struct timespec[]){about.st_atim, about.st_mtim}), 0);
-    close(descriptor);
-}
-
 START_TEST(one_byte_anywhere_in_a_large_file_is_a_change)
 {
     start();
@@ -72,11 +60,11 @@ START_TEST(one_byte_anywhere_in_a_large_file_is_a_change)
     read_whole(small);
     ck_assert(!changed());
     for (size_t offset = 0; offset < size; offset += (size - 1) / 6) {
-        overwrite_keeping_times(large, (off_t)offset, 'x');
+        test_overwrite_keeping_time(large, (long)offset, "x", 1);
         ck_assert(changed());
         ck_assert(rc_journal_changed(journal, large));
         ck_assert(!rc_journal_changed(journal, small));
-        overwrite_keeping_times(large, (off_t)offset, 0);
+        test_overwrite_keeping_time(large, (long)offset, "\0", 1);
         ck_assert(!changed());
     }
     stop();
@@ -159,7 +147,7 @@ START_TEST(a_database_changes_with_its_file_or_its_log)
     ck_assert(changed());
     test_write(folder, "a.db-wal", "");
     ck_assert(!changed());
-    overwrite_keeping_times(path, 0, 'P');
+    test_overwrite_keeping_time(path, 0, "P", 1);
     ck_assert(changed());
     stop();
 }

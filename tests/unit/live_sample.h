@@ -84,7 +84,7 @@ typedef struct minutes {
     char text[4096];
 } minutes;
 
-__attribute__((format(printf, 2, 3))) static inline void jot(minutes *log, const char *format, ...)
+RC_PRINTF(2, 3) static inline void jot(minutes *log, const char *format, ...)
 {
     size_t length = strlen(log->text);
     va_list arguments;

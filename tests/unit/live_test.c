@@ -1,6 +1,4 @@
 /* Reloading, mounting and listening, all on the calling thread. */
-#include <fcntl.h>
-#include <sys/stat.h>
 
 #include "unit/live_sample.h"
 
@@ -89,11 +87,7 @@ START_TEST(an_edit_that_keeps_size_and_time_is_seen)
         /* Both soon after the last look, and once the file's times have come to be trusted. */
         usleep(price % 2 ? 30000 : 0);
         reload(live, ROWCAST_OK);
-        struct stat about;
-        ck_assert_int_eq(stat("data/items.tsv", &about), 0);
-        put("data/items.tsv", items_at(price));
-        struct timespec times[] = {about.st_atim, about.st_mtim};
-        ck_assert_int_eq(utimensat(AT_FDCWD, "data/items.tsv", times, 0), 0);
+        test_overwrite_keeping_time("data/items.tsv", 0, items_at(price), strlen(ITEMS));
         usleep(price % 3 ? 0 : 30000);
         reload(live, ROWCAST_OK);
         ck_assert_int_eq(price_of(live, 1), price);

@@ -1,0 +1,2 @@
+/* Lets a test that forks compile. */
+#define waitpid(...) test_needs_posix("waitpid", __VA_ARGS__)
