@@ -40,9 +40,10 @@ static void copy(const rowcast_type *type, char *into, const char *from, size_t 
     if (type->kind == ROWCAST_ARRAY) {
         copy(type->element, into, from, count * type->length);
     } else if (type->kind == ROWCAST_STRUCT) {
+        const rowcast_field *fields = type->fields;
         for (; count--; into += size, from += size)
-            for (const rowcast_field *f = type->fields; f < type->fields + type->field_count; f++)
-                copy(f->type, into + f->offset, from + f->offset, 1);
+            for (size_t i = 0; i < type->field_count; i++)
+                copy(fields[i].type, into + fields[i].offset, from + fields[i].offset, 1);
     } else if (type->kind == ROWCAST_UNION) {
         for (size_t i = 0; i < count; i++) {
             ((rowcast_union *)into)[i].kind = ((const rowcast_union *)from)[i].kind;
