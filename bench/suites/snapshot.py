@@ -19,9 +19,9 @@ PROCESSES = 8
 
 
 def write_flatbuffer(shape: str, source: Path, folder: Path) -> None:
-    """flatc sorts the rows by their key."""
-    text = source.read_bytes()
-    (folder / "rows.json").write_bytes(b'{"rows":' + text + b"}")
+    """The rows are written in the order of their keys, so that the verifier reads straight on."""
+    rows = sorted(json.loads(source.read_bytes()), key=lambda row: row["id"])
+    (folder / "rows.json").write_text(json.dumps({"rows": rows}, ensure_ascii=False), "utf-8")
     schema = BUILD / f"bench/snapshot/{shape}.fbs"
     output_of(["flatc", "--binary", "-o", folder, schema, folder / "rows.json"])
     (folder / "rows.json").unlink()
@@ -46,7 +46,7 @@ def prepare(bench: Bench, shape: str) -> tuple[Path, Path, str]:
 def against_flatbuffers(shape: str, bench: Bench) -> Iterator[Row]:
     source, snapshot, key = prepare(bench, shape)
     ours, theirs = bench.program(f"snapshot_{shape}"), bench.program(f"flatbuffers_{shape}")
-    recipe = [*RECIPE, ROOT / "bench/snapshot"]
+    recipe = [*RECIPE, ROOT / "bench/snapshot", Path(__file__)]
     folder = bench.data(f"{shape}-flatbuffer", partial(write_flatbuffer, shape, source), recipe)
     for mode, word, target in (("read", "read", 1.5), ("map", "mapped", 1)):
         commands: dict[str, Command] = {
