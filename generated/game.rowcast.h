@@ -2,7 +2,9 @@
 #ifndef GAME_ROWCAST_H
 #define GAME_ROWCAST_H
 
+#include <rowcast/index.h>
 #include <rowcast/lookup.h>
+#include <rowcast/snapshot.h>
 
 #if ROWCAST_ABI != 1
 #error "This header is for another version of rowcast: generate it again."
