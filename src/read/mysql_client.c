@@ -62,21 +62,59 @@ static bool set_options(rc_mysql *client)
     return true;
 }
 
+/** The connector's first call has the whole process ignore SIGPIPE. */
+static void start_connector(void *context)
+{
+    rc_mysql *client = context;
+    client->connection = client->mysql_init(NULL);
+}
+
+static int wait_for_socket(my_socket socket, my_bool is_read, int milliseconds)
+{
+    return rc_os_guarded_wait((intptr_t)socket, is_read, milliseconds);
+}
+
+/** Until the login has ended, only the connector's waits tell which socket it uses. */
+static void hook_waits(rc_mysql *client, int (*hook)(my_socket, my_bool, int))
+{
+    void *address = NULL;
+    memcpy((void *)&address, (const void *)&hook, sizeof address);
+    if (rc_os_guard_is_watching(client->guard))
+        client->mysql_options(client->connection, MARIADB_OPT_IO_WAIT, address);
+}
+
+static bool log_in(rc_mysql *client)
+{
+    const rc_server *server = client->session->server;
+    hook_waits(client, wait_for_socket);
+    /* A NULL password would be taken from the environment. */
+    if (!client->mysql_real_connect(client->connection, server->host, server->user,
+                                    server->password ? server->password : "", server->database,
+                                    server->port, server->socket, CLIENT_MULTI_STATEMENTS))
+        return false;
+    hook_waits(client, NULL);
+    if (rc_os_guard_is_watching(client->guard))
+        rc_os_guard_watch(client->guard, (intptr_t)client->mysql_get_socket(client->connection));
+    return true;
+}
+
 bool rc_mysql_connect(rc_mysql *client)
 {
     rc_sql_session *session = client->session;
-    const rc_server *server = session->server;
+    const rc_progress *progress = session->reading->progress;
     if (!load_connector(client))
         return rc_sql_fail(session, ROWCAST_CODE_UNSUPPORTED,
                            "MariaDB Connector/C (" RC_MYSQL_LIBRARY ") is not installed");
-    client->connection = client->mysql_init(NULL);
-    if (!rc_sql_got(session, client->connection) || !set_options(client))
+    rc_os_start_sockets(start_connector, client);
+    client->guard =
+        rc_os_guard_begin(session->reading->heap, progress ? &progress->cancelled : NULL);
+    if (!rc_sql_got(session, client->connection) || !rc_sql_got(session, client->guard) ||
+        !set_options(client))
         return false;
-    /* A NULL password would be taken from the environment. */
-    if (client->mysql_real_connect(client->connection, server->host, server->user,
-                                   server->password ? server->password : "", server->database,
-                                   server->port, server->socket, CLIENT_MULTI_STATEMENTS))
+    if (log_in(client))
         return true;
+    if (rc_sql_cancelled(session))
+        return false;
     unsigned code = client->mysql_errno(client->connection);
     const char *message = client->mysql_error(client->connection);
     if (code == CR_SSL_CONNECTION_ERROR)
@@ -96,6 +134,7 @@ void rc_mysql_close(rc_mysql *client)
 {
     if (client->connection)
         client->mysql_close(client->connection);
+    rc_os_guard_end(client->guard);
 }
 
 bool rc_mysql_send(rc_mysql *client, rc_buffer *sql)
@@ -109,7 +148,7 @@ bool rc_mysql_send(rc_mysql *client, rc_buffer *sql)
 void rc_mysql_report(rc_mysql *client, rc_sql_task *task, unsigned code, const char *message)
 {
     rc_sql_session *session = client->session;
-    if (rc_sql_failed(session))
+    if (rc_sql_failed(session) || rc_sql_cancelled(session))
         return;
     session->spoiled = code == ER_TABLE_DEF_CHANGED || code == ER_LOCK_DEADLOCK;
     bool from_client = (code >= CR_MIN_ERROR && code <= CR_MAX_ERROR) ||

@@ -4,13 +4,14 @@
 
 #include <mysql.h>
 
+#include "base/platform_sockets.h"
 #include "read/sql_session.h"
 
 /* clang-format off */
 #define RC_MYSQL_FUNCTIONS(X) \
     X(mariadb_cancel) X(mysql_close) X(mysql_errno) X(mysql_error) X(mysql_fetch_fields) \
     X(mysql_fetch_lengths) X(mysql_fetch_row) X(mysql_field_count) X(mysql_free_result) \
-    X(mysql_init) X(mysql_next_result) X(mysql_options) X(mysql_real_connect) \
+    X(mysql_get_socket) X(mysql_init) X(mysql_next_result) X(mysql_options) X(mysql_real_connect) \
     X(mysql_real_query) X(mysql_stmt_bind_result) X(mysql_stmt_close) X(mysql_stmt_errno) \
     X(mysql_stmt_error) X(mysql_stmt_execute) X(mysql_stmt_fetch) X(mysql_stmt_fetch_column) \
     X(mysql_stmt_field_count) X(mysql_stmt_init) X(mysql_stmt_param_count) \
@@ -21,6 +22,7 @@
 typedef struct rc_mysql {
     rc_sql_session *session;
     MYSQL *connection;
+    rc_os_guard *guard;
 #define RC_MYSQL_MEMBER(name) __typeof__(name) *(name);
     RC_MYSQL_FUNCTIONS(RC_MYSQL_MEMBER)
 #undef RC_MYSQL_MEMBER

@@ -126,6 +126,17 @@ static bool read_options(rc_server *server, rc_text options, rc_arena *arena,
     return true;
 }
 
+/** Whether the `@` after `login` may lie in an option, as in `a:b@host/game?tls_ca=me@work/ca`. */
+static bool runs_into_options(rc_text login)
+{
+    for (const char *mark = "@/?="; *mark; mark++) {
+        if (!has(login, *mark))
+            return false;
+        rc_text_take_until(&login, *mark);
+    }
+    return true;
+}
+
 bool rc_server_from_address(rc_server *server, const char *address, rc_arena *arena,
                             rowcast_report *report)
 {
@@ -138,6 +149,10 @@ bool rc_server_from_address(rc_server *server, const char *address, rc_arena *ar
     /* The last `@`, so that a password may hold any character. */
     const char *at = strrchr(rest.data, '@');
     rc_text login = {rest.data, at ? (size_t)(at - rest.data) : 0};
+    if (runs_into_options(login))
+        return refuse(report, NULL,
+                      "the address can be read in two ways; in a password or an option, write @ "
+                      "as %40");
     rest = rc_text_after(rest, login.length + (at != NULL));
     rc_text user = rc_text_take_until(&login, ':');
     rc_text path = rc_text_take_until(&rest, '?');

@@ -55,6 +55,13 @@ static inline bool rc_sql_failed(const rc_sql_session *session)
     return session->failure.status != ROWCAST_OK;
 }
 
+/** Whether the load was cancelled, which then fails the whole database. */
+static inline bool rc_sql_cancelled(rc_sql_session *session)
+{
+    return !rc_progress_step(session->reading->progress, 0) &&
+           !rc_report_fail(&session->failure, ROWCAST_CANCELLED);
+}
+
 /** Fails the whole database. The fault names the current table, or all. Returns false. */
 bool rc_sql_fail(rc_sql_session *session, rowcast_code code, const char *format, ...)
     RC_PRINTF(3, 4);

@@ -18,8 +18,8 @@ bool rc_sqlite_fail(rc_sqlite_file *file)
     int code = sqlite3_errcode(file->db);
     if (code == SQLITE_NOMEM)
         return rc_sql_got(session, NULL);
-    if (!rc_progress_step(session->reading->progress, 0))
-        return rc_report_fail(&session->failure, ROWCAST_CANCELLED);
+    if (rc_sql_cancelled(session))
+        return false;
     if (code == SQLITE_CANTOPEN && sqlite3_system_errno(file->db))
         return rc_sql_fail(session, ROWCAST_CODE_SOURCE, "cannot open the file: %s",
                            rc_os_error_text(rc_os_error_of(sqlite3_system_errno(file->db))).text);

@@ -2,11 +2,13 @@
 
 import socket
 import tempfile
+import threading
 
+from conversation import Conversation
 from mariadb import free_port
 from relay import Relay
 from server_case import PASSWORD, ServerCase
-from tools import run
+from tools import BUILD, run
 
 ITEMS = "table Item { id: i32 @key  text: string }"
 QUERIED = 'table Item @source("i.db", query: "SELECT * FROM item") { id: i32 @key  text: string }'
@@ -18,8 +20,35 @@ class ItemCase(ServerCase):
         self.write("game.schema", ITEMS)
         self.sql("CREATE VIEW item AS SELECT seq AS id, REPEAT('x', 999) AS text FROM seq_1_to_900")
 
+    def assert_a_cancel_ends_each_wait(self, options):
+        """The server falls silent before it greets, during the login, and among the rows."""
+        self.sql("""CREATE TABLE pair (a INT, b INT, weight FLOAT);
+            CREATE VIEW wide AS SELECT id, text AS filler FROM item""")
+        for limit in (-1, 0, 200_000):
+            silent = threading.Event()
+
+            def step_in(total, limit=limit, silent=silent):
+                return total > limit and (silent.set() or "stall")
+
+            with Relay(self.server.port, on_reply=step_in) as relay:
+                address = self.address(f"?timeout=600{options}", relay.port, host="localhost")
+                game = Conversation(self, [BUILD / "tests/sql/server_host", address])
+                try:
+                    self.assertTrue(silent.wait(60))
+                    game.say("cancel")
+                    self.assertRegex(game.until("SIGPIPE"), "cancelled\nSIGPIPE was left alone")
+                finally:
+                    game.stop()
+
 
 class Faults(ItemCase):
+    def test_a_cancel_ends_each_wait_and_sigpipe_is_left_alone(self):
+        self.assert_a_cancel_ends_each_wait("")
+
+    def test_an_at_sign_in_an_option_does_not_send_the_password_to_another_host(self):
+        address = self.address(f"?tls_ca=me@127.0.0.1:{self.server.port}/ca.pem")
+        self.assertIn("write @ as %40", self.faults(address))
+
     def test_a_wrong_password_or_database(self):
         wrong = self.address(login=f"game:{PASSWORD}!")
         self.assertIn("Item: Access denied", self.faults(wrong))
@@ -112,6 +141,9 @@ class Tls(ItemCase):
             ("127.0.0.1", f"?tls_ca={self.keys}/server.pem"),
         ):
             self.assertRegex(self.faults(self.address(options, host=host)), "Item: TLS")
+
+    def test_a_cancel_ends_each_wait_and_sigpipe_is_left_alone(self):
+        self.assert_a_cancel_ends_each_wait(f"&tls_ca={self.keys}/server.pem")
 
     def test_a_hang_under_tls_times_out(self):
         options = f"?timeout=1&tls_ca={self.keys}/server.pem"
