@@ -42,7 +42,7 @@ ROWCAST_API void rowcast_live_release(rowcast_live *live, const rowcast_db *db);
  * return. After a fault, the old version and its packages stay. A listener cannot call them.
  */
 
-/** Also asks a SQL server for its tables again, which nothing else does. */
+/** Also asks a SQL server for its tables again. The others ask only if one is lacking. */
 ROWCAST_API rowcast_status rowcast_live_reload(rowcast_live *live, rowcast_report **report);
 
 /** Lays a package over all others. ROWCAST_ERROR_ARGUMENT if it is mounted already. */

@@ -123,6 +123,7 @@ typedef struct lender {
     rc_load *load;
     rc_dict by_name; /**< What the shelf has that is not lent yet. */
     rc_buffer name;
+    bool lends_from_server;
 } lender;
 
 static void append_text(rc_buffer *name, const char *text)
@@ -171,7 +172,8 @@ static rc_kept *find_kept(lender *self, rc_job *job)
     rc_text name = {self->name.data, self->name.size};
     /* A job may have faults from being found, and those are found anew each time. */
     bool is_clean = job->report.status == ROWCAST_OK && !job->report.count;
-    rc_kept *kept = is_clean ? rc_dict_get(&self->by_name, name) : NULL;
+    bool may_borrow = is_clean && (!job->server || self->lends_from_server);
+    rc_kept *kept = may_borrow ? rc_dict_get(&self->by_name, name) : NULL;
     if (kept) {
         rc_dict_probe(&self->by_name, name)->value = NULL;
         lend(kept, job);
@@ -206,6 +208,23 @@ static bool lend_to_table(lender *self, rc_jobs jobs, rc_recipe **made)
     return true;
 }
 
+/** A server's tables must come from one transaction: if one is read again, so are the others. */
+static bool has_all_from_server(lender *self)
+{
+    for (size_t table = 0; table < self->load->request.schema->table_count; table++) {
+        rc_jobs jobs = self->load->jobs[table];
+        for (size_t i = 0; i < jobs.count; i++) {
+            if (!jobs.items[i]->server)
+                continue;
+            write_name(&self->name, jobs.items[i]);
+            if (self->name.failed ||
+                !rc_dict_get(&self->by_name, (rc_text){self->name.data, self->name.size}))
+                return false;
+        }
+    }
+    return true;
+}
+
 static bool lend_all(const rc_shelf *shelf, rc_load *load, rc_recipe **recipes)
 {
     lender self = {.load = load, .name.heap = load->heap};
@@ -218,6 +237,7 @@ static bool lend_all(const rc_shelf *shelf, rc_load *load, rc_recipe **recipes)
         if (entry)
             entry->value = kept;
     }
+    self.lends_from_server = lent && has_all_from_server(&self);
     for (size_t table = 0; lent && table < load->request.schema->table_count; table++)
         lent = lend_to_table(&self, load->jobs[table], &recipes[table]);
     rc_buffer_free(&self.name);
