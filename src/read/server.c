@@ -43,7 +43,7 @@ bool rc_server_locate(rc_server *server, rc_text where, rc_arena *arena, rowcast
     bool is_tcp = rc_text_skip(&where, "tcp://");
     bool is_socket =
         !is_tcp &&
-        (rc_text_skip(&where, "unix://") ||
+        (rc_text_skip(&where, "unix://") || (where.length && strchr("/.", where.data[0])) ||
          (!has(where, ':') && (has(where, '/') || rc_text_is(rc_path_extension(where), "sock"))));
     if (is_socket) {
         server->socket = rc_arena_text(arena, where.data, where.length);
