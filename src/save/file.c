@@ -186,6 +186,19 @@ static bool configure(rc_save_file *file)
     return file->configured;
 }
 
+bool rc_save_file_is_in_place(rc_save_file *file, rowcast_report *report)
+{
+    /* With a write-ahead log, SQLite itself would go on writing to a file that nobody can find. */
+    int has_moved = 0;
+    sqlite3_file_control(file->handle, "main", SQLITE_FCNTL_HAS_MOVED, &has_moved);
+    if (!has_moved)
+        return true;
+    /* The log belongs to the file that went, and would spoil one that has taken its place. */
+    rc_save_file_settle(file);
+    return rc_report_error(report, ROWCAST_CODE_SOURCE, &(rc_place){.file = file->path},
+                           "cannot write the save: it was deleted, moved or replaced while open");
+}
+
 bool rc_save_file_write(rc_save_file *file, const rc_buffer *log, rowcast_report *report)
 {
     return conclude(file, configure(file) && run(file, RC_SAVE_BEGIN, NULL) && finish(file, log),
@@ -240,6 +253,11 @@ bool rc_save_file_write(rc_save_file *file, const rc_buffer *log, rowcast_report
 {
     (void)file, (void)log;
     return rc_report_fail(report, ROWCAST_ERROR_UNSUPPORTED);
+}
+
+bool rc_save_file_is_in_place(rc_save_file *file, rowcast_report *report)
+{
+    return rc_save_file_write(file, NULL, report);
 }
 
 void rc_save_file_settle(rc_save_file *file)

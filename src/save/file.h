@@ -24,6 +24,9 @@ bool rc_save_file_create(rc_save_file *file, const char *name, const rc_buffer *
 /** Appends every row to `log`, in the order of their paths' bytes. False if the file is damaged. */
 bool rc_save_file_read(rc_save_file *file, rc_buffer *log, rowcast_report *report);
 
+/** Whether its path still leads to the file. If not, that is reported. */
+bool rc_save_file_is_in_place(rc_save_file *file, rowcast_report *report);
+
 /** Applies the whole log and syncs, or applies none of it. */
 bool rc_save_file_write(rc_save_file *file, const rc_buffer *log, rowcast_report *report);
 

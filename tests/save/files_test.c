@@ -215,11 +215,39 @@ START_TEST(wrong_arguments_are_named)
 }
 END_TEST
 
+START_TEST(a_file_that_goes_while_it_is_open_fails_the_flush_and_spoils_no_other)
+{
+#ifndef _WIN32 /* There, an open file cannot be moved. */
+    const char *path = played_save();
+    const char *aside = test_format("%s.aside", path);
+    rowcast_save *save = save_open(path, NULL, NULL);
+    OK(t_player_set_gold(save, 7));
+    OK(rowcast_save_flush(save, NULL));
+    ck_assert_int_eq(rename(path, aside), 0);
+    OK(t_player_set_gold(save, 8));
+    rowcast_report *report;
+    ck_assert_int_eq(rowcast_save_flush(save, &report), ROWCAST_ERROR_IO);
+    ASSERT_CONTAINS(save_said(report), "deleted, moved or replaced");
+    ck_assert_int_eq(rename(aside, path), 0);
+    OK(rowcast_save_flush(save, NULL));
+
+    const char *synced = played_save();
+    save_edit(synced, "UPDATE leaves SET value = 99 WHERE path = 'gold'");
+    ck_assert_int_eq(rename(path, aside), 0);
+    ck_assert_int_eq(rename(synced, path), 0);
+    ck_assert_int_eq(rowcast_save_close(save, NULL), ROWCAST_ERROR_IO);
+    ck_assert_str_eq(save_rows(path, "gold"), "gold=99 ");
+    ck_assert_str_eq(save_rows(aside, "gold"), "gold=8 ");
+#endif
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     return TEST_SUITE(
         "files", a_file_that_is_not_this_save_is_refused, a_file_that_is_cut_short_is_refused,
         a_flipped_bit_is_refused_or_changes_nothing, a_refusal_leaves_the_log_of_a_crash_alone,
         an_edit_with_sql_is_not_damage, a_second_open_is_refused_here_and_in_another_process,
+        a_file_that_goes_while_it_is_open_fails_the_flush_and_spoils_no_other,
         any_path_is_just_a_file, wrong_arguments_are_named);
 }
