@@ -108,7 +108,8 @@ ROWCAST_API rowcast_status rowcast_save_status(rowcast_save *save, rowcast_repor
 /** Flushes, and stops the timer even if that fails. Only a flush or a close writes after it. */
 ROWCAST_API rowcast_status rowcast_save_suspend(rowcast_save *save, rowcast_report **report);
 
-ROWCAST_API void rowcast_save_resume(rowcast_save *save);
+/** Starts the timer again. */
+ROWCAST_API rowcast_status rowcast_save_resume(rowcast_save *save);
 
 /* Listeners -------------------------------------------------------------------------------- */
 

@@ -107,6 +107,15 @@ typedef struct twin {
     struct twin *next;
 } twin;
 
+/** The entry for all that a record holds, or NULL without memory. `text` is room to spell it. */
+static rc_dict_entry *entry_for(comparison *both, rc_dict *by_content, rc_buffer *text,
+                                const void *record)
+{
+    text->size = 0;
+    rc_write_json(text, both->type, record);
+    return text->failed ? NULL : rc_dict_put(by_content, &both->arena, (rc_text){text->data, text->size});
+}
+
 /** For each new row, finds the first equal old one that is still free, or RC_NO_ROW. */
 static bool find_twins(comparison *both, span old, span new, size_t *partners)
 {
@@ -115,23 +124,15 @@ static bool find_twins(comparison *both, span old, span new, size_t *partners)
     rc_buffer text = {.heap = both->arena.heap};
     bool fine = twins != NULL;
     for (size_t row = old.end; fine && row-- > old.begin;) {
-        text.size = 0;
-        rc_write_json(&text, both->type, row_of(both->old, row));
-        rc_dict_entry *entry =
-            text.failed ? NULL
-                        : rc_dict_put(&by_content, &both->arena, (rc_text){text.data, text.size});
+        rc_dict_entry *entry = entry_for(both, &by_content, &text, row_of(both->old, row));
         fine = entry != NULL;
         if (fine) {
             twins[row - old.begin].next = entry->value;
             entry->value = &twins[row - old.begin];
         }
     }
-    for (size_t row = new.begin; fine &&row < new.end; row++) {
-        text.size = 0;
-        rc_write_json(&text, both->type, row_of(both->new, row));
-        rc_dict_entry *entry =
-            text.failed ? NULL
-                        : rc_dict_put(&by_content, &both->arena, (rc_text){text.data, text.size});
+    for (size_t row = new.begin; row < new.end && fine; row++) {
+        rc_dict_entry *entry = entry_for(both, &by_content, &text, row_of(both->new, row));
         fine = entry != NULL;
         twin *found = entry ? entry->value : NULL;
         partners[row - new.begin] = found ? old.begin + (size_t)(found - twins) : RC_NO_ROW;

@@ -6,7 +6,7 @@ static void destroy(rowcast_live *live)
     rc_heap *heap = live->heap;
     rc_watcher_stop(live);
     rc_live_post(live, NULL);
-    rc_listeners_free(live);
+    rc_listeners_free(&live->listeners);
     rowcast_close((rowcast_db *)rc_current_exchange(&live->current, NULL));
     rc_builder_free(&live->builder);
     rc_monitor_free(&live->mailbox);
@@ -23,7 +23,7 @@ static rowcast_live *new_live(const rc_request *request, rc_heap *heap)
         return NULL;
     live->heap = rc_heap_retain(heap);
     live->schema = request->schema;
-    live->listeners = (rc_ring){&live->listeners, &live->listeners};
+    live->listeners.all.heap = heap;
     pthread_mutexattr_t recursive;
     pthread_mutexattr_init(&recursive);
     pthread_mutexattr_settype(&recursive, PTHREAD_MUTEX_RECURSIVE);
@@ -84,7 +84,7 @@ rowcast_status rowcast_live_open(const rowcast_schema *schema, const char *path,
 
 void rc_live_end_turn(rowcast_live *live)
 {
-    bool must_close = live->is_closed && !live->is_telling;
+    bool must_close = live->is_closed && !live->listeners.is_telling;
     pthread_mutex_unlock(&live->turn);
     if (must_close)
         destroy(live);

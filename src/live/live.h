@@ -6,6 +6,7 @@
 #ifndef RC_LIVE_LIVE_H
 #define RC_LIVE_LIVE_H
 
+#include "base/listeners.h"
 #include "base/monitor.h"
 #include "base/platform_watch.h"
 #include "live/builder.h"
@@ -19,12 +20,6 @@ typedef struct rc_outcome {
     rc_changes changes;
 } rc_outcome;
 
-/** Listeners, in a ring by falling priority. */
-typedef struct rc_ring {
-    struct rc_ring *next;
-    struct rc_ring *previous;
-} rc_ring;
-
 struct rowcast_live {
     rc_current current;
     rc_heap *heap;
@@ -32,8 +27,7 @@ struct rowcast_live {
 
     /** Held to publish, and so while listeners run, which may take it again. */
     pthread_mutex_t turn;
-    rc_ring listeners;
-    bool is_telling;
+    rc_listeners listeners;
     bool is_closed; /**< A listener's close takes effect once it has returned. */
     pthread_t watcher;
     rc_os_watch *watch; /**< NULL until the watcher runs. */
@@ -75,10 +69,8 @@ void rc_live_post(rowcast_live *live, const rc_outcome *outcome);
 /* listeners.c. These need `turn`. */
 
 /** Compares the tables that are listened to. If memory runs out, the outcome becomes a failure. */
-void rc_listeners_prepare(rowcast_live *live, rc_outcome *outcome);
-void rc_listeners_tell(rowcast_live *live, const rowcast_live_change *change,
-                       const rc_changes *changes);
-void rc_listeners_free(rowcast_live *live);
+void rc_live_prepare(rowcast_live *live, rc_outcome *outcome);
+void rc_live_tell(rowcast_live *live, const rowcast_live_change *change, const rc_changes *changes);
 
 /* watcher.c */
 

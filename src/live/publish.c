@@ -39,7 +39,7 @@ static void publish(rowcast_live *live, rc_outcome *outcome, const rc_mounting *
         change.cause = mounting->is_on ? ROWCAST_LIVE_MOUNT : ROWCAST_LIVE_UNMOUNT;
         change.package = mounting->package;
     }
-    rc_listeners_tell(live, &change, &outcome->changes);
+    rc_live_tell(live, &change, &outcome->changes);
     rowcast_close(old);
 }
 
@@ -72,9 +72,9 @@ bool rowcast_live_poll(rowcast_live *live)
     if (!live || pthread_mutex_trylock(&live->turn) != 0)
         return false;
     rc_outcome outcome = {0};
-    bool has_news = !live->is_telling && swap_pending(live, &outcome, false);
+    bool has_news = !live->listeners.is_telling && swap_pending(live, &outcome, false);
     if (has_news) {
-        rc_listeners_prepare(live, &outcome);
+        rc_live_prepare(live, &outcome);
         publish(live, &outcome, NULL);
         rc_outcome_free(&outcome);
     }
@@ -110,7 +110,7 @@ static void load_now(rowcast_live *live, const rc_mounting *mounting, rc_outcome
         rc_report_fail(&outcome->report, ROWCAST_ERROR_MEMORY);
     else
         outcome->db = rc_builder_load(builder, mounting, NULL, &outcome->report);
-    rc_listeners_prepare(live, outcome);
+    rc_live_prepare(live, outcome);
     if (mounting && outcome->db)
         rc_mounts_keep(&builder->mounts, mounting);
     if (!mounting || outcome->db) {
@@ -135,7 +135,7 @@ static rowcast_status change_now(rowcast_live *live, const rc_mounting *mounting
         return rc_report_deliver(&outcome.report, report);
     }
     pthread_mutex_lock(&live->turn);
-    if (live->is_telling) {
+    if (live->listeners.is_telling) {
         rc_report_error(&outcome.report, ROWCAST_CODE_CALL, NULL,
                         "a listener cannot reload, mount or unmount");
     } else {

@@ -1,4 +1,4 @@
-/* The public calls that change a save, in groups or alone, and listen to it. */
+/* The public calls that change a save, in groups or alone. */
 #include "save/edit.h"
 #include "save/save.h"
 
@@ -24,8 +24,7 @@ static void revert(rc_save_state *state, mark to)
     state->events.size = to.events;
 }
 
-/** Words the state's complaint for rowcast_save_refusal, and returns its status. */
-static RC_COLD rowcast_status refused(rowcast_save *save)
+rowcast_status rc_save_refused(rowcast_save *save)
 {
     const rc_save_complaint *why = &save->state.why;
     bool has_words = why->status != ROWCAST_ERROR_MEMORY;
@@ -36,12 +35,12 @@ static RC_COLD rowcast_status refused(rowcast_save *save)
     return why->status;
 }
 
-static RC_COLD rowcast_status wrong_call(rowcast_save *save, const char *why)
+rowcast_status rc_save_wrong_call(rowcast_save *save, const char *why)
 {
     if (!save)
         return ROWCAST_ERROR_ARGUMENT;
     rc_save_refuse(&save->state, NULL, ROWCAST_CODE_CALL, "%s", why);
-    return refused(save);
+    return rc_save_refused(save);
 }
 
 const char *rowcast_save_refusal(const rowcast_save *save)
@@ -74,7 +73,7 @@ static rowcast_status conclude(rowcast_save *save, bool done, mark start)
 {
     if (RC_UNLIKELY(!done || (!save->groups.size && !rc_save_publish(save)))) {
         revert(&save->state, start);
-        return refused(save);
+        return rc_save_refused(save);
     }
     rc_save_tell(save);
     return ROWCAST_OK;
@@ -83,11 +82,11 @@ static rowcast_status conclude(rowcast_save *save, bool done, mark start)
 static rowcast_status change(rowcast_save *save, const rowcast_type *type, rc_edit *edit)
 {
     if (!save || type != save->type)
-        return wrong_call(save, "this setter is for another save");
+        return rc_save_wrong_call(save, "this setter is for another save");
     if (save->read_only)
-        return wrong_call(save, "the save is read-only");
+        return rc_save_wrong_call(save, "the save is read-only");
     if ((edit->depth && !edit->place) || (!edit->value && edit->kind != RC_EDIT_REMOVE))
-        return wrong_call(save, "the place or the value is NULL");
+        return rc_save_wrong_call(save, "the place or the value is NULL");
     rc_save_state *state = &save->state;
     mark start = mark_of(state);
     const char *unused = state->scratch.next;
@@ -132,7 +131,7 @@ rowcast_status rowcast_save_begin(rowcast_save *save)
     mark start = mark_of(&save->state);
     return rc_save_got(&save->state, rc_buffer_append(&save->groups, &start, sizeof start))
                ? ROWCAST_OK
-               : refused(save);
+               : rc_save_refused(save);
 }
 
 static mark end_group(rowcast_save *save)
@@ -146,40 +145,15 @@ static mark end_group(rowcast_save *save)
 rowcast_status rowcast_save_commit(rowcast_save *save)
 {
     if (!save || !save->groups.size)
-        return wrong_call(save, "there is no begin to commit");
+        return rc_save_wrong_call(save, "there is no begin to commit");
     return conclude(save, true, end_group(save));
 }
 
 rowcast_status rowcast_save_rollback(rowcast_save *save)
 {
     if (!save || !save->groups.size)
-        return wrong_call(save, "there is no begin to roll back");
+        return rc_save_wrong_call(save, "there is no begin to roll back");
     revert(&save->state, end_group(save));
     rc_save_tell(save);
     return ROWCAST_OK;
-}
-
-/* Listeners -------------------------------------------------------------------------------- */
-
-rowcast_status rowcast_save_listen(rowcast_save *save, const char *path,
-                                   rowcast_save_listener *listener, void *user)
-{
-    if (!save || !path || !listener)
-        return wrong_call(save, "the path or the listener is NULL");
-    bool added =
-        rc_save_listeners_can_hear(&save->state, save->root, rc_text_of(path)) &&
-        rc_save_got(&save->state, rc_save_listeners_add(&save->listeners, path, listener, user));
-    rc_arena_reset(&save->state.scratch);
-    return added ? ROWCAST_OK : refused(save);
-}
-
-rowcast_status rowcast_save_unlisten(rowcast_save *save, const char *path,
-                                     rowcast_save_listener *listener, void *user)
-{
-    if (!save || !path || !listener)
-        return wrong_call(save, "the path or the listener is NULL");
-    if (rc_save_listeners_remove(&save->listeners, path, listener, user))
-        return ROWCAST_OK;
-    rc_save_refuse(&save->state, NULL, ROWCAST_CODE_NAME, "there is no such listener");
-    return refused(save);
 }

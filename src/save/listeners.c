@@ -1,23 +1,6 @@
-/* Who listens to which paths of a save. */
-#include "save/listeners.h"
-
+/* Which paths of a save can be listened to, and telling those who do. */
 #include "save/leaf.h"
-
-typedef struct listener {
-    char *path;
-    rowcast_save_listener *call; /**< NULL once it is removed, until it is swept. */
-    void *user;
-} listener;
-
-static size_t count_of(const rc_save_listeners *listeners)
-{
-    return listeners->all.size / sizeof(listener);
-}
-
-static listener *listener_at(const rc_save_listeners *listeners, size_t position)
-{
-    return (listener *)(void *)listeners->all.data + position;
-}
+#include "save/save.h"
 
 /** The slot that `step` leads to, or NULL. */
 static const rc_slot *follow(rc_save_state *state, const rc_slot *slot, rc_text step)
@@ -42,7 +25,7 @@ static const rc_slot *follow(rc_save_state *state, const rc_slot *slot, rc_text 
     return NULL;
 }
 
-bool rc_save_listeners_can_hear(rc_save_state *state, const rc_slot *root, rc_text path)
+static bool can_hear(rc_save_state *state, const rc_slot *root, rc_text path)
 {
     const char *name = root->type->name;
     const rc_slot *slot = path.length && path.data[path.length - 1] == '/' ? NULL : root;
@@ -54,45 +37,28 @@ bool rc_save_listeners_can_hear(rc_save_state *state, const rc_slot *root, rc_te
                                    rc_quote(path).text));
 }
 
-bool rc_save_listeners_add(rc_save_listeners *listeners, const char *path,
-                           rowcast_save_listener *call, void *user)
+rowcast_status rowcast_save_listen(rowcast_save *save, const char *path,
+                                   rowcast_save_listener *listener, void *user)
 {
-    size_t size = strlen(path) + 1;
-    listener added = {rc_allocate(listeners->all.heap, size), call, user};
-    if (added.path && rc_buffer_append(&listeners->all, &added, sizeof added)) {
-        memcpy(added.path, path, size);
-        return true;
-    }
-    rc_release(listeners->all.heap, added.path);
-    return false;
+    if (!save || !path || !listener)
+        return rc_save_wrong_call(save, "the path or the listener is NULL");
+    rc_listener wanted = {path, (rc_listener_fn *)listener, .user = user};
+    bool added = can_hear(&save->state, save->root, rc_text_of(path)) &&
+                 rc_save_got(&save->state, rc_listeners_add(&save->listeners, wanted));
+    rc_arena_reset(&save->state.scratch);
+    return added ? ROWCAST_OK : rc_save_refused(save);
 }
 
-static void sweep(rc_save_listeners *listeners)
+rowcast_status rowcast_save_unlisten(rowcast_save *save, const char *path,
+                                     rowcast_save_listener *listener, void *user)
 {
-    size_t kept = 0;
-    for (size_t i = 0; i < count_of(listeners); i++) {
-        listener each = *listener_at(listeners, i);
-        if (each.call)
-            *listener_at(listeners, kept++) = each;
-        else
-            rc_release(listeners->all.heap, each.path);
-    }
-    listeners->all.size = kept * sizeof(listener);
-}
-
-bool rc_save_listeners_remove(rc_save_listeners *listeners, const char *path,
-                              rowcast_save_listener *call, void *user)
-{
-    for (size_t i = 0; i < count_of(listeners); i++) {
-        listener *each = listener_at(listeners, i);
-        if (each->call == call && each->user == user && strcmp(each->path, path) == 0) {
-            each->call = NULL;
-            if (!listeners->telling)
-                sweep(listeners);
-            return true;
-        }
-    }
-    return false;
+    if (!save || !path || !listener)
+        return rc_save_wrong_call(save, "the path or the listener is NULL");
+    rc_listener unwanted = {path, (rc_listener_fn *)listener, .user = user};
+    if (rc_listeners_remove(&save->listeners, unwanted))
+        return ROWCAST_OK;
+    rc_save_refuse(&save->state, NULL, ROWCAST_CODE_NAME, "there is no such listener");
+    return rc_save_refused(save);
 }
 
 /** Whether one path is the other, or lies below it. */
@@ -105,22 +71,23 @@ static bool are_related(const char *heard, const char *changed)
            (!changed[same] && heard[same] == '/');
 }
 
-void rc_save_listeners_tell(rc_save_listeners *listeners, rowcast_save *save, rc_buffer *events,
-                            const rc_buffer *groups)
+void rc_save_tell_events(rowcast_save *save)
 {
-    if (listeners->telling)
+    rc_listeners *listeners = &save->listeners;
+    rc_buffer *events = &save->state.events;
+    if (listeners->is_telling)
         return;
-    listeners->telling = true;
-    while (events->size && !groups->size) {
+    listeners->is_telling = true;
+    while (events->size && !save->groups.size) {
         /* Listeners may cause events, and must not move the path that they were given. */
         rc_buffer batch = *events;
         *events = (rc_buffer){.heap = batch.heap};
         for (const char *path = batch.data; path < batch.data + batch.size;
              path += strlen(path) + 1) {
-            for (size_t i = 0, count = count_of(listeners); i < count; i++) {
-                listener each = *listener_at(listeners, i);
-                if (each.call && are_related(each.path, path))
-                    each.call(save, path, each.user);
+            for (size_t i = 0, count = rc_listeners_count(listeners); i < count; i++) {
+                rc_listener each = rc_listeners_at(listeners, i);
+                if (each.call && are_related(each.name, path))
+                    ((rowcast_save_listener *)each.call)(save, path, each.user);
             }
         }
         batch.size = 0;
@@ -129,13 +96,5 @@ void rc_save_listeners_tell(rc_save_listeners *listeners, rowcast_save *save, rc
         else
             *events = batch;
     }
-    listeners->telling = false;
-    sweep(listeners);
-}
-
-void rc_save_listeners_free(rc_save_listeners *listeners)
-{
-    for (size_t i = 0; i < count_of(listeners); i++)
-        rc_release(listeners->all.heap, listener_at(listeners, i)->path);
-    rc_buffer_free(&listeners->all);
+    rc_listeners_end_telling(listeners);
 }

@@ -108,7 +108,7 @@ static void destroy(rowcast_save *save, bool was_open)
     rc_save_file_close(save->file, was_open);
     rowcast_close((rowcast_db *)save->state.db);
     rc_save_state_free(&save->state);
-    rc_save_listeners_free(&save->listeners);
+    rc_listeners_free(&save->listeners);
     rc_buffer_free(&save->groups);
     rc_plan_free(save->plan);
     rc_release(heap, save->view);
@@ -186,7 +186,7 @@ rowcast_status rowcast_save_close(rowcast_save *save, rowcast_report **report)
 {
     rowcast_report faults = {.heap = save ? save->state.heap : NULL};
     if (!save ||
-        (save->listeners.telling && !wrong_call(&faults, "a listener cannot close its save")))
+        (save->listeners.is_telling && !wrong_call(&faults, "a listener cannot close its save")))
         return rc_report_deliver(&faults, report);
     rc_heap *heap = faults.heap;
     rc_place place = {.file = save->path};
@@ -311,8 +311,9 @@ rowcast_status rowcast_save_suspend(rowcast_save *save, rowcast_report **report)
     return with_writer(save, rc_save_writer_suspend, report);
 }
 
-void rowcast_save_resume(rowcast_save *save)
+rowcast_status rowcast_save_resume(rowcast_save *save)
 {
     if (save && !save->read_only)
         rc_save_writer_resume(&save->writer);
+    return save ? ROWCAST_OK : ROWCAST_ERROR_ARGUMENT;
 }

@@ -2,8 +2,9 @@
 #ifndef RC_SAVE_SAVE_H
 #define RC_SAVE_SAVE_H
 
+#include "base/listeners.h"
 #include "record/plan.h"
-#include "save/listeners.h"
+#include "save/state.h"
 #include "save/writer.h"
 
 struct rowcast_save {
@@ -12,7 +13,7 @@ struct rowcast_save {
     void *view;
     rc_save_state state;
     rc_buffer groups; /**< Where each begin that has not ended stood. */
-    rc_save_listeners listeners;
+    rc_listeners listeners;
     bool is_new;
     bool read_only;
 
@@ -33,11 +34,23 @@ bool rc_save_publish(rowcast_save *save);
 /** Takes back all that the state has gathered, and ends every group. */
 void rc_save_abandon(rowcast_save *save);
 
+/** Words the state's complaint for rowcast_save_refusal, and returns its status. */
+RC_COLD rowcast_status rc_save_refused(rowcast_save *save);
+
+/** The same for a call that is wrong in itself. `save` may be NULL. */
+RC_COLD rowcast_status rc_save_wrong_call(rowcast_save *save, const char *why);
+
+/**
+ * Tells of the state's events and empties them. Inside a listener the outer call comes to them, and
+ * inside a group they wait for its commit.
+ */
+void rc_save_tell_events(rowcast_save *save);
+
 /** Runs the listeners of what has been published. */
 static inline void rc_save_tell(rowcast_save *save)
 {
     if (save->state.events.size)
-        rc_save_listeners_tell(&save->listeners, save, &save->state.events, &save->groups);
+        rc_save_tell_events(save);
 }
 
 #endif

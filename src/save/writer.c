@@ -1,10 +1,7 @@
 /* Deferred, coalesced writes. */
 #include "save/writer.h"
 
-#include "base/platform_wait.h"
-
 #define DEFAULT_DELAY_MS 250
-#define MILLISECOND 1000000
 
 /* So many bytes of changes wake the thread to compact them. If it is stuck on the disk until there
    are BEHIND, the game's thread compacts them itself. Either way memory stays flat. */
@@ -22,7 +19,7 @@ static size_t compact(rc_buffer *log, size_t least)
     return RC_MAX(least, 2 * log->size);
 }
 
-/** Puts the rows of `incoming` out of reach, before they move. The caller holds `lock`. */
+/** Puts the rows of `incoming` out of reach, before they move. The caller holds `monitor`. */
 static void renumber(rc_save_writer *writer)
 {
     writer->passed += writer->incoming.size;
@@ -54,7 +51,7 @@ static bool gather(rc_save_writer *writer, bool to_write)
 {
     /* Something is left in `taken` only if memory ran out. */
     bool has_room = !writer->taken.size || pass_on(writer);
-    pthread_mutex_lock(&writer->lock);
+    pthread_mutex_lock(&writer->monitor.lock);
     renumber(writer);
     if (has_room)
         swap(&writer->incoming, &writer->taken);
@@ -62,14 +59,14 @@ static bool gather(rc_save_writer *writer, bool to_write)
     writer->crowded = false;
     if (to_write)
         writer->due = 0;
-    pthread_mutex_unlock(&writer->lock);
+    pthread_mutex_unlock(&writer->monitor.lock);
     bool gathered = has_room && pass_on(writer);
     if (to_write || writer->backlog.size >= writer->backlog_limit)
         writer->backlog_limit = compact(&writer->backlog, CROWD);
     return gathered;
 }
 
-/** Starts the timer, unless it is running. The caller holds `lock`. */
+/** Starts the timer, unless it is running. The caller holds `monitor`. */
 static void arm(rc_save_writer *writer)
 {
     if (!writer->due)
@@ -83,6 +80,7 @@ static bool store(rc_save_writer *writer)
     /* Changes that failed may since have been undone, and the file must still hear of that. */
     bool failed_before = writer->failure.status != ROWCAST_OK;
     bool stored = gather(writer, true) || rc_report_fail(&outcome, ROWCAST_ERROR_MEMORY);
+    stored = stored && rc_save_file_is_in_place(writer->file, &outcome);
     if (stored && (writer->backlog.size || failed_before))
         stored = rc_save_file_write(writer->file, &writer->backlog, &outcome);
     if (stored) {
@@ -91,14 +89,14 @@ static bool store(rc_save_writer *writer)
         if (writer->backlog.capacity > 2 * BEHIND)
             rc_buffer_free(&writer->backlog);
     }
-    pthread_mutex_lock(&writer->lock);
+    pthread_mutex_lock(&writer->monitor.lock);
     rc_report_clear(&writer->failure);
     writer->failure = outcome;
     if (!stored) {
         arm(writer);
-        pthread_cond_signal(&writer->wake);
+        pthread_cond_signal(&writer->monitor.changed);
     }
-    pthread_mutex_unlock(&writer->lock);
+    pthread_mutex_unlock(&writer->monitor.lock);
     return stored;
 }
 
@@ -110,15 +108,15 @@ static bool is_due(const rc_save_writer *writer)
 /** Waits until there is something to do. False when it is time to end. */
 static bool await_work(rc_save_writer *writer)
 {
-    pthread_mutex_lock(&writer->lock);
+    pthread_mutex_lock(&writer->monitor.lock);
     while (!writer->stopping && !writer->crowded && !is_due(writer)) {
         if (writer->due && !writer->suspended)
-            rc_os_wait_until(&writer->wake, &writer->lock, writer->due);
+            rc_monitor_wait(&writer->monitor, writer->due);
         else
-            pthread_cond_wait(&writer->wake, &writer->lock);
+            pthread_cond_wait(&writer->monitor.changed, &writer->monitor.lock);
     }
     bool stopping = writer->stopping;
-    pthread_mutex_unlock(&writer->lock);
+    pthread_mutex_unlock(&writer->monitor.lock);
     return !stopping;
 }
 
@@ -128,9 +126,9 @@ static void *work(void *self)
     while (await_work(writer)) {
         pthread_mutex_lock(&writer->disk);
         /* A flush or a suspension may have come in between. */
-        pthread_mutex_lock(&writer->lock);
+        pthread_mutex_lock(&writer->monitor.lock);
         bool due = is_due(writer);
-        pthread_mutex_unlock(&writer->lock);
+        pthread_mutex_unlock(&writer->monitor.lock);
         if (due)
             store(writer);
         else
@@ -147,8 +145,7 @@ static void release(rc_save_writer *writer)
     rc_buffer_free(&writer->taken);
     rc_buffer_free(&writer->backlog);
     rc_report_clear(&writer->failure);
-    pthread_cond_destroy(&writer->wake);
-    pthread_mutex_destroy(&writer->lock);
+    rc_monitor_free(&writer->monitor);
     pthread_mutex_destroy(&writer->disk);
 }
 
@@ -157,7 +154,7 @@ bool rc_save_writer_start(rc_save_writer *writer, rc_save_file *file, unsigned d
 {
     *writer = (rc_save_writer){
         .file = file,
-        .delay = (uint64_t)(delay_ms ? delay_ms : DEFAULT_DELAY_MS) * MILLISECOND,
+        .delay = (uint64_t)(delay_ms ? delay_ms : DEFAULT_DELAY_MS) * RC_MILLISECOND,
         .taken = {.heap = report->heap},
         .backlog = {.heap = report->heap},
         .backlog_limit = CROWD,
@@ -166,8 +163,7 @@ bool rc_save_writer_start(rc_save_writer *writer, rc_save_file *file, unsigned d
         .failure = {.heap = report->heap},
     };
     pthread_mutex_init(&writer->disk, NULL);
-    pthread_mutex_init(&writer->lock, NULL);
-    rc_os_condition_init(&writer->wake);
+    rc_monitor_init(&writer->monitor);
     if (pthread_create(&writer->thread, NULL, work, writer) == 0)
         return true;
     release(writer);
@@ -176,10 +172,10 @@ bool rc_save_writer_start(rc_save_writer *writer, rc_save_file *file, unsigned d
 
 static void set_and_wake(rc_save_writer *writer, bool *flag, bool value)
 {
-    pthread_mutex_lock(&writer->lock);
+    pthread_mutex_lock(&writer->monitor.lock);
     *flag = value;
-    pthread_cond_signal(&writer->wake);
-    pthread_mutex_unlock(&writer->lock);
+    pthread_cond_signal(&writer->monitor.changed);
+    pthread_mutex_unlock(&writer->monitor.lock);
 }
 
 void rc_save_writer_stop(rc_save_writer *writer)
@@ -189,10 +185,10 @@ void rc_save_writer_stop(rc_save_writer *writer)
     release(writer);
 }
 
-/** Takes `lock`, to add to `incoming`. */
+/** Takes `monitor`, to add to `incoming`. */
 static void start_adding(rc_save_writer *writer)
 {
-    pthread_mutex_lock(&writer->lock);
+    pthread_mutex_lock(&writer->monitor.lock);
     if (RC_UNLIKELY(writer->incoming.size >= writer->incoming_limit)) {
         renumber(writer);
         writer->incoming_limit = compact(&writer->incoming, BEHIND);
@@ -206,9 +202,9 @@ static void end_adding(rc_save_writer *writer)
         arm(writer);
         writer->crowded = writer->incoming.size >= CROWD;
     }
-    pthread_mutex_unlock(&writer->lock);
+    pthread_mutex_unlock(&writer->monitor.lock);
     if (RC_UNLIKELY(wakes))
-        pthread_cond_signal(&writer->wake);
+        pthread_cond_signal(&writer->monitor.changed);
 }
 
 bool rc_save_writer_submit(rc_save_writer *writer, const rc_buffer *log)
@@ -250,20 +246,20 @@ bool rc_save_writer_amend(rc_save_writer *writer, const void *owner, uint64_t bi
     const rc_recent_row *row = writer->recent ? recent_row(writer, owner) : NULL;
     if (!row || row->owner != owner)
         return false;
-    pthread_mutex_lock(&writer->lock);
+    pthread_mutex_lock(&writer->monitor.lock);
     bool is_there = row->position >= writer->barrier;
     if (is_there)
         ((rc_log_entry *)(void *)(writer->incoming.data + (row->position - writer->passed)))->bits =
             bits;
-    pthread_mutex_unlock(&writer->lock);
+    pthread_mutex_unlock(&writer->monitor.lock);
     return is_there;
 }
 
 void rc_save_writer_status(rc_save_writer *writer, rowcast_report *report)
 {
-    pthread_mutex_lock(&writer->lock);
+    pthread_mutex_lock(&writer->monitor.lock);
     rc_report_merge(report, &writer->failure);
-    pthread_mutex_unlock(&writer->lock);
+    pthread_mutex_unlock(&writer->monitor.lock);
 }
 
 bool rc_save_writer_flush(rc_save_writer *writer, rc_buffer *rows, rowcast_report *report)

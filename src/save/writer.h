@@ -2,7 +2,7 @@
 #ifndef RC_SAVE_WRITER_H
 #define RC_SAVE_WRITER_H
 
-#include "base/platform.h"
+#include "base/monitor.h"
 #include "save/file.h"
 
 /** Where in `incoming` the row of a number lies. */
@@ -17,13 +17,12 @@ typedef struct rc_save_writer {
     pthread_t thread;
     rc_recent_row *recent; /**< By the owner's hash, once changes have come in a burst. */
 
-    pthread_mutex_t disk; /**< Guards the file and these two logs. It is taken before `lock`. */
+    pthread_mutex_t disk; /**< Guards the file and these two logs. It is taken before `monitor`. */
     rc_buffer taken;      /**< Changes on their way from `incoming` to `backlog`. */
     rc_buffer backlog;    /**< The oldest changes that are not yet stored. */
     size_t backlog_limit; /**< At this size it is compacted. */
 
-    pthread_mutex_t lock; /**< Guards the rest. Nobody holds it while waiting for the disk. */
-    pthread_cond_t wake;
+    rc_monitor monitor; /**< Guards the rest. Nobody holds it while waiting for the disk. */
     rc_buffer incoming;
     uint64_t passed;        /**< The position of its start. */
     uint64_t barrier;       /**< The rows before this position cannot be amended. */
