@@ -21,7 +21,7 @@ def commands(shape: str, count: int, bench: Bench) -> Iterator[Row]:
 
     jobs = {
         "load": call("check"),
-        "diff": call("diff", str(file.parent), str(file.parent)),
+        "diff": [bench.command(), "diff", schema, file.parent, file.parent],
         "report": call("report", "-o", "/dev/null"),
         "cJSON": [bench.program("peer_cjson_print"), file],
     }
