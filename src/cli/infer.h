@@ -239,7 +239,15 @@ rc_text rc_filed_text(const rc_sketch *table, const rc_sketch_type *type, const 
 
 void rc_find_refs(rc_store *store, rc_sketchs tables);
 
+/* infer_glossary.c */
+
+/** Takes the longest known word from the start of `text`. Returns its English, or NULL. */
+const char *rc_take_english(rc_text *text);
+
 /* infer_words.c */
+
+/** Whether a character is a letter, or could be one of a script that is not known here. */
+bool rc_is_letter(uint32_t code);
 
 /** A name as lower-case ASCII words joined by `_`. It is "" if the name has no such letters. */
 rc_text rc_words_of(rc_store *store, rc_text name);

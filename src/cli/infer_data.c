@@ -119,6 +119,14 @@ rc_data rc_data_join(rc_store *store, rc_data first, rc_data second)
     return both;
 }
 
+size_t rc_data_count(rc_data data, rc_datum_kind kind)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < data.count; i++)
+        count += data.items[i]->kind == kind;
+    return count;
+}
+
 rc_data rc_data_children(rc_store *store, rc_data parents)
 {
     size_t most = 0;
@@ -324,6 +332,14 @@ rc_members rc_gather(rc_store *store, rc_data parents)
         }
     }
     return members;
+}
+
+bool rc_has_member(rc_members members, rc_text name)
+{
+    for (size_t i = 0; i < members.count; i++)
+        if (rc_names_match(members.items[i].name, name))
+            return true;
+    return false;
 }
 
 double rc_likeness(rc_store *store, rc_data parents)

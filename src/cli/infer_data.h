@@ -97,6 +97,8 @@ rc_data rc_data_new(rc_store *store, size_t most);
 rc_data rc_data_of(rc_store *store, const rc_datum *only);
 rc_data rc_data_join(rc_store *store, rc_data first, rc_data second);
 
+size_t rc_data_count(rc_data data, rc_datum_kind kind);
+
 /** The children of all these, in order. */
 rc_data rc_data_children(rc_store *store, rc_data parents);
 
@@ -180,6 +182,9 @@ typedef struct rc_members {
 
 /** Sorts children by name. Loosely equal names are one member, unless some parent has both. */
 rc_members rc_gather(rc_store *store, rc_data parents);
+
+/** Whether one has this name, loosely. */
+bool rc_has_member(rc_members members, rc_text name);
 
 /** How likely it is that a name in one of these parents is in another one too, from 0 to 1. */
 double rc_likeness(rc_store *store, rc_data parents);

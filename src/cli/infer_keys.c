@@ -140,7 +140,7 @@ static bool choose(rc_store *store, const rc_sketch *table, rc_sketch_field *id)
          count--)
         fields++;
     rc_sketch_field *first_id = ends_in(store, fields[0], "id") ? fields[0] : NULL;
-    return choose_by_name(store, table, "id *_id key uid guid uuid 编号 序号 番号 *_key *_code") ||
+    return choose_by_name(store, table, "id *_id key uid guid uuid 序号 *_key *_code") ||
            choose_pair(store, table, id ? id : first_id) ||
            (first_id && choose_by_place(store, table, first_id, 1)) ||
            choose_by_name(store, table, "code identifier slug index name *_name *") ||

@@ -109,14 +109,6 @@ static bool find_tables(const search *self, const rc_datum *node, rc_members mem
 
 /* JSON ------------------------------------------------------------------------------------- */
 
-static size_t count_of(rc_data data, rc_datum_kind kind)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < data.count; i++)
-        count += data.items[i]->kind == kind;
-    return count;
-}
-
 static rc_data children_of(rc_store *store, const rc_datum *node, bool with_empty)
 {
     rc_data values = {0};
@@ -132,13 +124,26 @@ static rc_data values_in(rc_store *store, const rc_datum *node)
     return children_of(store, node, false);
 }
 
-/** Whether an object's members are records under their keys. */
-static bool is_keyed(rc_store *store, rc_data values, unsigned depth)
+/** A null before the first record makes the whole object one record, if it names a field. */
+static bool starts_with_field(rc_store *store, const rc_datum *object, rc_data records)
+{
+    const rc_datum *first = children_of(store, object, true).items[0];
+    if (first == records.items[0])
+        return false;
+    rc_text name = rc_datum_name(store, first);
+    rc_text plain = rc_text_take_until(&name, '@');
+    return rc_word_is_in(rc_store_fold(store, plain), "id key base clear delete") ||
+           rc_has_member(rc_gather(store, records), plain);
+}
+
+/** Whether an object's `values` are records under their keys. */
+static bool is_keyed(rc_store *store, const rc_datum *object, rc_data values, unsigned depth)
 {
     rc_data sample = {values.items, RC_MIN(values.count, 256)};
     rc_data names = rc_data_names(store, sample);
-    size_t objects = count_of(values, RC_DATUM_OBJECT);
-    if (!values.count || (depth && objects < values.count && values.count < 256))
+    size_t objects = rc_data_count(values, RC_DATUM_OBJECT);
+    if (!values.count || (depth && objects < values.count && values.count < 256) ||
+        (objects == values.count && starts_with_field(store, object, values)))
         return false;
     if (values.count > 1024 || rc_type_of_names(store, names)->kind != ROWCAST_STRING)
         return true;
@@ -148,14 +153,14 @@ static bool is_keyed(rc_store *store, rc_data values, unsigned depth)
     for (size_t i = 0; i < values.count; i++)
         strings += values.items[i]->cell.form == RC_FORM_JSON_STRING;
     return values.count >= 24 &&
-           (strings == values.count || count_of(values, RC_DATUM_ARRAY) == values.count);
+           (strings == values.count || rc_data_count(values, RC_DATUM_ARRAY) == values.count);
 }
 
 static void add_keyed(const search *self, const char *path, rc_text name, const rc_datum *object,
                       rc_data values)
 {
     /* Where a plain value can be a record, so can null. */
-    bool takes_nulls = count_of(values, RC_DATUM_OBJECT) < values.count;
+    bool takes_nulls = rc_data_count(values, RC_DATUM_OBJECT) < values.count;
     add_finding(self, path, name, takes_nulls ? children_of(self->store, object, true) : values)
         ->is_named = true;
 }
@@ -169,12 +174,12 @@ static bool find_in_json(const search *self, const rc_member *member, bool is_al
     if (member->repeats || !values.count)
         return false;
     if (node->kind == RC_DATUM_ARRAY) {
-        if (!is_alone && count_of(values, RC_DATUM_OBJECT) < values.count)
+        if (!is_alone && rc_data_count(values, RC_DATUM_OBJECT) < values.count)
             return false;
         add_finding(self, path, member->name, values);
         return true;
     }
-    if (is_keyed(store, values, depth)) {
+    if (is_keyed(store, node, values, depth)) {
         add_keyed(self, path, member->name, node, values);
         return true;
     }
@@ -194,7 +199,7 @@ void rc_locate_in_json(rc_store *store, const rc_finding *place, rc_data values,
     rc_data inside = values_in(store, root);
     if (root->kind == RC_DATUM_ARRAY)
         add_finding(&self, NULL, no_name, inside);
-    else if (is_keyed(store, inside, 0))
+    else if (is_keyed(store, root, inside, 0))
         add_keyed(&self, NULL, no_name, root, inside);
     else if (!find_tables(&self, root, rc_gather(store, values), NULL, 0, find_in_json))
         add_finding(&self, ".", no_name, values)->is_single = true;
@@ -242,7 +247,7 @@ static bool find_in_xml(const search *self, const rc_member *member, bool is_alo
 {
     rc_store *store = self->store;
     rc_data nodes = rc_data_filled(store, member->data);
-    if (!nodes.count || count_of(member->data, RC_DATUM_ATTRIBUTE))
+    if (!nodes.count || rc_data_count(member->data, RC_DATUM_ATTRIBUTE))
         return false;
     bool has_parts = false;
     for (size_t i = 0; i < nodes.count && !has_parts; i++)

@@ -22,6 +22,7 @@ static const char *wanted_name(rc_store *store, const rc_sketch *owner, size_t p
 {
     const rc_sketch_field *field = owner->fields.items[position];
     rc_text words = rc_words_of(store, field->spelling);
+    const char *lead = owner->kind == RC_SKETCH_ENUM ? "value_" : "field_";
     /* A member keeps the data's spelling, so that a dump gives back the same text. */
     if (owner->kind == RC_SKETCH_ENUM && rc_is_identifier(field->spelling))
         return rc_store_text(store, field->spelling);
@@ -30,8 +31,8 @@ static const char *wanted_name(rc_store *store, const rc_sketch *owner, size_t p
     if (rc_word_is_in(field->spelling, "# ##"))
         return field->spelling.length == 1 ? "number" : "mark";
     if (!words.length)
-        return rc_store_printf(store, "field_%zu", position + 1);
-    return rc_store_printf(store, "%s%.*s", rc_is_digit(*words.data) ? "field_" : "",
+        return rc_store_printf(store, "%s%zu", lead, position + 1);
+    return rc_store_printf(store, "%s%.*s", rc_is_digit(*words.data) ? lead : "",
                            RC_TEXT_ARGS(words));
 }
 

@@ -254,7 +254,7 @@ rowcast_kind rc_judge_numbers(const rc_sample *self)
         self->field->note = "Text: these are numbers once the source names their decimal: mark.";
         return ROWCAST_STRING;
     }
-    if (found.has_real && rc_text_is(rc_last_word(self->words), "version")) {
+    if (found.has_real && rc_word_is_in(rc_last_word(self->words), "version ver")) {
         self->field->note = "Text: as versions, 1.1 and 1.10 would differ.";
         return ROWCAST_STRING;
     }

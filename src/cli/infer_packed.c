@@ -52,7 +52,17 @@ static bool occurs_in(rc_data values, char separator)
     return false;
 }
 
-/** False if some part is empty, or too long to be anything but prose. */
+static bool has_lone_bracket(rc_text text)
+{
+    int depth = 0;
+    for (size_t i = 0; i < text.length && depth >= 0; i++) {
+        char c = text.data[i];
+        depth += (c == '(' || c == '[' || c == '{') - (c == ')' || c == ']' || c == '}');
+    }
+    return depth != 0;
+}
+
+/** False if some part is empty, cut out of brackets, or too long to be anything but prose. */
 static bool cut_value(rc_store *store, const rc_datum *value, char separator, cut *result)
 {
     /* A cell that is stored as a number is its own one part. */
@@ -65,7 +75,7 @@ static bool cut_value(rc_store *store, const rc_datum *value, char separator, cu
         rc_text spaced = rc_text_take_until(&rest, separator);
         rc_text part = rc_text_trim(spaced);
         if (!part.length || part.length > LONGEST_PART || memchr(part.data, '\n', part.length) ||
-            part.data[part.length - 1] == '.')
+            part.data[part.length - 1] == '.' || has_lone_bracket(part))
             return false;
         result->is_spaced |= spaced.data != part.data;
         result->has_spaces |= memchr(part.data, ' ', part.length) != NULL;

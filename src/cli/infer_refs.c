@@ -6,6 +6,10 @@
 #define TELLING_DIGITS 4
 #define TELLING_WORDS 3
 
+/** Words that lead to the name of a table, which may be cut down to so many letters. */
+#define LEADING_WORDS "from next prev parent"
+#define SHORTEST_WORD 3
+
 /** A key, or another field that tells a table's records apart. */
 typedef struct target {
     rc_sketch *table;
@@ -33,10 +37,12 @@ typedef struct candidate {
     rc_text words;        /**< What it names, in the singular and without `id`. */
     bool says_id;
     bool is_nested;
+    bool may_be_absent; /**< It can be made optional, and nothing else in it would mean none. */
 
     const target *best;
+    rc_text none; /**< The one value that is no key of `best`, and means none. `data` may be NULL. */
     int strength;
-    bool is_tied;
+    const target *rival; /**< Another that fits as well. */
     const char *near_miss;
 } candidate;
 
@@ -48,17 +54,21 @@ static bool ends_with_words(rc_text whole, rc_text end)
            rc_text_equal(rc_text_after(whole, whole.length - end.length), end);
 }
 
+/** Whether a number under this name is more likely a measure than an id. */
+static bool is_amount(const candidate *one)
+{
+    return rc_type_is_integer(one->type) && !one->says_id &&
+           rc_has_any_word(one->words, "min max num number total count level grade rank tier of "
+                                       "per cost price exp xp value size time");
+}
+
 static int hint_of_name(const candidate *one, const target *to)
 {
     if (rc_text_equal(one->words, to->words))
         return BY_NAME;
-    bool is_amount =
-        to->is_integer && !one->says_id &&
-        rc_has_any_word(
-            one->words,
-            "min max num number total count level of per cost price exp xp value size time");
-    return !is_amount && (ends_with_words(one->words, to->words) ||
-                          ends_with_words(to->words, one->words))
+    /* Any small number is a key of some table whose name ends as the field's does. */
+    bool is_short_for_it = (one->says_id || !to->is_integer) && ends_with_words(to->words, one->words);
+    return !is_amount(one) && (ends_with_words(one->words, to->words) || is_short_for_it)
                ? BY_PART_OF_NAME
                : NO_HINT;
 }
@@ -86,17 +96,36 @@ static bool are_telling(const search *self, const candidate *one)
     return distinct.count == TELLING_WORDS;
 }
 
-static void note_near_miss(const search *self, candidate *one, const target *to, rc_text missing,
-                           bool are_all_the_same)
+/** The values of a candidate that a target lacks. */
+typedef struct misses {
+    size_t count;
+    rc_text first;
+    bool are_the_same;
+} misses;
+
+static bool mean_none(const misses *missed)
 {
-    bool is_none = are_all_the_same && rc_word_is_in(missing, "0 -1 - none None null");
-    one->near_miss =
-        is_none ? rc_store_printf(
-                      self->store, "It could be a ref to %s, with @none(%s) if that means none.",
-                      to->table->name,
-                      to->is_integer ? rc_store_text(self->store, missing) : rc_quote(missing).text)
-                : rc_store_printf(self->store, "No ref, since %s has no %s.", to->table->name,
-                                  rc_quote(missing).text);
+    return missed->count && missed->are_the_same &&
+           (!missed->first.length ||
+            rc_word_is_in(missed->first, "0 -1 - none None NONE null NULL"));
+}
+
+static const char *none_attribute(rc_store *store, const candidate *one, rc_text none)
+{
+    return rc_store_printf(store, rc_type_is_integer(one->type) ? "@none(%.*s)" : "@none(\"%.*s\")",
+                           RC_TEXT_ARGS(none));
+}
+
+static void note_near_miss(const search *self, candidate *one, const target *to,
+                           const misses *missed)
+{
+    rc_store *store = self->store;
+    if (mean_none(missed))
+        one->near_miss = rc_store_printf(store, "It could be a ref to %s, with %s if that means none.",
+                                         to->table->name, none_attribute(store, one, missed->first));
+    else if (missed->are_the_same || 2 * missed->count <= one->type->values.count)
+        one->near_miss = rc_store_printf(store, "No ref, since %s has no %s.", to->table->name,
+                                         rc_quote(missed->first).text);
 }
 
 /** A field that repeats the key of its own record points at nothing. */
@@ -116,13 +145,12 @@ static bool repeats_key(const search *self, const candidate *one, const target *
     return true;
 }
 
-static bool holds_all(const search *self, candidate *one, const target *to, int strength)
+/** False if the values rule the target out, so that what it lacks is not worth a comment. */
+static bool find_misses(const search *self, const candidate *one, const target *to, int strength,
+                        misses *missed)
 {
     const rc_key_set *set = rc_unique_values(self->store, to->table, to->field);
     rc_data values = one->type->values;
-    rc_text missing = {0};
-    size_t misses = 0;
-    bool are_all_the_same = true;
     for (size_t i = 0; set && i < values.count; i++) {
         char digits[RC_NUMBER_SIZE];
         rc_text text = rc_filed_text(self->table, one->type, rc_data_at(values, i), digits);
@@ -135,40 +163,82 @@ static bool holds_all(const search *self, candidate *one, const target *to, int 
             return false;
         if (place != RC_NO_PLACE)
             continue;
-        if (strength == BY_VALUES || !to->field->is_key)
+        if (!missed->count++)
+            missed->first = rc_text_of(rc_store_text(self->store, text));
+        missed->are_the_same &= rc_text_equal(text, missed->first);
+        if ((strength == BY_VALUES || !to->field->is_key) && !mean_none(missed))
             return false;
-        if (!misses++)
-            missing = rc_text_of(rc_store_text(self->store, text));
-        are_all_the_same &= rc_text_equal(text, missing);
     }
-    if (misses && misses < values.count && (are_all_the_same || 2 * misses <= values.count))
-        note_near_miss(self, one, to, missing, are_all_the_same);
-    return set && !misses && !repeats_key(self, one, to);
+    return set && missed->count < values.count && !repeats_key(self, one, to);
+}
+
+/** `@none` would close up a list, but an element of empty text keeps its place without it. */
+static bool can_be_absent(const candidate *one, const misses *missed)
+{
+    return one->may_be_absent && mean_none(missed) && !is_amount(one) &&
+           (one->type == one->field->type || !missed->first.length);
 }
 
 static void consider(const search *self, candidate *one, const target *to, int strength)
 {
     bool is_own = to->table == self->table;
+    misses missed = {.are_the_same = true};
     /* A key is a ref only by its name, and never to a key that is one: that could go round. */
     if (strength < RC_MAX(one->strength, BY_VALUES) ||
         to->is_integer != rc_type_is_integer(one->type) ||
         (is_own && !to->field->is_key && one->type == one->field->type) ||
         to->field == one->field || (one->best && one->best->table == to->table) ||
         (one->field->is_key && (strength == BY_VALUES || is_own || to->field->type->ref)) ||
-        !holds_all(self, one, to, strength))
+        !find_misses(self, one, to, strength, &missed))
         return;
-    if (strength == one->strength) {
-        one->is_tied = true;
-        return;
+    if (missed.count && !can_be_absent(one, &missed)) {
+        note_near_miss(self, one, to, &missed);
+    } else if (strength == one->strength) {
+        one->rival = to;
+    } else {
+        one->best = to;
+        one->none = missed.first;
+        one->strength = strength;
+        one->rival = NULL;
     }
-    one->best = to;
-    one->strength = strength;
-    one->is_tied = false;
 }
 
-static void name_candidate(rc_store *store, candidate *one, const rc_sketch *owner)
+/** A name's words, or if it has none its loose form, which will do to match another. */
+static rc_text words_or_letters(rc_store *store, rc_text name)
 {
-    rc_text words = rc_words_of(store, one->field->spelling);
+    rc_text words = rc_words_of(store, name);
+    if (words.length && !rc_text_is(words, "id"))
+        return words;
+    rc_text letters = rc_store_fold(store, name);
+    size_t stem = letters.length - RC_MIN(words.length, letters.length);
+    if (!stem || (unsigned char)letters.data[0] < 0x80 ||
+        !rc_text_equal(rc_text_after(letters, stem), words))
+        return words;
+    return rc_text_of(rc_store_printf(store, "%.*s%s", (int)stem, letters.data, words.length ? "_id" : ""));
+}
+
+/** Parts the words of a name such as `itemid` or `nextquest`, which has no mark between them. */
+static rc_text parted(const search *self, rc_text words)
+{
+    for (size_t at = 3; at < words.length && rc_last_word(words).length == words.length; at++) {
+        rc_text start = {words.data, at};
+        rc_text end = rc_text_after(words, at);
+        bool leads = rc_word_is_in(start, LEADING_WORDS);
+        if (rc_word_is_in(end, "id ids") ? leads || rc_dict_get(&self->by_last_word, start)
+                                         : leads && end.length >= SHORTEST_WORD)
+            return rc_text_of(rc_store_printf(self->store, "%.*s_%.*s", RC_TEXT_ARGS(start),
+                                              RC_TEXT_ARGS(end)));
+    }
+    return words;
+}
+
+static void name_candidate(const search *self, candidate *one, const rc_sketch *owner)
+{
+    rc_store *store = self->store;
+    rc_text words = words_or_letters(store, one->field->spelling);
+    if (!rc_dict_get(&self->by_last_word, rc_singular(store, words)) &&
+        !rc_word_is_in(words, "previous parents"))
+        words = parted(self, words);
     rc_text last = rc_last_word(words);
     one->says_id = rc_word_is_in(last, "id ids key keys ref refs");
     if (one->says_id || rc_word_is_in(last, "code name list") ||
@@ -189,7 +259,9 @@ static void find_target(const search *self, candidate *one)
         return;
     /* `fire_ani_id` may be short for an animation. */
     rc_text last = rc_last_word(one->words);
-    for (size_t i = 0; i < self->all.count && one->says_id && last.length >= 3; i++) {
+    bool is_led = rc_word_is_in(rc_first_word(one->words), LEADING_WORDS) && !is_amount(one);
+    bool may_be_short = (one->says_id || is_led) && last.length >= SHORTEST_WORD;
+    for (size_t i = 0; i < self->all.count && may_be_short; i++) {
         rc_text words = self->all.items[i].words;
         if (words.length > last.length && !memchr(words.data, '_', words.length) &&
             rc_text_equal((rc_text){words.data, last.length}, last))
@@ -198,7 +270,7 @@ static void find_target(const search *self, candidate *one)
     if (one->best)
         return;
     bool is_relative =
-        rc_has_any_word(one->words, "parent child children next prev previous upgrade "
+        !is_amount(one) && rc_has_any_word(one->words, "parent child children next prev previous upgrade "
                                     "evolve evolves prerequisite successor leader");
     if (!is_relative && !are_telling(self, one))
         return;
@@ -207,6 +279,30 @@ static void find_target(const search *self, candidate *one)
         if (!is_relative || to->table == self->table)
             consider(self, one, to, is_relative ? BY_PART_OF_NAME : BY_VALUES);
     }
+}
+
+/** Whether a struct would still have a value without this field, and so keep its place. */
+static bool has_other_value(const rc_sketch *owner, const rc_sketch_field *field)
+{
+    for (size_t i = 0; i < owner->fields.count; i++) {
+        const rc_sketch_field *other = owner->fields.items[i];
+        if (other != field && !other->type->is_optional && other->type->values.count)
+            return true;
+    }
+    return false;
+}
+
+static void make_ref(rc_store *store, const candidate *one)
+{
+    rc_sketch_field *by = one->best->field;
+    one->type->ref = one->best->table;
+    one->type->by = by->is_key ? NULL : by;
+    one->type->is_optional |= one->none.data != NULL;
+    if (one->none.length)
+        one->field->extra = none_attribute(store, one, one->none);
+    by->is_unique = !by->is_key;
+    by->is_target |= one->field->is_key;
+    one->field->note = one->strength == BY_VALUES ? "A ref by its values alone." : NULL;
 }
 
 static void find_in(const search *self, const rc_sketch *owner)
@@ -220,25 +316,24 @@ static void find_in(const search *self, const rc_sketch *owner)
         if (!one.type->values.count || field->is_unique || field->is_target ||
             !(rc_type_is_integer(one.type) || kind == ROWCAST_STRING || kind == ROWCAST_ENUM))
             continue;
-        name_candidate(self->store, &one, owner);
+        one.may_be_absent = !one.type->is_optional && !field->is_key && !field->extra &&
+                            (one.type != field->type || has_other_value(owner, field));
+        name_candidate(self, &one, owner);
         find_target(self, &one);
-        if (!one.best || (one.is_tied && one.strength < BY_NAME)) {
-            field->note = one.near_miss && !one.best ? one.near_miss : field->note;
-            continue;
-        }
-        rc_sketch_field *by = one.best->field;
-        one.type->ref = one.best->table;
-        one.type->by = by->is_key ? NULL : by;
-        by->is_unique = !by->is_key;
-        by->is_target |= field->is_key;
-        field->note = one.strength == BY_VALUES ? "A ref by its values alone." : NULL;
+        if (one.best && (!one.rival || one.strength == BY_NAME))
+            make_ref(self->store, &one);
+        else if (one.best)
+            field->note = rc_store_printf(self->store, "It could be a ref to %s or to %s.",
+                                          one.best->table->name, one.rival->table->name);
+        else if (one.near_miss)
+            field->note = one.near_miss;
     }
 }
 
 static void add_target(search *self, rc_sketch *table, rc_sketch_field *field)
 {
     rc_store *store = self->store;
-    target to = {table, field, rc_singular(store, rc_words_of(store, table->title)),
+    target to = {table, field, rc_singular(store, words_or_letters(store, table->title)),
                  rc_type_is_integer(field->type)};
     rc_dict_entry *entry = rc_store_entry(store, &self->by_last_word, rc_last_word(to.words));
     targets *named = entry->value = entry->value ? entry->value : RC_MAKE(store, targets, 1);

@@ -1,5 +1,6 @@
 /* Choosing the scalar type of a column. Whether a value fits is for the library's rules to say. */
 #include "base/datetime.h"
+#include "base/utf8.h"
 #include "cli/infer_numbers.h"
 
 #define MOST_MEMBERS 24
@@ -105,18 +106,21 @@ static bool holds_dates(const rc_sample *self, bool takes_format)
     return false;
 }
 
-/** Whether a value could be a member, and keep its meaning under an ASCII name. */
+/** Whether a value is a few words in any script, rather than prose or a code. */
 static bool is_word(rc_text text)
 {
     size_t spaces = 0;
-    for (size_t i = 0; i < text.length; i++) {
-        char c = rc_lower(text.data[i]);
-        spaces += c == ' ';
-        if (!(c >= 'a' && c <= 'z') && !(i && (rc_is_digit(c) || strchr(" _-()", c))))
+    if (!text.length || text.length > LONGEST_MEMBER || text.data[text.length - 1] == ' ')
+        return false;
+    for (rc_text rest = text; rest.length;) {
+        bool is_first = rest.data == text.data;
+        uint32_t code = rc_utf8_take(&rest);
+        spaces += code == ' ';
+        if (!rc_is_letter(code) &&
+            (is_first || code > 'z' || !strchr("0123456789 _-()", (int)code)))
             return false;
     }
-    return text.length && text.length <= LONGEST_MEMBER && spaces <= 3 &&
-           text.data[text.length - 1] != ' ';
+    return spaces <= 3;
 }
 
 static rc_sketch_type *enum_of(const rc_sample *self)
@@ -137,7 +141,7 @@ static rc_sketch_type *enum_of(const rc_sample *self)
             self->values.items[i]->cell.form > RC_FORM_JSON_STRING)
             return NULL;
         rc_store_entry(store, &exact, text)->value = type;
-        rc_store_entry(store, &loose, rc_words_of(store, rc_store_fold(store, text)));
+        rc_store_entry(store, &loose, rc_store_fold(store, text));
         rc_field_add(store, type->sketch, text);
     }
     /* The set is small and closed if its words come again and again. */

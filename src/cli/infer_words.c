@@ -57,12 +57,43 @@ static bool starts_word(const char *at)
                                (is_upper(at[-1]) && is_lower(at[1]) && is_lower(at[2])));
 }
 
+bool rc_is_letter(uint32_t code)
+{
+    static const uint32_t signs[][2] = {{0x7B, 0xBF},     {0xD7, 0xD7},     {0xF7, 0xF7},
+                                        {0x2000, 0x3004}, {0x3008, 0x303F}, {0xFE00, 0xFF65},
+                                        {0xFFE0, 0x1FFFF}};
+    for (size_t i = 0; i < RC_COUNT(signs); i++)
+        if (code >= signs[i][0] && code <= signs[i][1])
+            return false;
+    return code > 'z' || is_lower(rc_lower((char)code));
+}
+
+/** False if it `translates` and meets an unknown word, since half a name would mislead. */
+static bool spell_name(rc_buffer *into, rc_text name, bool translates)
+{
+    enum { LONGEST = 64, EAST_ASIAN = 0x3000 };
+    into->size = 0;
+    while (name.length && into->size < LONGEST) {
+        rc_text rest = name;
+        uint32_t code = rc_utf8_take(&rest);
+        if (!translates || code < EAST_ASIAN || !rc_is_letter(code)) {
+            spell(into, code);
+            name = rest;
+            continue;
+        }
+        const char *english = rc_take_english(&name);
+        if (!english)
+            return false;
+        rc_buffer_printf(into, " %s ", english);
+    }
+    return true;
+}
+
 rc_text rc_words_of(rc_store *store, rc_text name)
 {
-    enum { LONGEST = 64 };
     rc_buffer spelled = {0};
-    while (name.length && spelled.size < LONGEST)
-        spell(&spelled, rc_utf8_take(&name));
+    if (!spell_name(&spelled, name, true))
+        spell_name(&spelled, name, false);
     const char *text = rc_buffer_text(&spelled);
     char *words = RC_MAKE(store, char, 2 * spelled.size + 1);
     size_t length = 0;

@@ -35,14 +35,6 @@ static bool have_parts(rc_data nodes)
     return false;
 }
 
-static size_t count_attributes(rc_data nodes)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < nodes.count; i++)
-        count += nodes.items[i]->kind == RC_DATUM_ATTRIBUTE;
-    return count;
-}
-
 /** The type of nodes that are not empty, each taken as one struct or scalar. */
 static rc_sketch_type *type_of_each(rc_typing *typing, rc_sketch_field *field, rc_text title,
                                     rc_data nodes)
@@ -54,12 +46,38 @@ static rc_sketch_type *type_of_each(rc_typing *typing, rc_sketch_field *field, r
     return type;
 }
 
-static bool has_member(rc_members members, rc_text name)
+static char suffix_of(rc_text name)
 {
-    for (size_t i = 0; i < members.count; i++)
-        if (rc_names_match(members.items[i].name, name))
-            return true;
+    bool has_one = name.length > 2 && name.data[name.length - 2] == '_' &&
+                   strchr("isflkm", name.data[name.length - 1]);
+    return (char)(has_one ? name.data[name.length - 1] : '\0');
+}
+
+/** Whether `name` could be read as the field for one of the members, or as a path into it. */
+static bool may_lead_to(rc_members members, rc_text name)
+{
+    for (size_t i = 0; i < members.count; i++) {
+        rc_text whole = members.items[i].name;
+        rc_text stem = rc_text_take_until(&whole, '@');
+        rc_text bare = {stem.data, stem.length - (suffix_of(stem) ? 2 : 0)};
+        for (rc_text start = name; start.length; start.length--)
+            if ((rc_names_match(start, stem) || rc_names_match(start, bare)) &&
+                (start.length == name.length ||
+                 !rc_is_letter((unsigned char)name.data[start.length]) ||
+                 have_parts(members.items[i].data)))
+                return true;
+    }
     return false;
+}
+
+/** Whether a child that never repeats is yet an element of a list, so that its name is no loss. */
+static bool is_lone_element(rc_store *store, rc_text wrapper, const rc_member *child)
+{
+    rc_text words = rc_words_of(store, child->name);
+    rc_text list = rc_singular(store, rc_words_of(store, wrapper));
+    return rc_is_plural(store, wrapper) &&
+           (rc_text_find(list, rc_last_word(words)) ||
+            rc_word_is_in(words, "li item entry element child value string int"));
 }
 
 /** Elements such as `<stat key="hp" value="5"/>`, whose keys differ within each of `parents`. */
@@ -75,7 +93,7 @@ static rc_sketch_type *map_of_entries(rc_typing *typing, rc_sketch_field *field,
     const rc_member *value = &members.items[1];
     if (members.count != 2 || !rc_word_is_in(key->name, "key name") ||
         !rc_text_is(value->name, "value") || key->owners < entries.count ||
-        value->owners < entries.count || count_attributes(key->data) < entries.count ||
+        value->owners < entries.count || rc_data_count(key->data, RC_DATUM_ATTRIBUTE) < entries.count ||
         have_parts(value->data))
         return NULL;
     rc_dict owners = {0};
@@ -116,11 +134,11 @@ static rc_sketch_type *type_of_wrappers(rc_typing *typing, rc_sketch_field *fiel
         return map;
     }
     if (members.count != 1 || !only->owners ||
-        !(only->repeats || rc_is_plural(store, field->spelling)))
+        !(only->repeats || is_lone_element(store, field->spelling, only)))
         return NULL;
     rc_data elements = rc_data_filled(store, only->data);
     /* A child that is named like a field of the elements would make the wrapper one of them. */
-    if (has_member(rc_gather(store, elements), only->name))
+    if (may_lead_to(rc_gather(store, elements), only->name))
         return NULL;
     rc_sketch_type *map = map_of_entries(typing, field, nodes, elements);
     return map ? map
@@ -151,7 +169,7 @@ static rc_sketch_type *type_of_leaves(rc_typing *typing, rc_sketch_field *field,
         type->values = nodes;
         return type;
     }
-    if (!nodes.count && !suffix && !count_attributes(member->data)) {
+    if (!nodes.count && !suffix && !rc_data_count(member->data, RC_DATUM_ATTRIBUTE)) {
         field->extra = "@present";
         return rc_type_new(store, ROWCAST_BOOL, NULL);
     }
@@ -170,7 +188,7 @@ static void add_field(rc_typing *typing, rc_sketch *owner, rc_data parents, cons
     rc_data nodes = member->owners == member->data.count
                         ? member->data
                         : rc_data_filled(typing->store, member->data);
-    if (member->repeats && count_attributes(member->data)) {
+    if (member->repeats && rc_data_count(member->data, RC_DATUM_ATTRIBUTE)) {
         rc_field_leave_out(typing, owner, "one element has two attributes of that name");
         return;
     }
@@ -189,9 +207,9 @@ static void add_field(rc_typing *typing, rc_sketch *owner, rc_data parents, cons
         rc_field_may_lack(field);
 }
 
-/** Those of a member's nodes that are of one kind. */
+/** Those of a member's nodes that are spelled like `attribute`, or with NULL its elements. */
 static rc_member part_of(rc_store *store, rc_data parents, const rc_member *member,
-                         rc_datum_kind kind)
+                         const rc_datum *attribute)
 {
     rc_member part = {.name = member->name};
     const rc_datum **parent = parents.items;
@@ -199,7 +217,8 @@ static rc_member part_of(rc_store *store, rc_data parents, const rc_member *memb
     const rc_datum **filled = NULL;
     for (size_t i = 0; i < member->data.count; i++) {
         const rc_datum *node = member->data.items[i];
-        if (node->kind != kind)
+        if (attribute ? node->kind != RC_DATUM_ATTRIBUTE || node->name != attribute->name
+                      : node->kind != RC_DATUM_ELEMENT)
             continue;
         while (!rc_datum_holds(*parent, node))
             parent++;
@@ -217,19 +236,20 @@ static void add_namesakes(rc_typing *typing, rc_sketch *owner, rc_data parents,
                           const rc_member *member)
 {
     rc_store *store = typing->store;
-    rc_member attributes = part_of(store, parents, member, RC_DATUM_ATTRIBUTE);
-    rc_member elements = part_of(store, parents, member, RC_DATUM_ELEMENT);
-    rc_text name = rc_datum_name(store, attributes.data.items[0]);
-    attributes.name = rc_text_of(rc_store_printf(store, "@%.*s", RC_TEXT_ARGS(name)));
-    add_field(typing, owner, parents, &attributes, 0);
+    rc_dict spellings = {0};
+    /* The reader takes no loose spelling for such a name, so each one needs a field. */
+    for (size_t i = 0; i < member->data.count; i++) {
+        const rc_datum *node = member->data.items[i];
+        rc_text name = rc_datum_name(store, node);
+        if (node->kind != RC_DATUM_ATTRIBUTE || rc_dict_get(&spellings, name))
+            continue;
+        rc_store_entry(store, &spellings, name)->value = owner;
+        rc_member attributes = part_of(store, parents, member, node);
+        attributes.name = rc_text_of(rc_store_printf(store, "@%.*s", RC_TEXT_ARGS(name)));
+        add_field(typing, owner, parents, &attributes, 0);
+    }
+    rc_member elements = part_of(store, parents, member, NULL);
     add_field(typing, owner, parents, &elements, 0);
-}
-
-static char suffix_of(rc_text name)
-{
-    bool has_one = name.length > 2 && name.data[name.length - 2] == '_' &&
-                   strchr("isflkm", name.data[name.length - 1]);
-    return (char)(has_one ? name.data[name.length - 1] : '\0');
 }
 
 /** For each member, the letter of a suffix such as `_i` that only tells its type, or 0. */
@@ -265,6 +285,8 @@ static void add_text_field(rc_typing *typing, rc_sketch *owner, rc_data nodes)
     rc_sketch_field *field = rc_field_add_first(typing->store, owner, rc_text_of("value"), NULL);
     field->is_value = true;
     field->type = rc_type_of_scalars(typing, field, texts);
+    if (!field->note && content_of(texts).has_elements)
+        field->note = "The text around the child elements, joined. Their places in it are not kept.";
     if (texts.count < nodes.count)
         rc_field_may_lack(field);
 }
@@ -281,13 +303,13 @@ static void add_fields(rc_typing *typing, rc_sketch *owner, rc_data nodes, rc_te
         rc_text base = rc_text_take_until(&rest, '@');
         if (rc_texts_have(elsewhere, base))
             continue;
-        size_t attributes = member->repeats ? count_attributes(member->data) : 0;
+        size_t attributes = member->repeats ? rc_data_count(member->data, RC_DATUM_ATTRIBUTE) : 0;
         if (attributes && attributes < member->data.count)
             add_namesakes(typing, owner, nodes, member);
         else
             add_field(typing, owner, nodes, member, suffixes[i]);
         /* An element with an xml:lang is only looked at if its plain name has a field too. */
-        if (rest.length && !has_member(members, base) && !rc_dict_get(&bases, base)) {
+        if (rest.length && !rc_has_member(members, base) && !rc_dict_get(&bases, base)) {
             rc_store_entry(store, &bases, base)->value = owner;
             rc_sketch_field *plain = rc_field_add(store, owner, base);
             plain->type = rc_type_of_scalars(typing, plain, (rc_data){0});
