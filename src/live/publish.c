@@ -104,6 +104,7 @@ static void load_now(rowcast_live *live, const rc_mounting *mounting, rc_outcome
     atomic_store(&live->background.cancelled, true);
     pthread_mutex_lock(&live->building);
     atomic_store(&live->background.cancelled, false);
+    live->watcher_failed = false;
     if (!mounting)
         rc_shelf_drop_servers(&builder->shelf);
     if (mounting && !rc_mounts_reserve(&builder->mounts, mounting))

@@ -91,6 +91,7 @@ static bool try_reload(rowcast_live *live, bool is_last_try)
     outcome.db = rc_builder_attempt(&live->builder, NULL, &live->background, &outcome.report);
     uint64_t attempt = live->builder.attempts;
     uint64_t loaded = rc_os_now();
+    live->watcher_failed = !outcome.db;
     aim(live);
     pthread_mutex_unlock(&live->building);
 
@@ -113,6 +114,8 @@ static bool look(rowcast_live *live, bool stirred, uint64_t *cost)
     pthread_mutex_lock(&live->building);
     if (stirred)
         aim(live);
+    /* The journal lacks what a load refused to open, such as a link that leaves its package. */
+    live->builder.is_stale |= stirred && live->watcher_failed;
     uint64_t start = rc_os_now();
     if (!rc_builder_check(&live->builder))
         *cost = rc_os_now() - start;
@@ -144,6 +147,7 @@ static rowcast_status start(rowcast_live *live)
     live->watch = rc_os_watch_new(live->heap, rc_files_are_native(live->builder.files));
     if (!live->watch)
         return ROWCAST_ERROR_MEMORY;
+    live->watcher_failed = !live->builder.latest;
     aim(live);
     if (pthread_create(&live->watcher, NULL, watch, live) == 0)
         return ROWCAST_OK;

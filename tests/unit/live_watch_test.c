@@ -196,6 +196,23 @@ START_TEST(a_package_is_watched_while_it_is_mounted)
 }
 END_TEST
 
+START_TEST(a_file_that_replaces_a_refused_link_is_picked_up)
+{
+#ifdef __linux__
+    rowcast_live *live = watch(open_sample());
+    put("dlc/readme.md", "");
+    put("outside.tsv", "id\tprice\n1\t11\n");
+    ck_assert_int_eq(rowcast_live_mount(live, "dlc", NULL), ROWCAST_OK);
+    ck_assert_int_eq(symlink("../outside.tsv", "dlc/items.tsv"), 0);
+    poll_once(live);
+    ASSERT_HEARD(heard, "Item failed;");
+    move("outside.tsv", "dlc/items.tsv");
+    poll_until_price(live, 11);
+    rowcast_live_close(live);
+#endif
+}
+END_TEST
+
 START_TEST(a_failed_mount_does_not_swallow_an_edit)
 {
     rowcast_live *live = watch(open_sample());
@@ -405,6 +422,7 @@ Suite *test_suite(void)
         a_checkout_of_hundreds_of_files_arrives_whole,
         a_folder_may_be_swapped_removed_or_reached_by_a_link_that_moves,
         a_package_is_watched_while_it_is_mounted, a_failed_mount_does_not_swallow_an_edit,
+        a_file_that_replaces_a_refused_link_is_picked_up,
         a_reload_publishes_no_file_that_changed_as_it_was_read,
         a_custom_file_system_is_polled_until_its_writes_settle,
         a_file_that_cannot_be_read_is_told_of_and_tried_again,
