@@ -38,8 +38,15 @@ static rc_select select_for(sink *self)
     rc_text stem = rc_path_stem(rc_text_of(job->place.file));
     bool optional = job->package && !rc_names_match(stem, rc_text_of(label)) &&
                     !rc_names_match(stem, rc_text_of(name));
-    return (rc_select){name,     job->source->query, label, optional,
-                       take_row, end_rows,           self,  &self->faults};
+    return (rc_select){.name = name,
+                       .query = job->source->query,
+                       .label = label,
+                       .optional = optional,
+                       .row = take_row,
+                       .end = end_rows,
+                       .context = self,
+                       .report = &self->faults,
+                       .is_in_package = job->package != NULL};
 }
 
 void rc_read_sql(rc_job *job)

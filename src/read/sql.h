@@ -23,6 +23,7 @@ typedef struct rc_select {
     void (*end)(void *context, bool whole); /**< Follows the rows, unless it is NULL. */
     void *context;
     rowcast_report *report; /**< For its faults. Selects may share one. */
+    bool is_in_package;     /**< Its file may be a stranger's, and gets only so much work. */
 } rc_select;
 
 /**

@@ -7,6 +7,11 @@
 #define LOCK_WAIT_MS 3000
 #define LOCK_POLL_MS 5
 
+/* Steps of SQLite's machine: between looks at the load, and the most that a package may take. */
+#define STEPS_A_LOOK 10000
+#define STEPS_A_PACKAGE 50000000
+#define STEPS_A_BYTE 100
+
 /* In the file's header. The version and the byte before it say how changes are journalled. */
 enum { PAGE_SIZE_AT = 16, VERSION_AT = 19, VERSION_ROLLBACK = 1, VERSION_WAL = 2 };
 
@@ -20,6 +25,10 @@ bool rc_sqlite_fail(rc_sqlite_file *file)
         return rc_sql_got(session, NULL);
     if (rc_sql_cancelled(session))
         return false;
+    if (code == SQLITE_INTERRUPT)
+        return rc_sql_fail(session, ROWCAST_CODE_LIMIT,
+                           "a view or query takes more steps than the limit for a package; store "
+                           "its rows in a table");
     if (code == SQLITE_CANTOPEN && sqlite3_system_errno(file->db))
         return rc_sql_fail(session, ROWCAST_CODE_SOURCE, "cannot open the file: %s",
                            rc_os_error_text(rc_os_error_of(sqlite3_system_errno(file->db))).text);
@@ -54,17 +63,18 @@ static bool open_uri(rc_sqlite_file *file, const char *uri, int access)
     return true;
 }
 
-/** As a URI, so that no name has a meaning of its own, as `:memory:` has. */
-static bool open_path(rc_sqlite_file *file, const char *options)
+void rc_sqlite_uri(rc_buffer *into, const char *path, bool immutable)
 {
-    const char *path = file->session->place.file;
-    rc_buffer uri = {.heap = file->session->reading->heap};
-    rc_buffer_puts(&uri, path[0] == '/'                          ? "file://"
-                         : rc_path_root(rc_text_of(path)).length ? "file:"
-                                                                 : "file:./");
+    rc_buffer_puts(into, rc_path_root(rc_text_of(path)).length ? "file:" : "file:./");
     for (; *path; path++)
-        rc_buffer_printf(&uri, strchr("%?#", *path) ? "%%%02X" : "%c", *path);
-    rc_buffer_puts(&uri, options);
+        rc_buffer_printf(into, "%%%02X", (unsigned char)*path);
+    rc_buffer_puts(into, immutable ? "?immutable=1" : "");
+}
+
+static bool open_path(rc_sqlite_file *file, bool immutable)
+{
+    rc_buffer uri = {.heap = file->session->reading->heap};
+    rc_sqlite_uri(&uri, file->session->place.file, immutable);
     const char *text = rc_buffer_text(&uri);
     bool opened = rc_sql_got(file->session, uri.failed ? NULL : text) &&
                   open_uri(file, text, SQLITE_OPEN_READONLY);
@@ -94,15 +104,15 @@ static bool has_log(const rc_sqlite_file *file)
 static bool open_native(rc_sqlite_file *file)
 {
     rc_files_note_database(file->session->reading->files, file->session->place.file);
-    if (!open_path(file, ""))
+    if (!open_path(file, false))
         return false;
     if (header_byte(file, VERSION_AT) != VERSION_WAL || has_log(file))
         return true;
-    if (!open_path(file, "?immutable=1"))
+    if (!open_path(file, true))
         return false;
     sqlite3_file *handle = file->handle;
     file->unlogged = handle && handle->pMethods->xLock(handle, SQLITE_LOCK_SHARED) == SQLITE_OK;
-    return file->unlogged || open_path(file, "");
+    return file->unlogged || open_path(file, false);
 }
 
 /** A copy of the main file alone would lack the commits that are still in its log. */
@@ -157,20 +167,27 @@ static bool check_size(rc_sqlite_file *file)
     if (!file->handle || file->handle->pMethods->xFileSize(file->handle, &size) != SQLITE_OK)
         return true;
     rc_sql_expect(file->session, (uint64_t)size);
+    file->size = (uint64_t)size;
     int page = header_byte(file, PAGE_SIZE_AT) << 8;
     return size % (page ? page : LARGEST_PAGE) == 0 ||
            rc_sql_fail(file->session, ROWCAST_CODE_SYNTAX,
                        "the file is damaged (it ends within a page)");
 }
 
-static int is_cancelled(void *progress)
+/** A stranger's view could run without end, and give no row. */
+static int should_stop(void *context)
 {
-    return !rc_progress_step(progress, 0);
+    rc_sqlite_file *file = context;
+    const rc_sql_session *session = file->session;
+    file->steps += STEPS_A_LOOK;
+    return !rc_progress_step(session->reading->progress, 0) ||
+           (session->tasks->select->is_in_package &&
+            file->steps > STEPS_A_PACKAGE + STEPS_A_BYTE * file->size);
 }
 
 static int wait_for_lock(void *progress, int tries)
 {
-    if (tries >= LOCK_WAIT_MS / LOCK_POLL_MS || is_cancelled(progress))
+    if (tries >= LOCK_WAIT_MS / LOCK_POLL_MS || !rc_progress_step(progress, 0))
         return 0;
     sqlite3_sleep(LOCK_POLL_MS);
     return 1;
@@ -200,8 +217,7 @@ bool rc_sqlite_open(rc_sqlite_file *file)
     sqlite3_db_config(file->db, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL);
     sqlite3_set_authorizer(file->db, watch_functions, reading->files);
     sqlite3_busy_handler(file->db, wait_for_lock, reading->progress);
-    if (reading->progress)
-        sqlite3_progress_handler(file->db, 10000, is_cancelled, reading->progress);
+    sqlite3_progress_handler(file->db, STEPS_A_LOOK, should_stop, file);
     /* Reading the version takes the lock. A scan needs each page once, so its cache is small. */
     const char *opening =
         "BEGIN; PRAGMA schema_version; PRAGMA cache_size = 16; PRAGMA cell_size_check = ON";

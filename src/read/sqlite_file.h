@@ -6,6 +6,10 @@
 
 #include "read/sql_session.h"
 
+#if SQLITE_VERSION_NUMBER < 3031000
+#error "rowcast needs SQLite 3.31 or later, or else a build with ROWCAST_WITH_SQLITE off."
+#endif
+
 /** Start from `{session}`. */
 typedef struct rc_sqlite_file {
     rc_sql_session *session;
@@ -13,7 +17,12 @@ typedef struct rc_sqlite_file {
     rc_buffer image;      /**< The file's bytes, if it is not one of the system's own. */
     bool unlogged;        /**< It is in WAL mode, and is read on the promise that it has no log. */
     sqlite3_file *handle; /**< SQLite's own for the file, or NULL. */
+    uint64_t size;
+    uint64_t steps; /**< About how many SQLite has taken. */
 } rc_sqlite_file;
+
+/** Appends the path as a URI, in which no name has a meaning of its own, as `:memory:` has. */
+void rc_sqlite_uri(rc_buffer *into, const char *path, bool immutable);
 
 /** Opens the session's file and begins a transaction. Close it even if this fails. */
 bool rc_sqlite_open(rc_sqlite_file *file);

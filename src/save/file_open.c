@@ -3,6 +3,7 @@
 
 #if ROWCAST_WITH_SQLITE
 #include "base/platform.h"
+#include "read/sqlite_file.h"
 #include "save/connection.h"
 
 static bool refuse(const rc_save_file *file, rowcast_report *report, rowcast_code code,
@@ -40,15 +41,10 @@ bool rc_save_file_fail(const rc_save_file *file, rowcast_report *report, const c
     }
 }
 
-/** As a URI, so that no path means anything but a file. */
 static bool connect(rc_save_file *file, const char *vfs, bool immutable, rowcast_report *report)
 {
     rc_buffer uri = {.heap = file->heap};
-    bool is_absolute = rc_path_root(rc_text_of(file->path)).length;
-    rc_buffer_puts(&uri, is_absolute ? "file:" : "file:./");
-    for (const char *c = file->path; *c; c++)
-        rc_buffer_printf(&uri, "%%%02X", (unsigned char)*c);
-    rc_buffer_puts(&uri, immutable ? "?immutable=1" : "");
+    rc_sqlite_uri(&uri, file->path, immutable);
     int flags = (immutable ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE) |
                 (file->read_only ? 0 : SQLITE_OPEN_CREATE) | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX |
                 SQLITE_OPEN_PRIVATECACHE;

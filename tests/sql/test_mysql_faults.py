@@ -65,6 +65,12 @@ class Faults(ItemCase):
             address = self.address(port=unheard.getsockname()[1])
             self.assertIn("Item: Can't connect", self.faults(address))
 
+    def test_a_sockets_path_may_hold_a_colon(self):
+        (self.folder / "a:b").symlink_to(self.server.socket)
+        login = {"mysql_username": "root", "mysql_database": self.database}
+        self.write("game.json", login | {"mysql_server": "./a:b"})
+        self.assertEqual(len(self.dump("Item", "game.json")), 900)
+
     def test_a_server_that_never_greets(self):
         with socket.create_server(("127.0.0.1", 0)) as silent:
             address = self.address("?timeout=1", port=silent.getsockname()[1])
