@@ -16,22 +16,13 @@ struct rc_pattern {
 
 static bool compile(rc_pattern *pattern, const rowcast_field *field, rowcast_report *report)
 {
-    /* Anchoring by options would turn the JIT off for the end, so the text is wrapped. It is first
-       compiled bare, so that "a)(b" cannot pass. */
-    rc_buffer wrapped = {.heap = report->heap};
-    rc_buffer_printf(&wrapped, "(?:%s\\E)\\z", field->pattern);
-    const char *texts[] = {field->pattern, rc_buffer_text(&wrapped)};
+    /* Given when matching instead, the anchors would turn the JIT off. */
+    uint32_t options = PCRE2_UTF | PCRE2_ANCHORED | PCRE2_ENDANCHORED | PCRE2_NEVER_BACKSLASH_C;
     int error = 0;
     PCRE2_SIZE offset;
-    for (size_t i = 0; i < RC_COUNT(texts) && (!i || pattern->code); i++) {
-        pcre2_code_free(pattern->code);
-        pattern->code = pcre2_compile((PCRE2_SPTR)texts[i], PCRE2_ZERO_TERMINATED,
-                                      PCRE2_UTF | PCRE2_ANCHORED | PCRE2_NEVER_BACKSLASH_C, &error,
-                                      &offset, NULL);
-    }
-    bool out_of_memory = wrapped.failed || error == PCRE2_ERROR_HEAP_FAILED;
-    rc_buffer_free(&wrapped);
-    if (out_of_memory)
+    pattern->code = pcre2_compile((PCRE2_SPTR)field->pattern, PCRE2_ZERO_TERMINATED, options,
+                                  &error, &offset, NULL);
+    if (error == PCRE2_ERROR_HEAP_FAILED)
         return rc_report_fail(report, ROWCAST_ERROR_MEMORY);
     if (pattern->code)
         return true;
