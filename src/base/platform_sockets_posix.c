@@ -21,7 +21,8 @@ struct rc_os_guard {
     pthread_t thread;
 
     rc_monitor monitor; /**< Guards the rest. */
-    int socket; /**< Our own copy, or -1. The owner's number may pass to another file at any time. */
+    int socket; /**< Our own copy, or -1. The owner's number may pass to another file at any time.
+                 */
     bool ended;
 };
 

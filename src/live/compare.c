@@ -113,7 +113,8 @@ static rc_dict_entry *entry_for(comparison *both, rc_dict *by_content, rc_buffer
 {
     text->size = 0;
     rc_write_json(text, both->type, record);
-    return text->failed ? NULL : rc_dict_put(by_content, &both->arena, (rc_text){text->data, text->size});
+    return text->failed ? NULL
+                        : rc_dict_put(by_content, &both->arena, (rc_text){text->data, text->size});
 }
 
 /** For each new row, finds the first equal old one that is still free, or RC_NO_ROW. */
@@ -131,7 +132,7 @@ static bool find_twins(comparison *both, span old, span new, size_t *partners)
             entry->value = &twins[row - old.begin];
         }
     }
-    for (size_t row = new.begin; row < new.end && fine; row++) {
+    for (size_t row = new.begin; row < new.end &&fine; row++) {
         rc_dict_entry *entry = entry_for(both, &by_content, &text, row_of(both->new, row));
         fine = entry != NULL;
         twin *found = entry ? entry->value : NULL;

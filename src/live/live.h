@@ -34,7 +34,7 @@ struct rowcast_live {
 
     pthread_mutex_t building;
     rc_builder builder;
-    uint64_t concluded; /**< A checksum of the faults that were last told of. */
+    uint64_t concluded;  /**< A checksum of the faults that were last told of. */
     bool watcher_failed; /**< In its last attempt, with no load on the spot since. */
 
     rc_monitor mailbox;

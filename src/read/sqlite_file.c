@@ -17,6 +17,19 @@ enum { PAGE_SIZE_AT = 16, VERSION_AT = 19, VERSION_ROLLBACK = 1, VERSION_WAL = 2
 
 #define LARGEST_PAGE 65536
 
+int rc_sqlite_disk_error(sqlite3 *db)
+{
+    int error = 0;
+    sqlite3_file *log = NULL;
+    if (sqlite3_errcode(db) != SQLITE_CORRUPT)
+        return 0;
+    sqlite3_file_control(db, "main", SQLITE_FCNTL_LAST_ERRNO, &error);
+    sqlite3_file_control(db, "main", SQLITE_FCNTL_JOURNAL_POINTER, (void *)&log);
+    if (!error && log && log->pMethods)
+        log->pMethods->xFileControl(log, SQLITE_FCNTL_LAST_ERRNO, &error);
+    return error ? rc_os_error_of(error) : 0;
+}
+
 bool rc_sqlite_fail(rc_sqlite_file *file)
 {
     rc_sql_session *session = file->session;
@@ -35,6 +48,9 @@ bool rc_sqlite_fail(rc_sqlite_file *file)
     if (code == SQLITE_NOTADB)
         return rc_sql_fail(session, ROWCAST_CODE_SYNTAX,
                            "the file is not a SQLite database, or is encrypted");
+    if (rc_sqlite_disk_error(file->db))
+        return rc_sql_fail(session, ROWCAST_CODE_SOURCE, "cannot read the file: %s",
+                           rc_os_error_text(rc_sqlite_disk_error(file->db)).text);
     if (code == SQLITE_CORRUPT)
         return rc_sql_fail(session, ROWCAST_CODE_SYNTAX, "the file is damaged (%s)",
                            sqlite3_errmsg(file->db));
@@ -82,12 +98,12 @@ static bool open_path(rc_sqlite_file *file, bool immutable)
     return opened;
 }
 
-/** 0 if it cannot be read. */
+/** -1 if it cannot be read. */
 static int header_byte(const rc_sqlite_file *file, int offset)
 {
     unsigned char byte = 0;
     sqlite3_file *handle = file->handle;
-    return handle && handle->pMethods->xRead(handle, &byte, 1, offset) == SQLITE_OK ? byte : 0;
+    return handle && handle->pMethods->xRead(handle, &byte, 1, offset) == SQLITE_OK ? byte : -1;
 }
 
 static bool has_log(const rc_sqlite_file *file)
@@ -168,7 +184,9 @@ static bool check_size(rc_sqlite_file *file)
         return true;
     rc_sql_expect(file->session, (uint64_t)size);
     file->size = (uint64_t)size;
-    int page = header_byte(file, PAGE_SIZE_AT) << 8;
+    int page = size ? header_byte(file, PAGE_SIZE_AT) * 256 : 0;
+    if (page < 0)
+        return rc_sql_fail(file->session, ROWCAST_CODE_SOURCE, "reading the file failed");
     return size % (page ? page : LARGEST_PAGE) == 0 ||
            rc_sql_fail(file->session, ROWCAST_CODE_SYNTAX,
                        "the file is damaged (it ends within a page)");

@@ -33,4 +33,7 @@ bool rc_sqlite_fail(rc_sqlite_file *file);
 /** It marks the session as spoiled if what was read cannot be trusted. */
 void rc_sqlite_close(rc_sqlite_file *file);
 
+/** SQLite tells of a failed read (EIO) as of damage. Returns the system's code for one, or 0. */
+int rc_sqlite_disk_error(sqlite3 *db);
+
 #endif

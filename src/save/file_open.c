@@ -22,6 +22,10 @@ bool rc_save_file_fail(const rc_save_file *file, rowcast_report *report, const c
 {
     int code = sqlite3_errcode(file->handle);
     int cause = sqlite3_system_errno(file->handle);
+    int disk_error = rc_sqlite_disk_error(file->handle);
+    if (disk_error)
+        return rc_report_error(report, ROWCAST_CODE_SOURCE, &(rc_place){.file = file->path},
+                               "cannot %s the save: %s", verb, rc_os_error_text(disk_error).text);
     switch (code) {
     case SQLITE_NOMEM: return rc_report_fail(report, ROWCAST_ERROR_MEMORY);
     case SQLITE_BUSY:
