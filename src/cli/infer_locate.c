@@ -127,10 +127,10 @@ static rc_data values_in(rc_store *store, const rc_datum *node)
 /** A null before the first record makes the whole object one record, if it names a field. */
 static bool starts_with_field(rc_store *store, const rc_datum *object, rc_data records)
 {
-    const rc_datum *first = children_of(store, object, true).items[0];
-    if (first == records.items[0])
+    rc_data all = children_of(store, object, true);
+    if (!all.count || !rc_datum_is_empty(all.items[0]))
         return false;
-    rc_text name = rc_datum_name(store, first);
+    rc_text name = rc_datum_name(store, all.items[0]);
     rc_text plain = rc_text_take_until(&name, '@');
     return rc_word_is_in(rc_store_fold(store, plain), "id key base clear delete") ||
            rc_has_member(rc_gather(store, records), plain);

@@ -40,7 +40,8 @@ typedef struct candidate {
     bool may_be_absent; /**< It can be made optional, and nothing else in it would mean none. */
 
     const target *best;
-    rc_text none; /**< The one value that is no key of `best`, and means none. `data` may be NULL. */
+    rc_text
+        none; /**< The one value that is no key of `best`, and means none. `data` may be NULL. */
     int strength;
     const target *rival; /**< Another that fits as well. */
     const char *near_miss;
@@ -67,7 +68,8 @@ static int hint_of_name(const candidate *one, const target *to)
     if (rc_text_equal(one->words, to->words))
         return BY_NAME;
     /* Any small number is a key of some table whose name ends as the field's does. */
-    bool is_short_for_it = (one->says_id || !to->is_integer) && ends_with_words(to->words, one->words);
+    bool is_short_for_it =
+        (one->says_id || !to->is_integer) && ends_with_words(to->words, one->words);
     return !is_amount(one) && (ends_with_words(one->words, to->words) || is_short_for_it)
                ? BY_PART_OF_NAME
                : NO_HINT;
@@ -121,8 +123,9 @@ static void note_near_miss(const search *self, candidate *one, const target *to,
 {
     rc_store *store = self->store;
     if (mean_none(missed))
-        one->near_miss = rc_store_printf(store, "It could be a ref to %s, with %s if that means none.",
-                                         to->table->name, none_attribute(store, one, missed->first));
+        one->near_miss =
+            rc_store_printf(store, "It could be a ref to %s, with %s if that means none.",
+                            to->table->name, none_attribute(store, one, missed->first));
     else if (missed->are_the_same || 2 * missed->count <= one->type->values.count)
         one->near_miss = rc_store_printf(store, "No ref, since %s has no %s.", to->table->name,
                                          rc_quote(missed->first).text);
@@ -214,7 +217,8 @@ static rc_text words_or_letters(rc_store *store, rc_text name)
     if (!stem || (unsigned char)letters.data[0] < 0x80 ||
         !rc_text_equal(rc_text_after(letters, stem), words))
         return words;
-    return rc_text_of(rc_store_printf(store, "%.*s%s", (int)stem, letters.data, words.length ? "_id" : ""));
+    return rc_text_of(
+        rc_store_printf(store, "%.*s%s", (int)stem, letters.data, words.length ? "_id" : ""));
 }
 
 /** Parts the words of a name such as `itemid` or `nextquest`, which has no mark between them. */
@@ -226,8 +230,8 @@ static rc_text parted(const search *self, rc_text words)
         bool leads = rc_word_is_in(start, LEADING_WORDS);
         if (rc_word_is_in(end, "id ids") ? leads || rc_dict_get(&self->by_last_word, start)
                                          : leads && end.length >= SHORTEST_WORD)
-            return rc_text_of(rc_store_printf(self->store, "%.*s_%.*s", RC_TEXT_ARGS(start),
-                                              RC_TEXT_ARGS(end)));
+            return rc_text_of(
+                rc_store_printf(self->store, "%.*s_%.*s", RC_TEXT_ARGS(start), RC_TEXT_ARGS(end)));
     }
     return words;
 }
@@ -241,7 +245,7 @@ static void name_candidate(const search *self, candidate *one, const rc_sketch *
         words = parted(self, words);
     rc_text last = rc_last_word(words);
     one->says_id = rc_word_is_in(last, "id ids key keys ref refs");
-    if (one->says_id || rc_word_is_in(last, "code name list") ||
+    if (one->says_id || rc_word_is_in(last, "code codes name names list") ||
         (one->field->is_value && one->is_nested))
         words.length -= RC_MIN(last.length + 1, words.length);
     /* `<item id="7"/>` names its table in the element. */
@@ -270,7 +274,8 @@ static void find_target(const search *self, candidate *one)
     if (one->best)
         return;
     bool is_relative =
-        !is_amount(one) && rc_has_any_word(one->words, "parent child children next prev previous upgrade "
+        !is_amount(one) &&
+        rc_has_any_word(one->words, "parent child children next prev previous upgrade "
                                     "evolve evolves prerequisite successor leader");
     if (!is_relative && !are_telling(self, one))
         return;

@@ -93,8 +93,8 @@ static rc_sketch_type *map_of_entries(rc_typing *typing, rc_sketch_field *field,
     const rc_member *value = &members.items[1];
     if (members.count != 2 || !rc_word_is_in(key->name, "key name") ||
         !rc_text_is(value->name, "value") || key->owners < entries.count ||
-        value->owners < entries.count || rc_data_count(key->data, RC_DATUM_ATTRIBUTE) < entries.count ||
-        have_parts(value->data))
+        value->owners < entries.count ||
+        rc_data_count(key->data, RC_DATUM_ATTRIBUTE) < entries.count || have_parts(value->data))
         return NULL;
     rc_dict owners = {0};
     const rc_datum **parent = parents.items;
@@ -286,7 +286,8 @@ static void add_text_field(rc_typing *typing, rc_sketch *owner, rc_data nodes)
     field->is_value = true;
     field->type = rc_type_of_scalars(typing, field, texts);
     if (!field->note && content_of(texts).has_elements)
-        field->note = "The text around the child elements, joined. Their places in it are not kept.";
+        field->note =
+            "The text around the child elements, joined. Their places in it are not kept.";
     if (texts.count < nodes.count)
         rc_field_may_lack(field);
 }

@@ -85,6 +85,17 @@ class Scalars(InferCase):
         schema = self.assert_columns({"rarity: Rarity": words, "name: string": words})
         self.assert_has(schema, "enum Rarity { common, very_rare }")
 
+    def test_words_in_any_script_are_an_enum_and_prose_is_not(self):
+        schema = self.assert_columns(
+            {
+                "side: Side": ["зверь", "Größe", "зверь"] * 3,
+                "camp: Camp": ["普通", "魏", "蜀"],
+                "cry: string": ["你好。", "再见！"],
+            }
+        )
+        self.assert_has(schema, 'enum Side { zver @name("зверь"), grosse @name("Größe") }')
+        self.assert_has(schema, 'common @name("普通"), value_2 @name("魏"), value_3 @name("蜀")')
+
     def test_packed_cells_are_lists_and_prose_is_not(self):
         schema = self.assert_columns(
             {
@@ -95,6 +106,7 @@ class Scalars(InferCase):
                 "size: Size": ['{"w": 1, "h": 2}'],
                 "owner: string": ["Smith, John"],
                 "hours: string": ["12:05"],
+                "span: string": ["(1,2)"],
             }
         )
         self.assert_has(schema, "struct Drop { name: string, value: i32 }")
@@ -226,6 +238,26 @@ class Trees(InferCase):
         self.infer({"mobs.xml": '<r><mob guard="5"><guard>a</guard><guard>b</guard></mob></r>'})
         self.assertEqual(self.dump("Mob"), [{"guard_attribute": 5, "guard": ["a", "b"]}])
 
+    def test_such_an_attribute_in_two_letter_cases(self):
+        text = '<r><m a="5"><a>x</a></m><m A="6"><A>y</A></m></r>'
+        self.infer({"mobs.xml": text})
+        self.assertEqual(
+            [[*mob.values()] for mob in self.dump("Mob")], [[5, None, "x"], [None, 6, "y"]]
+        )
+
+    def test_an_element_is_no_wrapper_if_its_child_reads_as_a_path_or_has_a_name_to_keep(self):
+        text = """<r><mob id="1"><stats><hp>5</hp></stats><tags><tag>a</tag></tags>
+            <ws><w.x><w><x>1</x></w></w.x><w.x><w><x>2</x></w></w.x></ws></mob></r>"""
+        self.infer({"mobs.xml": text})
+        ws = {"w_x": [{"w": {"x": 1}}, {"w": {"x": 2}}]}
+        self.assertEqual(self.dump("Mob"), [{"id": 1, "stats": {"hp": 5}, "tags": ["a"], "ws": ws}])
+
+    def test_a_null_that_is_named_like_a_field_before_keyed_records(self):
+        for name in ("hp", "key"):
+            content = {name: None, "wolf": {"hp": 1}, "bear": {"hp": 2}}
+            self.infer({"mobs.json": content})
+            self.assertEqual(self.dump("Mobs"), content)
+
     def test_a_file_for_each_record_is_one_table(self):
         for name, health in (("wolf", 5), ("bear", 9)):
             self.write(f"monsters/{name}.xml", f"<monster><hp>{health}</hp><xp>1</xp></monster>")
@@ -269,6 +301,37 @@ class KeysAndRefs(InferCase):
         self.assert_has(schema, '// No ref, since Item has no "9". key_item: i32?')
         self.assert_has(schema, "@none(0) if that means none. old_item_id: i32?")
 
+    def test_one_value_for_none_makes_an_optional_ref_if_nothing_is_lost(self):
+        first = {"id": 1, "item_id": 0, "next": -1, "key_item_code": "none", "item_ids": [0, 1]}
+        first |= {"item_codes": ["", "axe"], "level": 0, "old_item_id": 0, "loot": [{"item_id": 0}]}
+        second = {"id": 2, "item_id": 2, "next": 1, "key_item_code": "bow", "item_ids": [2]}
+        second |= {"item_codes": [], "level": 1, "old_item_id": 0, "loot": [{"item_id": 1}]}
+        files = {"items.csv": "id,code\n1,axe\n2,bow\n", "levels.csv": "id\n1\n2\n"}
+        schema = self.infer({**files, "mobs.json": [first, second]})
+        self.assert_has(schema, "item_id: ref Item? @none(0)", "next: ref Mob? @none(-1)")
+        self.assert_has(schema, 'key_item_code: ref Item.code? @none("none")')
+        self.assert_has(schema, "item_codes: list<ref Item.code?>")
+        first |= {"item_id": None, "next": None, "key_item_code": None, "item_codes": [None, "axe"]}
+        self.assertEqual(self.dump("Mob"), [first, second])
+
+    def test_names_with_no_mark_between_their_words_or_in_another_script(self):
+        schema = self.infer(
+            {
+                "vocations.csv": "id,fromvoc\n1,2\n2,2\n",
+                "宠物.csv": "id\n1\n2\n",
+                "upgrade_grades.csv": "id\n1\n2\n",
+                "mobs.csv": "id,vocationid,parentid,宠物ID,grade,liquid\n5,2,5,2,2,2\n6,2,5,2,2,2",
+            }
+        )
+        self.assert_has(schema, "fromvoc: ref Vocation", "vocationid: ref Vocation")
+        self.assert_has(schema, "parentid: ref Mob", 'ref Table2 @name("宠物ID")')
+        self.assert_has(schema, "grade: i32", "liquid: i32")
+
+    def test_ids_that_two_tables_have_are_no_ref(self):
+        ids = "id\n1000\n2000\n"
+        schema = self.infer({"aa.csv": ids, "bb.tsv": ids, "ships.csv": "id,motor_id\n1,2000\n"})
+        self.assert_has(schema, "// It could be a ref to Aa or to Bb. motor_id: i32")
+
     def test_keys_that_name_each_other_do_not_go_round(self):
         schema = self.infer({"cats.csv": "dog_id\n1\n2\n", "dogs.csv": "cat_id\n1\n2\n"})
         self.assertEqual(schema.count(": ref "), 1)
@@ -281,12 +344,20 @@ class KeysAndRefs(InferCase):
 
 class Names(InferCase):
     def test_names_in_any_script_become_fields(self):
-        schema = self.infer({"道具.csv": "编号,名称,Größe,Цена,2nd,maxHP,a,A\n1,剑,2,3,4,5,6,7\n"})
-        self.assert_has(schema, 'id: i32 @key @name("编号")', 'field_2: string @name("名称")')
+        schema = self.infer(
+            {"道具.csv": "编号,等级上限,Größe,Цена,2nd,maxHP,a,A\n1,剑,2,3,4,5,6,7\n"}
+        )
+        self.assert_has(schema, 'id: i32 @key @name("编号")', 'field_2: string @name("等级上限")')
         self.assert_has(
             schema, 'grosse: i32 @name("Größe")', 'tsena: i32 @name("Цена")', "max_hp: i32"
         )
-        self.assertEqual(list(self.dump("Table1")[0].values()), [1, "剑", 2, 3, 4, 5, 6, 7])
+        self.assertEqual(list(self.dump("Item")[0].values()), [1, "剑", 2, 3, 4, 5, 6, 7])
+
+    def test_common_east_asian_words_are_put_into_english(self):
+        schema = self.infer({"怪物表.csv": "番号,最大生命值,이름,スキルID\n1,2,a,3\n"})
+        names = re.findall(r"(\w+): \w+ @", schema)
+        self.assertEqual(names, ["id", "max_hp", "name", "skill_id"])
+        self.assert_has(schema, "table Monster")
 
     def test_no_two_names_clash_in_c(self):
         stems = ("item", "items", "item_get", "item_rows", "schema", "string", "list_of_i32", "2d")
