@@ -2,7 +2,8 @@
 #include "base/number.h"
 
 #include <math.h>
-#include <stdlib.h>
+
+#include "base/number_exact.h"
 
 /** A tie between two doubles has at most 768 digits. Of the rest, only "not all zero" counts. */
 #define MOST_DIGITS 770
@@ -21,7 +22,7 @@ typedef struct spelling {
 
 /** The value digits * 10^exponent, with no zero at either end of the digits. */
 typedef struct decimal {
-    char digits[MOST_DIGITS + 2 + RC_NUMBER_SIZE];
+    char digits[MOST_DIGITS + 1];
     size_t count;
     int64_t exponent;
 } decimal;
@@ -214,7 +215,7 @@ rc_number_status rc_read_integer(rc_text text, rc_number_style style, rc_integer
     return status;
 }
 
-static rc_number_status real_of(decimal *value, bool single, double *magnitude)
+static rc_number_status real_of(const decimal *value, bool single, double *magnitude)
 {
     /* If 19 digits round alike with and without one more in the last place, the rest is moot. */
     size_t used = RC_MIN(value->count, 19);
@@ -227,10 +228,7 @@ static rc_number_status real_of(decimal *value, bool single, double *magnitude)
          (rc_round_decimal(digits + 1, exponent, single, &above) && above <= *magnitude)))
         return RC_NUMBER_OK;
 
-    /* With no decimal mark in the text, the locale has no say. */
-    value->digits[value->count] = 'e';
-    rc_write_signed(RC_MAX(RC_MIN(value->exponent, 9999), -9999), value->digits + value->count + 1);
-    *magnitude = single ? (double)strtof(value->digits, NULL) : strtod(value->digits, NULL);
+    *magnitude = rc_round_exactly((rc_text){value->digits, value->count}, value->exponent, single);
     return *magnitude > 0 && isfinite(*magnitude) ? RC_NUMBER_OK : RC_NUMBER_RANGE;
 }
 

@@ -285,6 +285,26 @@ START_TEST(decimals_beside_a_tie_are_read_as_the_c_library_reads_them)
 }
 END_TEST
 
+START_TEST(a_long_decimal_beside_a_power_of_two_gets_the_nearest_double)
+{
+    /* MinGW's strtod misreads the first two. */
+    static const struct {
+        const char *text;
+        double value;
+    } rows[] = {{"3.839223843572815031213434e-239", 0x1.fffffffffffffp-793},
+                {"4.0083367200179453334848302519801857867654e-292", 0x1.fffffffffffffp-969},
+                {"0.999999999999999944488848768742172978818416595458984374", 0x1.fffffffffffffp-1},
+                {"0.999999999999999944488848768742172978818416595458984375", 1},
+                {"2.4703282292062327208828439643411068618252990130716238222e-324", 0x1p-1074},
+                {"1.797693134862315807937289714053034150799e308", 0x1.fffffffffffffp1023}};
+    for (size_t i = 0; i < RC_COUNT(rows); i++) {
+        double value = 0;
+        rc_read_real(rc_text_of(rows[i].text), (rc_number_style){0}, false, &value);
+        ck_assert_msg(value == rows[i].value, "%s is read as %a", rows[i].text, value);
+    }
+}
+END_TEST
+
 static int significant_digits(const char *text)
 {
     int count = 0;
@@ -343,5 +363,6 @@ Suite *test_suite(void)
         integers_are_written_and_read_as_printf_has_them,
         random_decimals_are_read_as_the_c_library_reads_them,
         decimals_beside_a_tie_are_read_as_the_c_library_reads_them,
+        a_long_decimal_beside_a_power_of_two_gets_the_nearest_double,
         floats_are_written_in_their_shortest_form);
 }
