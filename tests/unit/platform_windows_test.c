@@ -63,8 +63,8 @@ START_TEST(a_path_is_utf_8_and_may_be_long)
     ck_assert_str_eq(matches(top, "**/*.tsv"), "武器🗡.tsv ");
     ck_assert_str_eq(matches("elsewhere", test_format("%s*", folder)), "武器🗡.tsv ");
     char real[RC_OS_PATH_SIZE];
-    ck_assert(rc_os_real_path(path, real) && real[1] == ':');
-    ASSERT_CONTAINS(real, "/données/000");
+    ck_assert(rc_os_real_path(test_format("%s\\données\\.", top), real) && real[1] == ':');
+    ck_assert_str_eq(strrchr(real, '/'), "/données");
     ck_assert(!rc_os_make_folders(path) && rc_os_last_error() == ENOTDIR);
 }
 END_TEST

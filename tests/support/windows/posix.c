@@ -42,6 +42,15 @@ int test_rename(const char *from, const char *to)
     return MoveFileExA(from, to, MOVEFILE_REPLACE_EXISTING) ? 0 : -1;
 }
 
+int test_truncate(const char *path, long long size)
+{
+    HANDLE file = rc_windows_open(path, GENERIC_WRITE);
+    FILE_END_OF_FILE_INFO end = {.EndOfFile.QuadPart = size};
+    bool done = SetFileInformationByHandle(file, FileEndOfFileInfo, &end, sizeof end);
+    CloseHandle(file);
+    return done ? 0 : -1;
+}
+
 int test_needs_posix(const char *name, ...)
 {
     ck_abort_msg("Windows has no %s", name);

@@ -12,13 +12,15 @@ char *mkdtemp(char *pattern);
 int setenv(const char *name, const char *value, int replaces);
 #define malloc_usable_size(block) ((block) ? _msize(block) : 0)
 
-/* These take UTF-8, and the last replaces a file. */
+/* MinGW's own take no UTF-8, replace no file, or stop at 2 GiB. */
 FILE *test_fopen(const char *path, const char *mode);
 int test_mkdir(const char *path, int mode);
 int test_rename(const char *from, const char *to);
+int test_truncate(const char *path, long long size);
 #define fopen test_fopen
 #define mkdir test_mkdir
 #define rename test_rename
+#define truncate test_truncate
 
 /** Fails the test. */
 int test_needs_posix(const char *name, ...);
