@@ -26,7 +26,8 @@ int main(int count, char **arguments)
 {
     rowcast_preload *preload = NULL;
     rowcast_db *db = NULL;
-    if (count != 2 || signal(SIGPIPE, on_signal) == SIG_ERR ||
+    struct sigaction action = {.sa_handler = on_signal};
+    if (count != 2 || sigaction(SIGPIPE, &action, NULL) != 0 ||
         rowcast_preload_new(&(rowcast_preload_listener){.on_end = on_end}, &preload) != ROWCAST_OK)
         return 1;
     rowcast_preload_add_db(preload, 1, &server_memory_schema, arguments[1], NULL, &db);
@@ -36,8 +37,8 @@ int main(int count, char **arguments)
             rowcast_preload_cancel(preload);
     rowcast_preload_free(preload);
     rowcast_close(db);
-    printf("SIGPIPE was %s\n", signals                                 ? "raised"
-                               : signal(SIGPIPE, SIG_DFL) == on_signal ? "left alone"
-                                                                       : "taken over");
+    sigaction(SIGPIPE, NULL, &action);
+    const char *fate = action.sa_handler == on_signal ? "left alone" : "taken over";
+    printf("SIGPIPE was %s\n", signals ? "raised" : fate);
     return 0;
 }
