@@ -37,7 +37,7 @@ static rc_exit stream_json(rc_call *call, const rowcast_table *rows)
     if (outcome)
         return outcome;
     rc_output output = {.stream = result.stream};
-    rc_write_json_table(&output, call->request.only, rows);
+    rc_write_json_table(&output, call->request.only, rows, call->request.options.threads);
     if (!rc_output_finish(&output))
         outcome = rc_call_outcome(call, ROWCAST_ERROR_MEMORY, NULL);
     return rc_result_close(call, &result, outcome);
@@ -61,7 +61,8 @@ static rc_exit deliver(rc_call *call, rc_exit outcome, rc_buffer *bytes)
 static rc_exit convert(rc_call *call, const rowcast_table *rows, rowcast_format format)
 {
     rc_buffer bytes = {0};
-    bool fits = rc_convert(call->schema, call->request.only, rows, format, &bytes, &call->faults);
+    bool fits = rc_convert(call->schema, call->request.only, rows, format,
+                           call->request.options.threads, &bytes, &call->faults);
     return deliver(call, fits ? RC_EXIT_OK : RC_EXIT_FAULT, &bytes);
 }
 

@@ -134,7 +134,7 @@ static void try_styles(attempt *trial, const rowcast_schema *schema, rc_buffer *
 }
 
 bool rc_convert(const rowcast_schema *schema, const rowcast_table_info *table,
-                const rowcast_table *rows, rowcast_format format, rc_buffer *into,
+                const rowcast_table *rows, rowcast_format format, unsigned threads, rc_buffer *into,
                 rowcast_report *report)
 {
     rc_arena arena = {0};
@@ -144,7 +144,7 @@ bool rc_convert(const rowcast_schema *schema, const rowcast_table_info *table,
     rowcast_source source = table->source_count ? table->sources[0] : (rowcast_source){0};
     source.format = format;
     source.patch = false;
-    attempt trial = {{table, rows, format, &source, styles, &arena, report, false}, 0};
+    attempt trial = {{table, rows, format, &source, styles, &arena, report, false, threads}, 0};
     try_styles(&trial, schema, into);
     while (restyle(table->type, report, styles)) {
         trial.writer.doubtful = true;

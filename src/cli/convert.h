@@ -11,7 +11,7 @@
  * of its first source. Each value that the format cannot hold is an error in `report`.
  */
 bool rc_convert(const rowcast_schema *schema, const rowcast_table_info *table,
-                const rowcast_table *rows, rowcast_format format, rc_buffer *into,
+                const rowcast_table *rows, rowcast_format format, unsigned threads, rc_buffer *into,
                 rowcast_report *report);
 
 #endif

@@ -1,5 +1,6 @@
 /* A table as TSV or CSV, in which no cell is a formula to a spreadsheet. */
 #include "base/vector.h"
+#include "write/blocks.h"
 #include "write/layout.h"
 #include "write/line.h"
 
@@ -7,6 +8,7 @@ typedef struct delimited {
     rc_writer *writer;
     rc_buffer *into;
     rc_buffer copy;
+    const rc_layout *layout;
     char separator;
     rc_line line; /**< Its marks are the bytes that call for quotes. */
 } delimited;
@@ -100,8 +102,9 @@ static rc_written put_cell(delimited *file, const rc_grid_spot *spot)
     return written;
 }
 
-static void put_row(delimited *file, const rc_layout *layout, size_t y)
+static void put_row(delimited *file, size_t y)
 {
+    const rc_layout *layout = file->layout;
     size_t start = file->into->size;
     bool has_number = false;
     for (size_t x = 0; x < layout->width; x++) {
@@ -120,6 +123,17 @@ static void put_row(delimited *file, const rc_layout *layout, size_t y)
     /* An empty row is skipped, and a first one of mere words may pass for a row of types. */
     if (file->into->size - start == layout->width || (y == layout->first && !has_number))
         file->writer->doubtful = true;
+}
+
+static void put_rows(const void *whole, rc_block block)
+{
+    delimited file = *(const delimited *)whole;
+    file.writer = block.writer;
+    file.into = block.into;
+    for (size_t y = block.first; y < block.end; y++)
+        put_row(&file, y);
+    block.into->failed |= file.copy.failed;
+    rc_buffer_free(&file.copy);
 }
 
 /** Gives a step to each column that lies at a fixed place in the record. */
@@ -151,7 +165,7 @@ void rc_write_delimited(rc_writer *writer, rc_buffer *into)
     char separator = writer->source->separator;
     if (!separator)
         separator = is_csv ? ',' : '\t';
-    delimited file = {writer, into, {.heap = into->heap}, separator, {.is_bare = true}};
+    delimited file = {writer, into, {.heap = into->heap}, &layout, separator, {.is_bare = true}};
     /* A spreadsheet splits CSV at commas or at semicolons, as its language has it. */
     file.line.marks = is_csv ? (rc_marks){{separator, ',', ';', '"', '"'}}
                              : (rc_marks){{separator, '\t', '\t', '\t', '\t'}};
@@ -162,8 +176,5 @@ void rc_write_delimited(rc_writer *writer, rc_buffer *into)
         rc_buffer_puts(into, "\xEF\xBB\xBF");
     /* With one column, the header cannot show which separator is meant. */
     writer->doubtful |= layout.width < 2;
-    for (size_t y = 0; y < layout.height; y++)
-        put_row(&file, &layout, y);
-    into->failed |= file.copy.failed;
-    rc_buffer_free(&file.copy);
+    rc_append_blocks(writer, layout.height, put_rows, &file, into);
 }

@@ -3,6 +3,7 @@
 
 #include "base/datetime.h"
 #include "base/json.h"
+#include "write/blocks.h"
 #include "write/line.h"
 #include "write/scalar.h"
 
@@ -200,8 +201,17 @@ static void put_record(rc_buffer *into, const rowcast_type *type, const rc_line 
     close_with(into, '}');
 }
 
+static void put_records(const void *line, rc_block block)
+{
+    const rc_writer *writer = block.writer;
+    for (size_t i = block.first; i < block.end; i++) {
+        put_record(block.into, writer->table->type, line, rc_writer_record(writer, i));
+        rc_append_byte(block.into, i + 1 < writer->rows->count ? ',' : '\n');
+    }
+}
+
 void rc_write_json_table(rc_output *output, const rowcast_table_info *table,
-                         const rowcast_table *rows)
+                         const rowcast_table *rows, unsigned threads)
 {
     rc_buffer *into = &output->text;
     if (table->flags & ROWCAST_TABLE_SINGLETON) {
@@ -213,10 +223,9 @@ void rc_write_json_table(rc_output *output, const rowcast_table_info *table,
     rc_line line;
     into->failed |= !plan_line(&arena, table->type, &line);
     rc_append_byte(into, '[');
-    for (size_t i = 0; i < rows->count && !into->failed && rc_output_step(output); i++) {
-        put_record(into, table->type, &line, rc_field_at(rows->rows, i * rows->stride));
-        rc_append_byte(into, i + 1 < rows->count ? ',' : '\n');
-    }
+    rc_writer writer = {.table = table, .rows = rows, .threads = threads};
+    if (!into->failed)
+        rc_write_blocks(&writer, rows->count, put_records, &line, output);
     rc_buffer_puts(into, "]\n");
     rc_arena_free(&arena);
 }

@@ -14,6 +14,6 @@ void rc_write_json_data(rc_buffer *into, const rowcast_type *type, const void *v
 
 /** Writes an array with a record on each line, or a singleton's one object. */
 void rc_write_json_table(rc_output *output, const rowcast_table_info *table,
-                         const rowcast_table *rows);
+                         const rowcast_table *rows, unsigned threads);
 
 #endif

@@ -30,6 +30,7 @@ typedef struct rc_writer {
     rc_arena *arena;
     rowcast_report *report; /**< Takes the values that are refused outright. */
     bool doubtful;
+    unsigned threads; /**< As in the options of a load. */
 } rc_writer;
 
 static inline const void *rc_writer_record(const rc_writer *writer, size_t row)

@@ -1,6 +1,7 @@
 /* A table as XML: an element for each record, with scalars as its attributes. */
 #include "base/vector.h"
 #include "record/value.h"
+#include "write/blocks.h"
 #include "write/columns.h"
 #include "write/line.h"
 
@@ -10,6 +11,7 @@ typedef struct document {
     rc_buffer copy;
     rc_columns columns; /**< For the fields whose style is not the natural one. */
     rc_line line;
+    rc_text record_name;
     size_t row;
     const char *owner; /**< The table's field that is being written. */
     size_t depth;
@@ -272,13 +274,24 @@ static void put_content(document *xml, rc_text name, const rowcast_type *type, c
     close_element(xml, name);
 }
 
+static void put_block(const void *whole, rc_block block)
+{
+    document xml = *(const document *)whole;
+    xml.writer = block.writer;
+    xml.into = block.into;
+    for (xml.row = block.first; xml.row < block.end; xml.row++) {
+        open_tag(&xml, "<", xml.record_name);
+        put_content(&xml, xml.record_name, xml.writer->table->type,
+                    rc_writer_record(xml.writer, xml.row), true);
+    }
+    block.into->failed |= xml.copy.failed;
+    rc_buffer_free(&xml.copy);
+}
+
 static void put_records(document *xml, rc_text name)
 {
-    for (xml->row = 0; xml->row < xml->writer->rows->count; xml->row++) {
-        open_tag(xml, "<", name);
-        put_content(xml, name, xml->writer->table->type, rc_writer_record(xml->writer, xml->row),
-                    true);
-    }
+    xml->record_name = name;
+    rc_append_blocks(xml->writer, xml->writer->rows->count, put_block, xml, xml->into);
 }
 
 /** Writes the element `name`, and in it the steps of `path`, the last of which is the records'. */
@@ -331,6 +344,4 @@ void rc_write_xml(rc_writer *writer, rc_buffer *into)
         put_records(&xml, rc_text_of(writer->table->type->name));
     else
         put_wrapper(&xml, rc_text_of("records"), path ? path : "");
-    into->failed |= xml.copy.failed;
-    rc_buffer_free(&xml.copy);
 }

@@ -1,0 +1,51 @@
+"""A large table is written in blocks on several threads, and comes out as one thread writes it."""
+
+import json
+import os
+import unittest
+
+from command_case import CommandCase
+
+FORMS = ("json", "csv", "xml")
+
+
+class Blocks(CommandCase):
+    def table(self, records):
+        self.write("game.schema", "table Item { id: i32 @key  name: string? }")
+        self.output("gen", "game.schema", "--compiled", "game.json")
+        self.write("item.json", records)
+
+    def call(self, form, threads=4):
+        return ("dump", "game.json", "Item", "--as", form, "--threads", str(threads))
+
+    def test_every_record_comes_once_and_in_order(self):
+        records = [{"id": i, "name": f'a "{i}", <b>'} for i in range(20_001)]
+        self.table(records)
+        for form in FORMS:
+            text = self.output(*self.call(form))
+            self.assertEqual(text, self.output(*self.call(form, threads=1)))
+            self.write(f"out.{form}", text)
+            again = self.output(*self.call("json"), "--from", f"out.{form}")
+            self.assertEqual(json.loads(again), records)
+
+    def test_a_value_in_a_late_block_is_refused_and_nothing_is_written(self):
+        for name in ("", "=a,b"):
+            self.table([{"id": i, "name": name if i == 9000 else "a"} for i in range(12_000)])
+            result = self.rowcast(*self.call("csv"), status=1)
+            self.assertIn("Item[9000].name", result.stderr)
+            self.assertEqual(result.stdout, "")
+
+    def test_a_failure_on_any_thread_keeps_its_reason(self):
+        self.table([{"id": i} for i in range(20_000)])
+        for _ in range(5):
+            reader, writer = os.pipe()
+            os.close(reader)
+            self.assertEqual(self.rowcast(*self.call("json"), stdout=writer).stderr, "")
+            os.close(writer)
+            with open("/dev/full", "w") as full:
+                result = self.rowcast(*self.call("json"), stdout=full, status=1)
+            self.assertIn("space", result.stderr)
+
+
+if __name__ == "__main__":
+    unittest.main()
