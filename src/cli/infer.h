@@ -9,6 +9,7 @@
 
 #include "cli/infer_data.h"
 #include "read/grid.h"
+#include "read/workbook.h"
 
 /** The generator's limit for one struct. */
 #define RC_MOST_FIELDS 4096
@@ -63,6 +64,17 @@ typedef struct rc_heading {
     bool is_merged;  /**< With the one to its left. */
 } rc_heading;
 
+/** A column that a SQL table declares to be part of its primary key, or a foreign key. */
+typedef struct rc_constraint {
+    rc_text column;
+    rc_text target; /**< The table that it refers to, or "" in a primary key. */
+} rc_constraint;
+
+typedef struct rc_constraints {
+    rc_constraint *items;
+    size_t count;
+} rc_constraints;
+
 /** Records that one `@source` would give. */
 typedef struct rc_finding {
     const char *file;
@@ -76,6 +88,7 @@ typedef struct rc_finding {
     rc_grid_kind grid;
     rc_heading *headings;
     size_t width;
+    rc_constraints constraints;
     const char *note;
 } rc_finding;
 
@@ -131,6 +144,11 @@ typedef struct rc_typing {
 /** Reads files and folders. A file that cannot be read is a fault in `report`. */
 rc_findings rc_infer_read(rc_store *store, rc_files *files, rc_texts paths, const char *encoding,
                           rowcast_report *report);
+
+/* infer_styles.c */
+
+/** Sets `shows_date` in the cells of a sheet's rows. */
+void rc_mark_dates(rc_store *store, rc_workbook *workbook, size_t sheet, rc_data rows);
 
 /* infer_locate.c, infer_grid.c: these add what they find, with `place`'s file and source. */
 

@@ -5,7 +5,7 @@
 
 #include "cli/command.h"
 
-#define MOST_NAMES ((size_t)1 << 29)
+#define MOST_NAMES ((size_t)1 << 28)
 
 /** What a gathering knows of all the names with one loose form. */
 typedef struct kin {
@@ -197,7 +197,7 @@ static uint32_t number_of(rc_store *store, rc_text text)
 size_t rc_tape_add(rc_store *store, rc_buffer *tape, rc_datum_kind kind, rc_text name,
                    const rc_cell *cell)
 {
-    rc_datum datum = {*cell, 1, name.data ? number_of(store, name) : 0, kind};
+    rc_datum datum = {*cell, 1, name.data ? number_of(store, name) : 0, .kind = kind};
     if (cell->form < RC_FORM_NULL)
         datum.cell.text = cell->length ? rc_store_text(store, rc_cell_text(cell)) : "";
     *(rc_datum *)rc_needed(rc_buffer_extend(tape, sizeof datum)) = datum;

@@ -22,8 +22,9 @@ typedef enum rc_datum_kind {
 /** One value. Its children follow it in memory, each with its own children behind it. */
 typedef struct rc_datum {
     rc_cell cell;
-    uint32_t span;      /**< 1, and all that it holds. */
-    unsigned name : 29; /**< For rc_datum_name. */
+    uint32_t span;           /**< 1, and all that it holds. */
+    unsigned name : 28;      /**< For rc_datum_name. */
+    unsigned shows_date : 1; /**< A sheet has a date's format for it. */
     unsigned kind : 3;
 } rc_datum;
 

@@ -2,6 +2,7 @@
 #include "base/utf8.h"
 #include "cli/infer.h"
 #include "read/read.h"
+#include "read/sql.h"
 #include "read/xml_walk.h"
 #include "untyped/visit.h"
 #include "untyped/xml_tree.h"
@@ -12,6 +13,7 @@ typedef struct recorder {
     rc_visitor visitor;
     rc_store *store;
     rc_buffer tape;
+    rc_grid_head head;
     rc_finding place; /**< What all that is found in the file or grid has in common. */
     rc_findings found;
 } recorder;
@@ -102,6 +104,7 @@ static void begin_grid(rc_visitor *visitor, const rc_grid_head *head)
     rowcast_format format = ROWCAST_FORMAT_AUTO;
     rc_format_of(place->file, &format);
     self->tape.size = 0;
+    self->head = *head;
     place->syntax = RC_SYNTAX_GRID;
     place->grid = head->kind;
     place->source.sheet = head->kind == RC_GRID_SHEET ? name : NULL;
@@ -121,8 +124,44 @@ static void end_grid(rc_visitor *visitor)
 {
     recorder *self = (recorder *)visitor;
     rc_data rows = rc_tape_finish(self->store, &self->tape);
+    if (rows.count && self->head.workbook)
+        rc_mark_dates(self->store, self->head.workbook, self->head.sheet, rows);
     if (rows.count)
         rc_locate_in_grid(self->store, &self->place, rows, &self->found, visitor->report);
+}
+
+/* What a database declares ----------------------------------------------------------------- */
+
+static bool take_constraint(void *context, const rc_row *row)
+{
+    recorder *self = context;
+    for (size_t i = 0; i < self->found.count; i++) {
+        rc_finding *each = self->found.items[i];
+        if (row->number == 0)
+            each->constraints = (rc_constraints){0};
+        else if (rc_text_is(rc_cell_text(&row->cells[0]), each->source.table))
+            *RC_PUSH(self->store, each->constraints) = (rc_constraint){
+                rc_text_of(rc_store_text(self->store, rc_cell_text(&row->cells[1]))),
+                rc_text_of(rc_store_text(self->store, rc_cell_text(&row->cells[2])))};
+    }
+    return true;
+}
+
+/** They are only hints, which the values must bear out, so a failure to read them is no fault. */
+static void read_constraints(recorder *self)
+{
+    rowcast_report faults = {0};
+    rc_select select = {
+        .query = "SELECT t.name, c.name AS c, '' FROM sqlite_master t, pragma_table_info(t.name) c "
+                 "WHERE t.type = 'table' AND c.pk UNION ALL "
+                 "SELECT t.name, f.[from], f.[table] FROM sqlite_master t, "
+                 "pragma_foreign_key_list(t.name) f WHERE t.type = 'table'",
+        .row = take_constraint,
+        .context = self,
+        .report = &faults};
+    rc_sql_read(&(rc_reading){.files = self->visitor.files}, NULL, &self->visitor.place, &select,
+                1);
+    rc_report_clear(&faults);
 }
 
 /* Files ------------------------------------------------------------------------------------ */
@@ -186,6 +225,8 @@ static void read_file(search *self, const char *path)
                         "a schema cannot name this file, since its name is not UTF-8");
     else if (rc_visit(&file.visitor, &source, NULL) && !file.found.count)
         rc_report_error(&faults, ROWCAST_CODE_LAYOUT, &file.visitor.place, "the file is empty");
+    if (format == ROWCAST_FORMAT_SQLITE)
+        read_constraints(&file);
     give_titles(self->store, file.found);
     for (size_t i = 0; i < file.found.count && faults.status == ROWCAST_OK; i++) {
         rc_finding *each = file.found.items[i];

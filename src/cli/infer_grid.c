@@ -173,8 +173,14 @@ static rc_data transpose(const rc_layout *self)
             *cell = value ? value->cell : RC_EMPTY_CELL;
             cell->merged = (uint8_t)((cell->merged & RC_MERGED_FROM_LEFT) << 1 | cell->merged >> 1);
         }
-        if (rc_row_value_count(&row))
-            rc_tape_add_row(self->store, &tape, &row);
+        if (!rc_row_value_count(&row))
+            continue;
+        rc_tape_add_row(self->store, &tape, &row);
+        rc_datum *added = (rc_datum *)(tape.data + tape.size) - count;
+        for (size_t i = 0; i < self->rows.count; i++) {
+            const rc_datum *value = rc_row_value(self->rows.items[i], column);
+            added[rc_row_number(self->rows.items[i]) - 1].shows_date = value && value->shows_date;
+        }
     }
     return rc_tape_finish(self->store, &tape);
 }

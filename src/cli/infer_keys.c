@@ -130,6 +130,21 @@ static bool choose_by_place(rc_store *store, const rc_sketch *table, rc_sketch_f
     return field->is_key = rc_unique_values(store, table, field) != NULL;
 }
 
+/** Takes a SQL table's primary key, if it has one or two columns. */
+static bool choose_declared(rc_store *store, const rc_sketch *table)
+{
+    rc_constraints declared = table->sources.items[0]->constraints;
+    rc_sketch_field *parts[2] = {NULL, NULL};
+    size_t count = 0;
+    for (size_t i = 0; i < declared.count; i++)
+        if (!declared.items[i].target.length &&
+            (count == 2 || !(parts[count++] = field_named(store, table, declared.items[i].column))))
+            return false;
+    if (count == 2 && are_unique_together(store, table, parts[0], parts[1]))
+        return parts[0]->is_key = parts[1]->is_key = true;
+    return count == 1 && (parts[0]->is_key = rc_unique_values(store, table, parts[0]) != NULL);
+}
+
 static bool choose(rc_store *store, const rc_sketch *table, rc_sketch_field *id)
 {
     rc_sketch_field **fields = table->fields.items;
@@ -140,7 +155,8 @@ static bool choose(rc_store *store, const rc_sketch *table, rc_sketch_field *id)
          count--)
         fields++;
     rc_sketch_field *first_id = ends_in(store, fields[0], "id") ? fields[0] : NULL;
-    return choose_by_name(store, table, "id *_id key uid guid uuid 序号 *_key *_code") ||
+    return choose_declared(store, table) ||
+           choose_by_name(store, table, "id *_id key uid guid uuid 序号 *_key *_code") ||
            choose_pair(store, table, id ? id : first_id) ||
            (first_id && choose_by_place(store, table, first_id, 1)) ||
            choose_by_name(store, table, "code identifier slug index name *_name *") ||

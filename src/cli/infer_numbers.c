@@ -207,7 +207,7 @@ static bool are_truths(const rc_sample *self, const numbers *found)
                                          "third fourth flag sex gender side team size amount cost");
 }
 
-/** A sheet keeps a date as a number, so only the column's name tells. */
+/** A sheet keeps a date as a number. If it has lost its format, only the column's name tells. */
 static bool holds_sheet_dates(const rc_sample *self)
 {
     if (self->declared != ROWCAST_DATETIME &&

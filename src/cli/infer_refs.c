@@ -251,6 +251,14 @@ static void name_candidate(const search *self, candidate *one, const rc_sketch *
     /* `<item id="7"/>` names its table in the element. */
     if (!words.length && one->is_nested)
         words = rc_words_of(store, owner->title);
+    rc_constraints declared = self->table->sources.items[0]->constraints;
+    for (size_t i = 0; i < declared.count && !one->is_nested; i++) {
+        if (declared.items[i].target.length &&
+            rc_text_equal(declared.items[i].column, one->field->spelling)) {
+            words = words_or_letters(store, declared.items[i].target);
+            one->says_id = true;
+        }
+    }
     one->words = rc_singular(store, words);
 }
 

@@ -77,6 +77,30 @@ static bool all_are_dates(const rc_sample *self, const char *format)
     return true;
 }
 
+/** Whether a sheet shows these as dates, and any text among them is a date too. */
+static bool holds_shown_dates(const rc_sample *self)
+{
+    rc_scalar_reader reader = {.terse = true};
+    rowcast_key moment;
+    bool is_shown = false;
+    for (size_t i = 0; i < self->values.count && self->typing->grid == RC_GRID_SHEET; i++) {
+        const rc_datum *value = self->values.items[i];
+        is_shown |= value->shows_date && rc_is_serial(value);
+        if ((rc_is_serial(value) && !value->shows_date && !value->cell.merged) ||
+            !rc_reads_as(ROWCAST_DATETIME, value, &reader, &moment))
+            return false;
+    }
+    return is_shown;
+}
+
+/** Warns that a string field would get the number behind a sheet's date. */
+static void note_shown_dates(const rc_sample *self)
+{
+    for (size_t i = 0; i < self->values.count && self->typing->grid == RC_GRID_SHEET; i++)
+        if (self->values.items[i]->shows_date && rc_is_serial(self->values.items[i]))
+            self->field->note = "Text, so the sheet's dates in it read as their day numbers.";
+}
+
 static bool holds_dates(const rc_sample *self, bool takes_format)
 {
     static const char *const formats[][2] = {{"%d/%m/%Y", "%m/%d/%Y"},
@@ -170,6 +194,8 @@ static rowcast_kind judge(const rc_sample *self)
         self->field->note = "No value in the data tells its type.";
         return ROWCAST_STRING;
     }
+    if (holds_shown_dates(self))
+        return ROWCAST_DATETIME;
     /* JSON says itself what is text. */
     bool is_quoted = self->values.items[0]->cell.form == RC_FORM_JSON_STRING &&
                      count_of(self->values, RC_FORM_JSON_STRING) == self->values.count;
@@ -186,6 +212,8 @@ rc_sketch_type *rc_type_of_scalars(rc_typing *typing, rc_sketch_field *field, rc
     rc_sample self = {typing, field, rc_words_of(typing->store, field->spelling),
                       declared_kind(typing->store, field->declared), values};
     rowcast_kind kind = judge(&self);
+    if (kind == ROWCAST_STRING)
+        note_shown_dates(&self);
     rc_sketch_type *type =
         kind == ROWCAST_STRING && !field->note && values.count ? enum_of(&self) : NULL;
     if (!type)

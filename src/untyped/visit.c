@@ -124,7 +124,7 @@ static void visit_delimited(visit *self, rc_input *input, rowcast_format format)
     char separator = self->source->separator;
     if (!separator)
         separator = choose_separator(input, format, quotes);
-    self->head = (rc_grid_head){rc_grid_kind_for(separator), NULL, separator};
+    self->head = (rc_grid_head){rc_grid_kind_for(separator), .separator = separator};
     self->visitor->begin(self->visitor, &self->head);
     if (rc_delimited_read(input, separator, quotes, take_text_row, self))
         end_grid(self);
@@ -187,7 +187,7 @@ static void visit_workbook(visit *self, const rc_file *file)
         if (wanted && !rc_names_match(suggestion.wrong, rc_text_of(name)))
             continue;
         is_found = true;
-        self->head = (rc_grid_head){RC_GRID_SHEET, name, 0};
+        self->head = (rc_grid_head){RC_GRID_SHEET, name, .workbook = workbook, .sheet = i};
         visitor->begin(visitor, &self->head);
         if (rc_sheet_read(workbook, i, take_row, restart_sheet, self))
             end_grid(self);
@@ -220,7 +220,7 @@ typedef struct table_visit {
 static bool take_table_row(void *context, const rc_row *row)
 {
     const table_visit *table = context;
-    table->whole->head = (rc_grid_head){RC_GRID_SQL, table->name, 0};
+    table->whole->head = (rc_grid_head){RC_GRID_SQL, .name = table->name};
     return take_row(table->whole, row);
 }
 

@@ -4,12 +4,15 @@
 
 #include "read/grid.h"
 #include "read/server.h"
+#include "read/workbook.h"
 
 /** A text file, a sheet or a SQL table. */
 typedef struct rc_grid_head {
     rc_grid_kind kind;
-    const char *name; /**< Of the sheet or table, or NULL. It lasts for the visit. */
-    char separator;   /**< Of a text file. */
+    const char *name;      /**< Of the sheet or table, or NULL. It lasts for the visit. */
+    char separator;        /**< Of a text file. */
+    rc_workbook *workbook; /**< Of a sheet, which is number `sheet` in it. */
+    size_t sheet;
 } rc_grid_head;
 
 /** Put it first in a struct of your own. The callbacks report their faults in `report`. */

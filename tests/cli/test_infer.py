@@ -1,6 +1,7 @@
 """rowcast infer: the schemas that it prints. Every one is checked strictly against its data."""
 
 import contextlib
+import datetime
 import os
 import re
 import sqlite3
@@ -388,6 +389,23 @@ class Containers(InferCase):
         weapon = {"id": 1, "damage": [2, 5], "released": "2024-01-31T00:00:00Z"}
         self.assertEqual(self.dump("Weapon"), [weapon])
 
+    @unittest.skipUnless(built_with("LIBZIP"), "built without ROWCAST_WITH_LIBZIP")
+    def test_a_sheets_dates_are_known_by_their_format(self):
+        book = openpyxl.Workbook()
+        events, rules = book.create_sheet("Events"), book.create_sheet("Rules")
+        day = datetime.datetime(1990, 1, 31, 8)
+        for row in (["id", "a", "b", "c"], [1, day, 45322, day], [2, "2024-02-01", 7, "soon"]):
+            events.append(row)
+        events["C2"].number_format = events["C3"].number_format = '[Red]0\\d "days"'
+        for row in (["lives", 3], ["opens", day], ["title", "Kiln"]):
+            rules.append(row)
+        rules["B2"].number_format = "mm-dd-yy"
+        book.save(self.folder / "game.xlsx")
+        schema = self.checked(self.output("infer", "game.xlsx"))
+        self.assert_has(schema, "a: datetime b: i32", "as their day numbers. c: string")
+        self.assertEqual(self.dump("Event")[0]["a"], "1990-01-31T08:00:00Z")
+        self.assertEqual(self.dump("Rules")["opens"], "1990-01-31T08:00:00Z")
+
     @unittest.skipUnless(built_with("SQLITE"), "built without ROWCAST_WITH_SQLITE")
     def test_each_sql_table_is_a_table(self):
         with contextlib.closing(sqlite3.connect(self.folder / "game.db")) as db:
@@ -399,6 +417,19 @@ class Containers(InferCase):
         schema = self.checked(self.output("infer", "game.db"))
         self.assert_has(schema, 'table Ship @source("game.db", table: "ships")')
         self.assert_has(schema, "depth: f32", "port_id: ref Port", "name: string?")
+
+    @unittest.skipUnless(built_with("SQLITE"), "built without ROWCAST_WITH_SQLITE")
+    def test_the_keys_that_a_database_declares(self):
+        with contextlib.closing(sqlite3.connect(self.folder / "game.db")) as db:
+            db.executescript(
+                "CREATE TABLE ports (name, entry INTEGER PRIMARY KEY);"
+                "CREATE TABLE trips (id, home REFERENCES ports, day, PRIMARY KEY (home, day));"
+                "INSERT INTO ports VALUES ('Ford', 5);"
+                "INSERT INTO trips VALUES (1, 5, 7), (2, 5, 8)"
+            )
+        schema = self.checked(self.output("infer", "game.db"))
+        self.assert_has(schema, "name: string entry: i32 @key")
+        self.assert_has(schema, "id: i32 home: ref Port @key day: i32 @key")
 
 
 class BadInput(InferCase):

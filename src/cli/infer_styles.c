@@ -1,0 +1,97 @@
+/* Finding the cells that a sheet shows as dates, which only their number formats tell. */
+#include "cli/infer.h"
+#include "read/sheet_merges.h"
+#include "read/workbook_parts.h"
+
+typedef struct scan {
+    rc_sax sax;
+    void (*element)(struct scan *self, const xmlChar *name, rc_attributes attributes);
+    rc_store *store;
+    rc_dict formats; /**< The workbook's own formats for dates, by their ids. */
+    bool in_cell_styles;
+    struct {
+        bool *items;
+        size_t count;
+    } styles; /**< Whether each one shows a date. */
+    bool has_dates;
+    rc_data rows; /**< Those that are still to come. */
+} scan;
+
+/** Whether a format has a day or a year, outside its quotes, brackets and escapes. */
+static bool shows_date(rc_text format)
+{
+    while (format.length) {
+        char c = rc_lower(*format.data);
+        format = rc_text_after(format, 1);
+        if (c == 'd' || c == 'y')
+            return true;
+        if (c == '"' || c == '[')
+            rc_text_take_until(&format, c == '[' ? ']' : '"');
+        else if (strchr("\\_*", c))
+            format = rc_text_after(format, format.length > 0);
+    }
+    return false;
+}
+
+static void take_style(scan *self, const xmlChar *name, rc_attributes attributes)
+{
+    rc_text id = rc_attribute(attributes, "numFmtId");
+    if (rc_is_name(name, "numFmt") && shows_date(rc_attribute(attributes, "formatCode"))) {
+        rc_store_entry(self->store, &self->formats, id)->value = self;
+    } else if (rc_is_name(name, "cellXfs") || rc_is_name(name, "cellStyleXfs")) {
+        self->in_cell_styles = rc_is_name(name, "cellXfs");
+    } else if (rc_is_name(name, "xf") && self->in_cell_styles) {
+        bool is_built_in = rc_word_is_in(id, "14 15 16 17 22 27 28 29 30 31 36 50 51 54 57 58");
+        bool is_date = is_built_in || rc_dict_get(&self->formats, id);
+        *RC_PUSH(self->store, self->styles) = is_date;
+        self->has_dates |= is_date;
+    }
+}
+
+static void take_cell(scan *self, const xmlChar *name, rc_attributes attributes)
+{
+    size_t style =
+        rc_is_letter_name(name, 'c') ? rc_read_index(rc_attribute(attributes, "s")) : SIZE_MAX;
+    if (style >= self->styles.count || !self->styles.items[style])
+        return;
+    rc_text reference = rc_attribute(attributes, "r");
+    uint32_t column = rc_take_column(&reference);
+    uint32_t number = rc_read_index(reference);
+    rc_data *rows = &self->rows;
+    for (; column && rows->count && rc_row_number(*rows->items) < number; rows->count--)
+        rows->items++;
+    if (column && rows->count && rc_row_number(*rows->items) == number &&
+        rc_row_value(*rows->items, column - 1))
+        ((rc_datum *)rc_row_value(*rows->items, column - 1))->shows_date = true;
+}
+
+static void on_start(void *context, const xmlChar *name, const xmlChar *prefix, const xmlChar *uri,
+                     int namespace_count, const xmlChar **namespaces, int attribute_count,
+                     int defaulted_count, const xmlChar **attributes)
+{
+    (void)prefix, (void)uri, (void)namespace_count, (void)namespaces, (void)defaulted_count;
+    scan *self = context;
+    self->element(self, name, (rc_attributes){attributes, (size_t)attribute_count});
+}
+
+static bool scan_part(scan *self, rc_archive *archive, uint64_t part)
+{
+    self->sax = (rc_sax){.start = on_start};
+    return part != RC_NO_PART && rc_archive_parse(archive, part, &self->sax);
+}
+
+void rc_mark_dates(rc_store *store, rc_workbook *workbook, size_t sheet, rc_data rows)
+{
+    rc_archive *archive = &workbook->archive;
+    /* A load never looks at the styles, so a fault in them is none of the file's. */
+    rowcast_report *report = archive->report;
+    rowcast_report faults = {0};
+    archive->report = &faults;
+    scan self = {.element = take_style, .store = store, .rows = rows};
+    if (scan_part(&self, archive, rc_archive_find(archive, "xl/styles.xml")) && self.has_dates) {
+        self.element = take_cell;
+        scan_part(&self, archive, rc_workbook_sheet(workbook, sheet)->part);
+    }
+    archive->report = report;
+    rc_report_clear(&faults);
+}
