@@ -1,29 +1,37 @@
 /* Keeping and applying the edits to the list of packages. */
 #include "live/mounts.h"
 
-/** The next step of a path that is neither empty nor ".". Empty at the end. */
-static rc_text next_step(rc_text *path)
+/** Takes the last name that no ".." undoes, or at the root none. `*ups` counts those unspent. */
+static rc_text last_step(rc_text *path, size_t *ups)
 {
-    while (path->length) {
-        rc_text step = rc_path_take_step(path);
-        if (step.length && !rc_text_is(step, "."))
+    while (path->length > rc_path_root(*path).length) {
+        rc_text step = rc_path_name(*path);
+        *path = rc_path_folder(*path);
+        bool is_name = step.length && !rc_text_is(step, ".");
+        if (rc_text_is(step, ".."))
+            ++*ups;
+        else if (is_name && *ups)
+            --*ups;
+        else if (is_name)
             return step;
     }
-    return *path;
+    return rc_text_of("");
 }
 
-/** By their spelling, since a package's folder may be gone when it is unmounted. */
+/**
+ * By their spelling, since a package's folder may be gone when it is unmounted. A manifest in
+ * `etc` spells `dlc` as `etc/../dlc`.
+ */
 static bool same_path(const char *first, const char *second)
 {
     rc_text a = rc_text_of(first);
     rc_text b = rc_text_of(second);
-    for (;;) {
-        rc_text step = next_step(&a);
-        if (!rc_text_equal(step, next_step(&b)))
+    for (size_t a_ups = 0, b_ups = 0;;) {
+        rc_text step = last_step(&a, &a_ups);
+        if (!rc_text_equal(step, last_step(&b, &b_ups)))
             return false;
         if (!step.length)
-            return !rc_path_root(rc_text_of(first)).length ==
-                   !rc_path_root(rc_text_of(second)).length;
+            return a_ups == b_ups && !a.length == !b.length;
     }
 }
 

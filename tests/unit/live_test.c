@@ -167,6 +167,22 @@ START_TEST(higher_priorities_hear_of_a_mount_first_and_of_an_unmount_last)
 }
 END_TEST
 
+START_TEST(a_manifests_package_goes_by_its_path_from_the_working_folder)
+{
+    enter_sample();
+    put("etc/game.json", "{\"data\": \"../data\", \"packages\": [\"../dlc\"]}");
+    put("dlc/items.tsv", "id\tprice\n1\t11\n");
+    rowcast_live *live = open_live("etc/game.json", NULL);
+    ck_assert_int_eq(price_of(live, 1), 11);
+    ck_assert_int_eq(rowcast_live_mount(live, "dlc", NULL), ROWCAST_ERROR_ARGUMENT);
+    ck_assert_int_eq(rowcast_live_unmount(live, "../dlc", NULL), ROWCAST_ERROR_ARGUMENT);
+    ck_assert_int_eq(rowcast_live_unmount(live, "/dlc", NULL), ROWCAST_ERROR_ARGUMENT);
+    ck_assert_int_eq(rowcast_live_unmount(live, "dlc", NULL), ROWCAST_OK);
+    ck_assert_int_eq(price_of(live, 1), 10);
+    rowcast_live_close(live);
+}
+END_TEST
+
 START_TEST(a_package_goes_on_or_off_only_if_the_result_is_sound)
 {
     enter_sample();
@@ -490,6 +506,7 @@ Suite *test_suite(void)
         a_fault_leaves_the_old_data_and_the_next_good_save_brings_every_edit,
         listeners_get_the_keys_of_their_own_table,
         higher_priorities_hear_of_a_mount_first_and_of_an_unmount_last,
+        a_manifests_package_goes_by_its_path_from_the_working_folder,
         a_package_goes_on_or_off_only_if_the_result_is_sound,
         a_manifest_is_read_again_and_keeps_the_mounts_on_top,
         a_listener_hears_when_its_node_of_the_index_tree_changes,
