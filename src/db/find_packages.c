@@ -3,42 +3,62 @@
 #include "db/find.h"
 #include "untyped/index_tree.h"
 
-/** Whether a glob could match anything in the folder. It never leads out of one. */
-static bool could_match(const rc_folder *folder, const char *glob)
+static rc_text relative(const char *glob)
 {
     rc_text rest = rc_text_of(glob);
     while (rc_text_skip(&rest, "./"))
         continue;
-    rc_text first = rc_path_take_step(&rest);
+    return rest;
+}
+
+/** Whether a glob could match anything in the folder. It never leads out of one. */
+static bool could_match(const rc_folder *folder, const char *glob)
+{
+    rc_text rest = relative(glob);
+    rc_text first = rc_text_take_until(&rest, '/');
     bool matches = false;
     for (size_t i = 0; !matches && i < folder->entries.count; i++)
         matches = rc_glob_match(first, rc_text_of(folder->entries.items[i].name));
     while (matches && rest.length)
-        matches = !rc_text_is(rc_path_take_step(&rest), "..");
+        matches = !rc_text_is(rc_text_take_until(&rest, '/'), "..");
     return matches;
+}
+
+/** Empty if it has wildcards. */
+static rc_text stem_of(const rowcast_source *source)
+{
+    rc_text stem = rc_path_stem(rc_text_of(source->glob));
+    for (size_t i = 0; i < stem.length; i++)
+        if (strchr("*?[", stem.data[i]))
+            stem.length = 0;
+    return stem;
 }
 
 /** The names that a package may give the table's file: its own, and then each source's stem. */
 static rc_text name_at(const rowcast_table_info *table, size_t position)
 {
-    if (!position)
-        return rc_text_of(table->type->name);
-    rc_text stem = rc_path_stem(rc_text_of(table->sources[position - 1].glob));
-    for (size_t i = 0; i < stem.length; i++)
-        if (strchr("*?[", stem.data[i]))
-            return rc_text_of(table->type->name);
-    return stem;
+    rc_text stem = position ? stem_of(&table->sources[position - 1]) : rc_text_of("");
+    return stem.length ? stem : rc_text_of(table->type->name);
 }
 
-/** Whether `name`, at the top of a package, is a source of some table other than `table`. */
-static bool is_anothers_source(const rowcast_schema *schema, const rowcast_table_info *table,
-                               const char *name)
+/** One of a package's folders. */
+typedef struct shelf {
+    const rc_folder *folder; /**< NULL if the package lacks it. */
+    rc_text path;            /**< Below the package. */
+} shelf;
+
+/** Whether the file `name` is matched by a source of any table. */
+static bool is_a_source(const rowcast_schema *schema, shelf place, const char *name)
 {
-    for (const rowcast_table_info *other = schema->tables;
-         other < schema->tables + schema->table_count; other++)
-        for (size_t i = 0; other != table && i < other->source_count; i++)
-            if (rc_glob_match(rc_text_of(other->sources[i].glob), rc_text_of(name)))
+    for (const rowcast_table_info *table = schema->tables;
+         table < schema->tables + schema->table_count; table++) {
+        for (size_t i = 0; i < table->source_count; i++) {
+            rc_text glob = relative(table->sources[i].glob);
+            if (rc_glob_match(rc_path_name(glob), rc_text_of(name)) &&
+                rc_glob_match(rc_path_folder(glob), place.path))
                 return true;
+        }
+    }
     return false;
 }
 
@@ -56,51 +76,77 @@ static rc_jobs jobs_since(const rc_finder *finder, size_t first)
     return (rc_jobs){count ? (rc_job **)finder->jobs.data + first : NULL, count};
 }
 
-/** The folder in which a source's file would lie, if the package has it. */
-static const rc_folder *folder_beside(rc_finder *finder, const char *package, const rc_folder *top,
-                                      const char *glob)
+static shelf top_of(rc_load *load, const char *package)
 {
-    rc_load *load = finder->load;
-    rc_text above = rc_path_folder(rc_text_of(glob));
-    if (!above.length || !could_match(top, glob))
-        return NULL;
-    const char *path = rc_path_join(&load->arena, package, above);
-    const rc_folder *folder = path ? rc_folder_of(load, path) : NULL;
-    if (!folder)
-        rc_report_fail(finder->report, ROWCAST_ERROR_MEMORY);
-    return folder;
+    return (shelf){rc_folder_of(load, package), rc_text_of("")};
 }
 
-static void find_by_names(rc_finder *finder, const char *package, const rc_folder *top,
-                          uint32_t layer)
+/** The folder in which a source's file would lie, unless that is the top. */
+static shelf shelf_of(rc_load *load, const char *package, const char *glob, rowcast_report *report)
 {
-    const rowcast_table_info *info = finder->info;
-    size_t first = jobs_since(finder, 0).count;
-    for (size_t i = 0; i <= info->source_count; i++) {
-        const rc_folder *folders[] = {
-            top, i ? folder_beside(finder, package, top, info->sources[i - 1].glob) : NULL};
-        for (size_t place = 0; place < RC_COUNT(folders) && folders[place]; place++)
-            for (const rc_data_file *file = rc_folder_find(folders[place], name_at(info, i)); file;
-                 file = file->namesake)
-                if (!has_job(jobs_since(finder, first), file->path) &&
-                    !is_anothers_source(finder->load->request.schema, info, file->name))
-                    rc_finder_add(finder, file->path, &rc_no_options, layer);
-    }
+    shelf place = {NULL, rc_path_folder(relative(glob))};
+    if (!place.path.length || !could_match(top_of(load, package).folder, glob))
+        return place;
+    const char *path = rc_path_join(&load->arena, package, place.path);
+    place.folder = path ? rc_folder_of(load, path) : NULL;
+    if (!place.folder)
+        rc_report_fail(report, ROWCAST_ERROR_MEMORY);
+    return place;
+}
+
+/** The search for one table's files in one package. */
+typedef struct search {
+    rc_finder *finder;
+    const char *package;
+    size_t first;   /**< Its first job. */
+    uint32_t layer; /**< Of all its files but those of a source with `patch: true`. */
+} search;
+
+static void add_namesakes(const search *self, shelf place, rc_text name, bool is_patch)
+{
+    rc_finder *finder = self->finder;
+    for (const rc_data_file *file = place.folder ? rc_folder_find(place.folder, name) : NULL; file;
+         file = file->namesake)
+        if (!has_job(jobs_since(finder, self->first), file->path) &&
+            !is_a_source(finder->load->request.schema, place, file->name))
+            rc_finder_add(finder, file->path, &rc_no_options,
+                          is_patch ? ++finder->layer : self->layer);
+}
+
+/** Adds the files named `name` at the top, and in the folder of `source` if there is one. */
+static void add_named(const search *self, rc_text name, const rowcast_source *source, bool is_patch)
+{
+    rc_finder *finder = self->finder;
+    add_namesakes(self, top_of(finder->load, self->package), name, is_patch);
+    if (source)
+        add_namesakes(self, shelf_of(finder->load, self->package, source->glob, finder->report),
+                      name, is_patch);
+}
+
+/** Adds the files that a source matches, and returns true; or else those with its stem. */
+static bool add_source(const search *self, const rowcast_source *source)
+{
+    rc_finder *finder = self->finder;
+    if (could_match(top_of(finder->load, self->package).folder, source->glob) &&
+        rc_finder_add_matches(finder, self->package, source, self->layer))
+        return true;
+    if (stem_of(source).length)
+        add_named(self, stem_of(source), source, source->patch);
+    return false;
 }
 
 void rc_find_in_package(rc_finder *finder, const char *package)
 {
     const rowcast_table_info *info = finder->info;
-    const rc_folder *folder = rc_folder_of(finder->load, package);
-    size_t first = jobs_since(finder, 0).count;
-    uint32_t layer = ++finder->layer;
+    search self = {finder, package, jobs_since(finder, 0).count, ++finder->layer};
+    bool has_source = false;
     for (int patches = 0; patches < 2; patches++)
         for (size_t i = 0; i < info->source_count; i++)
-            if (info->sources[i].patch == patches && could_match(folder, info->sources[i].glob))
-                rc_finder_add_matches(finder, package, &info->sources[i], layer);
-    if (!jobs_since(finder, first).count)
-        find_by_names(finder, package, folder, layer);
-    rc_jobs jobs = jobs_since(finder, first);
+            if (info->sources[i].patch == patches)
+                has_source |= add_source(&self, &info->sources[i]);
+    for (size_t i = 0; !has_source && i <= info->source_count; i++)
+        add_named(&self, name_at(info, 0), i ? &info->sources[i - 1] : NULL, false);
+    rc_jobs jobs = jobs_since(finder, self.first);
     for (size_t i = 0; i < jobs.count; i++) {
         rc_job *job = jobs.items[i];
         rc_dict_entry *entry = rc_dict_put(&finder->load->patch_files, &finder->load->arena,
@@ -139,10 +185,11 @@ static rc_text near_name(const rowcast_table_info *table, rc_text stem, size_t e
     return (rc_text){NULL, 0};
 }
 
-static void warn_if_near(rc_load *load, const char *name, const char *path, rowcast_report *report)
+static void warn_if_near(rc_load *load, shelf place, const rc_data_file *file,
+                         rowcast_report *report)
 {
     const rowcast_schema *schema = load->request.schema;
-    rc_text stem = rc_path_stem(rc_text_of(name));
+    rc_text stem = rc_path_stem(rc_text_of(file->name));
     size_t nearest = schema->table_count;
     for (size_t i = 0; i < schema->table_count; i++) {
         if (load->wanted[i] && nearest == schema->table_count &&
@@ -151,11 +198,11 @@ static void warn_if_near(rc_load *load, const char *name, const char *path, rowc
         else if (!load->wanted[i] && near_name(&schema->tables[i], stem, 0).data)
             return;
     }
-    if (nearest == schema->table_count || is_anothers_source(schema, NULL, name))
+    if (nearest == schema->table_count || is_a_source(schema, place, file->name))
         return;
     rc_fault fault = {.severity = ROWCAST_WARNING,
                       .code = ROWCAST_CODE_PATCH,
-                      .place = {.file = path, .rank = RC_TABLE_RANK(nearest + 1) - 1},
+                      .place = {.file = file->path, .rank = RC_TABLE_RANK(nearest + 1) - 1},
                       .table = schema->tables[nearest].type->name};
     rc_text near = near_name(&schema->tables[nearest], stem, 1);
     if (rc_names_match(near, stem))
@@ -166,9 +213,9 @@ static void warn_if_near(rc_load *load, const char *name, const char *path, rowc
                       rc_quote(near).text);
 }
 
-void rc_warn_of_unread(rc_load *load, const char *package, rowcast_report *report)
+static void warn_in(rc_load *load, shelf place, rowcast_report *report)
 {
-    const rc_folder *folder = rc_folder_of(load, package);
+    const rc_folder *folder = place.folder;
     for (size_t i = 0; i < folder->entries.count; i++) {
         const char *name = folder->entries.items[i].name;
         const rc_data_file *file = rc_folder_find(folder, rc_path_stem(rc_text_of(name)));
@@ -176,6 +223,26 @@ void rc_warn_of_unread(rc_load *load, const char *package, rowcast_report *repor
             file = file->namesake;
         bool is_unread = file && !rc_dict_get(&load->patch_files, rc_text_of(file->path));
         if (is_unread && *name != '.' && *name != '~' && strcmp(name, RC_INDEX_FILE) != 0)
-            warn_if_near(load, name, file->path, report);
+            warn_if_near(load, place, file, report);
+    }
+}
+
+void rc_warn_of_unread(rc_load *load, const char *package, rowcast_report *report)
+{
+    const rowcast_schema *schema = load->request.schema;
+    rc_dict seen = {0};
+    warn_in(load, top_of(load, package), report);
+    for (size_t table = 0; table < schema->table_count; table++) {
+        for (size_t i = 0; load->wanted[table] && i < schema->tables[table].source_count; i++) {
+            shelf place = shelf_of(load, package, schema->tables[table].sources[i].glob, report);
+            rc_dict_entry *entry =
+                place.folder ? rc_dict_put(&seen, &load->arena, place.path) : NULL;
+            if (place.folder && !entry)
+                rc_report_fail(report, ROWCAST_ERROR_MEMORY);
+            if (!entry || entry->value)
+                continue;
+            entry->value = load;
+            warn_in(load, place, report);
+        }
     }
 }

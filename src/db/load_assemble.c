@@ -3,6 +3,7 @@
 #include "db/load.h"
 #include "patch/patch.h"
 #include "read/locate.h"
+#include "read/read.h"
 #include "table/index.h"
 #include "table/link.h"
 #include "table/verify.h"
@@ -48,6 +49,25 @@ static size_t position_of(const rc_draft *draft)
 
 /* Tasks ------------------------------------------------------------------------------------ */
 
+/** A package's workbook or database may lack a table, but then it should be there for another. */
+static void warn_if_idle(rc_draft *draft, const rc_job *job)
+{
+    const rowcast_schema *schema = draft->plan->plan->schema;
+    if (!job->package || job->segments || job->report.count)
+        return;
+    for (size_t i = 0; i < schema->table_count; i++)
+        if (&schema->tables[i] != job->table && rc_shares_file(&schema->tables[i], job))
+            return;
+    const rowcast_source *source = job->source;
+    const char *table = job->table->type->name;
+    const char *wanted = job->format == ROWCAST_FORMAT_SQLITE ? source->table : source->sheet;
+    rc_report_add(&draft->report,
+                  &(rc_fault){ROWCAST_WARNING, ROWCAST_CODE_PATCH, job->place, table, NULL, NULL},
+                  "nothing is read from this file, since it has no %s for %s",
+                  job->format == ROWCAST_FORMAT_SQLITE ? "table" : "sheet",
+                  rc_quote(rc_text_of(wanted ? wanted : table)).text);
+}
+
 static void join_table(void *context, size_t task)
 {
     const assembly *self = context;
@@ -55,6 +75,8 @@ static void join_table(void *context, size_t task)
     rc_jobs jobs = self->load->jobs[position_of(draft)];
     /* With no job, its source was not found. */
     draft->lossy = !jobs.count;
+    for (size_t i = 0; i < jobs.count; i++)
+        warn_if_idle(draft, jobs.items[i]);
     draft->threads = (unsigned)RC_MAX(self->threads / self->count, 1);
     if (goes_on(self, &draft->report) && rc_draft_join(draft, jobs.items, jobs.count) &&
         rc_patch(draft))

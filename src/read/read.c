@@ -37,6 +37,17 @@ bool rc_is_workbook(rowcast_format format, const char *path)
            rc_text_is_caseless(extension, "xlsb");
 }
 
+bool rc_shares_file(const rowcast_table_info *table, const rc_job *job)
+{
+    rc_text stem = rc_path_stem(rc_text_of(job->place.file));
+    for (size_t i = 0; i < table->source_count; i++) {
+        rc_text glob = rc_path_stem(rc_text_of(table->sources[i].glob));
+        if (rc_glob_match(glob, stem) || rc_names_match(glob, stem))
+            return true;
+    }
+    return false;
+}
+
 bool rc_starts_like_json(rc_input *input)
 {
     uint64_t begin = input->offset;

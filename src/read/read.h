@@ -26,4 +26,7 @@ void rc_read_delimited(rc_job *job, rc_input *input);
 /** Reads for `job` and all its siblings. A fault of the whole file fails each of them. */
 void rc_read_xlsx(rc_job *job, const rc_file *file);
 
+/** Whether one of the table's sources names a file like the job's, in any folder and format. */
+bool rc_shares_file(const rowcast_table_info *table, const rc_job *job);
+
 #endif

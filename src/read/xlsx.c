@@ -144,18 +144,6 @@ static bool choose_by_table_name(const sheet_use *use, choice *best)
     return true;
 }
 
-/* Whether a table's source names a file like the job's, in any folder and format. */
-static bool shares_file(const rowcast_table_info *table, const rc_job *job)
-{
-    rc_text stem = rc_path_stem(rc_text_of(job->place.file));
-    for (size_t i = 0; i < table->source_count; i++) {
-        rc_text glob = rc_path_stem(rc_text_of(table->sources[i].glob));
-        if (rc_glob_match(glob, stem) || rc_names_match(glob, stem))
-            return true;
-    }
-    return false;
-}
-
 /* Whether a sheet is meant for a table, going by its name alone. */
 static bool is_named_for(const rowcast_table_info *table, rc_text sheet)
 {
@@ -176,7 +164,7 @@ static bool patches_another_table(const sheet_use *use, size_t sheet)
     if (!use->job->package || is_named_for(use->job->table, name))
         return false;
     for (size_t i = 0; i < schema->table_count; i++)
-        if (shares_file(&schema->tables[i], use->job) && is_named_for(&schema->tables[i], name))
+        if (rc_shares_file(&schema->tables[i], use->job) && is_named_for(&schema->tables[i], name))
             return true;
     return false;
 }

@@ -1,0 +1,1 @@
+CREATE TABLE shields (id, price);
