@@ -39,6 +39,7 @@ void rc_json_stop(rc_json *json, rowcast_code code, const char *fault)
         json->fault = fault;
         json->fault_code = code;
         json->fault_position = rc_json_position(json);
+        json->fault_offset = rc_json_offset(json);
     }
     json->at = json->start = json->end = stopped;
 }
@@ -123,6 +124,20 @@ static void step(rc_json *json)
     if (ends_line) {
         json->line++;
         json->line_start = rc_json_offset(json);
+    }
+}
+
+void rc_json_recover(rc_json *json)
+{
+    rc_position position = json->fault_position;
+    uint64_t offset = json->fault_offset;
+    rc_json_open(json, json->input, json->scratch);
+    json->at += offset - json->offset;
+    json->line = position.line;
+    json->line_start = offset - (position.column - 1);
+    while (look(json, 0) && (*json->at != '{' || rc_json_offset(json) != json->line_start)) {
+        step(json);
+        rc_json_release(json);
     }
 }
 
@@ -300,6 +315,8 @@ static const char *advice_on(rc_text word)
     if (rc_text_is_caseless(word, "true") || rc_text_is_caseless(word, "false") ||
         rc_text_is_caseless(word, "null") || rc_text_is(word, "None"))
         return "JSON spells these words true, false and null";
+    if (!word.length && strchr(",]}", *word.data))
+        return "a value is missing here, or there is a comma too many";
     if (word.length && *word.data <= '9')
         return "this is not a number as JSON spells it; put it in double quotes";
     return "expected a value; text needs double quotes";

@@ -42,6 +42,7 @@ typedef struct rc_json {
     const char *fault; /**< Why it stopped, or NULL. */
     rowcast_code fault_code;
     rc_position fault_position;
+    uint64_t fault_offset;
     bool out_of_memory; /**< Then `fault` is set too. */
 } rc_json;
 
@@ -140,6 +141,9 @@ static inline void rc_json_return(rc_json *json, rc_json_mark mark)
 /** Stops the tokenizer with a fault of the caller's, at the current position. */
 void rc_json_stop(rc_json *json, rowcast_code code, const char *fault);
 void rc_json_run_out_of_memory(rc_json *json);
+
+/** Forgets a fault in a file, and goes on from there to the next `{` that starts a line. */
+void rc_json_recover(rc_json *json);
 
 /** Puts the fault, if there is one, in `report`, in the file at `place`. False if there is. */
 bool rc_json_report(const rc_json *json, rowcast_report *report, const rc_place *place);

@@ -110,6 +110,16 @@ static inline rc_text rc_text_trim(rc_text text)
     return text;
 }
 
+rc_text rc_text_trim_wide_blanks(rc_text text);
+
+/** Trims no-break and thin spaces too, which come along with values that are pasted in. */
+static inline rc_text rc_text_trim_blanks(rc_text text)
+{
+    text = rc_text_trim(text);
+    bool is_wide = text.length && (text.data[0] | text.data[text.length - 1]) & 0x80;
+    return RC_UNLIKELY(is_wide) ? rc_text_trim_wide_blanks(text) : text;
+}
+
 /** Equal but for the case of ASCII letters. */
 bool rc_text_is_caseless(rc_text text, const char *string);
 

@@ -147,7 +147,11 @@ static bool take_patch(patcher *self, size_t segment, const rc_touch *touch)
     }
     if (deletes && !draft->lossy)
         warn_of_unknown_key(draft, touch);
-    return deletes || add_row(self, segment, touch);
+    /* Even a deletion gets a row, so that its key cannot come again in this layer. */
+    if (!add_row(self, segment, touch))
+        return false;
+    rc_draft_note(draft, draft->count - 1)->flags |= deletes ? RC_DROPPED : 0;
+    return true;
 }
 
 /** Patches land all over a table, so the memory for several is asked for at once. */

@@ -48,7 +48,8 @@ static void put_at_end(const rc_columns *columns, const rc_meaning *meaning, con
 {
     rc_binder *binder = columns->binder;
     rc_frame *frame = &binder->record;
-    if (!cell->length || meaning->is_variant || !binder->quick || !columns->is_padded) {
+    if (!cell->length || (signed char)cell->text[0] <= ' ' || meaning->is_variant ||
+        !binder->quick || !columns->is_padded) {
         rc_put_named(binder, frame, meaning, cell);
         return;
     }

@@ -8,14 +8,6 @@ static bool is_multirow(const rc_slot *slot)
     return rc_slot_is_sequence(slot) && slot->field->flags & ROWCAST_FIELD_MULTIROW && !slot->level;
 }
 
-static rc_route *last_step(const rc_meaning *meaning)
-{
-    rc_route *route = meaning->route;
-    while (route->next)
-        route = route->next;
-    return route;
-}
-
 static bool is_found(const rc_column *column)
 {
     return column->meaning && column->meaning->verdict == RC_FOUND;
@@ -43,7 +35,7 @@ rc_text rc_meaning_identity(rc_binder *binder, const rc_meaning *meaning)
 static void go_on(rc_binder *binder, rc_meaning *meaning, rc_step step, const rc_slot *inner)
 {
     rc_path_search search = RC_PATH_SEARCH(&binder->arena);
-    rc_route *end = last_step(meaning);
+    rc_route *end = rc_meaning_end(meaning);
     end->next = rc_route_new(&search, inner, RC_STEP_END, NULL);
     if (end->next)
         end->step = step;
@@ -58,7 +50,7 @@ static void go_on(rc_binder *binder, rc_meaning *meaning, rc_step step, const rc
 static void spread_over_struct(rc_binder *binder, rc_column *column, size_t place)
 {
     rc_meaning *meaning = column->meaning;
-    rc_route *end = last_step(meaning);
+    rc_route *end = rc_meaning_end(meaning);
     const rc_slot *whole = end->slot;
     if (place >= rc_place_count(whole->type)) {
         *column = (rc_column){.index = column->index};
@@ -84,7 +76,7 @@ static void spread_merged(rc_columns *columns)
         bool is_wide = place || (i + 1 < columns->all.count && items[i + 1].is_merged);
         if (!is_wide || !is_found(&items[i]))
             continue;
-        const rc_route *end = last_step(items[i].meaning);
+        const rc_route *end = rc_meaning_end(items[i].meaning);
         if (end->slot->kind == ROWCAST_STRUCT)
             spread_over_struct(columns->binder, &items[i], place);
         else if (place && !rc_slot_is_sequence(end->slot))
@@ -140,7 +132,7 @@ static void number_repeats(rc_columns *columns, uint32_t line)
         rc_column *column = &columns->all.items[i];
         if (!is_found(column))
             continue;
-        const rc_route *end = last_step(column->meaning);
+        const rc_route *end = rc_meaning_end(column->meaning);
         if (end->step == RC_STEP_END && is_multirow(end->slot))
             go_on(binder, column->meaning, RC_STEP_ELEMENT, end->slot->inner->slots);
         rc_text identity = rc_meaning_identity(binder, column->meaning);
@@ -206,7 +198,7 @@ static rc_column_list *list_for(rc_columns *columns, const rc_column *column)
         return &columns->plain;
     if (column->meaning->is_variant)
         return &columns->variants;
-    return last_step(column->meaning)->step == RC_STEP_TAG ? &columns->tags : &columns->routed;
+    return rc_meaning_end(column->meaning)->step == RC_STEP_TAG ? &columns->tags : &columns->routed;
 }
 
 /**
@@ -246,6 +238,22 @@ static int compare_ranks(const void *a, const void *b)
     return compare_routes(a, b);
 }
 
+/** An array's empty cells keep their places, so its columns fix each element's index. */
+static void place_elements(rc_column_list sorted)
+{
+    for (size_t i = 1; i < sorted.count; i++) {
+        const rc_route *before = sorted.items[i - 1].meaning->route;
+        for (rc_route *route = sorted.items[i].meaning->route;
+             route && before && route->slot == before->slot;
+             route = route->next, before = before->next) {
+            if (route->slot->kind == ROWCAST_ARRAY)
+                route->place = before->place + (route->number != before->number);
+            if (route->number != before->number || route->step == RC_STEP_ENTRY)
+                break;
+        }
+    }
+}
+
 static bool make_lists(rc_columns *columns)
 {
     rc_column_list *lists[] = {&columns->nameless, &columns->tags, &columns->plain,
@@ -270,6 +278,7 @@ static bool make_lists(rc_columns *columns)
     qsort(columns->tags.items, columns->tags.count, sizeof(rc_column), compare_ranks);
     qsort(columns->plain.items, columns->plain.count, sizeof(rc_column), compare_ranks);
     qsort(columns->routed.items, columns->routed.count, sizeof(rc_column), compare_routes);
+    place_elements(columns->routed);
     columns->chosen = RC_NEW(&columns->binder->arena, const rc_column *, columns->plain.count + 1);
     return columns->chosen || rc_out_of_memory(columns->binder);
 }

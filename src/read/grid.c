@@ -132,8 +132,11 @@ static void report_no_header(rc_grid *grid)
     else
         rc_bad_source(binder, ROWCAST_ERROR, ROWCAST_CODE_LAYOUT,
                       "there is no header: none of the first %d %ss names a field; give the "
-                      "source its %s with header:, or header: false if the fields are in order",
-                      HEADER_ROWS, line, line);
+                      "source its %s with header:, or header: false if the fields are in order%s",
+                      HEADER_ROWS, line, line,
+                      rc_grid_is_text(grid->body.kind)
+                          ? ", or separator: if that is not a tab, comma or semicolon"
+                          : "");
 }
 
 static bool take_body_row(void *context, const rc_row *row)

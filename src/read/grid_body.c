@@ -13,10 +13,7 @@ static rc_column_role role_of(const rc_grid_body *body, size_t index)
 
 static bool takes_any_text(const rc_column *column)
 {
-    const rc_route *end = column->meaning->route;
-    while (end->next)
-        end = end->next;
-    const rc_slot *slot = end->slot;
+    const rc_slot *slot = rc_meaning_end(column->meaning)->slot;
     if (slot->kind == ROWCAST_LIST || slot->kind == ROWCAST_ARRAY)
         slot = slot->inner->slots;
     if (slot->kind == ROWCAST_STRUCT && rc_slot_fields(slot)->value)

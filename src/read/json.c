@@ -20,6 +20,7 @@ typedef struct reader {
     rc_binder binder;
     rc_json json;
     run run;
+    rc_position line; /**< In JSON Lines: where the latest record starts. */
 } reader;
 
 static const rc_text no_name = {NULL, 0};
@@ -32,6 +33,7 @@ static const rc_slot *record_slot(const reader *self)
 static bool open_reader(reader *self, rc_job *job, rc_input *input)
 {
     rc_json_open(&self->json, input, &self->binder.scratch);
+    self->line = rc_json_position(&self->json);
     return rc_binder_open(&self->binder, job, NULL);
 }
 
@@ -96,7 +98,12 @@ static RC_COLD void refuse_member(reader *self, const rc_json_token *name, rc_js
 {
     const char *type = self->binder.table->info->type->name;
     self->binder.at = name->position;
-    if (kind == RC_JSON_ARRAY)
+    if (rc_names_find(record_slot(self)->names, name->text) >= 0)
+        rc_bad_source(&self->binder, ROWCAST_ERROR, ROWCAST_CODE_LAYOUT,
+                      "%s is a field of %s, but stands where a record's key should; if the file "
+                      "is one record, give the source path: \".\"",
+                      rc_quote(name->text).text, type);
+    else if (kind == RC_JSON_ARRAY)
         rc_bad_source(&self->binder, ROWCAST_ERROR, ROWCAST_CODE_LAYOUT,
                       "%s holds an array, not one %s; if the records are in it, lead there with "
                       "the source's path: option",
@@ -130,13 +137,44 @@ static void read_member(reader *self)
 
 /* Runs of records -------------------------------------------------------------------------- */
 
+/** Reports a syntax error in JSON Lines and goes on, since each line stands alone. */
+static RC_COLD void recover(reader *self)
+{
+    rc_json *json = &self->json;
+    rc_binder *binder = &self->binder;
+    if (json->fault_code != ROWCAST_CODE_SYNTAX || json->input->state > RC_INPUT_ENDED)
+        return;
+    const char *fault = json->fault;
+    uint64_t offset = json->fault_offset;
+    binder->at = json->fault_position;
+    rc_json_recover(json);
+    if (*json->at && rc_json_offset(json) == offset) {
+        fault = "this record is not closed before the next one starts";
+        binder->at = self->line;
+    }
+    rc_bad_source(binder, ROWCAST_ERROR, ROWCAST_CODE_SYNTAX, "%s", fault);
+}
+
+static bool has_line(reader *self)
+{
+    rc_json *json = &self->json;
+    if (RC_UNLIKELY(rc_json_peek(json) == ','))
+        rc_json_stop(json, ROWCAST_CODE_SYNTAX,
+                     "JSON Lines has no commas between its records; remove them, or put [ and ] "
+                     "around the file");
+    if (RC_UNLIKELY(json->fault))
+        recover(self);
+    self->line = rc_json_position(json);
+    return *json->at != '\0';
+}
+
 /** Steps to the start of the run's next record. */
 static bool has_record(reader *self)
 {
     switch (self->run.layout) {
     case ELEMENTS: return rc_json_element_quickly(&self->json);
     case MEMBERS: return rc_json_has_member(&self->json);
-    default: return rc_json_peek(&self->json) != '\0';
+    default: return has_line(self);
     }
 }
 
@@ -320,6 +358,7 @@ static bool starts_like_lines(const rc_json *json)
 {
     size_t length = strcspn(json->at, "\r\n");
     rc_text line = rc_text_trim((rc_text){json->at, length});
+    line.length -= line.data[line.length - 1] == ',';
     const char *next = json->at + length + strspn(json->at + length, " \t\r\n");
     return line.data[line.length - 1] == '}' && *next == '{';
 }
@@ -338,7 +377,7 @@ static void read_root(reader *self)
     } else if (!is_lines && first && first != '[' && first != '{') {
         rc_json_stop(json, ROWCAST_CODE_SYNTAX, "expected \"[\" or \"{\" at the start of the JSON");
     } else if (path.length && !is_record) {
-        for (bool more = first; more; more = is_lines && rc_json_peek(json))
+        for (bool more = first; more; more = is_lines && has_line(self))
             follow_path(self, path, 0);
     } else if (is_lines && first == '[' && !record_slot(self)->value) {
         while (rc_json_peek(json))

@@ -22,6 +22,7 @@ typedef struct reader {
     rc_xml_walk walk;
     rc_binder binder;
     const rc_slot *record;
+    const rc_slot *root_field; /**< The root has it, and is the record if no child is. */
     bool has_path;
     bool is_singleton;
     bool is_sized;
@@ -73,26 +74,39 @@ static bool matches_step(reader *self, const char *name, size_t index)
     return true;
 }
 
-/** The key field that a node's name stands for, or NULL. */
+/** The field that a node's name stands for, or NULL. */
+static const rc_slot *field_named_by(reader *self, const rc_node *node)
+{
+    const rc_meaning *meaning = rc_resolve(&self->binder, &self->walk.arena, self->record,
+                                           rc_text_of(node->name), RC_MARKUP);
+    return meaning ? meaning->plain : NULL;
+}
+
+/** The same, if it is a key. */
 static const rc_slot *key_named_by(reader *self, const rc_node *node)
 {
-    rc_binder *binder = &self->binder;
-    const rc_meaning *meaning =
-        rc_resolve(binder, &self->walk.arena, self->record, rc_text_of(node->name), RC_MARKUP);
-    for (size_t i = 0; meaning && i < binder->table->info->key.field_count; i++)
-        if (meaning->plain == rc_key_slot(binder->table, i))
-            return meaning->plain;
+    const rc_slot *field = field_named_by(self, node);
+    for (size_t i = 0; i < self->binder.table->info->key.field_count; i++)
+        if (field == rc_key_slot(self->binder.table, i))
+            return field;
     return NULL;
 }
 
-static void refuse_root(reader *self, const rc_node *key)
+/** With its file's name for a key, a record needs no other, so any field shows where it is. */
+static bool is_field_of_file(reader *self, const rc_node *node)
 {
-    self->binder.at = key->position;
+    const rc_table_plan *table = self->binder.table;
+    return table->info->key.field_count == 1 &&
+           rc_key_slot(table, 0)->field->from == ROWCAST_FROM_FILE && field_named_by(self, node);
+}
+
+static void refuse_root(reader *self, rc_position position, const char *name)
+{
+    self->binder.at = position;
     rc_bad_source(&self->binder, ROWCAST_ERROR, ROWCAST_CODE_AMBIGUOUS,
-                  "the root element has the key %s, so it could be a record itself; give the "
+                  "the root element has the field %s, so it could be a record itself; give the "
                   "source path: \".\" if it is, or path: \"*\" if its children are",
-                  rc_quote(rc_text_of(key->name)).text);
-    rc_sax_stop(&self->walk.sax);
+                  rc_quote(rc_text_of(name)).text);
 }
 
 static void begin_run(reader *self)
@@ -145,9 +159,16 @@ static rc_xml_choice choose(rc_xml_walk *walk, const rc_node *element, size_t de
             begin_run(self);
         return RC_XML_TAKE;
     }
-    for (const rc_node *child = element->first; child && !self->has_path; child = child->next)
-        if (child->kind == RC_NODE_ATTRIBUTE && !walk->sax.stopped && key_named_by(self, child))
-            refuse_root(self, child);
+    for (const rc_node *child = element->first; child && !self->has_path; child = child->next) {
+        if (child->kind != RC_NODE_ATTRIBUTE || walk->sax.stopped)
+            continue;
+        if (key_named_by(self, child)) {
+            refuse_root(self, child->position, child->name);
+            rc_sax_stop(&walk->sax);
+        } else if (is_field_of_file(self, child)) {
+            self->root_field = field_named_by(self, child);
+        }
+    }
     return RC_XML_ENTER;
 }
 
@@ -166,13 +187,13 @@ static void put_record(reader *self, rc_node *element)
         rc_sax_stop(&self->walk.sax);
 }
 
-/** Whether a child of the root is the root's key, and so cannot be a record. */
-static bool is_key_of_root(reader *self, const rc_node *element)
+/** Whether a child of the root is the root's own field, and so cannot be a record. */
+static bool is_field_of_root(reader *self, const rc_node *element)
 {
     if (self->has_path || element->first || self->record->value)
         return false;
     const rc_slot *key = key_named_by(self, element);
-    return key && key->field->from != ROWCAST_FROM_NAME;
+    return key ? key->field->from != ROWCAST_FROM_NAME : is_field_of_file(self, element);
 }
 
 /** An element that is no record, for want of a key, may be the one that holds them. */
@@ -197,8 +218,9 @@ static void take_record(rc_xml_walk *walk, rc_node *element)
     if (self->record_depth && !self->is_singleton && !element->cell.length &&
         !rc_node_has_parts(element))
         return;
-    if (is_key_of_root(self, element)) {
-        refuse_root(self, element);
+    if (is_field_of_root(self, element)) {
+        refuse_root(self, element->position, element->name);
+        rc_sax_stop(&walk->sax);
         return;
     }
     put_record(self, element);
@@ -340,6 +362,9 @@ void rc_read_xml(rc_job *job, rc_input *input)
         self.shared = self.paused;
         rc_split(&splitter, &self, &self.binder, input, self.cursor);
     }
+    const rc_segment *segment = self.binder.segment;
+    if (self.root_field && self.is_whole && !segment->count && !segment->report.count)
+        refuse_root(&self, (rc_position){1, 1}, self.root_field->name);
     self.binder.segment->lossy |= !self.is_whole;
     close_reader(&self);
 }

@@ -90,6 +90,9 @@ bool rc_bad_value(rc_binder *binder, const rc_frame *frame, const rc_slot *slot,
     if (frame == &binder->record && (!slot->parent || slot->field->flags & ROWCAST_FIELD_KEY))
         binder->has_key = false;
     give_all(frame, slot);
+    while (frame->parent)
+        frame = frame->parent;
+    binder->has_bad_control |= frame == binder->planes[RC_PLANE_CONTROL];
     return false;
 }
 
@@ -302,6 +305,41 @@ static void keep_planes(rc_binder *binder)
         rc_out_of_memory(binder);
 }
 
+/** With its `_base` or `_delete` unreadable, nobody can tell which values a record lacks. */
+static RC_COLD void excuse_missing(rc_binder *binder)
+{
+    const rc_frame *control = binder->planes[RC_PLANE_CONTROL];
+    const rc_shape *shape = binder->record.shape;
+    rc_frame_blank(control);
+    for (size_t word = 0; word < shape->words; word++)
+        binder->record.given[word] |= shape->required[false][word];
+}
+
+RC_ALWAYS_INLINE void leave_record(rc_binder *binder, bool is_kept)
+{
+    rc_segment *segment = binder->segment;
+    if (binder->planes[RC_PLANE_CONTROL] || binder->planes[RC_PLANE_ADD] ||
+        binder->planes[RC_PLANE_REMOVE]) {
+        if (binder->has_bad_control)
+            excuse_missing(binder);
+        if (is_kept)
+            keep_planes(binder);
+        memset(binder->planes, 0, sizeof binder->planes);
+        binder->has_bad_control = false;
+    }
+    if (is_kept) {
+        segment->count++;
+    } else {
+        segment->rows.size -= binder->record.shape->size;
+        segment->notes.size -= rc_note_size(binder->table);
+    }
+    /* Once the stack has failed to grow, lists come out empty. */
+    if (RC_UNLIKELY(binder->stack.failed))
+        rc_out_of_memory(binder);
+    if (binder->scratch.blocks)
+        rc_arena_reset(&binder->scratch);
+}
+
 bool rc_record_end(rc_binder *binder)
 {
     rc_segment *segment = binder->segment;
@@ -319,23 +357,7 @@ bool rc_record_end(rc_binder *binder)
         is_kept = binder->has_key && !lenient;
         segment->lossy |= !is_kept && !lenient;
     }
-    if (binder->planes[RC_PLANE_CONTROL] || binder->planes[RC_PLANE_ADD] ||
-        binder->planes[RC_PLANE_REMOVE]) {
-        if (is_kept)
-            keep_planes(binder);
-        memset(binder->planes, 0, sizeof binder->planes);
-    }
-    if (is_kept) {
-        segment->count++;
-    } else {
-        segment->rows.size -= binder->record.shape->size;
-        segment->notes.size -= rc_note_size(binder->table);
-    }
-    /* Once the stack has failed to grow, lists come out empty. */
-    if (RC_UNLIKELY(binder->stack.failed))
-        rc_out_of_memory(binder);
-    if (binder->scratch.blocks)
-        rc_arena_reset(&binder->scratch);
+    leave_record(binder, is_kept);
     return segment->report.status < ROWCAST_ERROR_MEMORY;
 }
 
@@ -348,7 +370,6 @@ void rc_record_abandon(rc_binder *binder)
         binder->has_key &= rc_is_given(&binder->record, rc_key_slot(binder->table, i));
     binder->quiet = false;
     release_faults(binder);
-    binder->segment->rows.size -= binder->record.shape->size;
-    binder->segment->notes.size -= rc_note_size(binder->table);
     binder->segment->lossy = true;
+    leave_record(binder, false);
 }

@@ -29,6 +29,7 @@ typedef struct rc_binder {
     rc_text name;  /**< Its element or member name, or NULL. */
     uint64_t part; /**< How many rows have continued it. */
     bool has_key;
+    bool has_bad_control; /**< Its `_base`, `_clear` or `_delete` could not be read. */
     rc_frame *planes[RC_PLANE_COUNT];
     struct rc_opening *open; /**< Its lists that can still be added to, newest first. */
     rowcast_report faults;   /**< They wait here until its key is known. */
@@ -60,7 +61,7 @@ void rc_record_file_under(rc_binder *binder, rc_text name);
 /** False if reading should stop. */
 bool rc_record_end(rc_binder *binder);
 
-/** Forgets a record that a syntax error cut short. Reading must then stop. */
+/** Forgets a record that a syntax error cut short. */
 void rc_record_abandon(rc_binder *binder);
 
 /* Faults. All are at `binder->at`, and return false. ---------------------------------------- */
@@ -100,6 +101,9 @@ void rc_frame_fill_from(rc_binder *binder, rc_frame *frame, rc_text name);
 
 /** Puts any cell into a slot of any type, by all the rules. */
 void rc_put_cell(rc_binder *binder, rc_frame *frame, const rc_slot *slot, const rc_cell *cell);
+
+/** Whether the cell is empty or, unless the slot keeps spaces, has only those. */
+bool rc_is_empty_for(const rc_slot *slot, const rc_cell *cell);
 
 /** Adds the flags in `cell` to those that the slot has. */
 void rc_put_flags(rc_binder *binder, rc_frame *frame, const rc_slot *slot, const rc_cell *cell);

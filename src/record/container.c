@@ -21,6 +21,8 @@ typedef struct rc_opening {
     size_t count;
     rc_dict entries; /**< Frames, by the text of their keys. */
     rc_frame box;
+    rc_frame *waiting; /**< The first element, if `text` may yet turn out to be the whole list. */
+    rc_cell text;
 } rc_opening;
 
 /* Sequences -------------------------------------------------------------------------------- */
@@ -296,6 +298,33 @@ rc_frame *rc_element(rc_binder *binder, rc_frame *frame, const rc_slot *slot, ui
     return create ? add_element(binder, list, near, number) : NULL;
 }
 
+void rc_add_entry_text(rc_binder *binder, rc_frame *frame, const rc_slot *slot, const rc_cell *cell)
+{
+    rc_frame *element = rc_element(binder, frame, slot, RC_NEXT_NUMBER, true);
+    rc_opening *list = element ? opening_of(binder, frame, slot, false) : NULL;
+    if (list && list->count > 1) {
+        rc_put(binder, element, element->shape->slots, cell);
+    } else if (list) {
+        list->waiting = element;
+        list->text = *cell;
+    }
+}
+
+/** Puts the text that has waited, now that the list has no more to come. */
+static void settle_text(rc_binder *binder, rc_opening *list)
+{
+    rc_frame *frame = list->waiting;
+    const rc_slot *slot = frame->shape->slots;
+    binder->at = frame->position;
+    list->waiting = NULL;
+    if (list->count == 1) {
+        frame = list->owner;
+        slot = list->slot;
+        rc_withdraw(frame, slot);
+    }
+    rc_put(binder, frame, slot, &list->text);
+}
+
 rc_frame *rc_map_entry(rc_binder *binder, rc_frame *frame, const rc_slot *slot, const rc_cell *key,
                        bool create)
 {
@@ -323,6 +352,10 @@ void rc_close_lists(rc_binder *binder, const rc_opening *until)
 {
     while (binder->open != until) {
         rc_opening *list = binder->open;
+        if (RC_UNLIKELY(list->waiting) && list->owner) {
+            settle_text(binder, list);
+            continue;
+        }
         binder->open = list->older;
         if (!list->owner)
             continue;

@@ -45,12 +45,22 @@ void rc_store_elements(rc_binder *binder, const rc_frame *owner, const rc_slot *
  * not there. They return NULL if there is none, or after a fault.
  */
 
+/** Whether a slot that is named again gains an element. */
+static inline bool rc_takes_repeats(const rc_slot *slot)
+{
+    return slot->kind == ROWCAST_LIST || slot->kind == ROWCAST_ARRAY;
+}
+
 /** Stands for the number after the highest so far. */
 #define RC_NEXT_NUMBER UINT64_MAX
 
 /** The element with this number. They end up in the order of their numbers. */
 rc_frame *rc_element(rc_binder *binder, rc_frame *frame, const rc_slot *slot, uint64_t number,
                      bool create);
+
+/** Adds the text of one of `@entries` to a list: an element or, if no other comes, packed text. */
+void rc_add_entry_text(rc_binder *binder, rc_frame *frame, const rc_slot *slot,
+                       const rc_cell *cell);
 
 /** The map entry whose key is spelled like `key`. Its value is RC_ENTRY_VALUE. */
 rc_frame *rc_map_entry(rc_binder *binder, rc_frame *frame, const rc_slot *slot, const rc_cell *key,

@@ -1,5 +1,6 @@
 /* JSON arrays that fill something other than a list: flags, and the fields or keys of `@entries`.
  */
+#include "record/container.h"
 #include "record/json_tokens.h"
 #include "record/route.h"
 
@@ -18,17 +19,44 @@ void rc_put_json_flags(rc_binder *binder, rc_json *json, rc_frame *frame, const 
     }
 }
 
-/** One object of `@entries`, which has just been entered. */
-static void put_entry(rc_binder *binder, rc_json *json, rc_frame *frame, const rc_slot *slot)
+/** A list takes an array whole, and anything else as one more element. */
+static void put_entry_value(rc_binder *binder, rc_json *json, rc_frame *frame, const rc_slot *slot)
+{
+    if (!rc_takes_repeats(slot) || rc_json_peek(json) == '[') {
+        rc_put_json_next(binder, json, frame, slot);
+        return;
+    }
+    rc_json_token token = rc_json_value(json);
+    if (token.kind <= RC_JSON_NULL)
+        return;
+    rc_json_move_to(binder, json, token.position);
+    if (token.kind == RC_JSON_STRING && token.text.length) {
+        rc_cell cell = rc_json_cell(&token);
+        rc_add_entry_text(binder, frame, slot, &cell);
+        return;
+    }
+    rc_frame *element = rc_element(binder, frame, slot, RC_NEXT_NUMBER, true);
+    if (element)
+        rc_put_json(binder, json, element, element->shape->slots, &token);
+    else
+        rc_json_skip(json, token);
+}
+
+bool rc_json_is_entry(rc_json *json, const rc_slot *slot)
+{
+    const char *const *names = slot->field->entries;
+    return slot->name && names[0] && rc_json_find_member(json, names[0]).kind > RC_JSON_NULL &&
+           rc_json_find_member(json, names[1]).kind > RC_JSON_NULL;
+}
+
+void rc_put_json_entry(rc_binder *binder, rc_json *json, rc_frame *frame, const rc_slot *slot)
 {
     const char *const *names = slot->field->entries;
     const rc_frame *outer = frame;
     const rc_slot *owner = slot;
     rc_json_token key = rc_json_find_member(json, names[0]);
-    rc_json_kind kind = rc_json_find_member(json, names[1]).kind;
     rc_cell cell = rc_json_cell(&key);
-    bool entered =
-        !json->fault && rc_enter_entry(binder, &frame, &slot, &cell, kind != RC_JSON_ARRAY);
+    bool entered = !json->fault && rc_enter_entry(binder, &frame, &slot, &cell);
     bool seen[2] = {false, false};
     for (rc_json_token name; rc_json_member(json, &name);) {
         bool is_value = rc_json_is_named(name.text, names[1]);
@@ -41,7 +69,7 @@ static void put_entry(rc_binder *binder, rc_json *json, rc_frame *frame, const r
         else
             seen[is_value] = true;
         if (is_value && entered)
-            rc_put_json_next(binder, json, frame, slot);
+            put_entry_value(binder, json, frame, slot);
         else
             rc_json_skip_next(json);
     }
@@ -54,7 +82,7 @@ void rc_put_json_entries(rc_binder *binder, rc_json *json, rc_frame *frame, cons
         rc_json_token token = rc_json_value(json);
         rc_json_move_to(binder, json, token.position);
         if (token.kind == RC_JSON_OBJECT)
-            put_entry(binder, json, frame, slot);
+            rc_put_json_entry(binder, json, frame, slot);
         else if (token.kind > RC_JSON_NULL)
             rc_json_refuse(binder, json, frame, slot, &token);
     }

@@ -13,10 +13,11 @@ void rc_json_refuse(rc_binder *binder, rc_json *json, const rc_frame *frame, con
                     const rc_json_token *token)
 {
     const char *found = token->kind == RC_JSON_ARRAY ? "an array" : "an object";
-    rc_bad_value(binder, frame, slot, ROWCAST_CODE_VALUE, "expected %s, but found %s",
-                 slot->type->name,
-                 token->kind < RC_JSON_ARRAY ? rc_quote(token->text).text : found);
     rc_json_skip(json, *token);
+    if (!json->fault)
+        rc_bad_value(binder, frame, slot, ROWCAST_CODE_VALUE, "expected %s, but found %s",
+                     slot->type->name,
+                     token->kind < RC_JSON_ARRAY ? rc_quote(token->text).text : found);
 }
 
 static void put_members(rc_binder *binder, rc_json *json, rc_frame *frame, const rc_slot *slot);
@@ -41,7 +42,7 @@ RC_ALWAYS_INLINE void put_next_compound(rc_binder *binder, rc_json *json, rc_fra
         rc_json_move_to(binder, json, position);
         put_sequence(binder, json, frame, slot, &array);
     } else if (slot->kind == ROWCAST_STRUCT && !slot->boxed && !rc_is_given(frame, slot) &&
-               rc_json_enter_quickly(json, '{')) {
+               !slot->field->entries[0] && rc_json_enter_quickly(json, '{')) {
         rc_slot_give(frame, slot);
         put_members(binder, json, frame, slot);
     } else if (slot->kind == ROWCAST_UNION && rc_json_enter_quickly(json, '{')) {
@@ -68,6 +69,7 @@ typedef struct postponed {
     struct postponed *next;
     const rc_meaning *meaning;
     rc_json_mark value;
+    bool is_repeated; /**< It comes again, which is read first and must not be replaced. */
 } postponed;
 
 typedef struct object {
@@ -78,18 +80,35 @@ typedef struct object {
 } object;
 
 static void put_by_meaning(rc_binder *binder, rc_json *json, rc_frame *frame,
-                           const rc_meaning *meaning)
+                           const rc_meaning *meaning, bool replaces)
 {
     rc_json_token token = rc_json_value(json);
-    bool is_empty = token.kind == RC_JSON_NULL || !token.text.length;
-    const rc_route *end =
-        is_empty && !meaning->plain ? NULL : rc_follow(binder, &frame, meaning, true);
-    if (end && meaning->is_variant)
+    rc_cell cell = rc_json_cell(&token);
+    bool is_empty = !meaning->plain && token.kind < RC_JSON_ARRAY &&
+                    (!cell.length || rc_is_empty_for(rc_meaning_end(meaning)->slot, &cell));
+    const rc_route *end = is_empty ? NULL : rc_follow(binder, &frame, meaning, true);
+    if (end && replaces)
         rc_withdraw(frame, end->slot);
     if (end)
         rc_put_json(binder, json, frame, end->slot, &token);
     else
         rc_json_skip(json, token);
+}
+
+static void postpone(rc_binder *binder, const rc_json *json, object *self,
+                     const rc_meaning *meaning)
+{
+    postponed *same = self->variants;
+    while (same && (same->meaning->plane != meaning->plane ||
+                    rc_meaning_end(same->meaning)->slot != rc_meaning_end(meaning)->slot))
+        same = same->next;
+    if (same)
+        same->is_repeated = true;
+    postponed *variant = rc_scratch(binder, sizeof *variant);
+    if (variant) {
+        *variant = (postponed){self->variants, meaning, rc_json_here(json), false};
+        self->variants = variant;
+    }
 }
 
 static bool is_tag(const object *self, rc_text name)
@@ -112,14 +131,10 @@ static RC_NEVER_INLINE void put_unusual_member(rc_binder *binder, rc_json *json,
     } else if (!rc_meaning_use(binder, self->slot, meaning)) {
         rc_json_skip_next(json);
     } else if (meaning->is_variant) {
-        postponed *variant = rc_scratch(binder, sizeof *variant);
-        if (variant) {
-            *variant = (postponed){self->variants, meaning, rc_json_here(json)};
-            self->variants = variant;
-        }
+        postpone(binder, json, self, meaning);
         rc_json_skip_next(json);
     } else {
-        put_by_meaning(binder, json, self->frame, meaning);
+        put_by_meaning(binder, json, self->frame, meaning, false);
     }
 }
 
@@ -128,7 +143,7 @@ static void put_variants(rc_binder *binder, rc_json *json, const object *self)
     rc_json_mark end = rc_json_here(json);
     for (const postponed *variant = self->variants; variant; variant = variant->next) {
         rc_json_return(json, variant->value);
-        put_by_meaning(binder, json, self->frame, variant->meaning);
+        put_by_meaning(binder, json, self->frame, variant->meaning, !variant->is_repeated);
     }
     rc_json_return(json, end);
 }
@@ -306,6 +321,8 @@ static void put_object(rc_binder *binder, rc_json *json, rc_frame *frame, const 
 {
     if (slot->kind == ROWCAST_UNION)
         put_union(binder, json, frame, slot);
+    else if (RC_UNLIKELY(slot->field->entries[0]) && rc_json_is_entry(json, slot))
+        rc_put_json_entry(binder, json, frame, slot);
     else if (slot->kind == ROWCAST_MAP)
         put_sequence(binder, json, frame, slot, token);
     else if (slot->kind != ROWCAST_STRUCT)
@@ -319,7 +336,7 @@ static void put_object(rc_binder *binder, rc_json *json, rc_frame *frame, const 
 static void put_array(rc_binder *binder, rc_json *json, rc_frame *frame, const rc_slot *slot,
                       const rc_json_token *token)
 {
-    if (slot->kind == ROWCAST_LIST || slot->kind == ROWCAST_ARRAY)
+    if (rc_takes_repeats(slot))
         put_sequence(binder, json, frame, slot, token);
     else if (slot->kind == ROWCAST_FLAGS)
         rc_put_json_flags(binder, json, frame, slot);

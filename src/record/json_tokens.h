@@ -68,4 +68,8 @@ void rc_json_refuse(rc_binder *binder, rc_json *json, const rc_frame *frame, con
 void rc_put_json_flags(rc_binder *binder, rc_json *json, rc_frame *frame, const rc_slot *slot);
 void rc_put_json_entries(rc_binder *binder, rc_json *json, rc_frame *frame, const rc_slot *slot);
 
+/* Whether the object that has just been entered is one of `@entries`; and reading it as one. */
+bool rc_json_is_entry(rc_json *json, const rc_slot *slot);
+void rc_put_json_entry(rc_binder *binder, rc_json *json, rc_frame *frame, const rc_slot *slot);
+
 #endif

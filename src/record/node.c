@@ -111,12 +111,16 @@ static rc_meaning *look_up_variant(rc_binder *binder, const rc_slot *slot, const
     return name ? rc_meaning_of(binder, slot, rc_text_of(name), RC_MARKUP) : NULL;
 }
 
-static bool leads_to_tag(const rc_meaning *meaning)
+/** Whether the node is an empty element for a bool, and nothing says that it means missing. */
+static bool may_mean_true(const rc_slot *slot, const rc_node *node)
 {
-    const rc_route *route = meaning->route;
-    while (route->next)
-        route = route->next;
-    return route->step == RC_STEP_TAG;
+    if (slot->kind != ROWCAST_BOOL || node->kind != RC_NODE_ELEMENT || node->cell.length ||
+        !slot->name || node->is_nil)
+        return false;
+    bool means_missing = node->meaning && node->meaning->suffix;
+    for (const char *const *none = slot->field->none; none && *none; none++)
+        means_missing |= !**none;
+    return !means_missing || slot->field->flags & ROWCAST_FIELD_PRESENT;
 }
 
 /** In which pass a child is put: tags before what they steer, and what needs a place last. */
@@ -125,14 +129,15 @@ static int pass_of(const rc_node *node)
     const rc_meaning *meaning = node->meaning;
     if (meaning->is_variant || (!meaning->plain && rc_node_is_empty(node)))
         return 2;
-    return meaning->plain || !leads_to_tag(meaning) ? 1 : 0;
+    return meaning->plain || rc_meaning_end(meaning)->step != RC_STEP_TAG ? 1 : 0;
 }
 
 static void put_child(rc_binder *binder, rc_frame *frame, group nodes)
 {
     rc_node *child = nodes.first;
     const rc_meaning *meaning = child->meaning;
-    bool is_empty = rc_node_is_empty(child);
+    bool is_empty = rc_node_is_empty(child) &&
+                    (meaning->is_variant || !may_mean_true(rc_meaning_end(meaning)->slot, child));
     binder->at = child->position;
     const rc_route *end = rc_follow(binder, &frame, meaning, !is_empty);
     if (!end || (is_empty && meaning->is_variant))
@@ -236,9 +241,19 @@ static void put_struct(rc_binder *binder, rc_frame *frame, const rc_slot *slot, 
         rc_withdraw(frame, slot);
 }
 
+static bool has_only_empty_parts(const rc_node *node)
+{
+    const rc_node *child = node->first;
+    while (child && rc_node_is_empty(child))
+        child = child->next;
+    return !child && !node->cell.length;
+}
+
 static void put_union(rc_binder *binder, rc_frame *frame, const rc_slot *slot, rc_node *node)
 {
     rc_node *tag = child_named(node, slot->type->tag);
+    if (tag && !tag->cell.length && has_only_empty_parts(node))
+        return;
     rc_frame *box = rc_choose(binder, frame, slot, tag ? &tag->cell : &RC_EMPTY_CELL);
     if (!box || !tag)
         return;
@@ -278,25 +293,32 @@ static void put_element(rc_binder *binder, rc_sequence *list, rc_node *node)
     if (node->first || !rc_put_quickly(binder, element, slot, &node->cell))
         rc_put_node(binder, element, slot, node);
     element->dropped |=
-        slot->children && !keeps_place && !has_from && !rc_frame_has_values(element);
+        !keeps_place && !has_from &&
+        (slot->children ? !rc_frame_has_values(element)
+                        : slot->kind == ROWCAST_UNION && !rc_is_given(element, slot));
     rc_sequence_keep(binder, list, has_from ? rc_text_of(node->name) : (rc_text){NULL, 0});
 }
 
 /** A lone element's comma could part strings, or be part of one. */
+static bool is_unclear(const rc_binder *binder, const rc_frame *frame, const rc_slot *slot,
+                       const rc_node *node)
+{
+    rc_text text = rc_cell_text(&node->cell);
+    return node->kind == RC_NODE_ELEMENT && slot->kind == ROWCAST_LIST &&
+           slot->inner->slots->kind == ROWCAST_STRING && !slot->field->separators &&
+           frame != binder->planes[RC_PLANE_CONTROL] &&
+           !(node->meaning && node->meaning->suffix == 'l') && text.length && text.data[0] != '[' &&
+           memchr(text.data, ',', text.length);
+}
+
 static void put_lone_text(rc_binder *binder, rc_frame *frame, const rc_slot *slot,
                           const rc_node *node)
 {
-    rc_text text = rc_cell_text(&node->cell);
-    bool is_unclear = node->kind == RC_NODE_ELEMENT && slot->kind == ROWCAST_LIST &&
-                      slot->inner->slots->kind == ROWCAST_STRING && !slot->field->separators &&
-                      frame != binder->planes[RC_PLANE_CONTROL] &&
-                      !(node->meaning && node->meaning->suffix == 'l') && text.length &&
-                      text.data[0] != '[' && memchr(text.data, ',', text.length);
-    if (is_unclear)
+    if (is_unclear(binder, frame, slot, node))
         rc_bad_value(binder, frame, slot, ROWCAST_CODE_AMBIGUOUS,
                      "%s could be one string or several; give the field @sep(\",\") to split it, "
                      "or @sep(\"\") to keep it whole",
-                     rc_quote(text).text);
+                     rc_quote(rc_cell_text(&node->cell)).text);
     else
         rc_put_cell(binder, frame, slot, &node->cell);
 }
@@ -357,10 +379,28 @@ static void put_map(rc_binder *binder, rc_frame *frame, const rc_slot *slot, rc_
     rc_sequence_close(binder, &map);
 }
 
+static void put_entry_value(rc_binder *binder, rc_frame *frame, const rc_slot *slot, rc_node *value)
+{
+    if (!rc_takes_repeats(slot)) {
+        rc_put_node(binder, frame, slot, value);
+    } else if (!value->first && !is_unclear(binder, frame, slot, value)) {
+        rc_add_entry_text(binder, frame, slot, &value->cell);
+    } else {
+        rc_frame *element = rc_element(binder, frame, slot, RC_NEXT_NUMBER, true);
+        if (element)
+            rc_put_node(binder, element, element->shape->slots, value);
+    }
+}
+
 static void put_entry(rc_binder *binder, rc_frame *frame, const rc_slot *slot, rc_node *node)
 {
     rc_node *key = child_named(node, slot->field->entries[0]);
     rc_node *value = child_named(node, slot->field->entries[1]);
+    if (!key && !value && slot->kind == ROWCAST_STRUCT &&
+        rc_node_names_field(binder, rc_slot_fields(slot), node)) {
+        put_struct(binder, frame, slot, node);
+        return;
+    }
     if (!key && !has_attributes(node)) {
         for (rc_node *child = rc_node_first_element(node); child; child = child->next)
             if (rc_node_has_parts(child))
@@ -378,25 +418,23 @@ static void put_entry(rc_binder *binder, rc_frame *frame, const rc_slot *slot, r
     rc_node text = {.cell = node->cell, .position = node->position, .kind = RC_NODE_ATTRIBUTE};
     value = value ? value : &text;
     if ((!key || !rc_node_is_empty(value)) &&
-        rc_enter_entry(binder, &frame, &slot, key ? &key->cell : &RC_EMPTY_CELL, true))
-        rc_put_node(binder, frame, slot, value);
+        rc_enter_entry(binder, &frame, &slot, key ? &key->cell : &RC_EMPTY_CELL))
+        put_entry_value(binder, frame, slot, value);
 }
 
 /* Any slot --------------------------------------------------------------------------------- */
 
-static void put_empty_boolean(rc_binder *binder, rc_frame *frame, const rc_slot *slot,
-                              const rc_node *node)
+static void put_empty_boolean(rc_binder *binder, rc_frame *frame, const rc_slot *slot)
 {
-    bool means_missing = node->meaning && node->meaning->suffix;
-    for (const char *const *none = slot->field->none; none && *none; none++)
-        means_missing |= !**none;
     rc_cell yes = rc_cell_of(rc_text_of("true"), RC_FORM_BOOLEAN);
     if (slot->field->flags & ROWCAST_FIELD_PRESENT)
         rc_put(binder, frame, slot, &yes);
-    else if (!means_missing)
+    else
         rc_bad_value(binder, frame, slot, ROWCAST_CODE_AMBIGUOUS,
-                     "an empty element could mean true or missing; give the field @present or "
-                     "@none(\"\")");
+                     "an empty element could mean true or missing; %s",
+                     frame == binder->planes[RC_PLANE_CONTROL]
+                         ? "write true or false in it"
+                         : "give the field @present or @none(\"\")");
 }
 
 static void put_scalar(rc_binder *binder, rc_frame *frame, const rc_slot *slot, const rc_node *node)
@@ -408,9 +446,8 @@ static void put_scalar(rc_binder *binder, rc_frame *frame, const rc_slot *slot, 
         rc_bad_value(binder, frame, slot, ROWCAST_CODE_VALUE,
                      "expected %s, but found the element <%s> inside", slot->type->name,
                      child->name);
-    else if (slot->kind == ROWCAST_BOOL && node->kind == RC_NODE_ELEMENT && !node->cell.length &&
-             slot->name && !node->is_nil)
-        put_empty_boolean(binder, frame, slot, node);
+    else if (may_mean_true(slot, node))
+        put_empty_boolean(binder, frame, slot);
     else
         rc_put(binder, frame, slot, &node->cell);
 }
@@ -437,7 +474,7 @@ static void put_group(rc_binder *binder, rc_frame *frame, const rc_slot *slot, g
     rc_node *node = nodes.first;
     binder->at = node->position;
     node->is_done = true;
-    if (slot->kind == ROWCAST_LIST || slot->kind == ROWCAST_ARRAY)
+    if (rc_takes_repeats(slot))
         put_list(binder, frame, slot, nodes);
     else if (slot->kind == ROWCAST_FLAGS && node->kind == RC_NODE_ELEMENT &&
              (rc_node_has_parts(node) || next_in(nodes, node)))

@@ -120,7 +120,7 @@ static void put_none(rc_binder *binder, rc_frame *frame, const rc_slot *slot)
     }
 }
 
-static bool is_empty(const rc_slot *slot, const rc_cell *cell)
+bool rc_is_empty_for(const rc_slot *slot, const rc_cell *cell)
 {
     if (cell->form > RC_FORM_JSON_STRING)
         return rc_cell_is_empty(cell);
@@ -129,7 +129,7 @@ static bool is_empty(const rc_slot *slot, const rc_cell *cell)
     if (slot->kind == ROWCAST_STRING)
         return !cell->length &&
                (cell->form != RC_FORM_JSON_STRING || slot->field->flags & ROWCAST_FIELD_KEY);
-    return !rc_text_trim(rc_cell_text(cell)).length;
+    return !rc_text_trim_blanks(rc_cell_text(cell)).length;
 }
 
 /* Packed text ------------------------------------------------------------------------------ */
@@ -313,15 +313,16 @@ static void put_value(rc_binder *binder, rc_frame *frame, const rc_slot *slot, c
     if (cell->form == RC_FORM_BROKEN) {
         rc_bad_value(binder, frame, slot, ROWCAST_CODE_VALUE, "%.*s",
                      RC_TEXT_ARGS(rc_cell_text(cell)));
-    } else if (slot->field->none && (!slot->name || !is_empty(slot, cell)) &&
+    } else if (slot->field->none && (!slot->name || !rc_is_empty_for(slot, cell)) &&
                rc_is_none(slot->field, cell, binder->job->source->decimal)) {
         put_none(binder, frame, slot);
-    } else if (is_empty(slot, cell)) {
+    } else if (rc_is_empty_for(slot, cell)) {
         put_empty(frame, slot);
     } else if (slot->kind == ROWCAST_JSON) {
         rc_cell written = rc_cell_with_text(cell, digits);
         rc_put_json_text(binder, frame, slot, rc_cell_text(&written));
-    } else if (slot->kind <= ROWCAST_REF) {
+    } else if (slot->kind <= ROWCAST_REF &&
+               !(slot->kind == ROWCAST_FLAGS && is_json(slot, cell, marks))) {
         put_scalar(binder, frame, slot, cell);
     } else {
         put_compound(binder, frame, slot, cell, marks);

@@ -222,7 +222,13 @@ void rc_warn_unknown(rc_binder *binder, const rc_slot *slot, rc_text name)
                       "values with no name are not read; @ignore(\"\") passes over them");
         return;
     }
-    bool suggests = slot->kind == ROWCAST_STRUCT && binder->segment->report.count < RC_REPORT_LIMIT;
+    if (slot->kind != ROWCAST_STRUCT) {
+        rc_bad_source(binder, ROWCAST_WARNING, ROWCAST_CODE_NAME,
+                      "%s is not read: it is no part of the %s that stands here",
+                      rc_quote(name).text, slot->type->name);
+        return;
+    }
+    bool suggests = binder->segment->report.count < RC_REPORT_LIMIT;
     rc_bad_source(binder, ROWCAST_WARNING, ROWCAST_CODE_NAME, "%s is not a field of %s%s",
                   rc_quote(name).text, slot->type->name,
                   suggests ? rc_names_suggest(slot->type, name).text : "");
@@ -266,7 +272,10 @@ static rc_frame *take_step(rc_binder *binder, rc_frame *frame, const rc_route *r
     case RC_STEP_ELEMENT: {
         uint64_t part =
             slot->field->flags & ROWCAST_FIELD_MULTIROW && !slot->level ? binder->part : 0;
-        return rc_element(binder, frame, slot, part << 32 | route->number, create);
+        frame = rc_element(binder, frame, slot, part << 32 | route->number, create);
+        if (frame && route->place)
+            frame->index = route->place;
+        return frame;
     }
     case RC_STEP_ENTRY: return rc_map_entry(binder, frame, slot, &key, create);
     case RC_STEP_BOX: return rc_box(binder, frame, slot, create);
@@ -301,7 +310,7 @@ const rc_route *rc_follow(rc_binder *binder, rc_frame **frame, const rc_meaning 
 void rc_put_named(rc_binder *binder, rc_frame *frame, const rc_meaning *meaning,
                   const rc_cell *cell)
 {
-    bool is_empty = rc_cell_is_empty(cell);
+    bool is_empty = rc_cell_is_empty(cell) || rc_is_empty_for(rc_meaning_end(meaning)->slot, cell);
     const rc_route *end = rc_follow(binder, &frame, meaning, !is_empty);
     if (!end || (is_empty && (meaning->is_variant || end->step == RC_STEP_TAG)))
         return;
@@ -313,8 +322,7 @@ void rc_put_named(rc_binder *binder, rc_frame *frame, const rc_meaning *meaning,
         rc_put(binder, frame, end->slot, cell);
 }
 
-bool rc_enter_entry(rc_binder *binder, rc_frame **frame, const rc_slot **slot, const rc_cell *key,
-                    bool is_element)
+bool rc_enter_entry(rc_binder *binder, rc_frame **frame, const rc_slot **slot, const rc_cell *key)
 {
     if (rc_cell_is_empty(key))
         return rc_bad_value(binder, *frame, *slot, ROWCAST_CODE_MISSING, "an entry has no \"%s\"",
@@ -330,9 +338,5 @@ bool rc_enter_entry(rc_binder *binder, rc_frame **frame, const rc_slot **slot, c
             *frame ? rc_meaning_of(binder, fields, rc_cell_text(key), RC_MEMBERS) : NULL;
         *slot = rc_meaning_use(binder, fields, meaning) ? meaning->plain : NULL;
     }
-    if (!*slot || !is_element || ((*slot)->kind != ROWCAST_LIST && (*slot)->kind != ROWCAST_ARRAY))
-        return *slot != NULL;
-    *frame = rc_element(binder, *frame, *slot, RC_NEXT_NUMBER, true);
-    *slot = *frame ? (*frame)->shape->slots : NULL;
     return *slot != NULL;
 }

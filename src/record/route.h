@@ -17,7 +17,8 @@ typedef enum rc_step {
 typedef struct rc_route {
     const rc_slot *slot;
     rc_step step;
-    bool numbered; /**< The name had a number for this element. */
+    bool numbered;  /**< The name had a number for this element. */
+    uint32_t place; /**< Among the columns of an array, for messages; or 0. */
     uint64_t number;
     rc_text text;
     struct rc_route *next;
@@ -51,6 +52,15 @@ typedef struct rc_meaning {
     rc_route *route;
     rc_text name;
 } rc_meaning;
+
+/** The last step of a meaning that has a route. */
+static inline rc_route *rc_meaning_end(const rc_meaning *meaning)
+{
+    rc_route *route = meaning->route;
+    while (route->next)
+        route = route->next;
+    return route;
+}
 
 /** The names that have been met in one struct slot. */
 typedef struct rc_lexicon {
@@ -102,11 +112,9 @@ void rc_put_named(rc_binder *binder, rc_frame *frame, const rc_meaning *meaning,
 
 /**
  * For `@entries`: moves `frame` and `slot` from a map or struct to where the value under `key`
- * goes. If that is a list and the value `is_element`, it goes to a new element. False to pass it
- * over.
+ * goes. False to pass it over.
  */
-bool rc_enter_entry(rc_binder *binder, rc_frame **frame, const rc_slot **slot, const rc_cell *key,
-                    bool is_element);
+bool rc_enter_entry(rc_binder *binder, rc_frame **frame, const rc_slot **slot, const rc_cell *key);
 
 /* Paths, for the names above. */
 

@@ -182,7 +182,8 @@ static bool read_flags(rc_scalar_reader *reader, rc_text text, int64_t *value)
         while (length < text.length && text.data[length] != ',' && text.data[length] != '|')
             length++;
         int64_t bits = 0;
-        if (!read_member(reader, rc_text_trim((rc_text){text.data, length}), &bits))
+        rc_text name = rc_text_trim((rc_text){text.data, length});
+        if (name.length && !read_member(reader, name, &bits))
             return false;
         *value |= bits;
         text = rc_text_trim(rc_text_after(text, RC_MIN(length + 1, text.length)));
@@ -228,7 +229,7 @@ bool rc_scalar_read(rc_scalar_reader *reader, const rc_cell *cell, rowcast_key *
     if (was_double && !is_real && kind != ROWCAST_DATETIME && !make_exact(reader, cell, &written))
         return false;
     reader->text = rc_cell_text(&written);
-    rc_text text = rc_text_trim(reader->text);
+    rc_text text = kind == ROWCAST_STRING ? reader->text : rc_text_trim_blanks(reader->text);
     rc_number_style style = style_of(reader, &written, !is_real);
     switch (kind) {
     case ROWCAST_STRING:
@@ -267,11 +268,12 @@ bool rc_is_none(const rowcast_field *field, const rc_cell *cell, char decimal)
     char digits[RC_NUMBER_SIZE];
     rc_cell written = rc_cell_with_text(cell, digits);
     rc_text text = rc_cell_text(&written);
+    rc_text bare = rc_text_trim_blanks(text);
     rc_number_style style =
         written.form >= RC_FORM_NUMBER ? with_point : (rc_number_style){decimal, false};
     for (const char *const *none = field->none; none && *none; none++)
-        if (rc_text_is(text, *none) || (**none && rc_text_is(rc_text_trim(text), *none)) ||
-            numbers_equal(rc_text_trim(text), style, rc_text_of(*none)))
+        if (rc_text_is(text, *none) || (**none && rc_text_is(bare, *none)) ||
+            numbers_equal(bare, style, rc_text_of(*none)))
             return true;
     return false;
 }

@@ -32,7 +32,10 @@ static void on_missing(void *context, const rc_frame *frame, const rc_slot *slot
     self->note->flags |= RC_FLAWED;
     /* The value may have been in a patch, or the whole record in a file, that could not be read. */
     bool may_be_lost = draft->lossy && draft->segments[draft->segment_count - 1]->job->layer;
-    if (!may_be_lost && !(columnless && rc_bit_is_set(columnless, slot->index)))
+    /* What an heir lacks, its base lacks too. */
+    const rc_history *history = rc_draft_history(draft, self->row);
+    bool is_echo = history && history->base && !frame->parent && !rc_draft_is_lenient(draft);
+    if (!may_be_lost && !is_echo && !(columnless && rc_bit_is_set(columnless, slot->index)))
         reject(self, frame, slot, ROWCAST_CODE_MISSING, "the value is missing");
 }
 

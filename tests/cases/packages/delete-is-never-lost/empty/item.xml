@@ -1,0 +1,1 @@
+<items><item id="1"><_delete/></item></items>

@@ -1,0 +1,1 @@
+<pack price="1"><item price="3"/></pack>

@@ -1,0 +1,1 @@
+<item><price>3</price></item>
