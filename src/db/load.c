@@ -247,6 +247,8 @@ void rc_load_finish(rc_load *load, rc_db *db, rowcast_report *report)
         rc_index_tree_merge(&db->index,
                             load->origin.kind == RC_ORIGIN_FOLDER ? load->origin.path : NULL,
                             &load->request.options, load->reading.files, report);
+    if (load->reading.variant && load->origin.kind != RC_ORIGIN_SNAPSHOT)
+        rc_db_set_variant(db, rc_text_of(load->reading.variant), report);
     warn_of_unused_variant(load, report);
     rc_rules_run(&load->request.options, db, report);
     if (load->request.options.strict)

@@ -16,6 +16,17 @@ rc_db *rc_db_new(rc_heap *heap, const rowcast_schema *schema)
     return db;
 }
 
+bool rc_db_set_variant(rc_db *db, rc_text variant, rowcast_report *report)
+{
+    if (!variant.length)
+        return true;
+    db->variant = rc_allocate_zeroed(db->heap, variant.length + 1, 1);
+    if (!db->variant)
+        return rc_report_fail(report, ROWCAST_ERROR_MEMORY);
+    memcpy(db->variant, variant.data, variant.length);
+    return true;
+}
+
 void rc_db_set_table(rc_db *db, size_t position, rc_table *table)
 {
     if (rc_db_table(db, position) != &rc_empty_table)
@@ -52,6 +63,7 @@ void rowcast_close(rowcast_db *db)
     if (self->lazy)
         self->lazy->release(self->lazy);
     cJSON_Delete(self->index);
+    rc_release(heap, self->variant);
     rc_release(heap, self);
     rc_heap_drop(heap);
 }

@@ -18,6 +18,7 @@ typedef struct rc_db {
     rc_heap *heap;
     atomic_size_t holders;
     struct cJSON *index; /**< The index tree, which the db owns, or NULL. */
+    char *variant;       /**< The one that its records were read under, or NULL. */
     rc_lazy *lazy;       /**< Or NULL. */
 } rc_db;
 
@@ -34,6 +35,9 @@ static inline rc_table *rc_db_table(const rc_db *db, size_t table)
 {
     return (rc_table *)db->view.tables[table];
 }
+
+/** Gives a db that has no variant a copy of this one, unless it is empty. */
+bool rc_db_set_variant(rc_db *db, rc_text variant, rowcast_report *report);
 
 /** Drops the table that was there, and takes over the caller's hold on `table`, or on NULL. */
 void rc_db_set_table(rc_db *db, size_t position, rc_table *table);
