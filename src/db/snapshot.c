@@ -34,6 +34,10 @@ static rc_db *convert(rc_load *load, const rc_snapshot *snapshot, rowcast_report
         load->read_base = NULL;
         load->base_context = NULL;
     }
+    if (db && !rc_db_set_variant(db, rc_snapshot_section(snapshot, RC_SECTION_VARIANT), report)) {
+        rowcast_close(&db->view);
+        db = NULL;
+    }
     rc_image_drop(image);
     rc_schema_free(schema);
     return db;
@@ -51,6 +55,21 @@ static rc_db *open_in_place(rc_load *load, const rc_snapshot *snapshot, rowcast_
     return NULL;
 }
 
+/** A snapshot holds the text of one variant. Plain text may stand in, as it does in files. */
+static bool check_variant(const rc_snapshot *snapshot, const char *wanted)
+{
+    rc_text baked = rc_snapshot_section(snapshot, RC_SECTION_VARIANT);
+    if (!wanted || (baked.length && rc_text_is(baked, wanted)))
+        return true;
+    rc_fault fault = {baked.length ? ROWCAST_ERROR : ROWCAST_WARNING, ROWCAST_CODE_NAME,
+                      .place = snapshot->place};
+    rc_report_add(snapshot->report, &fault,
+                  "the snapshot was baked with %s%s; bake one with the variant %s",
+                  baked.length ? "the variant " : "no variant",
+                  baked.length ? rc_quote(baked).text : "", rc_quote(rc_text_of(wanted)).text);
+    return !baked.length;
+}
+
 rc_db *rc_open_snapshot(rc_load *load, rowcast_report *report)
 {
     const rc_request *request = &load->request;
@@ -58,7 +77,8 @@ rc_db *rc_open_snapshot(rc_load *load, rowcast_report *report)
                  !load->reading.trace;
     rc_snapshot snapshot;
     rc_db *db = NULL;
-    if (rc_snapshot_open(&snapshot, load->reading.files, load->origin.path, report))
+    if (rc_snapshot_open(&snapshot, load->reading.files, load->origin.path, report) &&
+        check_variant(&snapshot, load->reading.variant))
         db = alone && rc_snapshot_fits(&snapshot, request->schema)
                  ? open_in_place(load, &snapshot, report)
                  : convert(load, &snapshot, report);

@@ -53,6 +53,8 @@ static bool add_sections(rc_body *body, const rc_db *db, const rc_place *place,
     rc_section_move(file, RC_SECTION_SCHEMA, &content);
     rc_section_move(file, RC_SECTION_POOLS, &body->pools);
     rc_section_move(file, RC_SECTION_INDEXES, &body->indexes);
+    if (db->variant)
+        rc_section_add(file, RC_SECTION_VARIANT, rc_text_of(db->variant));
     bool printed = !db->index || rc_untyped_print(&content, db->index, place, report);
     if (db->index)
         rc_section_move(file, RC_SECTION_TREE, &content);

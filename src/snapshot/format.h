@@ -44,6 +44,7 @@ typedef struct rc_section_header {
 #define RC_SECTION_POOLS "POOL"
 #define RC_SECTION_INDEXES "INDX"
 #define RC_SECTION_TREE "TREE"
+#define RC_SECTION_VARIANT "VRNT"
 
 /** The parent of a table's rows. */
 #define RC_NO_PARENT UINT32_MAX

@@ -4,7 +4,7 @@
 #include "base/checksum.h"
 
 static const char known_tags[][5] = {RC_SECTION_CHECKSUMS, RC_SECTION_SCHEMA, RC_SECTION_POOLS,
-                                     RC_SECTION_INDEXES, RC_SECTION_TREE};
+                                     RC_SECTION_INDEXES,   RC_SECTION_TREE,   RC_SECTION_VARIANT};
 
 uint64_t rc_block_checksum(const char *bytes, size_t body_end, size_t block)
 {

@@ -229,7 +229,9 @@ rc_db *rc_image_open(const rc_snapshot *snapshot, const rc_image_request *reques
     rc_db *db = rc_db_new(image->memory.heap, request->schema);
     if (!db) {
         rc_report_fail(snapshot->report, ROWCAST_ERROR_MEMORY);
-    } else if (!set_tables(db, image, snapshot) || !rc_snapshot_tree(snapshot, &db->index)) {
+    } else if (!set_tables(db, image, snapshot) || !rc_snapshot_tree(snapshot, &db->index) ||
+               !rc_db_set_variant(db, rc_snapshot_section(snapshot, RC_SECTION_VARIANT),
+                                  snapshot->report)) {
         rowcast_close(&db->view);
         db = NULL;
     }

@@ -43,6 +43,20 @@ class Baking(CommandCase):
             self.output("bake", schema, *more, "-o", "again.rcs")
             self.assertEqual((self.folder / "again.rcs").read_bytes(), self.baked)
 
+    def test_a_snapshot_never_passes_for_one_of_another_variant(self):
+        self.write("item.tsv", "id\tname\tname@de\tname@fr\n1\tAxe\tAxt\tHache\n")
+        self.write("mod/item.tsv", "id\tname\n2\tBow\n")
+        self.output("bake", "game.json", "--variant", "de", "-o", "de.rcs")
+        self.output("bake", "de.rcs", "-o", "again.rcs")
+        self.output("bake", "de.rcs", "--package", "mod", "-o", "patched.rcs")
+        for name in ("de.rcs", "again.rcs", "patched.rcs"):
+            for asked in ([], ["--variant", "de"]):
+                self.assertEqual(self.value("get", name, "Item", "1", *asked)["name"], "Axt")
+            faults = self.refusal("get", name, "Item", "1", "--variant", "fr")
+            self.assertIn('error: the snapshot was baked with the variant "de"', faults)
+        faults = self.rowcast("get", "game.rcs", "Item", "1", "--variant", "de").stderr
+        self.assertIn("warning: the snapshot was baked with no variant", faults)
+
     def test_faulty_data_or_a_full_disk_leaves_the_old_file(self):
         def limit():
             resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))
