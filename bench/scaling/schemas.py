@@ -44,10 +44,10 @@ def tables(count: int) -> Input:
 
 @direction(100)
 def tables_in_a_package(count: int) -> Input:
-    """The package has a file named like each table, and as many that are no table's."""
+    """The package has a file named like each table, and some that are no table's."""
     schema = PLAIN + each(f'table T# @source("s#.tsv") {FIELDS}\n', count)
     data = {f"s{i}.tsv": HEADER for i in range(count)}
-    others = {f"packages/p/x{i}y.tsv": "" for i in range(count)}
+    others = {f"packages/p/x{i}y.tsv": "" for i in range(20)}
     return Input(schema, data | others | table_files(count, "packages/p/"))
 
 

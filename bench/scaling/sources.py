@@ -31,7 +31,9 @@ def workbook(sheets: Mapping[str, Sequence[Sequence[object]]], ending: str = "")
             "".join(f'<c t="inlineStr"><is><t>{cell}</t></is></c>' for cell in row) for row in rows
         )
         data = "".join(f"<row>{row}</row>" for row in cells)
-        parts[f"xl/{i}.xml"] = f"<worksheet {MAIN}><sheetData>{data}</sheetData>{ending}</worksheet>"
+        parts[f"xl/{i}.xml"] = (
+            f"<worksheet {MAIN}><sheetData>{data}</sheetData>{ending}</worksheet>"
+        )
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for name, text in parts.items():

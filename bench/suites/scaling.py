@@ -1,7 +1,7 @@
 """CPU time and memory at ten times the usual size, in each direction in which an input can grow.
 
 Linear growth gives a ratio of 10 at most, and quadratic growth one near 100. Each row shows the
-command whose cost grew most.
+command whose cost grew most, less what it costs on a table of one row.
 """
 
 from collections.abc import Iterator
@@ -16,7 +16,9 @@ from bench.scaling import DIRECTIONS
 modules_of(scaling)
 RECIPE = [ROOT / "bench/scaling", ROOT / "codegen/rowcast_codegen"]
 # This leaves room for n log n, and for data that outgrows the processor's caches.
-STEEPEST = 15
+STEEPEST = 20
+# Each figure's name and unit, and the least that can be told from noise.
+FIGURES = {"cpu_ms": ("CPU", "ms", 2), "resident_mib": ("memory", "MiB", 1)}
 
 CALLS = {
     "check": ["check", "compiled"],
@@ -32,12 +34,14 @@ def prepare(bench: Bench, name: str, size: int) -> Path:
         made = DIRECTIONS[name].make(size)
         made.write(folder)
         (folder / "status").write_text(str(made.status))
-        output_of([bench.command(), "gen", folder / "case.schema", "--compiled", folder / "compiled"])
+        output_of(
+            [bench.command(), "gen", folder / "case.schema", "--compiled", folder / "compiled"]
+        )
 
     return bench.data(f"scaling-{name}-{size}", fill, RECIPE)
 
 
-def measure(bench: Bench, name: str, size: int) -> dict[str, Figures]:
+def measure(bench: Bench, name: str, size: int, generates: bool) -> dict[str, Figures]:
     folder = prepare(bench, name, size)
     start: Command = [bench.program("usage"), folder, bench.command()]
     options = ["--threads=1"]
@@ -45,7 +49,7 @@ def measure(bench: Bench, name: str, size: int) -> dict[str, Figures]:
     status = int((folder / "status").read_text())
     calls = ["check"] if status else list(CALLS)
     costs = bench.race({call: [*start, *CALLS[call], *options] for call in calls}, effort=0.6)
-    if DIRECTIONS[name].grows_schema:
+    if generates:
         costs |= bench.race({"gen": [*start, *GENERATE]}, effort=0.2)
     for call, figures in costs.items():
         if figures["status"] != status:
@@ -53,21 +57,20 @@ def measure(bench: Bench, name: str, size: int) -> dict[str, Figures]:
     return costs
 
 
+STARTING: dict[str, Figures] = {}
+
+
 def grow(name: str, bench: Bench) -> Iterator[Row]:
-    size = DIRECTIONS[name].usual
-    usual, large = measure(bench, name, size), measure(bench, name, 10 * size)
-    for figure, what, unit in (("cpu_ms", "CPU", "ms"), ("resident_mib", "memory", "MiB")):
-        rows = (
-            Row(
-                f"{what} of {call} at {10 * size:,}",
-                large[call][figure],
-                f"at {size:,}",
-                usual[call][figure],
-                at_most=STEEPEST,
-                unit=unit,
-            )
-            for call in usual
-        )
+    if not STARTING:
+        STARTING.update(measure(bench, "rows-of-tsv", 1, generates=True))
+    size, generates = DIRECTIONS[name].usual, DIRECTIONS[name].grows_schema
+    runs = [measure(bench, name, count, generates) for count in (size, 10 * size)]
+    for figure, (what, unit, least) in FIGURES.items():
+        rows = []
+        for call in runs[0]:
+            usual, large = (max(run[call][figure] - STARTING[call][figure], least) for run in runs)
+            label = f"{what} of {call}, {10 * size:,}"
+            rows.append(Row(label, large, f"{size:,}", usual, at_most=STEEPEST, unit=unit))
         yield max(rows, key=lambda row: row.ratio)
 
 

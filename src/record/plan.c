@@ -251,7 +251,8 @@ static void add_children(rc_shape *shape, rc_slot *slot, bool is_entry)
 static size_t count_slots(const rowcast_type *type)
 {
     size_t count = 1;
-    for (size_t i = 0; type->kind == ROWCAST_STRUCT && i < type->field_count && count <= MOST_SLOTS; i++)
+    for (size_t i = 0; type->kind == ROWCAST_STRUCT && i < type->field_count && count <= MOST_SLOTS;
+         i++)
         count += count_slots(type->fields[i].type);
     return count;
 }
@@ -485,10 +486,8 @@ rc_plan *rc_plan_new(const rowcast_schema *schema, rowcast_report *report)
         rc_report_fail(report, ROWCAST_ERROR_MEMORY);
         return NULL;
     }
-    *plan = (rc_plan){.schema = schema,
-                      .arena = {.heap = heap},
-                      .patterns = {.heap = heap},
-                      .report = report};
+    *plan = (rc_plan){
+        .schema = schema, .arena = {.heap = heap}, .patterns = {.heap = heap}, .report = report};
     if (!prepare_tables(plan)) {
         rc_plan_free(plan);
         return NULL;
