@@ -56,7 +56,11 @@ static void escape(document *xml, size_t start)
     xml->copy.size = 0;
     rc_buffer_append(&xml->copy, into->data + start, into->size - start);
     into->size = start;
-    for (const char *at = rc_buffer_text(&xml->copy); *at; at++) {
+    const char *plain = rc_buffer_text(&xml->copy);
+    const char *at = plain;
+    for (; *at; at++) {
+        if (((unsigned char)*at > '>' && *at != '\xEF') || *at == ' ')
+            continue;
         const char *entity = escape_of(*at);
         if (forbidden_at(at)) {
             rc_writer_refuse(xml->writer, xml->row, xml->owner,
@@ -64,11 +68,13 @@ static void escape(document *xml, size_t start)
                              forbidden_at(at));
             return;
         }
-        if (entity)
-            rc_append_text(into, rc_text_of(entity));
-        else
-            rc_append_byte(into, *at);
+        if (!entity)
+            continue;
+        rc_append_text(into, (rc_text){plain, (size_t)(at - plain)});
+        rc_append_text(into, rc_text_of(entity));
+        plain = at + 1;
     }
+    rc_append_text(into, (rc_text){plain, (size_t)(at - plain)});
 }
 
 static bool is_reserved(const char *name)
