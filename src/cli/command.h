@@ -140,6 +140,9 @@ rc_exit rc_result_open(rc_call *call, const char *name, rc_result *result);
 /** Puts the file in place if `outcome` is RC_EXIT_OK, and else removes it. */
 rc_exit rc_result_close(rc_call *call, rc_result *result, rc_exit outcome);
 
+/** If `outcome` is good, writes `bytes` as the whole of the result `name`. It frees them. */
+rc_exit rc_call_deliver(rc_call *call, const char *name, rc_exit outcome, rc_buffer *bytes);
+
 /** Prints `text` on standard output, and frees it. */
 rc_exit rc_call_print(rc_call *call, rc_buffer *text);
 

@@ -74,16 +74,9 @@ static rc_exit read_options(const rc_call *call, rowcast_source *source)
 static rc_exit print(rc_call *call, const cJSON *tree)
 {
     rc_buffer text = {0};
-    rc_result result;
-    rc_exit outcome = rc_untyped_print(&text, tree, NULL, &call->faults)
-                          ? rc_result_open(call, rc_call_option(call, "output"), &result)
-                          : RC_EXIT_FAULT;
-    if (!outcome) {
-        (void)fwrite(text.data, 1, text.size, result.stream);
-        outcome = rc_result_close(call, &result, outcome);
-    }
-    rc_buffer_free(&text);
-    return outcome;
+    bool is_whole = rc_untyped_print(&text, tree, NULL, &call->faults);
+    return rc_call_deliver(call, rc_call_option(call, "output"),
+                           is_whole ? RC_EXIT_OK : RC_EXIT_FAULT, &text);
 }
 
 static rc_exit run(rc_call *call)

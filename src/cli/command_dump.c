@@ -43,27 +43,14 @@ static rc_exit stream_json(rc_call *call, const rowcast_table *rows)
     return rc_result_close(call, &result, outcome);
 }
 
-/** Writes `bytes` if `outcome` is good, and frees them. */
-static rc_exit deliver(rc_call *call, rc_exit outcome, rc_buffer *bytes)
-{
-    rc_result result;
-    if (!outcome)
-        outcome = rc_result_open(call, rc_call_option(call, "output"), &result);
-    if (!outcome) {
-        (void)fwrite(rc_buffer_text(bytes), 1, bytes->size, result.stream);
-        outcome = rc_result_close(call, &result, RC_EXIT_OK);
-    }
-    rc_buffer_free(bytes);
-    return outcome;
-}
-
 /** Nothing is written until the last value is known to fit. */
 static rc_exit convert(rc_call *call, const rowcast_table *rows, rowcast_format format)
 {
     rc_buffer bytes = {0};
     bool fits = rc_convert(call->schema, call->request.only, rows, format,
                            call->request.options.threads, &bytes, &call->faults);
-    return deliver(call, fits ? RC_EXIT_OK : RC_EXIT_FAULT, &bytes);
+    return rc_call_deliver(call, rc_call_option(call, "output"), fits ? RC_EXIT_OK : RC_EXIT_FAULT,
+                           &bytes);
 }
 
 static rc_exit dump_save(rc_call *call, const rowcast_type *save, rowcast_format format)
@@ -74,7 +61,8 @@ static rc_exit dump_save(rc_call *call, const rowcast_type *save, rowcast_format
     if (format != ROWCAST_FORMAT_JSON)
         return rc_call_wrong(call, "%s is a save, which dump writes only as JSON", save->name);
     rc_buffer text = {0};
-    return deliver(call, rc_dump_save(call, save, file, &text), &text);
+    return rc_call_deliver(call, rc_call_option(call, "output"),
+                           rc_dump_save(call, save, file, &text), &text);
 }
 
 static rc_exit run(rc_call *call)

@@ -54,15 +54,23 @@ rc_exit rc_result_close(rc_call *call, rc_result *result, rc_exit outcome)
     return outcome;
 }
 
+rc_exit rc_call_deliver(rc_call *call, const char *name, rc_exit outcome, rc_buffer *bytes)
+{
+    rc_result result;
+    if (!outcome)
+        outcome = bytes->failed ? rc_call_outcome(call, ROWCAST_ERROR_MEMORY, NULL)
+                                : rc_result_open(call, name, &result);
+    if (!outcome && !bytes->failed) {
+        (void)fwrite(rc_buffer_text(bytes), 1, bytes->size, result.stream);
+        outcome = rc_result_close(call, &result, RC_EXIT_OK);
+    }
+    rc_buffer_free(bytes);
+    return outcome;
+}
+
 rc_exit rc_call_print(rc_call *call, rc_buffer *text)
 {
-    bool complete = !text->failed;
-    if (complete && text->size)
-        (void)fwrite(text->data, 1, text->size, stdout);
-    rc_exit outcome =
-        complete ? rc_call_flush(call) : rc_call_outcome(call, ROWCAST_ERROR_MEMORY, NULL);
-    rc_buffer_free(text);
-    return outcome;
+    return rc_call_deliver(call, NULL, RC_EXIT_OK, text);
 }
 
 rc_exit rc_call_flush(rc_call *call)
