@@ -34,6 +34,9 @@ static rc_exit run(rc_call *call)
     const char *name = rc_call_option(call, "namespace");
     if (name && !rc_is_identifier(rc_text_of(name)))
         return rc_call_wrong(call, "a namespace is ASCII letters, digits and _, led by a letter");
+    if (name && rc_text_is_caseless(rc_first_word(rc_text_of(name)), "rowcast"))
+        return rc_call_wrong(call, "%s cannot lead C names, which would clash with the library's",
+                             name);
     rc_store store = {0};
     rc_files *files = rc_needed(rc_files_new(NULL, NULL));
     rc_exit outcome = infer(call, &store, files, name ? name : "game");

@@ -6,6 +6,9 @@
 #define TOP_ROWS 32
 #define SAMPLE_ROWS 32
 
+/** What records have in place of a number. */
+#define STAND_INS "- -- ? ??? N/A n/a TBD TODO none None null NULL varies"
+
 /** What a row is made of. */
 typedef struct makeup {
     size_t values;
@@ -31,7 +34,8 @@ static makeup makeup_of(const rc_layout *self, const rc_datum *row)
         rc_text text = found.values++ ? rc_row_text(row, i) : rc_without_mark(rc_row_text(row, i));
         bool is_number = rc_datum_is_number(value);
         found.numbers += is_number;
-        if (!is_number && self->is_numeric[i] && !rc_text_equal(text, misfit)) {
+        if (!is_number && self->is_numeric[i] && !rc_text_equal(text, misfit) &&
+            !rc_word_is_in(text, STAND_INS)) {
             found.misfits++;
             found.has_foreign_misfit |= rc_utf8_count(text) < text.length;
             misfit = text;
@@ -135,10 +139,17 @@ static bool is_part_of_head(const rc_layout *self, size_t at, makeup found, make
         makeup_of(self, self->rows.items[RC_MIN(at + 1, self->rows.count - 1)]).is_types)
         return true;
     bool follows_types = makeup_of(self, self->rows.items[at - 1]).is_types;
+    /* An id such as `boss` among numbers is a record's. */
+    rc_text id = rc_row_text(row, first);
+    bool captions_id =
+        self->is_numeric[first] &&
+        (follows_types || !rc_is_identifier(id) || rc_names_match(id, rc_row_text(names, first)) ||
+         rc_has_any_word(rc_words_of(self->store, id),
+                         "id identifier key code index no nr number level"));
     if (found.misfits == 2)
-        return follows_types || found.has_foreign_misfit || self->is_numeric[first];
-    return self->is_numeric[first] && first == rc_row_start(names) &&
-           found.values == header.values && starts_with_key_name(self, names);
+        return follows_types || found.has_foreign_misfit || captions_id;
+    return captions_id && first == rc_row_start(names) && found.values == header.values &&
+           starts_with_key_name(self, names);
 }
 
 /** Whether a row makes a better header than the one above it, which is then a title or comment. */
@@ -158,11 +169,25 @@ static bool replaces(const rc_layout *self, size_t at, makeup found, makeup head
     return header.is_types || found.covered + found.names > header.covered + header.names;
 }
 
+/** Passes over narrow rows such as `Author,Bob`, if an empty row parts them from a full header. */
+static size_t count_preamble(const rc_layout *self)
+{
+    const rc_datum **rows = self->rows.items;
+    size_t at = 0;
+    while (at + 1 < RC_MIN(self->rows.count, TOP_ROWS) && rc_row_fill(rows[at]) < self->fullest)
+        at++;
+    makeup found = makeup_of(self, rows[at]);
+    bool is_header = at && rc_row_number(rows[at]) > rc_row_number(rows[at - 1]) + 1 &&
+                     found.values == self->fullest && found.misfits && !found.numbers &&
+                     !found.is_types && rc_row_length(rows[0]) < rc_row_length(rows[at]);
+    return is_header ? at : 0;
+}
+
 bool rc_layout_find_header(rc_layout *self)
 {
     rc_data rows = self->rows;
     makeup header = {0};
-    for (size_t at = 0; at < RC_MIN(rows.count, TOP_ROWS); at++) {
+    for (size_t at = count_preamble(self); at < RC_MIN(rows.count, TOP_ROWS); at++) {
         const rc_datum *row = rows.items[at];
         makeup found = makeup_of(self, row);
         bool is_first = !header.values;
@@ -239,7 +264,7 @@ void rc_layout_name_columns(const rc_layout *self)
             value && value->cell.merged & RC_MERGED_FROM_LEFT &&
             rc_text_equal(finding->headings[i].name, finding->headings[i ? i - 1 : 0].name);
     }
-    for (size_t at = 0; at < self->body; at++) {
+    for (size_t at = count_preamble(self); at < self->body; at++) {
         makeup found = makeup_of(self, self->rows.items[at]);
         if (at - self->header <= finding->source.two_headers || !is_wide(self, found) ||
             (at < self->header && !found.misfits && !found.is_types))

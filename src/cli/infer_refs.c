@@ -94,7 +94,8 @@ static bool are_telling(const search *self, const candidate *one)
         return false;
     rc_dict distinct = {0};
     for (size_t i = 0; i < values.count && distinct.count < TELLING_WORDS; i++)
-        rc_store_entry(self->store, &distinct, rc_datum_text(values.items[i]));
+        if (!rc_datum_is_number(values.items[i]) || values.items[i]->cell.length >= TELLING_DIGITS)
+            rc_store_entry(self->store, &distinct, rc_datum_text(values.items[i]));
     return distinct.count == TELLING_WORDS;
 }
 

@@ -142,6 +142,15 @@ class Grids(InferCase):
         self.infer({"items.csv": "name,price,mass\nCrown,N/A,varies\nAxe,5,1\nBow,7,2\n"})
         self.assertEqual(self.dump("Item")[0], {"name": "Crown", "price": "N/A", "mass": "varies"})
 
+    def test_a_first_record_with_no_number_at_all_is_still_a_record(self):
+        for first in ("boss,Crown,free,free", "none,Nothing,N/A,?", "-,Nothing,-,TBD"):
+            self.infer({"items.csv": f"id,name,price,mass\n{first}\n1,Axe,5,1\n2,Bow,7,2\n"})
+            self.assertEqual(",".join(self.dump("Item")[0].values()), first)
+
+    def test_notes_of_several_cells_above_the_header(self):
+        schema = self.infer({"mobs.csv": "Saved,today\nBy,Bob\n\nid,name,hp\n1,a,5\n2,b,6\n"})
+        self.assert_has(schema, "header: 4) { id: i32 @key name: string hp: i32 }")
+
     def test_a_marked_header_and_comments(self):
         schema = self.infer({"items.tsv": "# Items\n#id\tname\n1\tAxe\n# gone\n#2\tBow\n3\tCap\n"})
         self.assert_has(schema, "id: i32 @key name: string }")
@@ -333,6 +342,10 @@ class KeysAndRefs(InferCase):
         schema = self.infer({"aa.csv": ids, "bb.tsv": ids, "ships.csv": "id,motor_id\n1,2000\n"})
         self.assert_has(schema, "// It could be a ref to Aa or to Bb. motor_id: i32")
 
+    def test_short_numbers_among_text_are_no_sign_of_a_ref(self):
+        files = {"gates.csv": "id\nx\n1\n2\n3\n", "mobs.csv": "id,hp\n1,1\n2,2\n3,x\n"}
+        self.assertNotIn(" ref ", self.infer(files))
+
     def test_keys_that_name_each_other_do_not_go_round(self):
         schema = self.infer({"cats.csv": "dog_id\n1\n2\n", "dogs.csv": "cat_id\n1\n2\n"})
         self.assertEqual(schema.count(": ref "), 1)
@@ -368,7 +381,8 @@ class Names(InferCase):
         text = 'id,"a""); table X {\nb",n\n"The id\n} table Y {",*/,Count\n1,007,2\n'
         self.infer({"a[1]*.csv": text, "a1.csv": "x\n1\n"}, "--namespace", "shop")
         self.assertEqual(len(re.findall(r"^table", self.read("game.schema"), re.MULTILINE)), 2)
-        self.refusal("infer", "a1.csv", "--namespace", "a b", status=2)
+        for name in ("a b", "rowcast"):
+            self.refusal("infer", "a1.csv", "--namespace", name, status=2)
 
 
 class Containers(InferCase):
