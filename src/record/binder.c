@@ -52,12 +52,11 @@ static rc_place place_at(const rc_binder *binder, rc_position position)
     return rc_segment_place(binder->segment, position, NULL);
 }
 
-/** A struct that cannot be read stands for all its fields. */
-static void give_all(const rc_frame *frame, const rc_slot *slot)
+void rc_give_all(const rc_frame *frame, const rc_slot *slot)
 {
     rc_bit_set(frame->given, slot->index);
     for (size_t i = 0; slot->children && i < slot->type->field_count; i++)
-        give_all(frame, &slot->children[i]);
+        rc_give_all(frame, &slot->children[i]);
 }
 
 bool rc_bad_value(rc_binder *binder, const rc_frame *frame, const rc_slot *slot, rowcast_code code,
@@ -89,7 +88,7 @@ bool rc_bad_value(rc_binder *binder, const rc_frame *frame, const rc_slot *slot,
     binder->note->flags |= RC_FLAWED;
     if (frame == &binder->record && (!slot->parent || slot->field->flags & ROWCAST_FIELD_KEY))
         binder->has_key = false;
-    give_all(frame, slot);
+    rc_give_all(frame, slot);
     while (frame->parent)
         frame = frame->parent;
     binder->has_bad_control |= frame == binder->planes[RC_PLANE_CONTROL];

@@ -76,6 +76,9 @@ bool rc_bad_source(rc_binder *binder, rowcast_severity severity, rowcast_code co
 
 bool rc_out_of_memory(rc_binder *binder) RC_COLD;
 
+/** Counts a slot and all its fields as given, after a fault that stands for them all. */
+void rc_give_all(const rc_frame *frame, const rc_slot *slot);
+
 /** Reports a slot that is given twice, and then returns false. */
 bool rc_claim(rc_binder *binder, const rc_frame *frame, const rc_slot *slot);
 

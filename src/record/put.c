@@ -244,6 +244,7 @@ static void put_packed_fields(rc_binder *binder, rc_frame *frame, const rc_slot 
                               splitter parts)
 {
     size_t places = rc_place_count(slot->type);
+    size_t faults = binder->faults.count;
     rc_cell part;
     for (size_t place = 0; place < places; place++) {
         int field = slot->type->omitted_count ? rc_field_in_place(slot->type, place) : (int)place;
@@ -253,6 +254,9 @@ static void put_packed_fields(rc_binder *binder, rc_frame *frame, const rc_slot 
     if (next_part(&parts, &part))
         rc_bad_value(binder, frame, slot, ROWCAST_CODE_VALUE, "%s has too many parts",
                      rc_quote(rc_cell_text(&parts.whole)).text);
+    /* The parts that seem absent may lie in the one that could not be read. */
+    if (RC_UNLIKELY(binder->faults.count != faults))
+        rc_give_all(frame, slot);
 }
 
 static void put_packed_union(rc_binder *binder, rc_frame *frame, const rc_slot *slot,

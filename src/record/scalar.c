@@ -125,7 +125,8 @@ static bool read_datetime(rc_scalar_reader *reader, const rc_cell *cell, rc_text
     if (is_serial(cell))
         return (rc_read_real(text, with_point, false, &serial) == RC_NUMBER_OK &&
                 rc_datetime_from_serial(serial, cell->form == RC_FORM_SERIAL_1904, value)) ||
-               complain(reader, ROWCAST_CODE_VALUE, text, "is not the number of a real date");
+               complain(reader, ROWCAST_CODE_VALUE, text, "is not the number of a real date%s",
+                        reader->format ? "; @format reads only cells that are stored as text" : "");
     switch (rc_read_datetime(text, reader->format, value)) {
     case RC_DATETIME_OK: return true;
     case RC_DATETIME_AMBIGUOUS:
