@@ -168,7 +168,8 @@ static void report_no_match(rc_finder *finder, const rowcast_source *source)
     }
     rc_suggestion suggestion = {.wrong = rc_path_name(rc_text_of(path))};
     bool is_glob = strpbrk(source->glob, "*?[");
-    for (size_t i = 0; !is_glob && i < folder->entries.count; i++)
+    bool suggests = load->unmatched++ < RC_REPORT_LIMIT && !is_glob;
+    for (size_t i = 0; suggests && i < folder->entries.count; i++)
         rc_suggestion_offer(&suggestion, folder->entries.items[i].name);
     add_failure(finder, path, ROWCAST_CODE_SOURCE, "%s%s",
                 is_glob ? "no file matches" : "there is no such file",
@@ -281,6 +282,7 @@ bool rc_load_find(rc_load *load, rowcast_report *report)
         load->plan = rc_plan_new(load->request.schema, report);
     if (!sound || !load->plan)
         return false;
+    load->unmatched = 0;
     for (size_t table = 0; table < load->request.schema->table_count; table++)
         if (load->wanted[table])
             find_jobs(load, table, report);

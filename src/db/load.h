@@ -30,6 +30,7 @@ typedef struct rc_load {
     rc_arena arena;
     rc_dict folders;     /**< The listings that finding has needed. */
     rc_dict patch_files; /**< The packages' files that have a job, by path. */
+    size_t unmatched;    /**< How many sources the last search found no file for. */
 
     /* For a snapshot that goes through the binder: it gives each table one job in the first layer.
      */

@@ -1,6 +1,8 @@
 /* Changing one row by another record. */
 #include "patch/merge.h"
 
+#include <stdlib.h>
+
 #include "record/route.h"
 
 typedef struct replay {
@@ -8,6 +10,7 @@ typedef struct replay {
     size_t row;
     rc_history *history;
     const rc_touch *touch; /**< The one that is being applied. */
+    rc_dict *limits;       /**< Where the room behind a long list ends, by its items' address. */
 } replay;
 
 static void detach(rc_draft *draft, const rc_frame *frame, const rc_slot *slot)
@@ -81,14 +84,6 @@ void rc_fill_from(rc_draft *draft, size_t row, const rc_edit *edit)
 
 /* Lists ------------------------------------------------------------------------------------ */
 
-static bool holds(const rowcast_type *element, rowcast_list list, const void *value)
-{
-    for (size_t i = 0; i < list.count; i++)
-        if (rc_value_equal(element, rc_field_at(list.items, i * element->size), value))
-            return true;
-    return false;
-}
-
 static void warn_of_absent(const replay *self, const rc_frame *frame, const rc_slot *slot,
                            const void *value)
 {
@@ -105,33 +100,106 @@ static void warn_of_absent(const replay *self, const rc_frame *frame, const rc_s
                  : "an element");
 }
 
-static void edit_list(const replay *self, const rc_frame *into, const rc_slot *slot,
-                      rowcast_list edit, bool adds)
+typedef struct removal {
+    const rowcast_type *type;
+    const void *value;
+    bool is_found;
+} removal;
+
+static int compare_removals(const void *a, const void *b)
+{
+    const removal *first = a;
+    return rc_value_compare(first->type, first->value, ((const removal *)b)->value);
+}
+
+/** Of several equal ones, it always finds the same. */
+static removal *find_removal(removal *sorted, size_t count, const void *value)
+{
+    return bsearch(&(removal){sorted->type, value, false}, sorted, count, sizeof *sorted,
+                   compare_removals);
+}
+
+/**
+ * The list's items, where they may be changed, with room for `more`. A long list is copied once for
+ * all of its record's patches. NULL if memory runs out.
+ */
+static char *make_room(const replay *self, const rowcast_type *element, rowcast_list list,
+                       size_t more)
+{
+    enum { LONG = 1024 };
+    size_t size = (list.count + more) * element->size;
+    char *limit = rc_dict_get(self->limits, RC_BYTES_OF(list.items));
+    if (limit && size <= (size_t)(limit - (const char *)list.items))
+        return (char *)list.items;
+    bool is_kept = size >= LONG && self->touch->newer;
+    size *= is_kept && more ? 2 : 1;
+    char *items = rc_arena_take(&self->draft->table->arena, size, element->alignment);
+    if (items && list.count)
+        memcpy(items, list.items, list.count * element->size);
+    if (!items || !is_kept)
+        return items;
+    rc_dict_entry *entry = rc_dict_put(self->limits, &self->draft->arena, RC_BYTES_OF(items));
+    if (entry)
+        entry->value = items + size;
+    return entry ? items : NULL;
+}
+
+static bool add_elements(const replay *self, const rc_frame *into, const rc_slot *slot,
+                         rowcast_list edit)
+{
+    const rowcast_type *element = slot->type->element;
+    rowcast_list *list = rc_slot_value(into, slot);
+    size_t kept = list->count;
+    char *items = make_room(self, element, *list, edit.count);
+    if (!items)
+        return false;
+    rc_slot_give(into, slot);
+    /* Only the new elements share anything with a patch. */
+    *list = edit;
+    detach(self->draft, into, slot);
+    if (edit.count)
+        memcpy(items + kept * element->size, list->items, edit.count * element->size);
+    *list = (rowcast_list){kept + edit.count ? items : NULL, kept + edit.count};
+    return true;
+}
+
+static bool remove_elements(const replay *self, const rc_frame *into, const rc_slot *slot,
+                            rowcast_list edit)
 {
     const rowcast_type *element = slot->type->element;
     size_t size = element->size;
     rowcast_list *list = rc_slot_value(into, slot);
-    char *items = rc_arena_take(&self->draft->table->arena,
-                                (list->count + (adds ? edit.count : 0)) * size, element->alignment);
-    if (!items) {
-        rc_draft_out_of_memory(self->draft);
-        return;
-    }
+    rc_heap *heap = self->draft->arena.heap;
+    char *items = make_room(self, element, *list, 0);
+    removal *sorted = items ? rc_allocate_zeroed(heap, edit.count + 1, sizeof *sorted) : NULL;
+    if (!sorted)
+        return false;
+    for (size_t i = 0; i < edit.count; i++)
+        sorted[i] = (removal){element, rc_field_at(edit.items, i * size), false};
+    qsort(sorted, edit.count, sizeof *sorted, compare_removals);
     size_t count = 0;
-    for (size_t i = 0; i < list->count; i++)
-        if (adds || !holds(element, edit, rc_field_at(list->items, i * size)))
-            memcpy(items + size * count++, rc_field_at(list->items, i * size), size);
-    for (size_t i = 0; i < edit.count; i++) {
-        const void *value = rc_field_at(edit.items, i * size);
-        if (adds)
-            memcpy(items + size * count++, value, size);
-        else if (!holds(element, *list, value))
-            warn_of_absent(self, into, slot, value);
+    for (size_t i = 0; i < list->count; i++) {
+        removal *found = find_removal(sorted, edit.count, items + i * size);
+        if (found)
+            found->is_found = true;
+        else
+            memmove(items + size * count++, items + i * size, size);
     }
     *list = (rowcast_list){count ? items : NULL, count};
-    if (adds || !rc_slot_is_absent(into, slot))
+    for (size_t i = 0; i < edit.count; i++)
+        if (!find_removal(sorted, edit.count, rc_field_at(edit.items, i * size))->is_found)
+            warn_of_absent(self, into, slot, rc_field_at(edit.items, i * size));
+    rc_release(heap, sorted);
+    if (!rc_slot_is_absent(into, slot))
         rc_slot_give(into, slot);
-    detach(self->draft, into, slot);
+    return true;
+}
+
+static void edit_list(const replay *self, const rc_frame *into, const rc_slot *slot,
+                      rowcast_list edit, bool adds)
+{
+    if (!(adds ? add_elements : remove_elements)(self, into, slot, edit))
+        rc_draft_out_of_memory(self->draft);
 }
 
 static void edit_lists(const replay *self, const rc_frame *into, const rc_frame *edits, bool adds)
@@ -193,7 +261,9 @@ static void clear_field(const replay *self, const rc_frame *record, const char *
     else if (!route && !search.is_omitted)
         rc_spot_report(&spot, &draft->report, ROWCAST_WARNING, ROWCAST_CODE_NAME,
                        "%s in _clear is not a field of %s%s", rc_quote(path).text, type->name,
-                       rc_names_suggest(type, path).text);
+                       rc_report_is_full(&draft->report, ROWCAST_WARNING)
+                           ? ""
+                           : rc_names_suggest(type, path).text);
     else if (route && (route->slot->field->flags & ROWCAST_FIELD_KEY ||
                        !clear_route(&search, record, route)))
         rc_spot_report(&spot, &draft->report, ROWCAST_ERROR, ROWCAST_CODE_PATCH,
@@ -240,7 +310,8 @@ void rc_replay(rc_draft *draft, size_t row, rc_history *history, const rc_frame 
         rc_bit_set(record.given, rc_key_slot(draft->plan, i)->index);
     if (base)
         inherit(draft, history, &record, base);
-    for (replay self = {draft, row, history, &history->first}; self.touch;
+    rc_dict limits = {0};
+    for (replay self = {draft, row, history, &history->first, &limits}; self.touch;
          self.touch = self.touch->newer) {
         rc_frame edits;
         if (self.touch != &history->first)

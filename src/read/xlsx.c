@@ -6,12 +6,19 @@
 
 #define NO_SHEET SIZE_MAX
 
+/* A workbook's sheets by their loose names. */
+typedef struct namesake {
+    size_t sheet;
+    struct namesake *next; /**< In tab order. */
+} namesake;
+
 /* One job's use of a workbook. Functions on it return false once the whole workbook has failed. */
 typedef struct sheet_use {
     rc_job *job;
     rc_workbook *workbook;
-    size_t count; /**< Of the workbook's sheets. */
-    size_t sheet; /**< The one that is being read. */
+    rc_dict names; /**< The first namesake of each loose name. */
+    size_t count;  /**< Of the workbook's sheets. */
+    size_t sheet;  /**< The one that is being read. */
     rc_grid *grid;
 } sheet_use;
 
@@ -125,6 +132,34 @@ static bool read_choice(sheet_use *use, choice best)
     return true;
 }
 
+/* Names that are too long to fold share the key "". `into` has RC_LONGEST_NAME bytes. */
+static rc_text loose_name(const char *name, char *into)
+{
+    rc_text text = rc_text_of(name);
+    return (rc_text){into, text.length <= RC_LONGEST_NAME ? rc_name_fold(text, into) : 0};
+}
+
+static bool list_names(sheet_use *use, rc_arena *arena)
+{
+    for (size_t sheet = use->count; sheet-- > 0;) {
+        char loose[RC_LONGEST_NAME];
+        namesake *first = RC_NEW(arena, namesake, 1);
+        rc_dict_entry *entry =
+            rc_dict_put(&use->names, arena, loose_name(name_of(use, sheet), loose));
+        if (!first || !entry)
+            return false;
+        *first = (namesake){sheet, entry->value};
+        entry->value = first;
+    }
+    return true;
+}
+
+static const namesake *sheets_named(const sheet_use *use, const char *name)
+{
+    char loose[RC_LONGEST_NAME];
+    return rc_dict_get(&use->names, loose_name(name, loose));
+}
+
 /* An exact name beats a loose one. */
 static size_t name_score(const sheet_use *use, size_t sheet, const char *wanted)
 {
@@ -134,12 +169,13 @@ static size_t name_score(const sheet_use *use, size_t sheet, const char *wanted)
 
 static bool choose_by_table_name(const sheet_use *use, choice *best)
 {
-    for (size_t sheet = 0; sheet < use->count; sheet++) {
-        size_t score = name_score(use, sheet, use->job->table->type->name);
+    const char *name = use->job->table->type->name;
+    for (const namesake *each = sheets_named(use, name); each; each = each->next) {
+        size_t score = name_score(use, each->sheet, name);
         bool has_rows = false;
-        if (score && !find_rows(use, sheet, &has_rows))
+        if (score && !find_rows(use, each->sheet, &has_rows))
             return false;
-        consider(best, sheet, has_rows ? score : 0);
+        consider(best, each->sheet, has_rows ? score : 0);
     }
     return true;
 }
@@ -236,14 +272,17 @@ static bool read_default_sheet(sheet_use *use)
 static bool read_named_sheet(sheet_use *use, const char *name)
 {
     choice best = NO_CHOICE;
-    rc_suggestion suggestion = {.wrong = rc_text_of(name)};
-    for (size_t sheet = 0; sheet < use->count; sheet++) {
-        consider(&best, sheet, name_score(use, sheet, name));
-        if (!patches_another_table(use, sheet))
-            rc_suggestion_offer(&suggestion, name_of(use, sheet));
-    }
+    for (const namesake *each = sheets_named(use, name); each; each = each->next)
+        consider(&best, each->sheet, name_score(use, each->sheet, name));
     if (best.score)
         return read_choice(use, best);
+    rc_suggestion suggestion = {.wrong = rc_text_of(name)};
+    for (size_t sheet = 0; sheet < use->count; sheet++) {
+        rc_suggestion nearer = suggestion;
+        rc_suggestion_offer(&nearer, name_of(use, sheet));
+        if (nearer.best != suggestion.best && !patches_another_table(use, sheet))
+            suggestion = nearer;
+    }
     rc_job *job = use->job;
     rc_fault fault = {.severity = job->package ? ROWCAST_WARNING : ROWCAST_ERROR,
                       .code = ROWCAST_CODE_LAYOUT,
@@ -271,9 +310,9 @@ static bool read_matching_sheets(sheet_use *use, rc_text glob)
     return true;
 }
 
-static bool read_job(rc_job *job, rc_workbook *workbook)
+static bool read_job(sheet_use use, rc_job *job)
 {
-    sheet_use use = {.job = job, .workbook = workbook, .count = rc_workbook_sheet_count(workbook)};
+    use.job = job;
     const char *wanted = job->source->sheet;
     if (!wanted)
         return read_default_sheet(&use);
@@ -289,14 +328,18 @@ void rc_read_xlsx(rc_job *job, const rc_file *file)
     rowcast_report faults = {.heap = reading->heap};
     rc_workbook *workbook =
         rc_workbook_open(reading->heap, file, reading->progress, &faults, &job->place);
-    bool sound = workbook != NULL;
+    rc_arena arena = {.heap = reading->heap};
+    sheet_use use = {.workbook = workbook,
+                     .count = workbook ? rc_workbook_sheet_count(workbook) : 0};
+    bool sound = workbook && list_names(&use, &arena);
     for (rc_job *each = job; each && sound; each = each->sibling)
-        sound = read_job(each, workbook) && faults.status == ROWCAST_OK;
+        sound = read_job(use, each) && faults.status == ROWCAST_OK;
+    rc_arena_free(&arena);
     rc_workbook_close(workbook);
     if (sound)
         return;
 
-    /* Only a probe that found no memory fails without telling the workbook. */
+    /* Only a want of memory fails without telling the workbook. */
     rowcast_status status = faults.status != ROWCAST_OK ? faults.status : ROWCAST_ERROR_MEMORY;
     /* What was read from a damaged file may be wrong, and so may the faults found in it. */
     for (rc_job *each = job; each; each = each->sibling) {

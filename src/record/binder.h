@@ -70,6 +70,15 @@ void rc_record_abandon(rc_binder *binder);
 bool rc_bad_value(rc_binder *binder, const rc_frame *frame, const rc_slot *slot, rowcast_code code,
                   const char *format, ...) RC_PRINTF(5, 6) RC_COLD;
 
+/** Whether a bad value's message would be kept, and so is worth a search for a suggestion. */
+static inline bool rc_wants_suggestions(const rc_binder *binder)
+{
+    rowcast_severity severity =
+        binder->table->info->flags & ROWCAST_TABLE_LENIENT ? ROWCAST_WARNING : ROWCAST_ERROR;
+    return !rc_report_is_full(&binder->faults, severity) &&
+           !rc_report_is_full(&binder->segment->report, severity);
+}
+
 /** A fault of the source rather than of one value. An error means that records may be lost. */
 bool rc_bad_source(rc_binder *binder, rowcast_severity severity, rowcast_code code,
                    const char *format, ...) RC_PRINTF(4, 5) RC_COLD;

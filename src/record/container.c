@@ -5,8 +5,9 @@
 
 #include "record/scalar.h"
 
+/** In a splay tree by number: the next one is found at once, and any order takes n log n. */
 typedef struct open_element {
-    struct open_element *previous, *next;
+    struct open_element *sides[2]; /**< The lower and the higher. */
     uint64_t number;
     rc_frame frame;
 } open_element;
@@ -14,10 +15,10 @@ typedef struct open_element {
 /** A list that can still be added to, or a box. */
 typedef struct rc_opening {
     const rc_slot *slot;
-    rc_frame *owner;            /**< NULL once it has been withdrawn. */
-    struct rc_opening *sibling; /**< In the same owner. */
-    struct rc_opening *older;   /**< Among the binder's open lists. */
-    open_element *first, *last, *cursor;
+    rc_frame *owner;             /**< NULL once it has been withdrawn. */
+    struct rc_opening *below[2]; /**< In the same owner, by the next bit of their slots' indexes. */
+    struct rc_opening *older;    /**< Among the binder's open lists. */
+    open_element *root;
     size_t count;
     rc_dict entries; /**< Frames, by the text of their keys. */
     rc_frame box;
@@ -229,19 +230,28 @@ void rc_sequence_close(rc_binder *binder, rc_sequence *sequence)
 
 /* Open lists ------------------------------------------------------------------------------- */
 
+/** Where a slot's opening is, or would be added. */
+static rc_opening **link_to(rc_frame *frame, const rc_slot *slot)
+{
+    rc_opening **link = &frame->openings;
+    for (uint32_t bits = slot->index; *link && !((*link)->slot == slot && (*link)->owner);
+         bits >>= 1)
+        link = &(*link)->below[bits & 1];
+    return link;
+}
+
 static rc_opening *opening_of(rc_binder *binder, rc_frame *frame, const rc_slot *slot, bool create)
 {
-    for (rc_opening *opening = frame->openings; opening; opening = opening->sibling)
-        if (opening->slot == slot && opening->owner)
-            return opening;
+    rc_opening **link = link_to(frame, slot);
+    if (*link)
+        return *link;
     rc_opening *opening =
         create && rc_claim(binder, frame, slot) ? rc_scratch(binder, sizeof *opening) : NULL;
     if (!opening)
         return NULL;
     opening->slot = slot;
     opening->owner = frame;
-    opening->sibling = frame->openings;
-    frame->openings = opening;
+    *link = opening;
     if (rc_slot_is_sequence(slot)) {
         opening->older = binder->open;
         opening->box.position = binder->at;
@@ -252,9 +262,37 @@ static rc_opening *opening_of(rc_binder *binder, rc_frame *frame, const rc_slot 
     return opening;
 }
 
-/** Adds an element after `previous`, or at the front if that is NULL. */
-static rc_frame *add_element(rc_binder *binder, rc_opening *list, open_element *previous,
-                             uint64_t number)
+/** Makes the root the element with this number, or else the nearest on one side of it. */
+static open_element *splay(rc_opening *list, uint64_t number)
+{
+    open_element *root = list->root;
+    if (!root || root->number == number || !root->sides[number > root->number])
+        return root;
+    open_element *passed[2] = {NULL, NULL};
+    open_element **ends[2] = {&passed[0], &passed[1]};
+    while (root->number != number && root->sides[number > root->number]) {
+        bool side = number > root->number;
+        open_element *child = root->sides[side];
+        if (child->number != number && (number > child->number) == side) {
+            root->sides[side] = child->sides[!side];
+            child->sides[!side] = root;
+            root = child;
+            if (!root->sides[side])
+                break;
+        }
+        *ends[!side] = root;
+        ends[!side] = &root->sides[side];
+        root = root->sides[side];
+    }
+    for (int side = 0; side < 2; side++) {
+        *ends[side] = root->sides[side];
+        root->sides[side] = passed[side];
+    }
+    return list->root = root;
+}
+
+/** Adds the element that `splay` has just failed to find. */
+static rc_frame *add_element(rc_binder *binder, rc_opening *list, uint64_t number)
 {
     open_element *element = rc_scratch(binder, sizeof *element);
     if (!element || !rc_frame_make(binder, &element->frame, list->slot->inner, &binder->scratch))
@@ -263,17 +301,32 @@ static rc_frame *add_element(rc_binder *binder, rc_opening *list, open_element *
     element->frame.via = list->slot;
     element->frame.index = list->count++;
     element->number = number;
-    element->previous = previous;
-    element->next = previous ? previous->next : list->first;
-    *(previous ? &previous->next : &list->first) = element;
-    *(element->next ? &element->next->previous : &list->last) = element;
-    list->cursor = element;
+    if (list->root) {
+        bool side = number > list->root->number;
+        element->sides[side] = list->root->sides[side];
+        element->sides[!side] = list->root;
+        list->root->sides[side] = NULL;
+    }
+    list->root = element;
     return &element->frame;
 }
 
 static rc_frame *append_element(rc_binder *binder, rc_opening *list)
 {
-    return add_element(binder, list, list->last, list->last ? list->last->number + 1 : 0);
+    const open_element *last = splay(list, RC_NEXT_NUMBER);
+    return add_element(binder, list, last ? last->number + 1 : 0);
+}
+
+/** Takes the element with the lowest number out of a list that has any. */
+static rc_frame *take_first(rc_opening *list)
+{
+    open_element *first = list->root;
+    for (open_element *lower; (lower = first->sides[0]); first = lower) {
+        first->sides[0] = lower->sides[1];
+        lower->sides[1] = first;
+    }
+    list->root = first->sides[1];
+    return &first->frame;
 }
 
 rc_frame *rc_element(rc_binder *binder, rc_frame *frame, const rc_slot *slot, uint64_t number,
@@ -286,16 +339,10 @@ rc_frame *rc_element(rc_binder *binder, rc_frame *frame, const rc_slot *slot, ui
     create |= slot->kind == ROWCAST_ARRAY;
     if (number == RC_NEXT_NUMBER)
         return create ? append_element(binder, list) : NULL;
-    /* The element is mostly near the last one that was used. */
-    open_element *near = list->cursor;
-    while (near && near->next && near->next->number <= number)
-        near = near->next;
-    while (near && near->number > number)
-        near = near->previous;
-    list->cursor = near ? near : list->first;
+    open_element *near = splay(list, number);
     if (near && near->number == number)
         return &near->frame;
-    return create ? add_element(binder, list, near, number) : NULL;
+    return create ? add_element(binder, list, number) : NULL;
 }
 
 void rc_add_entry_text(rc_binder *binder, rc_frame *frame, const rc_slot *slot, const rc_cell *cell)
@@ -361,22 +408,29 @@ void rc_close_lists(rc_binder *binder, const rc_opening *until)
             continue;
         size_t base = binder->stack.size;
         size_t count = 0;
-        for (open_element *element = list->first; element; element = element->next) {
-            element->frame.index = count;
-            keep_element(binder, &element->frame, (rc_text){NULL, 0});
-            count = element->frame.index;
+        while (list->root) {
+            rc_frame *element = take_first(list);
+            element->index = count;
+            keep_element(binder, element, (rc_text){NULL, 0});
+            count = element->index;
         }
         binder->at = list->box.position;
         rc_store_elements(binder, list->owner, list->slot, base, count);
     }
 }
 
+static void withdraw_openings(rc_frame *frame, const rc_slot *slot)
+{
+    rc_opening *opening = *link_to(frame, slot);
+    if (opening)
+        opening->owner = NULL;
+    for (size_t i = 0; slot->children && i < slot->type->field_count; i++)
+        withdraw_openings(frame, &slot->children[i]);
+}
+
 void rc_withdraw(rc_frame *frame, const rc_slot *slot)
 {
-    for (rc_opening *opening = frame->openings; opening; opening = opening->sibling)
-        for (const rc_slot *above = opening->slot; above; above = above->parent)
-            if (above == slot)
-                opening->owner = NULL;
+    withdraw_openings(frame, slot);
     rc_slot_reset(frame, slot);
 }
 
@@ -422,7 +476,7 @@ rc_frame *rc_choose(rc_binder *binder, rc_frame *frame, const rc_slot *slot, con
     else if (kind < 0)
         rc_bad_value(binder, frame, slot, ROWCAST_CODE_VALUE, "%s %s of %s%s", rc_quote(name).text,
                      kind == RC_TWO_NAMES ? "fits two members" : "is not a member", type->name,
-                     rc_names_suggest(type, name).text);
+                     rc_wants_suggestions(binder) ? rc_names_suggest(type, name).text : "");
     rc_opening *opening = kind >= 0 ? opening_of(binder, frame, slot, true) : NULL;
     if (!opening)
         return NULL;

@@ -3,8 +3,8 @@
 
 #include "record/container.h"
 
-/** Past this many children that are paths, looking through them for each one costs too much. */
-#define MANY_PATHS 64
+/** Past this many groups of children, looking through them for each one costs too much. */
+#define MANY_GROUPS 64
 
 /** Siblings that fill one slot together: `first`, and each before `end` with the same bond. */
 typedef struct group {
@@ -159,14 +159,16 @@ static void put_other_children(rc_binder *binder, rc_frame *frame, const rc_slot
                                rc_node *node)
 {
     unsigned passes = 0;
-    size_t paths = 0;
+    size_t groups = 0;
+    const rc_meaning *previous = NULL;
     for (rc_node *child = node->first; child; child = child->next) {
         binder->at = child->position;
         child->is_done = child->is_done || !rc_meaning_use(binder, slot, child->meaning);
         passes |= child->is_done ? 0 : 1U << pass_of(child);
-        paths += !child->is_done && !child->meaning->plain;
+        groups += !child->is_done && (child->meaning != previous || !previous->plain);
+        previous = child->meaning;
     }
-    bool is_gathered = paths > MANY_PATHS && rc_node_gather(binder, node, bond_of_meaning);
+    bool is_gathered = groups > MANY_GROUPS && rc_node_gather(binder, node, bond_of_meaning);
     for (int pass = 0; passes; pass++, passes >>= 1) {
         const rc_node *end = is_gathered ? node->first : NULL;
         for (rc_node *child = node->first; child && passes & 1; child = child->next) {

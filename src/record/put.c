@@ -21,14 +21,13 @@ static void put_value(rc_binder *binder, rc_frame *frame, const rc_slot *slot, c
 static bool read_scalar(rc_binder *binder, const rc_frame *frame, const rc_slot *slot,
                         const rc_cell *cell, rowcast_key *key)
 {
-    const rowcast_report *report = &binder->segment->report;
     rc_scalar_reader reader;
     reader.type = slot->kind == ROWCAST_REF ? rc_key_type(slot->type) : slot->type;
     reader.names = slot->names;
     reader.format = slot->field->format;
     reader.decimal = binder->job->source->decimal;
     reader.semicolons = binder->semicolons;
-    reader.terse = report->count >= RC_REPORT_LIMIT;
+    reader.terse = !rc_wants_suggestions(binder);
     if (!rc_scalar_read(&reader, cell, key))
         return rc_bad_value(binder, frame, slot, reader.code, "%s", reader.complaint);
     if (reader.type->kind != ROWCAST_STRING)

@@ -110,52 +110,54 @@ bool rc_record_key_write(rc_buffer *into, const rowcast_type *type, const rowcas
     return true;
 }
 
-static bool elements_equal(const rowcast_type *element, rowcast_list a, rowcast_list b)
+static int compare_elements(const rowcast_type *element, rowcast_list a, rowcast_list b)
 {
-    if (a.count != b.count)
-        return false;
-    for (size_t i = 0; i < a.count; i++) {
+    int order = ORDER(a.count, b.count);
+    for (size_t i = 0; !order && i < a.count; i++) {
         size_t offset = i * element->size;
-        if (!rc_value_equal(element, rc_field_at(a.items, offset), rc_field_at(b.items, offset)))
-            return false;
+        order =
+            rc_value_compare(element, rc_field_at(a.items, offset), rc_field_at(b.items, offset));
     }
-    return true;
+    return order;
 }
 
-bool rc_value_equal(const rowcast_type *type, const void *a, const void *b)
+int rc_value_compare(const rowcast_type *type, const void *a, const void *b)
 {
     if (!a || !b || a == b)
-        return a == b;
+        return ORDER(a != NULL, b != NULL);
     switch (type->kind) {
     case ROWCAST_STRUCT:
-        for (size_t i = 0; i < type->field_count; i++) {
-            const rowcast_field *f = &type->fields[i];
-            if (!rc_value_equal(f->type, rc_field_at(a, f->offset), rc_field_at(b, f->offset)))
-                return false;
+        for (const rowcast_field *f = type->fields; f < type->fields + type->field_count; f++) {
+            int order =
+                rc_value_compare(f->type, rc_field_at(a, f->offset), rc_field_at(b, f->offset));
+            if (order)
+                return order;
         }
-        return true;
+        return 0;
     case ROWCAST_UNION: {
         const rowcast_union *first = a;
         const rowcast_union *second = b;
-        return first->kind == second->kind &&
-               rc_value_equal(type->members[first->kind].type, first->value, second->value);
+        if (first->kind != second->kind)
+            return ORDER(first->kind, second->kind);
+        return rc_value_compare(type->members[first->kind].type, first->value, second->value);
     }
     case ROWCAST_LIST:
     case ROWCAST_ARRAY:
     case ROWCAST_MAP:
-        return elements_equal(type->element, rc_elements(type, a), rc_elements(type, b));
+        return compare_elements(type->element, rc_elements(type, a), rc_elements(type, b));
     case ROWCAST_OPTIONAL:
-        return rc_value_equal(type->element, rc_optional_value(type, a),
-                              rc_optional_value(type, b));
+        return rc_value_compare(type->element, rc_optional_value(type, a),
+                                rc_optional_value(type, b));
     case ROWCAST_REF:
     case ROWCAST_STRING:
     case ROWCAST_JSON: {
         rowcast_key first;
         rowcast_key second;
-        bool present = rc_key_load(type, a, &first);
-        return present == rc_key_load(type, b, &second) &&
-               (!present || rc_key_compare(rc_key_type(type), first, second) == 0);
+        bool has_first = rc_key_load(type, a, &first);
+        bool has_second = rc_key_load(type, b, &second);
+        return has_first && has_second ? rc_key_compare(rc_key_type(type), first, second)
+                                       : ORDER(has_first, has_second);
     }
-    default: return memcmp(a, b, type->size) == 0;
+    default: return memcmp(a, b, type->size);
     }
 }

@@ -121,7 +121,13 @@ bool rc_record_key_write(rc_buffer *into, const rowcast_type *type, const rowcas
 /** The member of an enum with this value, or NULL. */
 const rowcast_member *rc_enum_member(const rowcast_type *type, int64_t value);
 
-/** Whether two values of one type are the same at every depth. Refs are compared by key. */
-bool rc_value_equal(const rowcast_type *type, const void *a, const void *b);
+/** An order of one type's values that serves for searching, but means nothing. Refs go by key. */
+int rc_value_compare(const rowcast_type *type, const void *a, const void *b);
+
+/** Whether two values of one type are the same at every depth. */
+static inline bool rc_value_equal(const rowcast_type *type, const void *a, const void *b)
+{
+    return rc_value_compare(type, a, b) == 0;
+}
 
 #endif
