@@ -1,0 +1,1 @@
+<spells><spell><id><value>1</value></id></spell></spells>
