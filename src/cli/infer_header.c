@@ -187,7 +187,8 @@ bool rc_layout_find_header(rc_layout *self)
 {
     rc_data rows = self->rows;
     makeup header = {0};
-    for (size_t at = count_preamble(self); at < RC_MIN(rows.count, TOP_ROWS); at++) {
+    self->top = count_preamble(self);
+    for (size_t at = self->top; at < RC_MIN(rows.count, TOP_ROWS); at++) {
         const rc_datum *row = rows.items[at];
         makeup found = makeup_of(self, row);
         bool is_first = !header.values;
@@ -264,7 +265,7 @@ void rc_layout_name_columns(const rc_layout *self)
             value && value->cell.merged & RC_MERGED_FROM_LEFT &&
             rc_text_equal(finding->headings[i].name, finding->headings[i ? i - 1 : 0].name);
     }
-    for (size_t at = count_preamble(self); at < self->body; at++) {
+    for (size_t at = self->top; at < self->body; at++) {
         makeup found = makeup_of(self, self->rows.items[at]);
         if (at - self->header <= finding->source.two_headers || !is_wide(self, found) ||
             (at < self->header && !found.misfits && !found.is_types))

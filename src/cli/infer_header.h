@@ -11,6 +11,7 @@ typedef struct rc_layout {
     size_t width;     /**< Of the widest row. */
     bool *is_numeric; /**< For each column: whether the last rows have mostly numbers there. */
     size_t fullest;   /**< The most values in one of the first rows. */
+    size_t top;       /**< The first row below any notes. */
     size_t header;    /**< Its place among the rows. */
     size_t body;      /**< The place of the first row that can be a record. */
 } rc_layout;
