@@ -219,7 +219,7 @@ static void write_as_text(const rowcast_table_info *info, const rowcast_table *t
     rc_buffer text = {0};
     rowcast_report refusals = {0};
     rc_writer writer = {info,   table,  ROWCAST_FORMAT_TSV, &(rowcast_source){0},
-                        styles, &arena, &refusals,          false};
+                        styles, &arena, &refusals,          .threads = 1};
     rc_write_delimited(&writer, &text);
     writer.format = ROWCAST_FORMAT_XML;
     rc_write_xml(&writer, &text);
