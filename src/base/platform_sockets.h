@@ -18,8 +18,8 @@ typedef struct rc_os_guard rc_os_guard;
 /** A thread has one at a time. `cancelled` may be NULL. Returns NULL if memory runs out. */
 rc_os_guard *rc_os_guard_begin(rc_heap *heap, const atomic_bool *cancelled);
 
-/** Whether it can shut a socket down. If not, there is no need to tell it of one. */
-bool rc_os_guard_is_watching(const rc_os_guard *guard);
+/** Whether this system has rc_os_guarded_wait. */
+bool rc_os_guard_can_wait(void);
 
 /** Tells it of the socket, in place of any other. */
 void rc_os_guard_watch(rc_os_guard *guard, intptr_t socket);
@@ -27,6 +27,7 @@ void rc_os_guard_watch(rc_os_guard *guard, intptr_t socket);
 /**
  * Tells this thread's guard of the socket, and waits until that can be read or written. There is no
  * limit unless `milliseconds` is positive. Returns 1, or less after a timeout or a failure.
+ * After a read that a signal has cut short, the limit is that read's own.
  */
 int rc_os_guarded_wait(intptr_t socket, bool to_read, int milliseconds);
 

@@ -7,6 +7,7 @@
 #include <poll.h>
 #include <signal.h>
 #include <sys/socket.h>
+#include <sys/time.h>
 #include <unistd.h>
 
 #include "base/monitor.h"
@@ -80,13 +81,15 @@ rc_os_guard *rc_os_guard_begin(rc_heap *heap, const atomic_bool *cancelled)
     return guard;
 }
 
-bool rc_os_guard_is_watching(const rc_os_guard *guard)
+bool rc_os_guard_can_wait(void)
 {
-    return guard->cancelled != NULL;
+    return true;
 }
 
 void rc_os_guard_watch(rc_os_guard *guard, intptr_t socket)
 {
+    if (!guard->cancelled)
+        return;
     pthread_mutex_lock(&guard->monitor.lock);
     if (guard->socket >= 0)
         close(guard->socket);
@@ -96,6 +99,11 @@ void rc_os_guard_watch(rc_os_guard *guard, intptr_t socket)
 
 int rc_os_guarded_wait(intptr_t socket, bool to_read, int milliseconds)
 {
+    /* A read with a time limit is never restarted, and its caller takes that for the timeout. */
+    struct timeval limit;
+    if (errno == EINTR &&
+        getsockopt((int)socket, SOL_SOCKET, SO_RCVTIMEO, &limit, &(socklen_t){sizeof limit}) == 0)
+        milliseconds = RC_MAX(milliseconds, (int)limit.tv_sec * 1000);
     rc_os_guard_watch(guard_of_thread, socket);
     uint64_t start = rc_os_now();
     for (int left = milliseconds; milliseconds <= 0 || left > 0;) {

@@ -19,9 +19,8 @@ rc_os_guard *rc_os_guard_begin(rc_heap *heap, const atomic_bool *cancelled)
     return guard;
 }
 
-bool rc_os_guard_is_watching(const rc_os_guard *guard)
+bool rc_os_guard_can_wait(void)
 {
-    (void)guard;
     return false;
 }
 

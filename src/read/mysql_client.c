@@ -75,26 +75,25 @@ static int wait_for_socket(my_socket socket, my_bool is_read, int milliseconds)
 }
 
 /** Until the login has ended, only the connector's waits tell which socket it uses. */
-static void hook_waits(rc_mysql *client, int (*hook)(my_socket, my_bool, int))
+static void hook_waits(rc_mysql *client)
 {
+    int (*hook)(my_socket, my_bool, int) = wait_for_socket;
     void *address = NULL;
     memcpy((void *)&address, (const void *)&hook, sizeof address);
-    if (rc_os_guard_is_watching(client->guard))
-        client->mysql_options(client->connection, MARIADB_OPT_IO_WAIT, address);
+    client->mysql_options(client->connection, MARIADB_OPT_IO_WAIT, address);
 }
 
 static bool log_in(rc_mysql *client)
 {
     const rc_server *server = client->session->server;
-    hook_waits(client, wait_for_socket);
+    if (rc_os_guard_can_wait())
+        hook_waits(client);
     /* A NULL password would be taken from the environment. */
     if (!client->mysql_real_connect(client->connection, server->host, server->user,
                                     server->password ? server->password : "", server->database,
                                     server->port, server->socket, CLIENT_MULTI_STATEMENTS))
         return false;
-    hook_waits(client, NULL);
-    if (rc_os_guard_is_watching(client->guard))
-        rc_os_guard_watch(client->guard, (intptr_t)client->mysql_get_socket(client->connection));
+    rc_os_guard_watch(client->guard, (intptr_t)client->mysql_get_socket(client->connection));
     return true;
 }
 

@@ -1,8 +1,10 @@
 """A server that cannot be reached, trusted or heard to the end gives an error and no table."""
 
+import signal
 import socket
 import tempfile
 import threading
+import time
 
 from conversation import Conversation
 from mariadb import free_port
@@ -150,6 +152,23 @@ class Tls(ItemCase):
 
     def test_a_cancel_ends_each_wait_and_sigpipe_is_left_alone(self):
         self.assert_a_cancel_ends_each_wait(f"&tls_ca={self.keys}/server.pem")
+
+    def test_a_signal_during_a_wait_does_not_fail_the_load(self):
+        self.sql("""CREATE TABLE pair (a INT, b INT, weight FLOAT);
+            CREATE VIEW wide AS SELECT id, text AS filler FROM item""")
+        pending = [signal.SIGCONT, signal.SIGSTOP]
+
+        def step_in(total):
+            while total > 200_000 and pending:
+                time.sleep(0.2)
+                game.process.send_signal(pending.pop())
+                time.sleep(0.1)
+
+        with Relay(self.server.port, on_reply=step_in) as relay:
+            address = self.address(f"?tls_ca={self.keys}/server.pem", relay.port, host="localhost")
+            game = Conversation(self, [BUILD / "tests/sql/server_host", address])
+            self.assertIn("success", game.until("SIGPIPE"))
+        self.assertEqual(pending, [])
 
     def test_a_hang_under_tls_times_out(self):
         options = f"?timeout=1&tls_ca={self.keys}/server.pem"
