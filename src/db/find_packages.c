@@ -1,4 +1,6 @@
 /* Finding a table's files in a package. */
+#include <stdlib.h>
+
 #include "base/inside.h"
 #include "db/find.h"
 #include "untyped/index_tree.h"
@@ -11,16 +13,39 @@ static rc_text relative(const char *glob)
     return rest;
 }
 
+static bool has_wildcard(rc_text glob)
+{
+    for (size_t i = 0; i < glob.length; i++)
+        if (strchr("*?[", glob.data[i]))
+            return true;
+    return false;
+}
+
+static int compare_to_entry(const void *name, const void *entry)
+{
+    const rc_text *text = name;
+    const char *other = ((const rc_entry *)entry)->name;
+    int order = strncmp(text->data, other, text->length);
+    return order ? order : -(other[text->length] != '\0');
+}
+
+static bool has_match(rc_entries entries, rc_text step)
+{
+    if (entries.count && !has_wildcard(step))
+        return bsearch(&step, entries.items, entries.count, sizeof(rc_entry), compare_to_entry);
+    for (size_t i = 0; i < entries.count; i++)
+        if (rc_glob_match(step, rc_text_of(entries.items[i].name)))
+            return true;
+    return false;
+}
+
 /** Whether a glob could match anything in the folder. It never leads out of one. */
 static bool could_match(const rc_folder *folder, const char *glob)
 {
     rc_text rest = relative(glob);
-    rc_text first = rc_text_take_until(&rest, '/');
-    bool matches = false;
-    for (size_t i = 0; !matches && i < folder->entries.count; i++)
-        matches = rc_glob_match(first, rc_text_of(folder->entries.items[i].name));
+    bool matches = has_match(folder->entries, rc_path_take_step(&rest));
     while (matches && rest.length)
-        matches = !rc_text_is(rc_text_take_until(&rest, '/'), "..");
+        matches = !rc_text_is(rc_path_take_step(&rest), "..");
     return matches;
 }
 
@@ -28,10 +53,7 @@ static bool could_match(const rc_folder *folder, const char *glob)
 static rc_text stem_of(const rowcast_source *source)
 {
     rc_text stem = rc_path_stem(rc_text_of(source->glob));
-    for (size_t i = 0; i < stem.length; i++)
-        if (strchr("*?[", stem.data[i]))
-            stem.length = 0;
-    return stem;
+    return has_wildcard(stem) ? rc_text_of("") : stem;
 }
 
 /** The names that a package may give the table's file: its own, and then each source's stem. */
@@ -47,18 +69,44 @@ typedef struct shelf {
     rc_text path;            /**< Below the package. */
 } shelf;
 
-/** Whether the file `name` is matched by a source of any table. */
-static bool is_a_source(const rowcast_schema *schema, shelf place, const char *name)
+/** A source's glob, in a list under its file's name, or under ANY_NAME if that has wildcards. */
+typedef struct listed_glob {
+    rc_text glob;
+    struct listed_glob *next;
+} listed_glob;
+
+#define ANY_NAME rc_text_of("*")
+
+static bool list_globs(rc_load *load)
 {
-    for (const rowcast_table_info *table = schema->tables;
-         table < schema->tables + schema->table_count; table++) {
-        for (size_t i = 0; i < table->source_count; i++) {
-            rc_text glob = relative(table->sources[i].glob);
-            if (rc_glob_match(rc_path_name(glob), rc_text_of(name)) &&
-                rc_glob_match(rc_path_folder(glob), place.path))
-                return true;
+    const rowcast_schema *schema = load->request.schema;
+    rc_dict globs = {0};
+    for (size_t table = 0; table < schema->table_count; table++) {
+        for (size_t i = 0; i < schema->tables[table].source_count; i++) {
+            rc_text glob = relative(schema->tables[table].sources[i].glob);
+            rc_text name = rc_path_name(glob);
+            listed_glob *first = RC_NEW(&load->arena, listed_glob, 1);
+            rc_dict_entry *entry =
+                rc_dict_put(&globs, &load->arena, has_wildcard(name) ? ANY_NAME : name);
+            if (!first || !entry)
+                return false;
+            *first = (listed_glob){glob, entry->value};
+            entry->value = first;
         }
     }
+    load->globs = globs;
+    return true;
+}
+
+/** Whether the file `name` is matched by a source of any table. */
+static bool is_a_source(const rc_load *load, shelf place, const char *name)
+{
+    const rc_text lists[] = {rc_text_of(name), ANY_NAME};
+    for (size_t i = 0; i < RC_COUNT(lists); i++)
+        for (const listed_glob *each = rc_dict_get(&load->globs, lists[i]); each; each = each->next)
+            if (rc_glob_match(rc_path_name(each->glob), rc_text_of(name)) &&
+                rc_glob_match(rc_path_folder(each->glob), place.path))
+                return true;
     return false;
 }
 
@@ -108,7 +156,7 @@ static void add_namesakes(const search *self, shelf place, rc_text name, bool is
     for (const rc_data_file *file = place.folder ? rc_folder_find(place.folder, name) : NULL; file;
          file = file->namesake)
         if (!has_job(jobs_since(finder, self->first), file->path) &&
-            !is_a_source(finder->load->request.schema, place, file->name))
+            !is_a_source(finder->load, place, file->name))
             rc_finder_add(finder, file->path, &rc_no_options,
                           is_patch ? ++finder->layer : self->layer);
 }
@@ -165,7 +213,7 @@ void rc_find_in_package(rc_finder *finder, const char *package)
 bool rc_check_package(rc_load *load, const char *package, rowcast_report *report)
 {
     const rc_folder *folder = rc_folder_of(load, package);
-    if (!folder)
+    if (!folder || (!load->globs.count && !list_globs(load)))
         return rc_report_fail(report, ROWCAST_ERROR_MEMORY);
     return folder->status == ROWCAST_OK ||
            rc_report_error(report, ROWCAST_CODE_SOURCE, &(rc_place){.file = package},
@@ -190,16 +238,15 @@ static void warn_if_near(rc_load *load, shelf place, const rc_data_file *file,
 {
     const rowcast_schema *schema = load->request.schema;
     rc_text stem = rc_path_stem(rc_text_of(file->name));
-    size_t nearest = schema->table_count;
-    for (size_t i = 0; i < schema->table_count; i++) {
-        if (load->wanted[i] && nearest == schema->table_count &&
-            near_name(&schema->tables[i], stem, 1).data)
-            nearest = i;
-        else if (!load->wanted[i] && near_name(&schema->tables[i], stem, 0).data)
-            return;
-    }
-    if (nearest == schema->table_count || is_a_source(schema, place, file->name))
+    size_t nearest = 0;
+    while (nearest < schema->table_count &&
+           !(load->wanted[nearest] && near_name(&schema->tables[nearest], stem, 1).data))
+        nearest++;
+    if (nearest == schema->table_count || is_a_source(load, place, file->name))
         return;
+    for (size_t i = 0; i < schema->table_count; i++)
+        if (!load->wanted[i] && near_name(&schema->tables[i], stem, 0).data)
+            return;
     rc_fault fault = {.severity = ROWCAST_WARNING,
                       .code = ROWCAST_CODE_PATCH,
                       .place = {.file = file->path, .rank = RC_TABLE_RANK(nearest + 1) - 1},

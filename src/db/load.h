@@ -28,6 +28,7 @@ typedef struct rc_load {
     rowcast_report *faults; /**< For each table: those of reading and assembling it. */
     bool *wanted;           /**< For each table: whether the steps below concern it. */
     rc_arena arena;
+    rc_dict globs;       /**< The sources' globs by file name, once a package needs them. */
     rc_dict folders;     /**< The listings that finding has needed. */
     rc_dict patch_files; /**< The packages' files that have a job, by path. */
     size_t unmatched;    /**< How many sources the last search found no file for. */
