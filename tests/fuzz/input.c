@@ -197,9 +197,9 @@ void fuzz_case_start(fuzz_case *self, rc_text input)
         FUZZ_REQUIRE(!status == !!self->loaded, "");
         fuzz_judge_report(status, report, &self->arena);
         self->request.schema = self->loaded;
-    } else {
-        add_stock_files(&self->files);
     }
+    if (self->request.schema && strcmp(self->request.schema->name, rich_schema.name) == 0)
+        add_stock_files(&self->files);
     read_call(self);
     if (self->request.only)
         apply_switches(self);

@@ -36,12 +36,18 @@ static const char *or_empty(const char *text)
     return text ? text : "";
 }
 
+static bool is_text(const char *bytes)
+{
+    return !bytes[rc_utf8_valid_prefix(rc_text_of(bytes))];
+}
+
 const char *fuzz_judge_report(rowcast_status status, rowcast_report *report, rc_arena *arena)
 {
     rc_buffer lines = {0};
     for (size_t i = 0; i < rowcast_report_count(report); i++) {
         const rowcast_diagnostic *fault = rowcast_report_at(report, i);
         FUZZ_REQUIRE(fault->message && fault->message[0], "");
+        FUZZ_REQUIRE(is_text(fault->message) || !is_text(or_empty(fault->file)), fault->message);
         rc_buffer_printf(&lines, "%s:%u:%u: %d: [%s].%s: %s\n", or_empty(fault->file), fault->line,
                          fault->column, fault->severity, or_empty(fault->key),
                          or_empty(fault->field), fault->message);
@@ -241,8 +247,7 @@ bool fuzz_judge_load(fuzz_case *self)
         judge_windows(self, first);
     if (!first.db)
         return false;
-    rc_text records = rc_text_of(first.records);
-    FUZZ_REQUIRE(rc_utf8_valid_prefix(records) == records.length, first.records);
+    FUZZ_REQUIRE(is_text(first.records), first.records);
     fuzz_judge_queries(first.db, true);
     judge_dump(self, first);
     if (fuzz_has_switch(self, 'b'))

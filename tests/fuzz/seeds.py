@@ -19,7 +19,7 @@ sys.path.insert(0, str(TOP / "codegen"))
 
 from rowcast_codegen.command import main as generate  # noqa: E402
 
-LARGEST = 24_000
+LARGEST = 16_000
 FORMATS = {
     "json": r"\.jsonl?$",
     "grid": r"\.(tsv|csv|txt)$",
@@ -149,6 +149,19 @@ def rich_inputs():
                 yield f"rich-{main}-{copy}", {"call": call} | own, main
 
 
+def narrowed(name):
+    """rich.schema with just what one field of Thing needs, which loads many times as fast."""
+    schema = json.loads(compiled(HERE / "rich.schema"))
+    item, thing = schema["tables"][:2]
+    thing["fields"] = [field for field in thing["fields"] if field["name"] in ("id", name)]
+    del thing["indexes"], schema["saves"]
+    schema["tables"], types, schema["types"] = [item, thing], schema["types"], []
+    for _ in types:
+        text = json.dumps(schema, separators=(",", ":"))
+        schema["types"] = [type_ for type_ in types if f'"{type_["name"]}"' in text]
+    return text.encode()
+
+
 def stored_rows(path):
     """A save's rows, as the part `rows` spells them."""
     with contextlib.closing(sqlite3.connect(f"{path.as_uri()}?immutable=1", uri=True)) as file:
@@ -175,7 +188,8 @@ def inputs():
 
     for number, pair in enumerate(re.split(r";\s", VALUES.strip())):
         field, _, value = pair.encode().partition(b" ")
-        yield "values", str(number), {"field": field, "value": value}
+        schema = narrowed(field.decode().rstrip("0"))
+        yield "values", str(number), {"schema": schema, "field": field, "value": value}
 
     yield "manifest", "rich", sample("manifest")
     shown = re.findall(r"```json.*\n([^`]*)```", (TOP / "docs" / "manifest.md").read_text("utf-8"))
