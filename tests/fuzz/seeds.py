@@ -44,9 +44,13 @@ def joined(parts):
     return b"\n".join(b"==> %s <==\n%s" % (name.encode(), data) for name, data in parts.items())
 
 
-def sample(name):
-    pieces = re.split(rb"(?:^|\n)==> (.*) <==\n", (HERE / "samples" / name).read_bytes())
+def parts_of(path):
+    pieces = re.split(rb"(?:^|\n)==> (.*) <==\n", path.read_bytes())
     return {name.decode(): data for name, data in zip(pieces[1::2], pieces[2::2])}
+
+
+def sample(name):
+    return parts_of(HERE / "samples" / name)
 
 
 @functools.cache
@@ -202,7 +206,12 @@ def inputs():
     old = TOP / "tests" / "snapshots" / "format1"
     kinds = {"schema": compiled(old / "kinds.schema")}
     for path in old.glob("*.rcs"):
-        yield "snapshot", f"{path.stem}-baked", kinds | {"snapshot": path.read_bytes()}
+        yield "snapshot", path.stem, kinds | {"snapshot": path.read_bytes()}
+
+    # Some findings show only under clang's sanitizers, which the ordinary tests may not use.
+    for path in sorted(HERE.glob("findings/*/*")):
+        if path.parent.name != "schema-text":
+            yield path.parent.name, path.name, parts_of(path)
 
     yield "save", "rich", sample("save")
     saves = TOP / "tests" / "save"
@@ -222,16 +231,20 @@ def write_words(path):
     path.write_text("".join(lines))
 
 
+def is_baked(path):
+    return b"==> snapshot <==" in path.read_bytes()
+
+
 def write_seeds(folder, replay):
     shutil.rmtree(folder, ignore_errors=True)
     for target, name, parts in inputs():
         if len(joined(parts)) <= LARGEST:
             (folder / target).mkdir(parents=True, exist_ok=True)
             (folder / target / name).write_bytes(joined(parts))
-    unbaked = [path for path in (folder / "snapshot").iterdir() if not path.name.endswith("-baked")]
+    unbaked = [path for path in (folder / "snapshot").iterdir() if not is_baked(path)]
     subprocess.run([replay, "--bake", *unbaked], check=True, capture_output=True)
     for path in unbaked:
-        if b"==> snapshot <==" not in path.read_bytes():
+        if not is_baked(path):
             path.unlink()
 
 
