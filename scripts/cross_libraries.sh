@@ -40,11 +40,11 @@ unpack_linux_libraries() {
 # build_source PACKAGE [CMAKE_OPTION...]: builds a static library for Windows.
 build_source() {
     CC=$compiler CMAKE_GENERATOR=Ninja cmake -S "$work/sources/$1"-*/ -B "$work/sources/build/$1" \
-        -Wno-dev -Wno-deprecated --log-level=ERROR -DCMAKE_SYSTEM_NAME=Windows \
-        -DCMAKE_BUILD_TYPE=Plain -DCMAKE_C_FLAGS="-w -D__USE_MINGW_ANSI_STDIO" \
-        -DBUILD_SHARED_LIBS=OFF \
-        -DCMAKE_INSTALL_PREFIX="$root" -DCMAKE_FIND_ROOT_PATH="$root;/usr/$triplet" \
-        --no-warn-unused-cli -DCMAKE_FIND_ROOT_PATH_MODE_{LIBRARY,INCLUDE}=ONLY "${@:2}" >/dev/null
+        -Wno-dev -Wno-deprecated --no-warn-unused-cli --log-level=ERROR \
+        -DCMAKE_SYSTEM_NAME=Windows -DCMAKE_BUILD_TYPE=Plain -DCMAKE_C_FLAGS=-w \
+        -DBUILD_SHARED_LIBS=OFF -DCMAKE_INSTALL_PREFIX="$root" \
+        -DCMAKE_FIND_ROOT_PATH="$root;/usr/$triplet" \
+        -DCMAKE_FIND_ROOT_PATH_MODE_{LIBRARY,INCLUDE}=ONLY "${@:2}" >/dev/null
     build "$work/sources/build/$1" install >/dev/null
 }
 

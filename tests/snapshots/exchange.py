@@ -1,6 +1,6 @@
 """Checks that each build of the command opens what each other one bakes, and the kept snapshots.
 
-The first command must run on this machine, with Python. What it reads from the text is the standard.
+The first command must be this machine's own. Its reading of the text is the standard.
 """
 
 import argparse
@@ -18,7 +18,9 @@ TABLES = ["Item", "Monster", "Spawn", "Hint", "Unused", "Settings"]
 
 
 def run(command: Path, folder: Path, *arguments: str) -> bytes:
-    return subprocess.run([command, *arguments], cwd=folder, stdout=subprocess.PIPE, check=True).stdout
+    return subprocess.run(
+        [command, *arguments], cwd=folder, stdout=subprocess.PIPE, check=True
+    ).stdout
 
 
 def contents(command: Path, folder: Path, data: str) -> list[object]:
