@@ -48,7 +48,7 @@ def measure(bench: Bench, name: str, size: int, generates: bool) -> dict[str, Fi
     options += (f"--package=packages/{path.name}" for path in sorted(folder.glob("packages/*")))
     status = int((folder / "status").read_text())
     calls = ["check"] if status else list(CALLS)
-    costs = bench.race({call: [*start, *CALLS[call], *options] for call in calls}, effort=0.6)
+    costs = bench.race({call: [*start, *CALLS[call], *options] for call in calls}, effort=0.4)
     if generates:
         costs |= bench.race({"gen": [*start, *GENERATE]}, effort=0.2)
     for call, figures in costs.items():
