@@ -115,6 +115,7 @@ static bool add_spelled(numbers *found, const rc_datum *value)
     double real = 0;
     if (value->cell.form == RC_FORM_BROKEN || rc_text_trim(text).length != text.length)
         return false;
+    text = rc_text_trim_blanks(text);
     bool by_point = rc_read_real(text, (rc_number_style){.decimal = '.'}, false, &real) == 0;
     bool by_comma = rc_read_real(text, (rc_number_style){.decimal = ','}, false, &real) == 0;
     if (value->cell.form < RC_FORM_NUMBER && (by_point || by_comma)) {

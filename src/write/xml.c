@@ -136,7 +136,7 @@ static void close_element(document *xml, rc_text name)
 static bool is_tame(const char *string)
 {
     rc_text text = rc_text_of(string);
-    return text.length && rc_text_trim(text).length == text.length && *string != '[' &&
+    return text.length && rc_text_trim_blanks(text).length == text.length && *string != '[' &&
            *string != '{' && !strchr(string, ',');
 }
 

@@ -4,7 +4,9 @@ import csv
 import datetime
 import io
 import json
+import os
 import unittest
+from unittest import mock
 from xml.etree import ElementTree
 
 import openpyxl
@@ -189,9 +191,13 @@ class Workbooks(ConvertCase):
         )
 
     def test_a_long_enum_is_listed_on_a_hidden_sheet(self):
+        # libxlsxwriter leaks a copy of the formula that names such a list.
+        self.write("leaks.supp", "leak:lxw_strdup\n")
+        options = f"suppressions={self.folder / 'leaks.supp'}:print_suppressions=0"
         members = [f"member_{i}" for i in range(40)]
         self.table(f"enum E {{ {', '.join(members)} }}\ntable Item {{ e: E }}", [{"e": members[3]}])
-        records, choices = self.workbook()
+        with mock.patch.dict(os.environ, LSAN_OPTIONS=options):
+            records, choices = self.workbook()
         self.assertEqual(choices.sheet_state, "hidden")
         self.assertEqual([cell.value for cell in choices["A"]], members)
         self.assertTrue(records.data_validations.dataValidation[0].formula1.endswith("$A$1:$A$40"))

@@ -65,6 +65,7 @@ class Scalars(InferCase):
     def test_what_a_number_would_change_stays_text_with_a_comment(self):
         columns = {
             "code: string": ["12", "007"],
+            "pasted: string": ["12", "\u00a0007"],
             "phone: string": ["+442079460958"],
             "serial: string": ["123456789012345678901234567890"],
             "pi: string": ["3.14159265358979323846"],
