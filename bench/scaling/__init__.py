@@ -14,7 +14,8 @@ class Input:
     status: int = 0  # Of `rowcast check`.
 
     def write(self, folder: Path) -> None:
-        for name, content in [("case.schema", self.schema), *self.files.items()]:
+        files: list[tuple[str, str | bytes]] = [("case.schema", self.schema), *self.files.items()]
+        for name, content in files:
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
 

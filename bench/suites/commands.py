@@ -19,7 +19,7 @@ def commands(shape: str, count: int, bench: Bench) -> Iterator[Row]:
     def call(name: str, *arguments: str) -> Command:
         return [bench.command(), name, schema, *arguments, "--data", file.parent]
 
-    jobs = {
+    jobs: dict[str, Command] = {
         "load": call("check"),
         "diff": [bench.command(), "diff", schema, file.parent, file.parent],
         "report": call("report", "-o", "/dev/null"),

@@ -7,6 +7,7 @@ import subprocess
 from collections.abc import Iterator
 from contextlib import ExitStack
 from functools import partial
+from operator import itemgetter
 from pathlib import Path
 
 from bench.data.tables import LARGE, RECIPE, SHAPES, table_file
@@ -20,7 +21,7 @@ PROCESSES = 8
 
 def write_flatbuffer(shape: str, source: Path, folder: Path) -> None:
     """The rows are written in the order of their keys, so that the verifier reads straight on."""
-    rows = sorted(json.loads(source.read_bytes()), key=lambda row: row["id"])
+    rows = sorted(json.loads(source.read_bytes()), key=itemgetter("id"))
     (folder / "rows.json").write_text(json.dumps({"rows": rows}, ensure_ascii=False), "utf-8")
     schema = BUILD / f"bench/snapshot/{shape}.fbs"
     output_of(["flatc", "--binary", "-o", folder, schema, folder / "rows.json"])

@@ -18,7 +18,8 @@ typedef struct page {
 static bool pass_on(page *self)
 {
     rc_buffer *into = &self->output->text;
-    for (rc_text rest = {self->json.data, self->json.size}; rest.length;) {
+    for (rc_text rest = {rc_buffer_text(&self->json), self->json.failed ? 0 : self->json.size};
+         rest.length;) {
         size_t length = rest.length;
         rc_text part = rc_text_take_until(&rest, '<');
         rc_append_text(into, part);

@@ -224,8 +224,10 @@ bool rc_load_want(rc_load *load, size_t table, rowcast_report *report)
 static void warn_of_unused_variant(const rc_load *load, rowcast_report *report)
 {
     /* A lazy db cannot know what its other files have. */
-    bool is_used = !load->reading.variant || load->origin.kind == RC_ORIGIN_SNAPSHOT ||
-                   load->request.options.lazy || report->status != ROWCAST_OK;
+    if (!load->reading.variant || load->origin.kind == RC_ORIGIN_SNAPSHOT ||
+        load->request.options.lazy || report->status != ROWCAST_OK)
+        return;
+    bool is_used = false;
     for (size_t table = 0; table < load->request.schema->table_count; table++)
         for (size_t i = 0; i < load->jobs[table].count; i++)
             for (const rc_segment *each = load->jobs[table].items[i]->segments; each;

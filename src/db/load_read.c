@@ -111,7 +111,7 @@ void rc_load_read(rc_load *load)
         }
     }
     reader self = {load, (source *)sources.data, sources.size / sizeof(source)};
-    if (load->reading.progress)
+    if (self.sources && load->reading.progress)
         atomic_fetch_add(&load->reading.progress->total, total_size(self));
     read_sources(self);
     rc_buffer_free(&sources);

@@ -218,7 +218,8 @@ static bool has_all_from_server(lender *self)
                 continue;
             write_name(&self->name, jobs.items[i]);
             if (self->name.failed ||
-                !rc_dict_get(&self->by_name, (rc_text){self->name.data, self->name.size}))
+                !rc_dict_get(&self->by_name,
+                             (rc_text){rc_buffer_text(&self->name), self->name.size}))
                 return false;
         }
     }

@@ -319,7 +319,7 @@ RC_ALWAYS_INLINE void leave_record(rc_binder *binder, bool is_kept)
     rc_segment *segment = binder->segment;
     if (binder->planes[RC_PLANE_CONTROL] || binder->planes[RC_PLANE_ADD] ||
         binder->planes[RC_PLANE_REMOVE]) {
-        if (binder->has_bad_control)
+        if (binder->planes[RC_PLANE_CONTROL] && binder->has_bad_control)
             excuse_missing(binder);
         if (is_kept)
             keep_planes(binder);
