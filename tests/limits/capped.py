@@ -10,7 +10,9 @@ CPU_SECONDS = 10
 
 
 class CappedCase(CommandCase):
-    def attempt(self, *arguments, memory=256 * MIB, stack=8 * MIB, **options):
+    def attempt(self, *arguments, memory=384 * MIB, stack=2 * MIB, **options):
+        """Each thread has a stack of this size, which counts as memory."""
+
         def cap():
             resource.setrlimit(resource.RLIMIT_DATA, (memory, memory))
             resource.setrlimit(resource.RLIMIT_STACK, (stack, stack))
