@@ -14,7 +14,9 @@ def commands(shape: str, count: int, bench: Bench) -> Iterator[Row]:
     """Results go to /dev/null, so that no disk is timed."""
     file = table_file(bench, shape, count, "json-compact")
     schema = BUILD / f"{shape}.compiled.json"
-    output_of([bench.command(), "gen", BUILD / f"bench/shapes/{shape}.schema", "--compiled", schema])
+    output_of(
+        [bench.command(), "gen", BUILD / f"bench/shapes/{shape}.schema", "--compiled", schema]
+    )
 
     def call(name: str, *arguments: str) -> Command:
         return [bench.command(), name, schema, *arguments, "--data", file.parent]
@@ -33,7 +35,9 @@ def commands(shape: str, count: int, bench: Bench) -> Iterator[Row]:
         yield Row(f"dump as {form}", race[form]["process_ms"], "the load", load, at_most=2)
     if count == LARGE:
         writing = race["json"]["process_ms"] - load
-        yield Row("dump as json, less the load", writing, "cJSON's printing", race["cJSON"]["ms"], 5)
+        yield Row(
+            "dump as json, less the load", writing, "cJSON's printing", race["cJSON"]["ms"], 5
+        )
     yield Row("diff", race["diff"]["process_ms"], "two loads", 2 * load, at_most=1.3)
     yield Row("report", race["report"]["process_ms"], "the load", load, at_most=5)
 

@@ -1,5 +1,6 @@
 /* From a grid's columns to fields: dotted names are structs, numbered ones and extra rows lists. */
 #include "cli/infer.h"
+#include "record/route.h"
 
 /** A column, or the same part of several list elements, one after the other. */
 typedef struct column {
@@ -124,16 +125,11 @@ static rc_sketch_field *add_list(rc_typing *typing, rc_sketch *owner, rc_text na
 
 /* Names as paths --------------------------------------------------------------------------- */
 
-static bool is_punctuation(char c)
-{
-    return c && strchr("._- []()/:\n", c);
-}
-
 static rc_text without_punctuation(rc_text text)
 {
-    while (text.length && is_punctuation(text.data[0]))
+    while (text.length && rc_is_path_mark(text.data[0]))
         text = rc_text_after(text, 1);
-    while (text.length && is_punctuation(text.data[text.length - 1]))
+    while (text.length && rc_is_path_mark(text.data[text.length - 1]))
         text.length--;
     return text;
 }
@@ -148,7 +144,7 @@ static void split_name(rc_store *store, column *one)
         length++;
     one->number = -1;
     one->head = one->rest = rc_text_of("");
-    if (memchr(name.data, '@', name.length) || name.length > 128 || is_punctuation(*name.data))
+    if (memchr(name.data, '@', name.length) || name.length > 128 || rc_is_path_mark(*name.data))
         return;
     if (length == name.length) {
         rc_text words = rc_words_of(store, name);
@@ -158,7 +154,7 @@ static void split_name(rc_store *store, column *one)
         length--;
     }
     rc_text rest = rc_text_after(name, length);
-    while (rest.length && is_punctuation(rest.data[0]))
+    while (rest.length && rc_is_path_mark(rest.data[0]))
         rest = rc_text_after(rest, 1);
     rc_text digits = rc_text_take_digits(&rest);
     if (digits.length > 4 || (!digits.length && (!rest.length || name.data[length] == '[')))

@@ -3,14 +3,9 @@
 
 static rc_route *find_below(rc_path_search *search, const rc_slot *slot, rc_text rest);
 
-static bool is_punctuation(char c)
-{
-    return c && strchr("._- []()/:\n", c);
-}
-
 static rc_text after_punctuation(rc_text text)
 {
-    while (text.length && is_punctuation(text.data[0]))
+    while (text.length && rc_is_path_mark(text.data[0]))
         text = rc_text_after(text, 1);
     return text;
 }
@@ -70,7 +65,7 @@ rc_route *rc_path_find(rc_path_search *search, const rc_slot *slot, rc_text path
         return route;
     for (size_t length = 1; length < path.length; length++) {
         char before = path.data[length - 1];
-        if (length == marked || is_punctuation(before) ||
+        if (length == marked || rc_is_path_mark(before) ||
             (rc_is_digit(before) && rc_is_digit(path.data[length])))
             continue;
         rc_route *other = split_at(search, slot, path, length);

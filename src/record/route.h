@@ -118,6 +118,12 @@ bool rc_enter_entry(rc_binder *binder, rc_frame **frame, const rc_slot **slot, c
 
 /* Paths, for the names above. */
 
+/** Whether a character may stand between the steps of a path. */
+static inline bool rc_is_path_mark(char c)
+{
+    return c && strchr("._- []()/:\n", c);
+}
+
 typedef struct rc_path_search {
     rc_arena *arena;
     unsigned budget; /**< Recursive unions could make the search exponential. */
