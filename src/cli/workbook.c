@@ -295,7 +295,7 @@ static void fill(book *file)
         return;
     }
     make_template(file);
-    for (size_t y = 0; y < file->layout.height && !file->error; y++)
+    for (size_t y = 0; y < file->layout.height; y++)
         for (size_t x = 0; x < file->layout.width; x++)
             put_cell(file, (lxw_row_t)y, (lxw_col_t)x);
     if (file->text.failed || file->escaped.failed)

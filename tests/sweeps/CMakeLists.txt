@@ -1,0 +1,34 @@
+# Fault sweeps: see sweep.h. They take the place of calls to glibc, by the linker's --wrap.
+if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    return()
+endif()
+
+# This copy of the library's memory module comes first in the link, and so replaces the other.
+set(memory "${PROJECT_SOURCE_DIR}/src/base/memory.c")
+set_source_files_properties("${memory}" PROPERTIES
+    COMPILE_DEFINITIONS "RC_SWEEP=1;realloc=sweep_reallocate;free=sweep_release")
+add_library(sweep_driver OBJECT sweep.c faults.c notes.c "${memory}")
+target_link_libraries(sweep_driver PUBLIC rowcast_test_support)
+foreach(call close inotify_add_watch inotify_init1 mkdir mmap64 mprotect munmap open64 opendir pipe
+             pthread_create readdir64 rename write)
+    target_link_options(sweep_driver INTERFACE LINKER:--wrap=${call})
+endforeach()
+
+rowcast_generate(sweep_schema SCHEMA game.schema)
+file(GLOB sources CONFIGURE_DEPENDS *_test.c)
+foreach(source IN LISTS sources)
+    cmake_path(GET source STEM stem)
+    string(REGEX REPLACE "_test$" "" name ${stem})
+    add_executable(sweep_${stem} "${source}" game.c)
+    target_link_libraries(sweep_${stem} PRIVATE sweep_driver sweep_schema)
+    rc_add_test(sweeps/${name} sweep_${stem})
+endforeach()
+
+# The command, with its main function under another name. test_command.py runs it.
+set(main "${PROJECT_SOURCE_DIR}/src/cli/main.c")
+set_source_files_properties("${main}" PROPERTIES
+    COMPILE_DEFINITIONS main=command_main COMPILE_OPTIONS -Wno-missing-prototypes)
+add_executable(sweep_command command.c "${main}"
+               "$<FILTER:$<TARGET_OBJECTS:rowcast_command>,EXCLUDE,/main\\.c\\.o$>")
+target_link_libraries(sweep_command PRIVATE sweep_driver
+                      "$<TARGET_PROPERTY:rowcast_command,LINK_LIBRARIES>")

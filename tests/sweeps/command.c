@@ -1,0 +1,103 @@
+/*
+ * Sweeps the command, inside this process. $SWEEP_CALLS names a file with a line for each call:
+ * its folder and then its arguments, with tabs between them. Files are written to `out` there.
+ */
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "sweep.h"
+
+#define MOST_ARGUMENTS 64
+
+int command_main(int count, char **arguments);
+
+typedef struct stream {
+    FILE *real;
+    char *text;
+    size_t size;
+} stream;
+
+/** glibc lets a program replace the standard streams. */
+static void capture(stream *self, FILE **standard)
+{
+    self->real = *standard;
+    *standard = open_memstream(&self->text, &self->size);
+}
+
+static void restore(stream *self, FILE **standard)
+{
+    fclose(*standard);
+    *standard = self->real;
+}
+
+/** A failure after a fault must say something and write nothing. It then counts as right. */
+static void call(int count, char **arguments, const char *written)
+{
+    stream output;
+    stream errors;
+    uint64_t old = written ? sweep_folder_sum("out") : 0;
+    capture(&output, &stdout);
+    capture(&errors, &stderr);
+    sweep_arm();
+    int status = command_main(count, arguments);
+    bool refused = sweep_disarm() && status != 0;
+    restore(&output, &stdout);
+    restore(&errors, &stderr);
+
+    if (refused) {
+        sweep_relent();
+        SWEEP_EXPECT(errors.size || output.size);
+        bool shows_faults = strcmp(arguments[1], "report") == 0; /* On its page. */
+        SWEEP_EXPECT(!written || shows_faults || sweep_folder_sum("out") == old);
+        fputs(sweep_clean_notes(), sweep_notes());
+    } else {
+        /* Where it cannot read a file again, explain gives a coarser place. */
+        bool may_vary = strcmp(arguments[1], "explain") == 0;
+        fprintf(sweep_notes(), "%d %llx\n%s", status,
+                written ? (unsigned long long)sweep_folder_sum("out") : 0,
+                may_vary ? "" : output.text);
+    }
+    free(output.text);
+    free(errors.text);
+}
+
+static void sweep_line(char *line)
+{
+    const char *name = test_format("%s", line);
+    char *arguments[MOST_ARGUMENTS + 1] = {0};
+    const char *written = NULL;
+    int count = 0;
+    for (; line && count < MOST_ARGUMENTS; count++) {
+        arguments[count] = strsep(&line, "\t");
+        if (strncmp(arguments[count], "out/", 4) == 0)
+            written = arguments[count];
+    }
+    ck_assert_int_eq(chdir(arguments[0]), 0);
+    if (written)
+        mkdir("out", 0777);
+    SWEEP(name, SWEEP_NEW_SITES)
+    {
+        if (written)
+            test_write(".", written, "old");
+        call(count, arguments, written);
+    }
+    if (written)
+        unlink(written);
+}
+
+START_TEST(the_command_fails_or_gives_the_same_result)
+{
+    const char *list = getenv("SWEEP_CALLS");
+    ck_assert_ptr_nonnull(list);
+    for (char *rest = (char *)test_read(list, NULL); rest && *rest;)
+        sweep_line(strsep(&rest, "\n"));
+    sweep_finish();
+}
+END_TEST
+
+Suite *test_suite(void)
+{
+    return TEST_SUITE("command", the_command_fails_or_gives_the_same_result);
+}

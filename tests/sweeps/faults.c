@@ -1,0 +1,221 @@
+/* Allocators and system calls that fail when the sweep says so, and count what is held. */
+#include "faults.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <poll.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/uio.h>
+#include <unistd.h>
+#if ROWCAST_WITH_SQLITE
+#include <sqlite3.h>
+#endif
+
+#include "base/compiler.h"
+#include "sweep.h"
+
+static atomic_size_t blocks;
+static atomic_size_t mapped_bytes;
+
+holdings faults_holdings(void)
+{
+    holdings held = {blocks, mapped_bytes, 0};
+    struct pollfd all[64];
+    for (size_t i = 0; i < RC_COUNT(all); i++)
+        all[i] = (struct pollfd){.fd = (int)i};
+    if (poll(all, RC_COUNT(all), 0) < 0)
+        abort();
+    for (size_t i = 0; i < RC_COUNT(all); i++)
+        held.descriptors += !(all[i].revents & POLLNVAL);
+    return held;
+}
+
+/* Memory ----------------------------------------------------------------------------------- */
+
+void *sweep_reallocate(void *block, size_t size)
+{
+    if (fault_strikes(FAULT_MEMORY))
+        return NULL;
+    blocks += !block;
+    return realloc(block, size);
+}
+
+void sweep_release(void *block)
+{
+    blocks -= block != NULL;
+    free(block);
+}
+
+static void *allocate(size_t size)
+{
+    return sweep_reallocate(NULL, size);
+}
+
+static void *allocate_hook(void *user, size_t size)
+{
+    (void)user;
+    return allocate(size);
+}
+
+static void *reallocate_hook(void *user, void *block, size_t size)
+{
+    (void)user;
+    return sweep_reallocate(block, size);
+}
+
+static void release_hook(void *user, void *block)
+{
+    (void)user;
+    sweep_release(block);
+}
+
+const rowcast_allocator sweep_allocator = {allocate_hook, reallocate_hook, release_hook, NULL};
+
+#if ROWCAST_WITH_SQLITE
+
+static sqlite3_mem_methods sqlite_own;
+
+static void *sqlite_allocate(int size)
+{
+    return fault_strikes(FAULT_FOREIGN_MEMORY) ? NULL : sqlite_own.xMalloc(size);
+}
+
+static void hook_sqlite(void)
+{
+    ck_assert_int_eq(sqlite3_shutdown(), SQLITE_OK);
+    ck_assert_int_eq(sqlite3_config(SQLITE_CONFIG_GETMALLOC, &sqlite_own), SQLITE_OK);
+    sqlite3_mem_methods failing = sqlite_own;
+    failing.xMalloc = sqlite_allocate;
+    ck_assert_int_eq(sqlite3_config(SQLITE_CONFIG_MALLOC, &failing), SQLITE_OK);
+    ck_assert_int_eq(sqlite3_initialize(), SQLITE_OK);
+}
+
+#endif
+
+void faults_install(void)
+{
+    cJSON_InitHooks(&(cJSON_Hooks){allocate, sweep_release});
+#if ROWCAST_WITH_SQLITE
+    hook_sqlite();
+#endif
+}
+
+/* The system ------------------------------------------------------------------------------- */
+
+/* These four replace the C library's for SQLite too. A sync is only pretended, to be quick. */
+
+ssize_t pread64(int descriptor, void *into, size_t size, off64_t offset)
+{
+    struct iovec part = {into, size};
+    return fault_strikes(FAULT_TRANSFER) ? -1 : preadv(descriptor, &part, 1, offset);
+}
+
+ssize_t pwrite64(int descriptor, const void *data, size_t size, off64_t offset)
+{
+    struct iovec part = {(void *)data, size};
+    return fault_strikes(FAULT_TRANSFER) ? -1 : pwritev(descriptor, &part, 1, offset);
+}
+
+int fsync(int descriptor)
+{
+    (void)descriptor;
+    return fault_strikes(FAULT_SYSTEM) ? -1 : 0;
+}
+
+int fdatasync(int descriptor)
+{
+    return fsync(descriptor);
+}
+
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's names. */
+
+#define WRAP(type, name, ...)                                                                      \
+    type __real_##name(__VA_ARGS__);                                                               \
+    type __wrap_##name(__VA_ARGS__);                                                               \
+    type __wrap_##name(__VA_ARGS__)
+
+WRAP(int, pthread_create, pthread_t *thread, const pthread_attr_t *attributes, void *(*run)(void *),
+     void *context)
+{
+    return fault_strikes(FAULT_THREAD) ? EAGAIN
+                                       : __real_pthread_create(thread, attributes, run, context);
+}
+
+WRAP(int, open64, const char *path, int flags, mode_t mode)
+{
+    return fault_strikes(FAULT_TRANSFER) ? -1 : __real_open64(path, flags, mode);
+}
+
+WRAP(ssize_t, write, int descriptor, const void *data, size_t size)
+{
+    /* A byte in a pipe, which wakes a thread, cannot fail as a disk can. */
+    bool is_file = lseek(descriptor, 0, SEEK_CUR) >= 0;
+    return is_file && fault_strikes(FAULT_TRANSFER) ? -1 : __real_write(descriptor, data, size);
+}
+
+/** As on Linux, the descriptor is gone even after a failure. */
+WRAP(int, close, int descriptor)
+{
+    int result = __real_close(descriptor);
+    return fault_strikes(FAULT_SYSTEM) ? -1 : result;
+}
+
+WRAP(int, rename, const char *from, const char *to)
+{
+    return fault_strikes(FAULT_SYSTEM) ? -1 : __real_rename(from, to);
+}
+
+WRAP(int, mkdir, const char *path, mode_t mode)
+{
+    return fault_strikes(FAULT_SYSTEM) ? -1 : __real_mkdir(path, mode);
+}
+
+WRAP(DIR *, opendir, const char *path)
+{
+    return fault_strikes(FAULT_SYSTEM) ? NULL : __real_opendir(path);
+}
+
+WRAP(struct dirent64 *, readdir64, DIR *listing)
+{
+    return fault_strikes(FAULT_SYSTEM) ? NULL : __real_readdir64(listing);
+}
+
+WRAP(void *, mmap64, void *wish, size_t size, int access, int flags, int descriptor, off64_t offset)
+{
+    void *bytes = fault_strikes(FAULT_SYSTEM)
+                      ? MAP_FAILED
+                      : __real_mmap64(wish, size, access, flags, descriptor, offset);
+    mapped_bytes += bytes == MAP_FAILED ? 0 : size;
+    return bytes;
+}
+
+WRAP(int, munmap, void *bytes, size_t size)
+{
+    mapped_bytes -= size;
+    return __real_munmap(bytes, size);
+}
+
+WRAP(int, mprotect, void *bytes, size_t size, int access)
+{
+    return fault_strikes(FAULT_SYSTEM) ? -1 : __real_mprotect(bytes, size, access);
+}
+
+WRAP(int, pipe, int *ends)
+{
+    return fault_strikes(FAULT_SYSTEM) ? -1 : __real_pipe(ends);
+}
+
+WRAP(int, inotify_init1, int flags)
+{
+    return fault_strikes(FAULT_SYSTEM) ? -1 : __real_inotify_init1(flags);
+}
+
+WRAP(int, inotify_add_watch, int descriptor, const char *path, uint32_t mask)
+{
+    return fault_strikes(FAULT_SYSTEM) ? -1 : __real_inotify_add_watch(descriptor, path, mask);
+}
+
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */

@@ -1,0 +1,94 @@
+"""Sweeps the command through the data of every case, which reaches most of the readers' corners."""
+
+import contextlib
+import io
+import json
+import os
+import shutil
+import sqlite3
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+from rowcast_codegen.command import main
+from tools import BUILD, SOURCE
+
+DATA = (".csv", ".db", ".json", ".jsonl", ".tsv", ".xlsx", ".xml")
+
+
+def copy_case(case, folder):
+    shutil.copytree(case, folder, symlinks=True, ignore=shutil.ignore_patterns("expect.json"))
+    for script in list(folder.rglob("*.db.sql")):
+        with contextlib.closing(sqlite3.connect(script.parent / script.stem)) as database:
+            database.execute("PRAGMA synchronous = OFF")
+            database.executescript(script.read_text("utf-8"))
+        script.unlink()
+
+
+def compile_in_place(folder):
+    """Spares the command a start of Python for each run. Returns the schemas that are sound."""
+    compiled = {}
+    for schema in folder.rglob("*.schema"):
+        output, errors = io.StringIO(), io.TextIOWrapper(io.BytesIO())
+        with contextlib.redirect_stdout(output), contextlib.redirect_stderr(errors):
+            if main([str(schema), "--compiled", "-"]) == 0:
+                compiled[schema] = output.getvalue()
+    for schema, text in compiled.items():
+        schema.write_text(text, "utf-8")
+    return {str(schema.relative_to(folder)) for schema in compiled}
+
+
+def further_calls(schema, table, options):
+    """The other commands, on a table that loads."""
+    for suffix in ("csv", "xml", "xlsx"):
+        yield ["dump", schema, table, *options, "-o", f"out/table.{suffix}"]
+    if "--from" not in options:
+        yield ["bake", schema, *options, "-o", "out/all.rcs"]
+        yield ["report", schema, *options, "-o", "out/page.html"]
+        yield ["explain", schema, table, "1", *options]
+        yield ["check", schema, "--json", *options]
+        yield ["index", schema, *options]
+        yield ["bake", schema, *options, "-o", "kept.rcs", "--if-changed"]
+        yield ["dump", "kept.rcs", table, "--package", "out", "--threads", "1"]
+        yield ["diff", schema, ".", "kept.rcs", "--threads", "1"]
+
+
+def calls_of(case, folder):
+    schemas = compile_in_place(folder)
+    first_options = {}
+    for check in json.loads((case / "expect.json").read_text("utf-8"))["checks"]:
+        name, *rest = check["args"]
+        if name not in ("check", "dump", "get") or {"--group", "-o", "--threads"} & set(rest):
+            continue
+        if not rest or rest[0] not in schemas:
+            continue
+        yield [name, *rest, "--threads", "1"]
+        if name != "dump" or "json" not in check or "--as" in rest:
+            continue
+        schema, table, *options = rest
+        if table not in first_options:
+            yield from further_calls(schema, table, [*options, "--threads", "1"])
+        first = first_options.setdefault(table, options)
+        if first != options and first[:1] == options[:1] == ["--from"]:
+            yield ["diff", schema, "--table", table, first[1], options[1], "--threads", "1"]
+    files = sorted(str(f.relative_to(folder)) for f in folder.rglob("*") if f.suffix in DATA)
+    for file in files[:2]:
+        yield ["cat", file]
+
+
+class CommandSweep(unittest.TestCase):
+    def test_each_call_site_may_fail(self):
+        with tempfile.TemporaryDirectory() as scratch:
+            lines = []
+            for number, expect in enumerate(sorted(SOURCE.glob("tests/cases/*/*/expect.json"))):
+                folder = Path(scratch, f"{number}-{expect.parent.name}")
+                copy_case(expect.parent, folder)
+                for call in calls_of(expect.parent, folder):
+                    if not any(set(argument) & set("\t\n") for argument in call):
+                        lines.append("\t".join([str(folder), *call]))
+            calls = Path(scratch, "calls")
+            calls.write_text("\n".join(lines), "utf-8")
+            environment = {**os.environ, "SWEEP_CALLS": str(calls), "CK_DEFAULT_TIMEOUT": "800"}
+            result = subprocess.run([BUILD / "tests/sweeps/sweep_command"], env=environment)
+            self.assertEqual(result.returncode, 0)
