@@ -139,6 +139,9 @@ static shelf shelf_of(rc_load *load, const char *package, const char *glob, rowc
     place.folder = path ? rc_folder_of(load, path) : NULL;
     if (!place.folder)
         rc_report_fail(report, ROWCAST_ERROR_MEMORY);
+    else if (place.folder->status == ROWCAST_ERROR_IO)
+        rc_report_error(report, ROWCAST_CODE_SOURCE, &(rc_place){.file = path},
+                        "the folder cannot be read");
     return place;
 }
 
