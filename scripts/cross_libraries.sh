@@ -13,10 +13,12 @@ private_apt() {
 
 # list_packages deb|deb-src ARCHITECTURE
 list_packages() {
-    local key=/usr/share/keyrings/debian-archive-keyring.gpg
+    local key=/usr/share/keyrings/debian-archive-keyring.gpg release mirror
+    release=$(. /etc/os-release && echo "$VERSION_CODENAME")
+    # The mirror that the system itself uses.
+    mirror=$(apt-get indextargets --format '$(REPO_URI)' "Release: $release" "Label: Debian" | sed -n 1p)
     mkdir -p "$work"/apt/{lists,archives}/partial
-    echo "$1 [signed-by=$key] ${DEBIAN_MIRROR:-http://deb.debian.org/debian}" \
-        "$(. /etc/os-release && echo "$VERSION_CODENAME") main" >"$work/apt/sources.list"
+    echo "$1 [signed-by=$key] ${DEBIAN_MIRROR:-$mirror} $release main" >"$work/apt/sources.list"
     private_apt "$2" update
 }
 
