@@ -1,6 +1,9 @@
 /* Turning refs from keys into pointers. */
 #include "table/link.h"
 
+/** So few rows stay in cache while each of their refs is visited. */
+#define BATCH_ROWS 64
+
 typedef struct linker {
     rc_stretch *stretch;
     const rc_db *db;
@@ -64,11 +67,7 @@ static void link_slot(void *context, const rc_frame *frame, const rc_slot *slot)
         drop_absent(value);
         return;
     }
-    const void *stand_in = rc_pointer_load(value);
-    if (stand_in && slot->quick == RC_QUICK_INTEGER)
-        key.integer = rc_integer_load(rc_ref_field(slot->type)->type->kind,
-                                      rc_field_at(stand_in, slot->key_offset));
-    else if (!rc_key_load(slot->type, value, &key))
+    if (!rc_key_load(slot->type, value, &key))
         return;
     const void *target = rc_ref_target(&self->db->view, slot->type, &key);
     if (RC_UNLIKELY(!target))
@@ -78,14 +77,57 @@ static void link_slot(void *context, const rc_frame *frame, const rc_slot *slot)
         rc_pointer_store(value, target);
 }
 
+/**
+ * The short way, for refs by integer key in the frames and their lists. False at anything else, or
+ * a missing target. Linking a ref twice does no harm, so the long way then starts again.
+ */
+static bool link_quickly(const rc_db *db, const rc_shape *shape, char *frames, size_t count)
+{
+    for (size_t i = 0; i < shape->visits[RC_REFS].count; i++) {
+        const rc_slot *slot = shape->visits[RC_REFS].items[i];
+        char *value = frames + slot->offset;
+        if (slot->kind == ROWCAST_LIST) {
+            for (size_t left = count; left; left--, value += shape->size) {
+                rowcast_list list = rc_elements(slot->type, value);
+                if (list.count && !link_quickly(db, slot->inner, (char *)list.items, list.count))
+                    return false;
+            }
+            continue;
+        }
+        const rc_table *table =
+            slot->quick == RC_QUICK_INTEGER ? rc_db_table(db, slot->type->table) : NULL;
+        if (!table || !spans_only(&table->info->key, slot->type->target))
+            return false;
+        rowcast_kind kind = rc_ref_field(slot->type)->type->kind;
+        for (size_t left = count; left; left--, value += shape->size) {
+            const void *target = rc_pointer_load(value);
+            if (!target && slot->optional)
+                continue;
+            if (target)
+                target = rowcast_table_find_int(
+                    &table->view, rc_integer_load(kind, rc_field_at(target, slot->key_offset)));
+            if (!target)
+                return false;
+            rc_pointer_store(value, target);
+        }
+    }
+    return true;
+}
+
 void rc_link(rc_stretch *stretch, const rc_db *db)
 {
     linker self = {stretch, db, stretch->begin};
     if (!stretch->draft->plan->shape->visits[RC_REFS].count)
         return;
-    for (; self.row < stretch->end; self.row++) {
+    while (self.row < stretch->end) {
+        size_t end = RC_MIN(self.row + BATCH_ROWS, stretch->end);
         rc_frame frame = rc_draft_frame(stretch->draft, self.row);
-        rc_walk(&frame, RC_REFS, link_slot, &self);
+        if (link_quickly(db, frame.shape, frame.data, end - self.row))
+            self.row = end;
+        for (; self.row < end; self.row++) {
+            frame = rc_draft_frame(stretch->draft, self.row);
+            rc_walk(&frame, RC_REFS, link_slot, &self);
+        }
     }
 }
 
