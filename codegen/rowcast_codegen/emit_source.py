@@ -56,6 +56,11 @@ def source_option(name: str, value: str | int | bool) -> str:
     return string(value) if isinstance(value, str) else str(value).lower()
 
 
+def signed_value(member: Member) -> int:
+    """As an int64_t holds it."""
+    return member.value - (1 << 64) if member.value >= 1 << 63 else member.value
+
+
 def source_members(source: Source) -> list[str]:
     return [f".{name} = {source_option(name, value)}" for name, value in source.options.items()]
 
@@ -108,11 +113,11 @@ class SourceWriter:
             file=given(field.file),
         )
 
-    def member(self, member: Member) -> list[str]:
-        bits = member.value - (1 << 64) if member.value >= 1 << 63 else member.value
+    def member(self, member: Member, to_sorted: int) -> list[str]:
         return members_of(
             name=string(member.name),
-            value=integer(bits),
+            value=integer(signed_value(member)),
+            to_sorted=to_sorted,
             type=member.type and self.address(member.type),
             names=strings(member.names),
             doc=filled(member.doc),
@@ -128,7 +133,8 @@ class SourceWriter:
             [f".position = {at}", f".hash = UINT64_C({value:#x})"] for at, value in type_.omitted
         ]
         fields = [self.field(type_, field) for field in type_.fields]
-        members = [self.member(member) for member in type_.members]
+        order = sorted(range(len(type_.members)), key=lambda i: signed_value(type_.members[i]))
+        members = [self.member(member, order[i] - i) for i, member in enumerate(type_.members)]
         lines = array(f"rowcast_field {names.part('fields', type_)}", fields)
         lines += array(f"rowcast_omitted {names.part('omitted', type_)}", omitted)
         lines += array(f"rowcast_member {names.part('members', type_)}", members)

@@ -59,6 +59,8 @@ typedef struct rowcast_member {
     const char *const *names; /**< `@name` */
     int64_t value;            /**< Its number, bit mask or position. A u64 keeps its bits. */
     const rowcast_type *type; /**< In a union: its struct. */
+    /** The `i`th member in the order of `value` is `members[i + members[i].to_sorted]`. */
+    int32_t to_sorted;
 } rowcast_member;
 
 enum {

@@ -48,23 +48,21 @@ int rc_key_compare(const rowcast_type *type, rowcast_key a, rowcast_key b)
 
 const rowcast_member *rc_enum_member(const rowcast_type *type, int64_t value)
 {
-    /* Values mostly count up, or at least ascend. */
+    /* Values mostly count up. */
     const rowcast_member *members = type->members;
     uint64_t guess = type->member_count ? (uint64_t)value - (uint64_t)members[0].value : 0;
     if (guess < type->member_count && members[guess].value == value)
         return &members[guess];
     for (size_t low = 0, high = type->member_count; low < high;) {
         size_t middle = low + (high - low) / 2;
-        if (members[middle].value == value)
-            return &members[middle];
-        if (members[middle].value < value)
+        const rowcast_member *member = &members[middle] + members[middle].to_sorted;
+        if (member->value == value)
+            return member;
+        if (member->value < value)
             low = middle + 1;
         else
             high = middle;
     }
-    for (size_t i = 0; i < type->member_count; i++)
-        if (members[i].value == value)
-            return &members[i];
     return NULL;
 }
 

@@ -1,4 +1,6 @@
 /* Reads the declarations of a compiled schema: types, their fields and their members. */
+#include <stdlib.h>
+
 #include "schema/compiled_loader.h"
 
 static const rowcast_type scalars[] = ROWCAST_SCALAR_TYPES;
@@ -221,6 +223,25 @@ static void read_struct(rc_loader *loader, cJSON *object, rowcast_type *type)
     read_omitted(loader, object, type);
 }
 
+static int compare_members(const void *a, const void *b)
+{
+    int64_t first = (*(const rowcast_member *const *)a)->value;
+    int64_t second = (*(const rowcast_member *const *)b)->value;
+    return (first > second) - (first < second);
+}
+
+static void order_members(rc_loader *loader, rowcast_member *members, size_t count)
+{
+    const rowcast_member **sorted = rc_loader_objects(loader, count, sizeof(rowcast_member *));
+    if (!members || !sorted)
+        return;
+    for (size_t i = 0; i < count; i++)
+        sorted[i] = &members[i];
+    qsort((void *)sorted, count, sizeof(rowcast_member *), compare_members);
+    for (size_t i = 0; i < count; i++)
+        members[i].to_sorted = (int32_t)(sorted[i] - &members[i]);
+}
+
 static void read_members(rc_loader *loader, cJSON *object, rowcast_type *type)
 {
     bool is_union = type->kind == ROWCAST_UNION;
@@ -246,6 +267,7 @@ static void read_members(rc_loader *loader, cJSON *object, rowcast_type *type)
             is_union ? (int64_t)i : take_integer(loader, item, "value", type->element->kind);
         rc_loader_finish(loader, item);
     }
+    order_members(loader, members, type->member_count);
 }
 
 /** One of the root's arrays of declarations. */

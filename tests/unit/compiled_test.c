@@ -74,6 +74,7 @@ static void compare_types(comparison *self, const rowcast_type *a, const rowcast
         SAME_TEXT(members[i].name);
         SAME_TEXT(members[i].doc);
         SAME(members[i].value);
+        SAME(members[i].to_sorted);
         compare_texts(a->members[i].names, b->members[i].names);
         compare_types(self, a->members[i].type, b->members[i].type);
     }
