@@ -62,18 +62,19 @@ static void put_rows(page *self, const rowcast_type *type, const rowcast_table *
 
 /* Where the faults are --------------------------------------------------------------------- */
 
-static bool has_key(const rc_draft *draft, size_t row, const char *key)
+static bool has_key(page *self, const rc_draft *draft, size_t row, const char *key)
 {
     const rowcast_table_info *info = draft->plan->info;
     rc_buffer text = {0};
     rc_record_key_write(&text, info->type, &info->key, rc_draft_frame(draft, row).data);
     bool has = strcmp(rc_buffer_text(&text), key ? key : "") == 0;
+    self->json.failed |= text.failed;
     rc_buffer_free(&text);
     return has;
 }
 
 /** The row that starts last before the fault in its source, if that can be the fault's; or -1. */
-static long row_of(const rc_draft *draft, const rc_diagnostic *fault)
+static long row_of(page *self, const rc_draft *draft, const rc_diagnostic *fault)
 {
     const rowcast_diagnostic *shown = &fault->shown;
     long found = -1;
@@ -88,7 +89,7 @@ static long row_of(const rc_draft *draft, const rc_diagnostic *fault)
                                         (segment->columns || start.column <= shown->column))))
             found = (long)row;
     }
-    return found >= 0 && has_key(draft, (size_t)found, shown->key) ? found : -1;
+    return found >= 0 && has_key(self, draft, (size_t)found, shown->key) ? found : -1;
 }
 
 static const rc_job *job_of(const rc_load *load, const rc_diagnostic *fault)
@@ -171,7 +172,7 @@ static void put_places(page *self, const rc_load *load, const rc_db *db,
         const rc_draft *draft =
             table < db->schema->table_count ? rc_db_table(db, table)->draft : NULL;
         rc_buffer_printf(&self->json, "%s{\"row\":%ld,\"text\":", i ? "," : "",
-                         draft ? row_of(draft, fault) : -1);
+                         draft ? row_of(self, draft, fault) : -1);
         rc_json_quote(&self->json, excerpt_of(&source, load->read_base ? NULL : job_of(load, fault),
                                               fault->shown.line));
         rc_append_byte(&self->json, '}');

@@ -252,9 +252,7 @@ static void clear_field(const replay *self, const rc_frame *record, const char *
     rc_path_search search = RC_PATH_SEARCH(&scratch);
     const rc_route *route = rc_path_find(&search, record->shape->slots, path);
     const rowcast_type *type = draft->plan->info->type;
-    if (search.out_of_memory)
-        rc_draft_out_of_memory(draft);
-    else if (search.is_ambiguous)
+    if (search.is_ambiguous)
         rc_spot_report(&spot, &draft->report, ROWCAST_ERROR, ROWCAST_CODE_AMBIGUOUS,
                        "%s in _clear fits two fields; spell it as the schema does",
                        rc_quote(path).text);
@@ -269,6 +267,8 @@ static void clear_field(const replay *self, const rc_frame *record, const char *
         rc_spot_report(&spot, &draft->report, ROWCAST_ERROR, ROWCAST_CODE_PATCH,
                        "_clear cannot take %s: it is a key, a tag, or a part of a list or map",
                        rc_quote(path).text);
+    if (search.out_of_memory)
+        rc_draft_out_of_memory(draft);
     rc_arena_free(&scratch);
 }
 

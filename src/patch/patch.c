@@ -121,6 +121,8 @@ static void warn_of_unknown_key(rc_draft *draft, const rc_touch *touch)
                       .table = info->type->name,
                       .key = key.size ? rc_buffer_text(&key) : NULL};
     rc_report_add(&draft->report, &fault, "there is no such record to delete");
+    if (key.failed)
+        rc_draft_out_of_memory(draft);
     rc_buffer_free(&key);
 }
 
@@ -218,6 +220,8 @@ static void refuse_base(rc_draft *draft, size_t row, bool is_cycle)
                        &draft->report, ROWCAST_ERROR, ROWCAST_CODE_REF, "its _base %s %s",
                        rc_quote(rc_text_of(rc_buffer_text(&key))).text,
                        is_cycle ? "leads back to this record" : "is not a key of this table");
+    if (key.failed)
+        rc_draft_out_of_memory(draft);
     rc_buffer_free(&key);
     rc_note *note = rc_draft_note(draft, row);
     note->flags |= RC_FLAWED;

@@ -48,6 +48,8 @@ static void report_unplaced(rowcast_rules *rules, rc_fault fault, const void *re
         fault.key = key.size ? rc_buffer_text(&key) : NULL;
     }
     rc_report_vadd(rules->report, &fault, format, arguments);
+    if (key.failed)
+        rc_report_fail(rules->report, ROWCAST_ERROR_MEMORY);
     rc_buffer_free(&key);
 }
 
