@@ -276,10 +276,10 @@ static void release_blocks(rc_heap *heap, struct rc_block *block)
 
 void rc_arena_reset(rc_arena *arena)
 {
-    struct rc_block *newest = arena->blocks;
     if (EXACT_BLOCKS) {
         rc_arena_free(arena);
-    } else if (newest) {
+    } else if (arena->blocks) {
+        struct rc_block *newest = arena->blocks;
         release_blocks(arena->heap, newest->previous);
         newest->previous = NULL;
         /* Remembering some of the total makes the next block large enough to be the only one. */

@@ -111,9 +111,11 @@ void rc_load_read(rc_load *load)
         }
     }
     reader self = {load, (source *)sources.data, sources.size / sizeof(source)};
-    if (self.sources && load->reading.progress)
-        atomic_fetch_add(&load->reading.progress->total, total_size(self));
-    read_sources(self);
+    if (self.sources) {
+        if (load->reading.progress)
+            atomic_fetch_add(&load->reading.progress->total, total_size(self));
+        read_sources(self);
+    }
     rc_buffer_free(&sources);
     rc_arena_free(&arena);
 }

@@ -3,6 +3,8 @@ if(NOT ROWCAST_WITH_SQLITE)
     return()
 endif()
 
+add_dependencies(rowcast_threaded_tests voyage) # test_dump.py runs the example.
+
 add_library(save_test_support STATIC disk.c saves.c)
 target_link_libraries(save_test_support PUBLIC rowcast_test_support)
 target_compile_definitions(save_test_support PUBLIC "TEST_SANITIZERS=\"${ROWCAST_SANITIZE}\"")

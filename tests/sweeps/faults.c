@@ -107,27 +107,27 @@ void faults_install(void)
 
 /* These four replace the C library's for SQLite too. A sync is only pretended, to be quick. */
 
-ssize_t pread64(int descriptor, void *into, size_t size, off64_t offset)
+ssize_t pread64(int fd, void *buf, size_t nbytes, off64_t offset)
 {
-    struct iovec part = {into, size};
-    return fault_strikes(FAULT_TRANSFER) ? -1 : preadv(descriptor, &part, 1, offset);
+    struct iovec part = {buf, nbytes};
+    return fault_strikes(FAULT_TRANSFER) ? -1 : preadv(fd, &part, 1, offset);
 }
 
-ssize_t pwrite64(int descriptor, const void *data, size_t size, off64_t offset)
+ssize_t pwrite64(int fd, const void *buf, size_t n, off64_t offset)
 {
-    struct iovec part = {(void *)data, size};
-    return fault_strikes(FAULT_TRANSFER) ? -1 : pwritev(descriptor, &part, 1, offset);
+    struct iovec part = {(void *)buf, n};
+    return fault_strikes(FAULT_TRANSFER) ? -1 : pwritev(fd, &part, 1, offset);
 }
 
-int fsync(int descriptor)
+int fsync(int fd)
 {
-    (void)descriptor;
+    (void)fd;
     return fault_strikes(FAULT_SYSTEM) ? -1 : 0;
 }
 
-int fdatasync(int descriptor)
+int fdatasync(int fildes)
 {
-    return fsync(descriptor);
+    return fsync(fildes);
 }
 
 /* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's names. */
