@@ -13,7 +13,8 @@ function(rc_glob_sources result folder)
 endfunction()
 
 list(TRANSFORM library_modules PREPEND rowcast:: OUTPUT_VARIABLE library_dependencies)
-list(APPEND library_dependencies Iconv::Iconv Threads::Threads m ${CMAKE_DL_LIBS})
+# A plain "m" would be taken for a consumer's own target of that name.
+list(APPEND library_dependencies Iconv::Iconv Threads::Threads -lm ${CMAKE_DL_LIBS})
 
 # What it takes to compile code that includes the headers in src/.
 add_library(rowcast_inner_headers INTERFACE)
