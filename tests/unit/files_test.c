@@ -101,9 +101,9 @@ START_TEST(links_are_followed_but_not_in_circles)
 {
     const char *folder = test_folder();
     test_write(folder, "data/a/x.tsv", "");
-    test_write(folder, "shared/y.tsv", "");
+    test_write(folder, "common/y.tsv", "");
     static const char *const links[][2] = {{"data/a/up", ".."},       {"data/top", ".."},
-                                           {"data/s", "../shared"},   {"shared/back", "../data"},
+                                           {"data/s", "../common"},   {"common/back", "../data"},
                                            {"data/l.tsv", "a/x.tsv"}, {"data/gone.tsv", "nowhere"}};
     for (size_t i = 0; i < RC_COUNT(links); i++)
         ck_assert_int_eq(symlink(links[i][1], test_format("%s/%s", folder, links[i][0])), 0);
