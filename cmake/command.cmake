@@ -1,5 +1,6 @@
 # The `rowcast` command, and the copy of the generator that it runs.
 rc_glob_sources(command_sources src/cli)
+rc_glob_sources(infer_sources src/infer)
 
 rc_find_python(python)
 rc_generator_files(generator_files)
@@ -22,7 +23,7 @@ add_custom_command(
 add_custom_target(rowcast_generator DEPENDS generator.stamp)
 
 list(TRANSFORM command_modules PREPEND rowcast:: OUTPUT_VARIABLE command_dependencies)
-add_executable(rowcast_command ${command_sources})
+add_executable(rowcast_command ${command_sources} ${infer_sources})
 add_executable(rowcast::command ALIAS rowcast_command)
 add_dependencies(rowcast_command rowcast_generator)
 target_link_libraries(rowcast_command PRIVATE rowcast_inner ${command_dependencies})

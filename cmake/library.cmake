@@ -26,7 +26,7 @@ target_compile_definitions(rowcast_inner_headers INTERFACE
 target_link_libraries(rowcast_inner_headers INTERFACE ${library_dependencies})
 
 rc_glob_sources(library_sources src)
-list(FILTER library_sources EXCLUDE REGEX "^src/cli/")
+list(FILTER library_sources EXCLUDE REGEX "^src/(cli|infer)/")
 add_library(rowcast_objects OBJECT ${library_sources})
 target_link_libraries(rowcast_objects PRIVATE rowcast_inner_headers)
 target_compile_options(rowcast_objects PRIVATE $<$<PLATFORM_ID:Linux>:-fno-semantic-interposition>)

@@ -1,6 +1,6 @@
 /* rowcast infer: a schema for data that has none yet. */
 #include "cli/command.h"
-#include "cli/infer.h"
+#include "infer/infer.h"
 
 static const rc_option options[] = {
     {"namespace", .value = "NAME", .help = "what leads the C names; the default is game"},

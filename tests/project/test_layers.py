@@ -7,7 +7,7 @@ from tools import SOURCE
 
 LAYERS = [
     *("base", "schema", "record", "table", "read", "write", "patch", "untyped"),
-    *("snapshot", "db", "live", "preload", "save", "cli"),
+    *("snapshot", "db", "live", "preload", "save", "infer", "cli"),
 ]
 
 

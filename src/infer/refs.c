@@ -1,5 +1,5 @@
 /* Finding refs: fields whose name points at a table, and whose values are all keys of it. */
-#include "cli/infer.h"
+#include "infer/infer.h"
 #include "record/scalar.h"
 
 /** Shorter integers, or fewer different words, could be in any table by chance. */

@@ -1,5 +1,5 @@
 /* The records of a grid, and the source options that it takes to read just those. */
-#include "cli/infer_header.h"
+#include "infer/header.h"
 
 /** Whether no column but `column` has a heading that starts as `name` does. */
 static bool is_only_heading(const rc_layout *self, size_t column, rc_text name)

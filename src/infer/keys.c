@@ -1,5 +1,5 @@
 /* Choosing a table's key: a field whose values all differ, and whose name or place says so. */
-#include "cli/infer.h"
+#include "infer/infer.h"
 #include "record/scalar.h"
 
 #define LONGEST_KEY 64

@@ -1,7 +1,7 @@
 /* Names for tables, types, fields and members, none of which clash in data or in C. */
 #include <stdlib.h>
 
-#include "cli/infer.h"
+#include "infer/infer.h"
 
 /* Fields and members ----------------------------------------------------------------------- */
 

@@ -1,5 +1,5 @@
 /* From a grid's columns to fields: dotted names are structs, numbered ones and extra rows lists. */
-#include "cli/infer.h"
+#include "infer/infer.h"
 #include "record/route.h"
 
 /** A column, or the same part of several list elements, one after the other. */

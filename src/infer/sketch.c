@@ -1,5 +1,5 @@
 /* Making the types and fields of a sketch. */
-#include "cli/infer.h"
+#include "infer/infer.h"
 
 rc_sketch_type *rc_type_new(rc_store *store, rowcast_kind kind, rc_sketch_type *element)
 {

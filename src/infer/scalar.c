@@ -1,7 +1,7 @@
 /* Choosing the scalar type of a column. Whether a value fits is for the library's rules to say. */
 #include "base/datetime.h"
 #include "base/utf8.h"
-#include "cli/infer_numbers.h"
+#include "infer/numbers.h"
 
 #define MOST_MEMBERS 24
 #define LONGEST_MEMBER 32

@@ -1,5 +1,5 @@
 /* A sketch as the text of a schema. */
-#include "cli/infer.h"
+#include "infer/infer.h"
 #include "record/scalar.h"
 
 #define WIDTH 100

@@ -1,9 +1,8 @@
 /* Recording values, and gathering them by name. */
-#include "cli/infer_data.h"
+#include "infer/data.h"
 
+#include <stdio.h>
 #include <stdlib.h>
-
-#include "cli/command.h"
 
 #define MOST_NAMES ((size_t)1 << 28)
 
@@ -30,7 +29,7 @@ void *rc_needed(void *made)
     if (made)
         return made;
     (void)fputs("rowcast: error: out of memory\n", stderr);
-    _Exit(RC_EXIT_FAULT);
+    _Exit(EXIT_FAILURE);
 }
 
 void rc_store_free(rc_store *store)

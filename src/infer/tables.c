@@ -1,5 +1,5 @@
 /* From findings to tables: which files share one, and each table's fields and key. */
-#include "cli/infer.h"
+#include "infer/infer.h"
 
 static void add_fields(rc_typing *typing, const rc_finding *all)
 {

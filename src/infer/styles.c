@@ -1,5 +1,5 @@
 /* Finding the cells that a sheet shows as dates, which only their number formats tell. */
-#include "cli/infer.h"
+#include "infer/infer.h"
 #include "read/sheet_merges.h"
 #include "read/workbook_parts.h"
 

@@ -1,5 +1,5 @@
 /* Telling a grid's header from the titles, types and captions around it, and from its records. */
-#include "cli/infer_header.h"
+#include "infer/header.h"
 
 #include "base/utf8.h"
 

@@ -1,5 +1,5 @@
 /* Finding the lists, structs and JSON that are packed into text. */
-#include "cli/infer.h"
+#include "infer/infer.h"
 #include "record/scalar.h"
 
 #define LONGEST_PART 48

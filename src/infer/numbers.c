@@ -1,5 +1,5 @@
 /* Which type of number holds all of a column without loss, if any does. */
-#include "cli/infer_numbers.h"
+#include "infer/numbers.h"
 
 #include "base/json_tree.h"
 

@@ -1,8 +1,8 @@
-/* Judging a column as numbers, for infer_scalar.c. */
-#ifndef RC_CLI_INFER_NUMBERS_H
-#define RC_CLI_INFER_NUMBERS_H
+/* Judging a column as numbers, for scalar.c. */
+#ifndef RC_INFER_NUMBERS_H
+#define RC_INFER_NUMBERS_H
 
-#include "cli/infer.h"
+#include "infer/infer.h"
 #include "record/scalar.h"
 
 /** All the values of one field. */

@@ -1,5 +1,5 @@
 /* English for the Chinese, Japanese and Korean words that headers are most often made of. */
-#include "cli/infer.h"
+#include "infer/infer.h"
 
 static const char *const glossary[][2] = {
     {"id", "编号 編號 番号 번호 아이디"},

@@ -4,8 +4,8 @@
  * Inference is a chain of small allocations that end in one text, so running out of memory ends the
  * command there and then, before anything is printed. No function of it returns NULL for that.
  */
-#ifndef RC_CLI_INFER_DATA_H
-#define RC_CLI_INFER_DATA_H
+#ifndef RC_INFER_DATA_H
+#define RC_INFER_DATA_H
 
 #include "base/dict.h"
 #include "base/json.h"

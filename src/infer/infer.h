@@ -4,10 +4,10 @@
  * files -> data -> findings (where records are) -> tables of typed fields -> keys -> refs -> names
  * -> text
  */
-#ifndef RC_CLI_INFER_H
-#define RC_CLI_INFER_H
+#ifndef RC_INFER_H
+#define RC_INFER_H
 
-#include "cli/infer_data.h"
+#include "infer/data.h"
 #include "read/grid.h"
 #include "read/workbook.h"
 
@@ -139,18 +139,18 @@ typedef struct rc_typing {
     bool met_comma;
 } rc_typing;
 
-/* infer_files.c */
+/* files.c */
 
 /** Reads files and folders. A file that cannot be read is a fault in `report`. */
 rc_findings rc_infer_read(rc_store *store, rc_files *files, rc_texts paths, const char *encoding,
                           rowcast_report *report);
 
-/* infer_styles.c */
+/* styles.c */
 
 /** Sets `shows_date` in the cells of a sheet's rows. */
 void rc_mark_dates(rc_store *store, rc_workbook *workbook, size_t sheet, rc_data rows);
 
-/* infer_locate.c, infer_grid.c: these add what they find, with `place`'s file and source. */
+/* locate.c, grid.c: these add what they find, with `place`'s file and source. */
 
 void rc_locate_in_json(rc_store *store, const rc_finding *place, rc_data values, bool is_lines,
                        rc_findings *found);
@@ -159,13 +159,13 @@ void rc_locate_in_xml(rc_store *store, const rc_finding *place, const rc_datum *
 void rc_locate_in_grid(rc_store *store, const rc_finding *place, rc_data rows, rc_findings *found,
                        rowcast_report *report);
 
-/* infer_tables.c */
+/* tables.c */
 
 /** Makes the tables, with their fields and keys. Files that belong together share one. */
 rc_sketchs rc_infer_tables(rc_store *store, rc_files *files, rc_findings findings,
                            rowcast_report *report);
 
-/* infer_sketch.c */
+/* sketch.c */
 
 rc_sketch_type *rc_type_new(rc_store *store, rowcast_kind kind, rc_sketch_type *element);
 
@@ -198,7 +198,7 @@ void rc_table_lose(rc_store *store, rc_sketch *table, rc_text name, const char *
 /** Takes back the owner's last field, whose values the reading rules cannot load, and says so. */
 void rc_field_leave_out(rc_typing *typing, rc_sketch *owner, const char *why);
 
-/* infer_json.c, infer_xml.c, infer_columns.c: these give a table its fields. */
+/* json.c, xml.c, columns.c: these give a table its fields. */
 
 void rc_type_json_records(rc_typing *typing, const rc_finding *all);
 void rc_type_xml_records(rc_typing *typing, const rc_finding *all);
@@ -207,7 +207,7 @@ void rc_type_rows(rc_typing *typing, const rc_finding *all);
 /** The type of JSON values in `field`, or in its elements. Nulls are passed over. */
 rc_sketch_type *rc_type_of_json(rc_typing *typing, rc_sketch_field *field, rc_data values);
 
-/* infer_scalar.c, infer_numbers.c, infer_packed.c */
+/* scalar.c, numbers.c, packed.c */
 
 /** The narrowest scalar that loses nothing. It may leave a note or attribute on `field`. */
 rc_sketch_type *rc_type_of_scalars(rc_typing *typing, rc_sketch_field *field, rc_data values);
@@ -223,7 +223,7 @@ const char *rc_why_unreadable(const rc_sketch_type *type, const rc_datum *value)
 
 bool rc_datum_is_number(const rc_datum *datum);
 
-/* infer_keys.c */
+/* keys.c */
 
 void rc_choose_key(rc_store *store, rc_sketch *table);
 
@@ -235,7 +235,7 @@ rc_sketch_field *rc_single_key(const rc_sketch *table);
 /** The values of a table's field, or NULL if it cannot be a key. */
 const rc_key_set *rc_unique_values(rc_store *store, const rc_sketch *table, rc_sketch_field *field);
 
-/* infer_set.c */
+/* set.c */
 
 #define RC_NO_PLACE SIZE_MAX
 
@@ -250,19 +250,19 @@ size_t rc_key_set_find(const rc_key_set *set, rc_text text);
 rc_text rc_filed_text(const rc_sketch *table, const rc_sketch_type *type, const rc_datum *value,
                       char *digits);
 
-/* infer_refs.c */
+/* refs.c */
 
 /** The fields besides its key that a ref may find a record by. */
 #define RC_UNIQUE_NAMES "code name identifier slug key"
 
 void rc_find_refs(rc_store *store, rc_sketchs tables);
 
-/* infer_glossary.c */
+/* glossary.c */
 
 /** Takes the longest known word from the start of `text`. Returns its English, or NULL. */
 const char *rc_take_english(rc_text *text);
 
-/* infer_words.c */
+/* words.c */
 
 /** Whether a character is a letter, or could be one of a script that is not known here. */
 bool rc_is_letter(uint32_t code);
@@ -283,7 +283,7 @@ bool rc_is_plural(rc_store *store, rc_text name);
 /** Whether the text is ASCII letters, digits and `_`, and starts with a letter. */
 bool rc_is_identifier(rc_text text);
 
-/* infer_names.c */
+/* names.c */
 
 /** Start from zeroes. */
 typedef struct rc_naming {
@@ -299,7 +299,7 @@ void rc_name_tables(rc_store *store, rc_sketchs tables, rc_naming *naming);
 /** Names the enums and structs that are left once refs are known. Equal ones become one. */
 void rc_name_types(rc_sketchs tables, rc_naming *naming);
 
-/* infer_print.c */
+/* print.c */
 
 void rc_print_schema(rc_store *store, rc_buffer *into, const char *name, rc_sketchs tables);
 

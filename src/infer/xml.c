@@ -1,5 +1,5 @@
 /* The types of XML attributes and elements: structs, repeated and wrapped lists, and maps. */
-#include "cli/infer.h"
+#include "infer/infer.h"
 
 /** More names than this are the keys of a map. */
 #define MOST_NAMES 1024

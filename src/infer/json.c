@@ -1,5 +1,5 @@
 /* The types of JSON values: structs, lists, maps, and `json` for what has no one shape. */
-#include "cli/infer.h"
+#include "infer/infer.h"
 
 #define DEEPEST 24
 /** More names than this are the keys of a map. */

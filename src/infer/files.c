@@ -1,6 +1,6 @@
 /* Finding the data files among the operands, and recording what they hold. */
 #include "base/utf8.h"
-#include "cli/infer.h"
+#include "infer/infer.h"
 #include "read/read.h"
 #include "read/sql.h"
 #include "read/xml_walk.h"

@@ -1,8 +1,8 @@
-/* Finding the header of a grid, for infer_grid.c. Every row has a value. */
-#ifndef RC_CLI_INFER_HEADER_H
-#define RC_CLI_INFER_HEADER_H
+/* Finding the header of a grid, for grid.c. Every row has a value. */
+#ifndef RC_INFER_HEADER_H
+#define RC_INFER_HEADER_H
 
-#include "cli/infer.h"
+#include "infer/infer.h"
 
 typedef struct rc_layout {
     rc_store *store;

@@ -1,5 +1,5 @@
 /* Finding where the records are in JSON and XML: the tables, and one record for all the rest. */
-#include "cli/infer.h"
+#include "infer/infer.h"
 
 #define DEEPEST 6
 

@@ -1,6 +1,6 @@
 /* Names in data as English words, which hint at what their values mean. */
 #include "base/utf8.h"
-#include "cli/infer.h"
+#include "infer/infer.h"
 
 /** Latin letters for U+00C0 to U+017F. A space is no letter. */
 static const char latin[] = "AAAAAAACEEEEIIIIDNOOOOO OUUUUYTsaaaaaaaceeeeiiiidnooooo ouuuuyty"

@@ -1,7 +1,7 @@
 /* Sets of a column's values, compared as the keys that they would load as. */
 #include <xxhash.h>
 
-#include "cli/infer.h"
+#include "infer/infer.h"
 #include "record/scalar.h"
 
 /** A text of up to seven bytes is its own `word`. A longer one has its hash, with this bit set. */
