@@ -19,6 +19,8 @@ typedef struct rc_table {
     rc_arena arena;         /**< Strings, lists and the like. */
     rc_indexes *indexes;    /**< NULL until one is built. */
     struct rc_draft *draft; /**< Where its values came from, for as long as that is needed. */
+    /** While it is being assembled: a finished version whose indexes may still serve, or NULL. */
+    const struct rc_table *earlier;
     /** Memory that the rows point into, but others own: `give_back` is called last of all. */
     void *borrowed;
     void (*give_back)(void *borrowed);
