@@ -20,9 +20,7 @@ typedef struct lazy_db {
 static bool is_of_table(void *table, const rc_diagnostic *diagnostic, rc_fault *fault)
 {
     (void)fault;
-    size_t position = *(const size_t *)table;
-    return diagnostic->rank >= RC_TABLE_RANK(position) &&
-           diagnostic->rank < RC_TABLE_RANK(position + 1);
+    return rc_rank_table(diagnostic->rank) == *(const size_t *)table;
 }
 
 /** Loads the wanted tables, all or none. */

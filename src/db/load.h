@@ -49,6 +49,12 @@ static inline bool rc_job_is_baked(const rc_load *load, const rc_job *job)
 /** The rank of a table's first source. Faults are ordered by table, then source, then sheet. */
 #define RC_TABLE_RANK(table) ((uint64_t)((table) + 1) << 40)
 
+/** The table that a rank lies in. It is past the last table for a rank that lies in none. */
+static inline size_t rc_rank_table(uint64_t rank)
+{
+    return (size_t)(rank >> 40) - 1;
+}
+
 /**
  * Sets `report->heap`, and wants `request->only` or else every table. It takes over `files`, or
  * makes its own if that is NULL. NULL on failure. The heap lasts as long as the load.

@@ -38,9 +38,7 @@ rowcast_status rowcast_open(const rowcast_schema *schema, const char *path,
                             const rowcast_options *options, rowcast_db **db,
                             rowcast_report **report)
 {
-    rc_request request = {.schema = schema, .path = path};
-    if (options)
-        request.options = *options;
+    rc_request request = rc_request_of(schema, path, options);
     return rc_open(&request, db, report);
 }
 
@@ -48,9 +46,7 @@ rowcast_status rowcast_open_memory(const rowcast_schema *schema, const rowcast_b
                                    size_t count, const rowcast_options *options, rowcast_db **db,
                                    rowcast_report **report)
 {
-    rc_request request = {.schema = schema, .path = "."};
-    if (options)
-        request.options = *options;
+    rc_request request = rc_request_of(schema, ".", options);
     request.options.lazy = false;
     request.options.files = NULL;
     rowcast_report faults = {0};

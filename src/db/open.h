@@ -17,6 +17,10 @@ typedef struct rc_request {
     size_t part_size;               /**< As in rc_reading. */
 } rc_request;
 
+/** The request of a public call. `options` may be NULL. */
+rc_request rc_request_of(const rowcast_schema *schema, const char *path,
+                         const rowcast_options *options);
+
 /** Reports a request whose arguments are wrong. */
 bool rc_request_check(const rc_request *request, rowcast_report *report);
 

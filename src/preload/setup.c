@@ -65,14 +65,11 @@ rowcast_status rowcast_preload_add_task(rowcast_preload *preload, double weight,
     return ROWCAST_OK;
 }
 
-static rowcast_status add_opening(rowcast_preload *preload, double weight, rc_opening wanted,
-                                  const rowcast_options *options)
+static rowcast_status add_opening(rowcast_preload *preload, double weight, rc_opening wanted)
 {
     rc_opening_hand_over(&wanted);
     if (!takes_tasks(preload) || !(wanted.db_destination || wanted.live_destination))
         return refuse(preload, ROWCAST_ERROR_ARGUMENT);
-    if (options)
-        wanted.request.options = *options;
     rowcast_report faults = {0};
     if (!rc_request_check(&wanted.request, &faults))
         return refuse(preload, rc_report_deliver(&faults, NULL));
@@ -92,16 +89,16 @@ rowcast_status rowcast_preload_add_db(rowcast_preload *preload, double weight,
                                       const rowcast_schema *schema, const char *path,
                                       const rowcast_options *options, rowcast_db **db)
 {
-    rc_opening wanted = {.request = {.schema = schema, .path = path}, .db_destination = db};
-    return add_opening(preload, weight, wanted, options);
+    rc_opening wanted = {rc_request_of(schema, path, options), .db_destination = db};
+    return add_opening(preload, weight, wanted);
 }
 
 rowcast_status rowcast_preload_add_live(rowcast_preload *preload, double weight,
                                         const rowcast_schema *schema, const char *path,
                                         const rowcast_options *options, rowcast_live **live)
 {
-    rc_opening wanted = {.request = {.schema = schema, .path = path}, .live_destination = live};
-    return add_opening(preload, weight, wanted, options);
+    rc_opening wanted = {rc_request_of(schema, path, options), .live_destination = live};
+    return add_opening(preload, weight, wanted);
 }
 
 rowcast_status rowcast_preload_after(rowcast_preload *preload, const char *earlier)

@@ -2,6 +2,7 @@
 #include <rowcast/untyped.h>
 
 #include "base/json_tree.h"
+#include "base/options.h"
 #include "read/read.h"
 #include "untyped/grid_tree.h"
 #include "untyped/manifest.h"
@@ -185,17 +186,18 @@ rowcast_status rowcast_untyped_read_source(const char *data, const rowcast_sourc
                                            const rowcast_options *options, cJSON **tree,
                                            rowcast_report **report)
 {
-    static const rowcast_options defaults = ROWCAST_OPTIONS_INIT;
-    options = options ? options : &defaults;
+    rowcast_options settings = rc_options_of(options);
     rowcast_report faults = {0};
     cJSON *made = NULL;
-    if (!rc_heap_new(options->allocator, &faults.heap))
-        rc_report_fail(&faults, ROWCAST_ERROR_MEMORY);
-    else if (!tree || !source || !source->glob)
+    if (!tree || !source || !source->glob) {
         rc_report_error(&faults, ROWCAST_CODE_CALL, NULL, "reading needs a name and a tree to set");
-    else if (check_source(source, &faults))
-        made = read_tree(data, source, options, &faults);
-    if (options->strict)
+    } else if (rc_options_check(&settings, &faults) && check_source(source, &faults)) {
+        if (rc_heap_new(settings.allocator, &faults.heap))
+            made = read_tree(data, source, &settings, &faults);
+        else
+            rc_report_fail(&faults, ROWCAST_ERROR_MEMORY);
+    }
+    if (settings.strict)
         rc_report_harden(&faults);
     rc_heap *heap = faults.heap;
     rowcast_status status = rc_report_deliver(&faults, report);

@@ -16,7 +16,10 @@ START_TEST(opening)
     game_enter();
     rowcast_db *db;
     rowcast_live *live;
+    cJSON *tree;
     const rowcast_options wrong[] = {
+        {.allocator = &(rowcast_allocator){0}},
+        {.files = &(rowcast_files){0}},
         {.package_count = 1},
         {.packages = (const char *const[]){NULL}, .package_count = 1},
         {.variable_count = 1},
@@ -26,7 +29,8 @@ START_TEST(opening)
     for (size_t i = 0; i < RC_COUNT(wrong); i++) {
         REFUSED(rowcast_open(&game_schema, ".", &wrong[i], &db, NULL));
         REFUSED(rowcast_live_open(&game_schema, ".", &wrong[i], &live, NULL));
-        ck_assert(!db && !live);
+        REFUSED(rowcast_untyped_read(".", "a.csv", &wrong[i], &tree, NULL));
+        ck_assert(!db && !live && !tree);
     }
     REFUSED(rowcast_open(NULL, ".", NULL, &db, NULL));
     REFUSED(rowcast_open(&game_schema, NULL, NULL, &db, NULL));
