@@ -28,10 +28,10 @@ static void on_value(void *context, const rc_place *record, const char *path, co
     }
 }
 
-void rc_locate(const rc_job *job, rc_sought *values, size_t count)
+rowcast_status rc_locate(const rc_job *job, rc_sought *values, size_t count)
 {
     if (!count || job->format == ROWCAST_FORMAT_SQLITE)
-        return;
+        return ROWCAST_OK;
     search self = {values, count};
     rc_reading reading = {.heap = job->reading->heap,
                           .files = job->reading->files,
@@ -45,7 +45,11 @@ void rc_locate(const rc_job *job, rc_sought *values, size_t count)
     again.segments = NULL;
     again.report = (rowcast_report){.heap = reading.heap};
     rc_read(&again);
+    rowcast_status status = again.report.status;
+    for (const rc_segment *segment = again.segments; segment; segment = segment->next)
+        status = RC_MAX(status, segment->report.status);
     rc_job_clear(&again);
+    return status == ROWCAST_ERROR_DATA ? ROWCAST_OK : status;
 }
 
 /** Whether the diagnostic is of this job, and could have a better place. */

@@ -12,8 +12,11 @@ typedef struct rc_sought {
     bool is_found;
 } rc_sought;
 
-/** Reads the job's file again to find these values. A database's have no place to find. */
-void rc_locate(const rc_job *job, rc_sought *values, size_t count);
+/**
+ * Reads the job's file again to find these values. A database's have no place to find. Returns
+ * ROWCAST_OK, whatever faults the data has, unless the file could not be read again.
+ */
+rowcast_status rc_locate(const rc_job *job, rc_sought *values, size_t count);
 
 /** Moves the errors that were found in the job's records after reading to their values. */
 void rc_locate_errors(const rc_job *job, rowcast_report *report);

@@ -3,25 +3,27 @@
 
 #include "read/split.h"
 #include "read/sql.h"
-
-static const struct extension {
-    const char *name;
-    rowcast_format format;
-} extensions[] = {
-    {"json", ROWCAST_FORMAT_JSON},      {"jsonl", ROWCAST_FORMAT_JSONL},
-    {"xml", ROWCAST_FORMAT_XML},        {"tsv", ROWCAST_FORMAT_TSV},
-    {"csv", ROWCAST_FORMAT_CSV},        {"txt", ROWCAST_FORMAT_AUTO},
-    {"text", ROWCAST_FORMAT_AUTO},      {"xlsx", ROWCAST_FORMAT_XLSX},
-    {"db", ROWCAST_FORMAT_SQLITE},      {"sqlite", ROWCAST_FORMAT_SQLITE},
-    {"sqlite3", ROWCAST_FORMAT_SQLITE},
-};
+#include "schema/formats.h"
 
 bool rc_format_of(const char *path, rowcast_format *format)
 {
+    static const struct {
+        const char *name;
+        rowcast_format format;
+    } others[] = {{"txt", ROWCAST_FORMAT_AUTO},
+                  {"text", ROWCAST_FORMAT_AUTO},
+                  {"db", ROWCAST_FORMAT_SQLITE},
+                  {"sqlite3", ROWCAST_FORMAT_SQLITE}};
     rc_text extension = rc_path_extension(rc_text_of(path));
-    for (size_t i = 0; i < RC_COUNT(extensions); i++) {
-        if (rc_text_is_caseless(extension, extensions[i].name)) {
-            *format = extensions[i].format;
+    for (rowcast_format each = ROWCAST_FORMAT_AUTO + 1; rc_format_names[each]; each++) {
+        if (rc_text_is_caseless(extension, rc_format_names[each])) {
+            *format = each;
+            return true;
+        }
+    }
+    for (size_t i = 0; i < RC_COUNT(others); i++) {
+        if (rc_text_is_caseless(extension, others[i].name)) {
+            *format = others[i].format;
             return true;
         }
     }
