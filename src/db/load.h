@@ -27,6 +27,7 @@ typedef struct rc_load {
     rc_jobs *jobs;          /**< For each table. */
     rowcast_report *faults; /**< For each table: those of reading and assembling it. */
     bool *wanted;           /**< For each table: whether the steps below concern it. */
+    const rc_db *earlier;   /**< Or NULL. A version of the same data, whose indexes may serve. */
     rc_arena arena;
     rc_dict globs;       /**< The sources' globs by file name, once a package needs them. */
     rc_dict folders;     /**< The listings that finding has needed. */

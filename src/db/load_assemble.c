@@ -180,6 +180,7 @@ static bool start_drafts(assembly *self, bool copies)
         rc_draft *draft = rc_draft_new(&load->plan->tables[table], load->heap, copies);
         if (!draft)
             return false;
+        draft->table->earlier = load->earlier ? rc_db_table(load->earlier, table) : NULL;
         rc_db_set_table(self->db, table, draft->table);
         self->drafts[self->count++] = draft;
         for (size_t i = 0; i < load->jobs[table].count; i++)
