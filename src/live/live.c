@@ -76,9 +76,7 @@ rowcast_status rowcast_live_open(const rowcast_schema *schema, const char *path,
                                  const rowcast_options *options, rowcast_live **live,
                                  rowcast_report **report)
 {
-    rc_request request = {.schema = schema, .path = path};
-    if (options)
-        request.options = *options;
+    rc_request request = rc_request_of(schema, path, options);
     return rc_live_open(&request, false, live, report);
 }
 

@@ -34,16 +34,7 @@ static bool copy_table(const rc_relinking *self, size_t position)
     rc_db_set_table(self->db, position, table);
     table->view.rows = rc_buffer_extend(&table->rows, old->view.count * old->view.stride);
     table->view.count = table->view.rows ? old->view.count : 0;
-    return table->view.rows != NULL;
-}
-
-static bool share_indexes(const rc_relinking *self, size_t position)
-{
-    rc_table *table = rc_db_table(self->db, position);
-    for (size_t index = RC_KEY_INDEX; index != table->info->index_count; index++)
-        if (!rc_index_share(table, index, rc_db_table(self->old, position)))
-            return false;
-    return true;
+    return table->view.rows && rc_indexes_share(table, old);
 }
 
 static void copy_rows(void *stretches, size_t task)
@@ -125,12 +116,7 @@ bool rc_relink_copy(const rc_relinking *relinking)
     for (size_t i = 0; i < count; i++)
         if (relinking->chosen[i] && !copy_table(relinking, i))
             return false;
-    if (!for_each_stretch(relinking, relinking->load->request.options.threads, copy_rows))
-        return false;
-    for (size_t i = 0; i < count; i++)
-        if (relinking->chosen[i] && !share_indexes(relinking, i))
-            return false;
-    return true;
+    return for_each_stretch(relinking, relinking->load->request.options.threads, copy_rows);
 }
 
 bool rc_relink(const rc_relinking *relinking)

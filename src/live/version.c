@@ -143,6 +143,7 @@ rc_db *rc_version_make(rc_builder *builder, rc_load *load, rowcast_report *repor
                   .report = report};
     /* Segments point into the plan, so one serves every version. */
     load->plan = builder->plan;
+    load->earlier = builder->latest;
     if (!self.db || !self.recipes || !self.relinked)
         rc_report_fail(report, ROWCAST_ERROR_MEMORY);
     else if (rc_load_find(load, report))

@@ -3,6 +3,7 @@
 
 #include "base/platform.h"
 #include "base/workers.h"
+#include "record/fault.h"
 
 static void show_rows(rc_draft *draft)
 {
@@ -153,6 +154,7 @@ void rc_draft_free(rc_draft *draft)
     if (!draft)
         return;
     draft->table->draft = NULL;
+    draft->table->earlier = NULL;
     rc_buffer_free(&draft->notes);
     rc_buffer_free(&draft->histories);
     rc_arena_free(&draft->arena);
@@ -253,44 +255,28 @@ bool rc_spot_is_inherited(const rc_spot *spot)
     return history && rc_bit_is_set(history->inherited, rc_spot_top(spot)->index);
 }
 
-void rc_spot_vreport(const rc_spot *spot, const char *path, rowcast_report *report,
-                     rowcast_severity severity, rowcast_code code, const char *format,
-                     va_list arguments)
+void rc_spot_vreport(const rc_spot *spot, rc_fault fault, rowcast_report *report,
+                     const char *format, va_list arguments)
 {
     const rc_draft *draft = spot->draft;
-    const rowcast_table_info *info = draft->plan->info;
     const rc_slot *top = rc_spot_top(spot);
     rc_touch giver = spot->giver ? *spot->giver : rc_draft_giver(draft, spot->row, top);
-    rc_buffer key = {.heap = report->heap};
-    rc_record_key_write(&key, info->type, &info->key, rc_draft_frame(draft, spot->row).data);
-    rc_fault fault = {.severity = severity,
-                      .code = code,
-                      .place = rc_segment_place(giver.segment, giver.position, top),
-                      .table = info->type->name,
-                      .key = key.size ? rc_buffer_text(&key) : NULL,
-                      .field = path};
-    rc_diagnostic *diagnostic = rc_report_vadd(report, &fault, format, arguments);
+    rc_subject subject = {draft->plan->info, rc_draft_frame(draft, spot->row).data, spot->frame,
+                          fault.field ? NULL : spot->slot};
+    fault.place = rc_segment_place(giver.segment, giver.position, top);
+    rc_diagnostic *diagnostic = rc_report_vin(report, subject, fault, format, arguments);
     if (diagnostic)
         diagnostic->record = giver.position;
-    if (key.failed)
-        rc_report_fail(report, ROWCAST_ERROR_MEMORY);
-    rc_buffer_free(&key);
 }
 
 void rc_spot_report(const rc_spot *spot, rowcast_report *report, rowcast_severity severity,
                     rowcast_code code, const char *format, ...)
 {
-    rc_buffer path = {.heap = report->heap};
-    if (spot->slot)
-        rc_path_write(&path, spot->frame, spot->slot);
     va_list arguments;
     va_start(arguments, format);
-    rc_spot_vreport(spot, path.size ? rc_buffer_text(&path) : NULL, report, severity, code, format,
+    rc_spot_vreport(spot, (rc_fault){.severity = severity, .code = code}, report, format,
                     arguments);
     va_end(arguments);
-    if (path.failed)
-        rc_report_fail(report, ROWCAST_ERROR_MEMORY);
-    rc_buffer_free(&path);
 }
 
 void rc_spot_report_clash(const rc_spot *spot, rowcast_report *report, rowcast_severity severity,

@@ -111,10 +111,9 @@ bool rc_spot_is_inherited(const rc_spot *spot);
 void rc_spot_report(const rc_spot *spot, rowcast_report *report, rowcast_severity severity,
                     rowcast_code code, const char *format, ...) RC_PRINTF(5, 6) RC_COLD;
 
-/** The same, under the field path `path`, which may be NULL. */
-void rc_spot_vreport(const rc_spot *spot, const char *path, rowcast_report *report,
-                     rowcast_severity severity, rowcast_code code, const char *format,
-                     va_list arguments) RC_PRINTF(6, 0);
+/** The same, with the severity and code of `fault`, and under its `field` if that is set. */
+void rc_spot_vreport(const rc_spot *spot, rc_fault fault, rowcast_report *report,
+                     const char *format, va_list arguments) RC_PRINTF(4, 0);
 
 /** Reports that the spot repeats `what` of the record `first`, and names both places. */
 void rc_spot_report_clash(const rc_spot *spot, rowcast_report *report, rowcast_severity severity,

@@ -1,21 +1,12 @@
 /* Gives a table its indexes: built, borrowed or shared. */
 #include "table/index.h"
 
-#include "table/index_state.h"
+#include "table/index_reuse.h"
 #include "table/order.h"
 
 static const rowcast_index_info *index_info(const rc_table *table, size_t index)
 {
     return index == RC_KEY_INDEX ? &table->info->key : &table->info->indexes[index];
-}
-
-static rc_keys keys_of(const rc_table *table, const rc_index *index)
-{
-    return (rc_keys){.parts = index->parts,
-                     .part_count = index->part_count,
-                     .rows = table->view.rows,
-                     .stride = table->view.stride,
-                     .count = table->view.count};
 }
 
 bool rc_indexes_prepare(rc_table *table)
@@ -80,7 +71,7 @@ static void install(rc_table *table, size_t position, const rc_sections *section
     index->blob = blob;
     index->sections = sections ? *sections : (rc_sections){.size = 0};
     if (sections) {
-        rc_keys keys = keys_of(table, index);
+        rc_keys keys = rc_index_keys(table, index);
         index->hashed = rc_hashed_of(sections, &keys);
         view = view_of(index);
     }
@@ -108,11 +99,13 @@ bool rc_index_build(rc_table *table, size_t index, rc_clash_fn *clash, void *con
         return false;
     const rc_index *state = rc_index_at(table, index);
     rc_map_job job = {.heap = table->heap,
-                      .keys = keys_of(table, state),
+                      .keys = rc_index_keys(table, state),
                       .header.count = (uint32_t)table->view.count,
                       .clash = clash,
                       .context = context};
-    rc_blob *blob = state->ordered ? rc_order_build(job.heap, &job.keys) : rc_key_map_build(&job);
+    rc_blob *blob = rc_index_reuse(&job, table->earlier, index);
+    if (!blob)
+        blob = state->ordered ? rc_order_build(job.heap, &job.keys) : rc_key_map_build(&job);
     return install_blob(table, index, blob);
 }
 
@@ -122,8 +115,7 @@ const void *rc_index_find_like(const rc_table *table, const void *record)
     if (view->key.hashed)
         return rowcast_table_at(view, rc_hashed_find_like(view, view->key.hashed, record));
     rowcast_key key;
-    if (!rc_index_bytes(table, RC_KEY_INDEX).length ||
-        !rc_key_part_load(rc_index_at(table, RC_KEY_INDEX)->parts, record, &key))
+    if (!view->key.span || !rc_key_part_load(rc_index_at(table, RC_KEY_INDEX)->parts, record, &key))
         return NULL;
     return rowcast_table_find_int(view, key.integer);
 }
@@ -143,7 +135,7 @@ bool rc_index_adopt(rc_table *table, size_t index, rc_text bytes)
     if (table->view.count >= RC_NO_NUMBER || !rc_indexes_prepare(table))
         return false;
     const rc_index *state = rc_index_at(table, index);
-    rc_keys keys = keys_of(table, state);
+    rc_keys keys = rc_index_keys(table, state);
     rc_sections sections;
     if (!rc_blob_check(bytes, &keys, state->ordered, &sections))
         return false;
@@ -151,21 +143,14 @@ bool rc_index_adopt(rc_table *table, size_t index, rc_text bytes)
     return true;
 }
 
-bool rc_index_share(rc_table *table, size_t index, const rc_table *from)
+bool rc_indexes_share(rc_table *table, const rc_table *from)
 {
-    rc_text bytes = rc_index_bytes(from, index);
-    if (!bytes.length)
-        return rc_index_build(table, index, NULL, NULL);
     if (!rc_indexes_prepare(table))
         return false;
-    const rc_index *source = rc_index_at(from, index);
-    if (source->blob)
-        return install_blob(table, index, rc_blob_retain(source->blob));
-    /* Borrowed bytes may go away with `from`. */
-    rc_blob *copy = rc_blob_new(table->heap, source->sections.header);
-    if (copy)
-        memcpy(copy->sections.header, bytes.data, bytes.length);
-    return install_blob(table, index, copy);
+    for (size_t i = RC_KEY_INDEX; i != table->view.index_count; i++)
+        if (rc_index_at(from, i)->blob)
+            install_blob(table, i, rc_blob_retain(rc_index_at(from, i)->blob));
+    return true;
 }
 
 void rc_indexes_free(rc_table *table)
@@ -173,9 +158,6 @@ void rc_indexes_free(rc_table *table)
     if (!table->indexes)
         return;
     for (size_t i = RC_KEY_INDEX; i != table->view.index_count; i++)
-        install(table, i, NULL, NULL);
+        rc_blob_drop(rc_index_at(table, i)->blob);
     rc_release(table->heap, table->indexes);
-    table->indexes = NULL;
-    table->view.indexes = NULL;
-    table->view.index_count = 0;
 }

@@ -20,7 +20,8 @@ bool rc_indexes_prepare(rc_table *table);
 /**
  * Builds one index over `table->view`, in place of any earlier one. Rows with an absent value are
  * left out, and so is a row that clashes under the key or a `@unique`. Refs need not be linked.
- * `clash` may be NULL. False if memory runs out, and then the index finds nothing.
+ * It takes what it can from `table->earlier`. `clash` may be NULL. False if memory runs out, and
+ * then the index finds nothing.
  */
 bool rc_index_build(rc_table *table, size_t index, rc_clash_fn *clash, void *context);
 
@@ -41,11 +42,12 @@ rc_text rc_index_bytes(const rc_table *table, size_t index);
 bool rc_index_adopt(rc_table *table, size_t index, rc_text bytes);
 
 /**
- * Gives `table` an index of `from`, whose rows have the same values in its fields and the same
+ * Gives `table` the indexes that were built for `from`, whose rows have the same values in the same
  * order. Either table may then be dropped first. False if memory runs out.
  */
-bool rc_index_share(rc_table *table, size_t index, const rc_table *from);
+bool rc_indexes_share(rc_table *table, const rc_table *from);
 
+/** Only for a table that is being freed. */
 void rc_indexes_free(rc_table *table);
 
 #endif

@@ -24,4 +24,13 @@ static inline rc_index *rc_index_at(const rc_table *table, size_t index)
     return &table->indexes->items[index + 1];
 }
 
+static inline rc_keys rc_index_keys(const rc_table *table, const rc_index *index)
+{
+    return (rc_keys){.parts = index->parts,
+                     .part_count = index->part_count,
+                     .rows = table->view.rows,
+                     .stride = table->view.stride,
+                     .count = table->view.count};
+}
+
 #endif

@@ -9,13 +9,6 @@
 #define SPARE_PAGES 1024
 #define MAX_SHIFT 32
 
-/** What one pass tells of integer keys. */
-typedef struct survey {
-    uint64_t first;
-    uint64_t last_offset;
-    bool ascending; /**< None is absent, and each is above the one before. */
-} survey;
-
 /** The lowest and highest offset of a key in one page. `low` is above `high` if there is none. */
 typedef struct extent {
     uint64_t low;
@@ -28,7 +21,7 @@ typedef struct paging {
     unsigned shift;
 } paging;
 
-static survey survey_keys(const rc_keys *keys)
+rc_key_range rc_key_range_of(const rc_keys *keys)
 {
     int64_t low = INT64_MAX;
     int64_t high = INT64_MIN;
@@ -44,7 +37,7 @@ static survey survey_keys(const rc_keys *keys)
     }
     if (low > high)
         low = high = 0;
-    return (survey){(uint64_t)low, (uint64_t)high - (uint64_t)low, rises == keys->count};
+    return (rc_key_range){(uint64_t)low, (uint64_t)high - (uint64_t)low, rises == keys->count};
 }
 
 /** Puts each key's number in its slot. A map without slots has nothing to store. */
@@ -141,7 +134,7 @@ static void write_pages(const paging *pages, rowcast_key_page *into)
 }
 
 /** Sets `*blob` unless the keys are too scattered for pages. False if memory runs out. */
-static bool try_pages(const rc_map_job *job, survey keys, uint64_t weight, rc_blob **blob)
+static bool try_pages(const rc_map_job *job, rc_key_range keys, uint64_t weight, rc_blob **blob)
 {
     uint64_t spare = RC_MIN(16 * weight, SPARE_PAGES);
     paging pages = {NULL, 0, 0};
@@ -174,26 +167,30 @@ static bool try_pages(const rc_map_job *job, survey keys, uint64_t weight, rc_bl
     return !suits || *blob;
 }
 
-static rc_blob *new_direct(const rc_map_job *job, survey keys)
+bool rc_key_range_is_dense(rc_key_range keys, uint64_t count)
 {
-    rc_blob_header header = job->header;
+    return keys.last_offset < RC_MIN(count * DIRECT_SLOTS_A_KEY + 64, UINT32_MAX);
+}
+
+rc_blob *rc_direct_map_new(rc_heap *heap, rc_blob_header header, rc_key_range keys)
+{
     bool run = keys.ascending && keys.last_offset < RC_MAX(header.count, 1);
     header.kind = run ? RC_MAP_RUN : RC_MAP_DIRECT;
     header.first = keys.first;
     header.slot_count = run ? 0 : (uint32_t)keys.last_offset + 1;
-    return rc_blob_new(job->heap, &header);
+    return rc_blob_new(heap, &header);
 }
 
 rc_blob *rc_key_map_build(const rc_map_job *job)
 {
     if (!rc_keys_are_integers(&job->keys))
         return rc_key_hash_build(job);
-    survey keys = survey_keys(&job->keys);
+    rc_key_range keys = rc_key_range_of(&job->keys);
     /* An `@index` may spend on its map in proportion to its rows, however few its groups. */
     uint64_t weight = RC_MAX(job->keys.count, job->header.position_count);
     rc_blob *blob = NULL;
-    if (keys.last_offset < RC_MIN(weight * DIRECT_SLOTS_A_KEY + 64, UINT32_MAX))
-        blob = new_direct(job, keys);
+    if (rc_key_range_is_dense(keys, weight))
+        blob = rc_direct_map_new(job->heap, job->header, keys);
     else if (try_pages(job, keys, weight, &blob) && !blob)
         return rc_key_hash_build(job);
     if (blob)

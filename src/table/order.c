@@ -41,20 +41,6 @@ static bool find_groups(rc_heap *heap, const rc_keys *keys, grouping *groups)
     return true;
 }
 
-static bool sort_heads(rc_heap *heap, const rc_keys *keys, const grouping *groups)
-{
-    const rc_sections *map = &groups->map->sections;
-    if (!map->header->slot_count || keys->parts->kind == ROWCAST_U64)
-        return rc_order_sort(heap, keys, groups->heads, groups->count);
-    /* Slots lie in the order of their keys, taken as signed. */
-    const uint32_t *slot = map->slots;
-    for (uint32_t *head = groups->heads, *end = head + groups->count; head < end; slot++) {
-        *head = *slot;
-        head += *slot != RC_NO_NUMBER;
-    }
-    return true;
-}
-
 static void write_positions(const grouping *groups, size_t rows, const rc_sections *sections)
 {
     uint32_t start = 0;
@@ -83,6 +69,13 @@ static void write_words(rc_keys heads, uint64_t *words)
     }
 }
 
+static rc_blob *renumber(const rc_map_job *job, const grouping *groups)
+{
+    for (uint32_t group = 0; group < groups->count; group++)
+        groups->numbers[groups->heads[group]] = group;
+    return rc_key_hash_renumber(job, &groups->map->sections, groups->numbers);
+}
+
 static rc_blob *write_index(rc_heap *heap, const rc_keys *keys, const grouping *groups)
 {
     rc_map_job job = {.heap = heap,
@@ -96,8 +89,7 @@ static rc_blob *write_index(rc_heap *heap, const rc_keys *keys, const grouping *
     /* That map has room for every row, which is too much if there are few groups. */
     bool reuse =
         groups->map->sections.header->kind == RC_MAP_HASHED && groups->count > keys->count / 2;
-    rc_blob *blob = reuse ? rc_key_hash_renumber(&job, &groups->map->sections, groups->numbers)
-                          : rc_key_map_build(&job);
+    rc_blob *blob = reuse ? renumber(&job, groups) : rc_key_map_build(&job);
     if (blob) {
         memcpy(blob->sections.heads, groups->heads, job.header.head_count * sizeof(uint32_t));
         write_words(job.keys, blob->sections.words);
@@ -108,8 +100,13 @@ static rc_blob *write_index(rc_heap *heap, const rc_keys *keys, const grouping *
 
 rc_blob *rc_order_build(rc_heap *heap, const rc_keys *keys)
 {
+    if (rc_keys_are_integers(keys) && keys->parts->kind != ROWCAST_U64) {
+        rc_key_range range = rc_key_range_of(keys);
+        if (rc_key_range_is_dense(range, keys->count))
+            return rc_order_by_counting(heap, keys, range);
+    }
     rc_buffer scratch = {.heap = heap};
-    uint32_t *arrays = rc_buffer_extend(&scratch, (4 * keys->count + 1) * sizeof *arrays);
+    uint32_t *arrays = rc_buffer_extend(&scratch, 4 * keys->count * sizeof *arrays);
     if (!arrays)
         return NULL;
     grouping groups = {.firsts = arrays,
@@ -117,7 +114,7 @@ rc_blob *rc_order_build(rc_heap *heap, const rc_keys *keys)
                        .heads = arrays + 2 * keys->count,
                        .numbers = arrays + 3 * keys->count};
     rc_blob *blob = NULL;
-    if (find_groups(heap, keys, &groups) && sort_heads(heap, keys, &groups))
+    if (find_groups(heap, keys, &groups) && rc_order_sort(heap, keys, groups.heads, groups.count))
         blob = write_index(heap, keys, &groups);
     rc_blob_drop(groups.map);
     rc_buffer_free(&scratch);

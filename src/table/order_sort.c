@@ -1,7 +1,7 @@
 /* Sorts rows by radix, on one word of their keys at a time. Rows that tie go on to the next. */
 #include "table/order.h"
 
-#define INSERTION_LIMIT 32
+#define INSERTION_LIMIT 16
 #define MAX_DIGIT_BITS 11
 
 typedef struct item {
@@ -28,49 +28,66 @@ static void insertion_sort(item *items, size_t count)
     }
 }
 
-static void sort_by_digit(const item *from, item *into, size_t count, uint64_t low, unsigned shift,
-                          uint32_t mask)
+/** The highest bits in which some words differ. */
+typedef struct digit {
+    uint64_t low;
+    unsigned shift;
+    size_t values;
+} digit;
+
+static size_t digit_of(digit top, item each)
+{
+    return (size_t)((each.word - top.low) >> top.shift);
+}
+
+/** It has about as many values as there are items, so that few share one. */
+static digit top_digit(const item *items, size_t count)
+{
+    uint64_t low = UINT64_MAX;
+    uint64_t high = 0;
+    for (size_t i = 0; i < count; i++) {
+        low = RC_MIN(low, items[i].word);
+        high = RC_MAX(high, items[i].word);
+    }
+    int bits = RC_MIN(64 - __builtin_clzll(count), MAX_DIGIT_BITS);
+    unsigned shift = (unsigned)RC_MAX(64 - __builtin_clzll((high - low) | 1) - bits, 0);
+    return (digit){low, shift, (size_t)((high - low) >> shift) + 1};
+}
+
+/** Not inlined, so that the recursion below does not stack up its tables. */
+static RC_NEVER_INLINE void sort_by_digit(item *items, item *spare, size_t count, digit top)
 {
     uint32_t places[1 << MAX_DIGIT_BITS];
-    memset(places, 0, ((size_t)mask + 1) * sizeof *places);
+    memset(places, 0, top.values * sizeof *places);
     for (size_t i = 0; i < count; i++)
-        places[(from[i].word - low) >> shift & mask]++;
-    for (uint32_t digit = 0, place = 0; digit <= mask; digit++) {
-        uint32_t size = places[digit];
-        places[digit] = place;
+        places[digit_of(top, items[i])]++;
+    for (uint32_t value = 0, place = 0; value < top.values; value++) {
+        uint32_t size = places[value];
+        places[value] = place;
         place += size;
     }
     for (size_t i = 0; i < count; i++)
-        into[places[(from[i].word - low) >> shift & mask]++] = from[i];
+        spare[places[digit_of(top, items[i])]++] = items[i];
+    memcpy(items, spare, count * sizeof *items);
 }
 
-/** Sorts by word, on only the bits that vary. Gives `items` or `spare`, whichever has the result.
- */
-static const item *sort_words(item *items, item *spare, size_t count)
+/** Brings each item within INSERTION_LIMIT places of where its word belongs. */
+static void sort_roughly(item *items, item *spare, size_t count)
 {
-    if (count <= INSERTION_LIMIT) {
-        insertion_sort(items, count);
-        return items;
+    if (count <= INSERTION_LIMIT)
+        return;
+    digit top = top_digit(items, count);
+    if (top.values > 1)
+        sort_by_digit(items, spare, count, top);
+    for (size_t begin = 0, end; top.shift && begin + INSERTION_LIMIT < count; begin = end) {
+        size_t value = digit_of(top, items[begin]);
+        end = begin + 1;
+        if (digit_of(top, items[begin + INSERTION_LIMIT]) != value)
+            continue;
+        while (end < count && digit_of(top, items[end]) == value)
+            end++;
+        sort_roughly(items + begin, spare, end - begin);
     }
-    uint64_t low = items[0].word;
-    bool sorted = true;
-    for (size_t i = 1; i < count; i++) {
-        low = RC_MIN(low, items[i].word);
-        sorted &= items[i - 1].word <= items[i].word;
-    }
-    uint64_t varying = 0;
-    for (size_t i = 0; i < count && !sorted; i++)
-        varying |= items[i].word - low;
-    uint32_t mask = count < 1024 ? 0xFF : (1U << MAX_DIGIT_BITS) - 1;
-    while (varying) {
-        unsigned shift = (unsigned)__builtin_ctzll(varying);
-        sort_by_digit(items, spare, count, low, shift, mask);
-        varying &= ~((uint64_t)mask << shift);
-        item *result = spare;
-        spare = items;
-        items = result;
-    }
-    return items;
 }
 
 static void load_words(const rc_keys *keys, tie run, const uint32_t *rows, item *items)
@@ -114,10 +131,11 @@ bool rc_order_sort(rc_heap *heap, const rc_keys *keys, uint32_t *rows, size_t co
     item *items = rc_buffer_extend(&scratch, 2 * count * sizeof(item));
     for (tie run = {0, count, 0, 0}; items && !pending.failed;) {
         load_words(keys, run, rows + run.begin, items);
-        const item *sorted = sort_words(items, items + run.count, run.count);
+        sort_roughly(items, items + run.count, run.count);
+        insertion_sort(items, run.count);
         for (size_t i = 0; i < run.count; i++)
-            rows[run.begin + i] = sorted[i].row;
-        push_ties(keys, run, sorted, &pending);
+            rows[run.begin + i] = items[i].row;
+        push_ties(keys, run, items, &pending);
         if (!pending.size)
             break;
         pending.size -= sizeof run;

@@ -1,15 +1,18 @@
 /* What a table's sources lack as a whole. */
+#include "record/fault.h"
 #include "table/verify.h"
 
 RC_PRINTF(6, 7)
-static void report(rc_draft *draft, const rc_segment *segment, const char *field,
+static void report(rc_draft *draft, const rc_segment *segment, const rc_slot *slot,
                    rowcast_severity severity, rowcast_code code, const char *format, ...)
 {
-    rc_fault fault = {severity, code, segment->place, draft->plan->info->type->name, NULL, field};
+    rc_frame frame = {.shape = draft->plan->shape};
+    rc_subject subject = {draft->plan->info, NULL, &frame, slot};
+    rc_fault fault = {.severity = severity, .code = code, .place = segment->place};
     fault.place.line = segment->header_line;
     va_list arguments;
     va_start(arguments, format);
-    rc_report_vadd(&draft->report, &fault, format, arguments);
+    rc_report_vin(&draft->report, subject, fault, format, arguments);
     va_end(arguments);
 }
 
@@ -55,11 +58,8 @@ static bool verify_columns(rc_draft *draft, size_t position, const uint32_t *pat
         if (!draft->columnless[position])
             return false;
         rc_bit_set(draft->columnless[position], slot->index);
-        rc_buffer path = {.heap = draft->report.heap};
-        rc_path_write(&path, &(rc_frame){.shape = shape}, slot);
-        report(draft, segment, rc_buffer_text(&path), ROWCAST_ERROR, ROWCAST_CODE_MISSING,
+        report(draft, segment, slot, ROWCAST_ERROR, ROWCAST_CODE_MISSING,
                "there is no column for this field, and it has no default");
-        rc_buffer_free(&path);
     }
     return true;
 }
@@ -103,7 +103,7 @@ static bool verify_partial(rc_draft *draft)
         const rc_slot *slot = &record->children[i];
         if (!is_named(named, slot) &&
             !(slot->field->flags & (ROWCAST_FIELD_KEY | ROWCAST_FIELD_VALUE)))
-            report(draft, draft->segments[0], slot->name, ROWCAST_WARNING, ROWCAST_CODE_NAME,
+            report(draft, draft->segments[0], slot, ROWCAST_WARNING, ROWCAST_CODE_NAME,
                    "no record or header names this field");
     }
     return true;

@@ -1,6 +1,7 @@
 /* Building the indexes that forbid repeats, and reporting those. */
 #include <stdlib.h>
 
+#include "record/fault.h"
 #include "table/index.h"
 #include "table/verify.h"
 
@@ -48,10 +49,8 @@ static void report_clash(rc_draft *draft, const clash *found)
     rc_frame frame = rc_draft_frame(draft, found->row);
     const rc_slot *slot = &frame.shape->slots->children[index->fields[0]];
     rc_buffer what = {.heap = draft->report.heap};
-    rc_record_key_write(&what, info->type, index, frame.data);
-    rc_phrase value = rc_quote(rc_text_of(rc_buffer_text(&what)));
-    what.size = 0;
-    rc_buffer_printf(&what, "the %s %s", is_key ? "key" : "value", value.text);
+    rc_buffer_printf(&what, "the %s %s", is_key ? "key" : "value",
+                     rc_quote_key(info->type, index, frame.data).text);
     for (size_t i = 0; !is_key && index->field_count > 1 && i < index->field_count; i++)
         rc_buffer_printf(&what, "%s %s", i ? "," : " of",
                          info->type->fields[index->fields[i]].name);

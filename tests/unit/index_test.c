@@ -141,25 +141,114 @@ START_TEST(adopted_and_shared_indexes_outlast_their_source)
         rc_table *built = built_table(s);
         rc_table *adopter = table_of(s, NULL);
         rc_table *sharer = table_of(s, NULL);
-        rc_table *copier = table_of(s, NULL);
-        char *copies[3];
+        ck_assert(rc_indexes_share(sharer, built));
         for (size_t i = RC_KEY_INDEX; i != 2; i++) {
             rc_text bytes = rc_index_bytes(built, i);
-            copies[i + 1] = copy_of(bytes);
-            ck_assert(rc_index_adopt(adopter, i, (rc_text){copies[i + 1], bytes.length}));
-            ck_assert(rc_index_share(sharer, i, built) && rc_index_share(copier, i, adopter));
+            ck_assert(rc_index_adopt(adopter, i, (rc_text){copy_of(bytes), bytes.length}));
             ck_assert_ptr_eq(rc_index_bytes(sharer, i).data, bytes.data);
         }
         rc_table_drop(built);
         ck_assert_str_eq(wrong_query(s, adopter, 10), "");
-        for (size_t i = RC_KEY_INDEX; i != 2; i++)
-            memset(copies[i + 1], 0, rc_index_bytes(adopter, i).length);
         rc_table_drop(adopter);
         ck_assert_str_eq(wrong_query(s, sharer, 10), "");
-        ck_assert_str_eq(wrong_query(s, copier, 10), "");
         rc_table_drop(sharer);
-        rc_table_drop(copier);
     }
+}
+END_TEST
+
+/** A copy of the sample with a few rows removed, added and swapped; with `repeats`, one repeated.
+ */
+static sample *edited(const sample *s, size_t edits, bool repeats)
+{
+    sample *next = test_keep(malloc(sizeof *next));
+    size_t size = (s->count + STRANGERS) * sizeof(record);
+    *next = *s;
+    next->rows = memcpy(test_keep(malloc(size + edits * sizeof(record))), s->rows, size);
+    for (size_t i = 0; i < edits; i++) {
+        record *row = &next->rows[test_random_below(&next->random, next->count - 1)];
+        size_t after = (size_t)(next->rows + next->count + STRANGERS - row);
+        if (i % 3 == 0) {
+            next->count++;
+            memmove(row + 1, row, after * sizeof *row);
+            *row = s->rows[s->count + i];
+        } else if (i % 3 == 1) {
+            next->count--;
+            memmove(row, row + 1, (after - 1) * sizeof *row);
+        } else {
+            record swapped = *row;
+            *row = next->rows[i];
+            next->rows[i] = swapped;
+        }
+    }
+    if (repeats)
+        next->rows[next->count / 2] = edits ? s->rows[s->count] : next->rows[7];
+    return next;
+}
+
+static void count_clash(void *count, size_t first, size_t row)
+{
+    *(size_t *)count += first < row;
+}
+
+static void compare_with_a_fresh_build(sample *s, const rc_table *earlier, size_t repeats)
+{
+    rc_table *fresh = built_table(s);
+    rc_table *table = table_of(s, NULL);
+    table->earlier = earlier;
+    size_t heard = 0;
+    ck_assert(rc_index_build(table, RC_KEY_INDEX, count_clash, &heard) && build_all(table));
+    ck_assert_uint_eq(heard, repeats);
+    size_t wrong = 0;
+    for (size_t row = 0; row < s->count + STRANGERS; row++)
+        wrong +=
+            rc_index_find_like(table, &s->rows[row]) != rc_index_find_like(fresh, &s->rows[row]);
+    for (size_t row = 0; row < earlier->view.count; row++)
+        wrong += rc_index_find_like(table, rc_table_row(earlier, row)) !=
+                 rc_index_find_like(fresh, rc_table_row(earlier, row));
+    ck_assert_uint_eq(wrong, 0);
+    ck_assert(rc_text_equal(rc_index_bytes(table, ORDERED), rc_index_bytes(fresh, ORDERED)));
+    rc_table_drop(table);
+    rc_table_drop(fresh);
+}
+
+START_TEST(an_earlier_version_gives_the_same_answers_as_a_fresh_build)
+{
+    static const size_t parts[][2] = {{TEXT}, {MAYBE_TEXT}, {I64}, {BY_I64}, {TEXT, F64}};
+    for (size_t n = 0; n < RC_COUNT(parts); n++) {
+        sample *s = new_sample(n, SCATTERED, 9000, parts[n], parts[n][1] ? 2 : 1);
+        s->rows[7].maybe_text = s->rows[7].text;
+        rc_table *earlier = built_table(s);
+        for (size_t edits = 0; edits < 12; edits += 1 + edits)
+            compare_with_a_fresh_build(edited(s, edits, false), earlier, 0);
+        compare_with_a_fresh_build(edited(s, 0, true), earlier, 1);
+        compare_with_a_fresh_build(edited(s, 1, true), earlier, 1);
+        compare_with_a_fresh_build(new_sample(n + 9, SCATTERED, 9000, s->fields, s->part_count),
+                                   earlier, 0);
+        rc_table_drop(earlier);
+    }
+}
+END_TEST
+
+START_TEST(the_same_keys_share_an_index_and_a_few_others_keep_its_buckets)
+{
+    sample *s = new_sample(1, SCATTERED, 9001, &(size_t){TEXT}, 1);
+    rc_table *earlier = built_table(s);
+    sample *next = edited(s, 0, false);
+    next->rows[5].text = test_format("%s", s->rows[5].text);
+    rc_table *table = table_of(next, NULL);
+    table->earlier = earlier;
+    ck_assert(build_all(table));
+    for (size_t i = RC_KEY_INDEX; i != 2; i++)
+        ck_assert_ptr_eq(header_of(table, i), header_of(earlier, i));
+
+    table->view.count = next->count += 10;
+    ck_assert(build_all(table));
+    ck_assert_uint_eq(header_of(table, UNIQUE)->bucket_count,
+                      header_of(earlier, UNIQUE)->bucket_count);
+    rc_table_drop(earlier);
+    ck_assert_ptr_eq(rowcast_table_find_string(&table->view, next->rows[9005].text),
+                     &next->rows[9005]);
+    rc_table_drop(table);
 }
 END_TEST
 
@@ -390,6 +479,8 @@ Suite *test_suite(void)
         each_clash_is_heard_once_and_in_order, keys_chosen_to_collide_get_other_seeds,
         hashes_keep_the_values_that_snapshots_hold, the_same_keys_give_the_same_bytes,
         adopted_and_shared_indexes_outlast_their_source,
+        an_earlier_version_gives_the_same_answers_as_a_fresh_build,
+        the_same_keys_share_an_index_and_a_few_others_keep_its_buckets,
         damaged_bytes_are_refused_or_give_only_rows, bytes_of_another_index_or_length_are_refused,
         each_allocation_may_fail, strings_that_repeat_one_letter_are_told_apart,
         the_empty_table_finds_nothing, a_null_string_or_a_nan_finds_nothing,
