@@ -326,8 +326,16 @@ rc_text rc_path_extension(rc_text path)
 
 char *rc_path_join(rc_arena *arena, const char *folder, rc_text name)
 {
-    if (!folder[0] || strcmp(folder, ".") == 0 || rc_path_root(name).length)
+    rc_text head = rc_text_of(folder);
+    if (!head.length || rc_text_is(head, ".") || rc_path_root(name).length)
         return rc_arena_text(arena, name.data, name.length);
-    const char *slash = rc_os_is_slash(folder[strlen(folder) - 1]) ? "" : "/";
-    return rc_arena_printf(arena, "%s%s%.*s", folder, slash, RC_TEXT_ARGS(name));
+    size_t start = head.length + !rc_os_is_slash(head.data[head.length - 1]);
+    char *path = rc_arena_take(arena, start + name.length + 1, 1);
+    if (path) {
+        path[start - 1] = '/';
+        memcpy(path, head.data, head.length);
+        memcpy(path + start, name.data, name.length);
+        path[start + name.length] = '\0';
+    }
+    return path;
 }
