@@ -67,7 +67,7 @@ target_compile_definitions(rowcast_test_support PUBLIC
 
 file(GLOB unit_tests CONFIGURE_DEPENDS unit/*_test.c)
 if(WIN32)
-    list(FILTER unit_tests EXCLUDE REGEX "/platform_test\\.c$")
+    list(FILTER unit_tests EXCLUDE REGEX "_posix_test\\.c$")
 else()
     list(FILTER unit_tests EXCLUDE REGEX "_windows_test\\.c$")
 endif()

@@ -173,6 +173,26 @@ START_TEST(an_output_needs_its_folder_which_can_be_made)
 }
 END_TEST
 
+static int error_of_writing(const char *path)
+{
+    rc_os_output output;
+    rc_os_output_open(&output, path);
+    return rc_os_output_commit(&output) ? 0 : output.error;
+}
+
+START_TEST(a_circle_of_links_or_an_overlong_path_is_not_written)
+{
+    const char *folder = test_folder();
+    const char *link = test_format("%s/link", folder);
+    ck_assert_int_eq(symlink("link", link), 0);
+    ck_assert_int_eq(error_of_writing(link), ELOOP);
+    const char *overlong = test_format("%s/%0*d", folder, RC_OS_PATH_SIZE, 0);
+    ck_assert_int_eq(error_of_writing(overlong), ENAMETOOLONG);
+    ck_assert(!rc_os_make_folders(overlong));
+    ck_assert_int_eq(entries_in(folder), 0);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     return TEST_SUITE("platform", pages_keep_their_content_and_alignment_as_they_change_size,
@@ -180,5 +200,6 @@ Suite *test_suite(void)
                       an_output_appears_only_when_committed, a_failed_write_leaves_the_old_file,
                       an_output_keeps_permissions_and_links, a_read_only_file_is_not_replaced,
                       a_pipe_or_an_open_descriptor_is_written_directly,
-                      an_output_needs_its_folder_which_can_be_made);
+                      an_output_needs_its_folder_which_can_be_made,
+                      a_circle_of_links_or_an_overlong_path_is_not_written);
 }
