@@ -67,6 +67,11 @@ struct rc_call {
     rc_arena arena;
 };
 
+static inline const char *rc_plural(size_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
 /* options.c */
 
 /** Fills `call` from the arguments that follow the command's name. */
@@ -96,7 +101,10 @@ rc_exit rc_call_outcome(rc_call *call, rowcast_status status, rowcast_report *re
 /** Prints `faults` on standard error and clears them, unless the command keeps them. */
 void rc_call_show_faults(rc_call *call);
 
-/** Whether `stream` is a terminal whose user has not turned colour off. */
+/** Whether `stream` is a terminal that takes escape sequences. */
+bool rc_takes_escapes(FILE *stream);
+
+/** Whether `stream` is such a terminal, whose user has not turned colour off. */
 bool rc_wants_colour(FILE *stream);
 
 /* load.c */
@@ -114,8 +122,16 @@ rc_exit rc_call_open(rc_call *call);
 const rowcast_table *rc_call_rows(const rc_call *call, const rowcast_db *db,
                                   const rowcast_table_info *table);
 
-/** For "SCHEMA TABLE [KEY...]": opens that table, and finds the record with that key. */
-rc_exit rc_call_open_record(rc_call *call, const void **record);
+/** Appends the line "N records in M tables". */
+void rc_write_totals(rc_buffer *into, const rc_call *call, const rowcast_db *db);
+
+/* record.c: for the operands "SCHEMA TABLE [KEY...]" */
+
+/** Opens that table as `request.only`, if its key has that many parts. */
+rc_exit rc_call_open_keyed(rc_call *call);
+
+/** Finds the record with that key. */
+rc_exit rc_call_find_record(rc_call *call, const rowcast_db *db, const void **record);
 
 /* generator.c */
 
@@ -130,6 +146,7 @@ rc_exit rc_call_generator(rc_call *call, const char *const *arguments, rc_buffer
 /** Where a result goes: standard output, or a file that appears whole or not at all. */
 typedef struct rc_result {
     FILE *stream;
+    rc_buffer text;   /**< On its way to the stream: see rc_drain. */
     const char *name; /**< As the user gave it, or NULL for standard output. */
     rc_os_output output;
 } rc_result;
@@ -137,7 +154,7 @@ typedef struct rc_result {
 /** `name` is NULL or "-" for standard output. If this succeeds, rc_result_close must follow. */
 rc_exit rc_result_open(rc_call *call, const char *name, rc_result *result);
 
-/** Puts the file in place if `outcome` is RC_EXIT_OK, and else removes it. */
+/** If `outcome` is good, writes what is left and puts the file in place. Else it removes that. */
 rc_exit rc_result_close(rc_call *call, rc_result *result, rc_exit outcome);
 
 /** If `outcome` is good, writes `bytes` as the whole of the result `name`. It frees them. */

@@ -40,35 +40,22 @@ static rc_exit check_output(rc_call *call, const char *path)
     return RC_EXIT_OK;
 }
 
-static rc_exit deliver(rc_call *call, const char *path, const rc_buffer *bytes)
-{
-    if (rc_call_option(call, "if-changed") && look_at(path, bytes) == OLD_SAME)
-        return RC_EXIT_OK;
-    rc_result result;
-    rc_exit outcome = rc_result_open(call, path, &result);
-    if (outcome)
-        return outcome;
-    (void)fwrite(bytes->data, 1, bytes->size, result.stream);
-    return rc_result_close(call, &result, RC_EXIT_OK);
-}
-
 static rc_exit run(rc_call *call)
 {
     const char *path = rc_call_option(call, "output");
-    call->request.options.strict = rc_call_option(call, "strict") != NULL;
     rc_exit outcome = check_output(call, path);
     if (!outcome)
         outcome = rc_call_open(call);
     if (outcome)
         return outcome;
     rc_buffer bytes = {0};
-    if (rc_bake(rc_db_of(call->db), (rc_text){NULL, 0}, &bytes, &(rc_place){.file = path},
-                &call->faults))
-        outcome = deliver(call, path, &bytes);
-    else
+    if (!rc_bake(rc_db_of(call->db), (rc_text){NULL, 0}, &bytes, &(rc_place){.file = path},
+                 &call->faults))
         outcome = rc_call_outcome(call, call->faults.status, NULL);
+    if (outcome || !rc_call_option(call, "if-changed") || look_at(path, &bytes) != OLD_SAME)
+        return rc_call_deliver(call, path, outcome, &bytes);
     rc_buffer_free(&bytes);
-    return outcome;
+    return RC_EXIT_OK;
 }
 
 static const rc_option options[] = {

@@ -3,16 +3,16 @@
 
 #include "base/number.h"
 #include "cli/command.h"
+#include "schema/formats.h"
 #include "untyped/print.h"
 
-/** In the order of rowcast_format, from ROWCAST_FORMAT_JSON on. */
-static const char *const formats[] = {"json", "jsonl", "xml", "tsv", "csv", "xlsx", "sqlite", NULL};
 static const char *const truths[] = {"true", "false", NULL};
 
 static const rc_option options[] = {
     {"data", .value = "PATH",
      .help = "the folder, manifest, SQLite file or server to find FILE in"},
-    {"format", .value = "FORMAT", .choices = formats, .help = "the format, if not the extension's"},
+    {"format", .value = "FORMAT", .choices = rc_format_names + ROWCAST_FORMAT_JSON,
+     .help = "the format, if not the extension's"},
     {"encoding", .value = "NAME", .help = "the encoding of text, if it is not UTF-8"},
     {"sheet", .value = "NAME", .help = "one sheet of a workbook"},
     {"table", .value = "NAME", .help = "one table of a SQLite file"},
@@ -65,9 +65,9 @@ static rc_exit read_options(const rc_call *call, rowcast_source *source)
                                .comments = choice_of(call, "comments"),
                                .header = is_headless ? ROWCAST_NO_HEADER : count_in(header),
                                .skip = (uint32_t)skip};
-    for (int i = 0; format && formats[i]; i++)
-        if (strcmp(format, formats[i]) == 0)
-            source->format = (rowcast_format)(ROWCAST_FORMAT_JSON + i);
+    for (int i = ROWCAST_FORMAT_JSON; format && rc_format_names[i]; i++)
+        if (strcmp(format, rc_format_names[i]) == 0)
+            source->format = (rowcast_format)i;
     return RC_EXIT_OK;
 }
 

@@ -63,23 +63,12 @@ static void put_annotations(rc_buffer *into, const rowcast_report *report)
         rc_buffer_printf(into, "::notice title=rowcast::%zu more not shown\n", total - count);
 }
 
-static void put_summary(rc_buffer *into, const rc_call *call)
-{
-    size_t tables = call->schema->table_count;
-    size_t records = 0;
-    for (size_t i = 0; i < tables; i++)
-        records += rowcast_table_of(call->db, call->schema, i)->count;
-    rc_buffer_printf(into, "ok: %zu record%s in %zu table%s\n", records, records == 1 ? "" : "s",
-                     tables, tables == 1 ? "" : "s");
-}
-
 static rc_exit run(rc_call *call)
 {
     bool as_json = rc_call_option(call, "json") != NULL;
     bool for_github = rc_call_option(call, "github") != NULL;
     if (as_json && for_github)
         return rc_call_wrong(call, "choose either --json or --github");
-    call->request.options.strict = rc_call_option(call, "strict") != NULL;
     call->keeps_faults = as_json || for_github;
     rc_exit outcome = rc_call_open(call);
 
@@ -88,8 +77,10 @@ static rc_exit run(rc_call *call)
         rc_write_faults(&text, &call->faults, outcome == RC_EXIT_OK);
     if (for_github)
         put_annotations(&text, &call->faults);
-    if (outcome == RC_EXIT_OK && !as_json)
-        put_summary(&text, call);
+    if (outcome == RC_EXIT_OK && !as_json) {
+        rc_buffer_puts(&text, "ok: ");
+        rc_write_totals(&text, call, call->db);
+    }
     if (call->keeps_faults)
         rc_report_clear(&call->faults);
     rc_exit printed = rc_call_print(call, &text);

@@ -4,23 +4,20 @@
 #include "cli/dump_save.h"
 #include "cli/system.h"
 #include "read/read.h"
-#include "write/json.h"
+#include "schema/formats.h"
+#include "write/plain.h"
 
-static const char *const format_names[] = {"json", "tsv", "csv", "xml", "xlsx", NULL};
-static const rowcast_format formats[] = {ROWCAST_FORMAT_JSON, ROWCAST_FORMAT_TSV,
-                                         ROWCAST_FORMAT_CSV, ROWCAST_FORMAT_XML,
-                                         ROWCAST_FORMAT_XLSX};
+/** The formats that can be written. */
+static const char *const choices[] = {"json", "tsv", "csv", "xml", "xlsx", NULL};
 
 static rc_exit choose_format(const rc_call *call, rowcast_format *format)
 {
     const char *named = rc_call_option(call, "as");
     const char *file = rc_call_option(call, "output");
     rc_text name = named ? rc_text_of(named) : rc_path_extension(rc_text_of(file ? file : ""));
-    for (size_t i = 0; i < RC_COUNT(formats); i++) {
-        *format = formats[i];
-        if (rc_text_is_caseless(name, format_names[i]))
+    for (*format = ROWCAST_FORMAT_JSON; *format <= ROWCAST_FORMAT_XLSX; ++*format)
+        if (*format != ROWCAST_FORMAT_JSONL && rc_text_is_caseless(name, rc_format_names[*format]))
             return RC_EXIT_OK;
-    }
     /* JSON under a name such as items.db would be read as something that it is not. */
     if (file && rc_format_of(file, format) && *format != ROWCAST_FORMAT_AUTO)
         return rc_call_wrong(call, "dump does not write .%.*s files; choose a format with --as",
@@ -29,26 +26,35 @@ static rc_exit choose_format(const rc_call *call, rowcast_format *format)
     return RC_EXIT_OK;
 }
 
-/** JSON holds every value, so it can stream. */
-static rc_exit stream_json(rc_call *call, const rowcast_table *rows)
+static rc_exit stream(rc_call *call, rc_writer *writer)
 {
     rc_result result;
     rc_exit outcome = rc_result_open(call, rc_call_option(call, "output"), &result);
     if (outcome)
         return outcome;
-    rc_output output = {.stream = result.stream};
-    rc_write_json_table(&output, call->request.only, rows, call->request.options.threads);
-    if (!rc_output_finish(&output))
-        outcome = rc_call_outcome(call, ROWCAST_ERROR_MEMORY, NULL);
-    return rc_result_close(call, &result, outcome);
+    writer->stream = result.stream;
+    rc_write_table(writer, &result.text);
+    return rc_result_close(call, &result, call->faults.status ? RC_EXIT_FAULT : RC_EXIT_OK);
 }
 
 /** Nothing is written until the last value is known to fit. */
-static rc_exit convert(rc_call *call, const rowcast_table *rows, rowcast_format format)
+static rc_exit dump_table(rc_call *call, rowcast_format format)
 {
+    const rowcast_table_info *table = call->request.only;
+    rowcast_source source = table->source_count ? table->sources[0] : (rowcast_source){0};
+    source.format = format;
+    source.patch = false;
+    rc_writer writer = {.table = table,
+                        .rows = rc_call_rows(call, call->db, table),
+                        .format = format,
+                        .source = &source,
+                        .arena = &call->arena,
+                        .report = &call->faults,
+                        .threads = call->request.options.threads};
+    if (rc_writes_plainly(&writer))
+        return stream(call, &writer);
     rc_buffer bytes = {0};
-    bool fits = rc_convert(call->schema, call->request.only, rows, format,
-                           call->request.options.threads, &bytes, &call->faults);
+    bool fits = rc_write_proved(call->schema, writer, &bytes);
     return rc_call_deliver(call, rc_call_option(call, "output"), fits ? RC_EXIT_OK : RC_EXIT_FAULT,
                            &bytes);
 }
@@ -84,10 +90,7 @@ static rc_exit run(rc_call *call)
     outcome = rc_call_table(call, call->operands[1], &call->request.only);
     if (!outcome)
         outcome = rc_call_open(call);
-    if (outcome)
-        return outcome;
-    const rowcast_table *rows = rc_call_rows(call, call->db, call->request.only);
-    return format == ROWCAST_FORMAT_JSON ? stream_json(call, rows) : convert(call, rows, format);
+    return outcome ? outcome : dump_table(call, format);
 }
 
 static const rc_option options[] = {
@@ -96,7 +99,7 @@ static const rc_option options[] = {
      .help = "read this file in place of the table's own, with its first source's options"},
     {.name = "as",
      .value = "FORMAT",
-     .choices = format_names,
+     .choices = choices,
      .help = "what to write; by default the extension of -o, or else JSON"},
     {.name = "output",
      .letter = 'o',

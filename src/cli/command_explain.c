@@ -1,6 +1,6 @@
 /* rowcast explain: the package, file and line behind each field of a record. */
 #include "base/utf8.h"
-#include "cli/record.h"
+#include "cli/command.h"
 #include "read/locate.h"
 #include "table/rules.h"
 #include "write/json.h"
@@ -65,7 +65,7 @@ static size_t describe_all(explanation *self, const rc_spot *spot, const rc_slot
 }
 
 /** Finds the values of `lines[0]` and of the later lines from its file, by reading that once. */
-static void locate(line *lines, size_t count, rc_sought *values)
+static void locate(explanation *self, line *lines, size_t count, rc_sought *values)
 {
     const rc_job *job = lines->giver.segment->job;
     size_t wanted = 0;
@@ -76,7 +76,11 @@ static void locate(line *lines, size_t count, rc_sought *values)
                                            each->field,
                                            {each->place.line, each->place.column},
                                            false};
-    rc_locate(job, values, wanted);
+    rowcast_status status = rc_locate(job, values, wanted);
+    if (status != ROWCAST_OK)
+        self->outcome = rc_call_fail(self->call, ROWCAST_CODE_SOURCE, job->place.file,
+                                     "cannot read it again to find the values: %s",
+                                     rowcast_status_text(status));
     for (line *each = lines; each < lines + count; each++) {
         if (each->giver.segment && each->giver.segment->job == job) {
             each->place.line = values->found.line;
@@ -85,7 +89,7 @@ static void locate(line *lines, size_t count, rc_sought *values)
     }
 }
 
-static void locate_all(line *lines, size_t count, rc_sought *values)
+static void locate_all(explanation *self, line *lines, size_t count, rc_sought *values)
 {
     for (size_t i = 0; i < count; i++) {
         bool is_first = lines[i].giver.segment != NULL;
@@ -93,7 +97,7 @@ static void locate_all(line *lines, size_t count, rc_sought *values)
             is_first = !lines[earlier].giver.segment ||
                        lines[earlier].giver.segment->job != lines[i].giver.segment->job;
         if (is_first)
-            locate(lines + i, count - i, values);
+            locate(self, lines + i, count - i, values);
     }
 }
 
@@ -138,7 +142,7 @@ static void explain(const rowcast_db *db, rowcast_rules *rules, void *user)
     if (!lines || !values)
         return;
     size_t count = describe_all(self, &spot, shape->slots, lines);
-    locate_all(lines, count, values);
+    locate_all(self, lines, count, values);
     write_lines(&self->text, lines, count);
 }
 
@@ -147,11 +151,8 @@ static rc_exit run(rc_call *call)
     explanation self = {.call = call};
     call->request.options.rules = explain;
     call->request.options.rules_user = &self;
-    rc_exit outcome = rc_call_open_record(call, NULL);
-    if (!outcome && !self.outcome)
-        return rc_call_print(call, &self.text);
-    rc_buffer_free(&self.text);
-    return outcome ? outcome : self.outcome;
+    rc_exit outcome = rc_call_open_keyed(call);
+    return rc_call_deliver(call, NULL, outcome ? outcome : self.outcome, &self.text);
 }
 
 const rc_command rc_command_explain = {

@@ -5,7 +5,9 @@
 static rc_exit run(rc_call *call)
 {
     const void *record = NULL;
-    rc_exit outcome = rc_call_open_record(call, &record);
+    rc_exit outcome = rc_call_open_keyed(call);
+    if (!outcome)
+        outcome = rc_call_find_record(call, call->db, &record);
     if (outcome)
         return outcome;
     rc_buffer text = {0};

@@ -17,10 +17,8 @@ static rc_exit run(rc_call *call)
     if (!node)
         return rc_call_fail(call, ROWCAST_CODE_MISSING, NULL, "the index tree has no \"%s\"", path);
     rc_buffer text = {0};
-    if (rc_untyped_print(&text, node, NULL, &call->faults))
-        return rc_call_print(call, &text);
-    rc_buffer_free(&text);
-    return RC_EXIT_FAULT;
+    bool is_whole = rc_untyped_print(&text, node, NULL, &call->faults);
+    return rc_call_deliver(call, NULL, is_whole ? RC_EXIT_OK : RC_EXIT_FAULT, &text);
 }
 
 const rc_command rc_command_index = {

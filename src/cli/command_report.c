@@ -32,11 +32,8 @@ static rc_exit write_page(rc_call *call, const rc_load *load, const rc_db *db,
     rc_exit outcome = rc_result_open(call, rc_call_option(call, "output"), &result);
     if (outcome)
         return outcome;
-    rc_output output = {.stream = result.stream};
-    rc_page_write(&output, load, db, report);
-    if (!rc_output_finish(&output))
-        outcome = rc_call_outcome(call, ROWCAST_ERROR_MEMORY, NULL);
-    return rc_result_close(call, &result, outcome);
+    rc_page_write(&result, load, db, report);
+    return rc_result_close(call, &result, RC_EXIT_OK);
 }
 
 static rc_exit run(rc_call *call)

@@ -11,11 +11,6 @@ typedef struct session {
     rc_buffer path; /**< In the index tree. */
 } session;
 
-static const char *plural(size_t count)
-{
-    return count == 1 ? "" : "s";
-}
-
 /** Members mostly stay in order, so `guess` saves a search. */
 static const cJSON *member_like(const cJSON *object, const cJSON *member, const cJSON *guess)
 {
@@ -68,13 +63,14 @@ static void show_version(session *self, const rowcast_db *old, const rowcast_db 
     if (self->has_loaded) {
         self->outcome = rc_call_list_differences(self->call, old, db, &count);
         count += list_nodes(&self->path, rowcast_index_get(old, ""), rowcast_index_get(db, ""));
-        printf("reloaded: %zu change%s\n", count, plural(count));
+        printf("reloaded: %zu change%s\n", count, rc_plural(count));
         return;
     }
     size_t tables = self->call->schema->table_count;
     for (size_t i = 0; i < tables; i++)
         count += db->tables[i]->count;
-    printf("loaded: %zu record%s in %zu table%s\n", count, plural(count), tables, plural(tables));
+    printf("loaded: %zu record%s in %zu table%s\n", count, rc_plural(count), tables,
+           rc_plural(tables));
     self->has_loaded = true;
 }
 
@@ -89,7 +85,7 @@ static void show(const rowcast_live_change *change, void *user)
     if (change->status == ROWCAST_OK)
         show_version(self, change->old_db, change->new_db);
     else
-        printf("not loaded: %zu error%s\n", errors, plural(errors));
+        printf("not loaded: %zu error%s\n", errors, rc_plural(errors));
     self->is_over = self->outcome || fflush(stdout) != 0 || ferror(stdout);
     if (!self->outcome)
         self->outcome = rc_call_flush(call);
@@ -118,7 +114,6 @@ static rc_exit run(rc_call *call)
     if (outcome)
         return outcome;
     rc_request request = call->request;
-    request.options.strict = rc_call_option(call, "strict") != NULL;
     rc_bar bar;
     request.progress = rc_bar_start(&bar);
     rowcast_live *live;

@@ -1,17 +1,18 @@
-/* Writes a table, reads back what is in doubt, and tries other styles for what changed. */
+/* Writes a table, reads it back, and tries other styles for what changed. */
 #include "cli/convert.h"
 
 #include "cli/compare.h"
 #include "cli/read_back.h"
 #include "cli/workbook.h"
 #include "record/value.h"
+#include "write/blocks.h"
 #include "write/cell.h"
 #include "write/json.h"
 
-typedef struct attempt {
-    rc_writer writer;
-    size_t row; /**< The record that is being compared. */
-} attempt;
+typedef struct compared {
+    rc_writer *writer;
+    size_t row;
+} compared;
 
 /** A value as JSON, cut short between characters. */
 static rc_phrase shown(const rowcast_type *type, const void *value)
@@ -34,41 +35,52 @@ static rc_phrase shown(const rowcast_type *type, const void *value)
 static void refuse_change(void *context, const char *path, const rowcast_type *type,
                           const void *written, const void *read)
 {
-    attempt *trial = context;
-    rc_writer_refuse(&trial->writer, trial->row, path,
+    const compared *record = context;
+    rc_writer_refuse(record->writer, record->row, path,
                      "%s cannot hold %s, which would read back as %s; use --as json",
-                     rc_writer_format_name(&trial->writer), shown(type, written).text,
+                     rc_writer_format_name(record->writer), shown(type, written).text,
                      shown(type, read).text);
+}
+
+static bool reads_back(const rc_writer *writer, const rowcast_table *read, size_t row)
+{
+    return row < read->count && rc_value_equal(writer->table->type, rc_writer_record(writer, row),
+                                               rowcast_table_at(read, row));
+}
+
+static void compare_block(const void *read, rc_block block)
+{
+    rc_writer *writer = block.writer;
+    for (size_t row = block.first; row < block.end; row++)
+        if (!reads_back(writer, read, row) &&
+            !rc_compare_records(writer->table->type, rc_writer_record(writer, row),
+                                rowcast_table_at(read, row), refuse_change,
+                                &(compared){writer, row}))
+            rc_report_fail(writer->report, ROWCAST_ERROR_MEMORY);
 }
 
 static void compare(void *context, const rowcast_table *read)
 {
-    attempt *trial = context;
-    rc_writer *writer = &trial->writer;
-    const rowcast_type *type = writer->table->type;
-    for (trial->row = 0; trial->row < writer->rows->count; trial->row++) {
-        const void *record = rc_writer_record(writer, trial->row);
-        const void *other =
-            trial->row < read->count ? rc_field_at(read->rows, trial->row * read->stride) : NULL;
-        if (rc_value_equal(type, record, other))
-            continue;
-        if (read->count != writer->rows->count)
-            break;
-        if (!rc_compare_records(type, record, other, refuse_change, trial))
-            rc_report_fail(writer->report, ROWCAST_ERROR_MEMORY);
+    rc_writer *writer = context;
+    if (read->count == writer->rows->count) {
+        rc_buffer unused = {0};
+        rc_write_blocks(writer, read->count, compare_block, read, &unused);
+        rc_buffer_free(&unused);
+        return;
     }
-    if (read->count != writer->rows->count)
-        rc_writer_refuse(writer, RC_MIN(trial->row, writer->rows->count - 1), NULL,
-                         "%s cannot hold this record, which would not be read back as one; "
-                         "use --as json",
-                         rc_writer_format_name(writer));
+    size_t row = 0;
+    while (row + 1 < writer->rows->count && reads_back(writer, read, row))
+        row++;
+    rc_writer_refuse(writer, row, NULL,
+                     "%s cannot hold this record, which would not be read back as one; "
+                     "use --as json",
+                     rc_writer_format_name(writer));
 }
 
-static void read_back(attempt *trial, const rowcast_schema *schema, rc_text bytes)
+static void read_back(const rowcast_schema *schema, rc_writer *writer, rc_text bytes)
 {
-    rc_writer *writer = &trial->writer;
     rowcast_report faults = {0};
-    rc_read_back(schema, writer->table, writer->source, bytes, &faults, compare, trial);
+    rc_read_back(schema, writer, bytes, &faults, compare, writer);
     for (size_t i = 0; i < faults.count; i++) {
         const rowcast_diagnostic *fault = rowcast_report_at(&faults, i);
         rc_fault refusal = {.severity = ROWCAST_ERROR,
@@ -115,41 +127,31 @@ static bool restyle(const rowcast_type *type, const rowcast_report *report, rc_s
     return moved;
 }
 
-static void try_styles(attempt *trial, const rowcast_schema *schema, rc_buffer *into)
+void rc_write_table(rc_writer *writer, rc_buffer *into)
 {
-    rc_writer *writer = &trial->writer;
-    into->size = 0;
-    rc_report_clear(writer->report);
-    rc_writer_judge_schema(writer);
-    if (writer->format == ROWCAST_FORMAT_XLSX)
-        rc_write_workbook(writer, into);
-    else if (writer->format == ROWCAST_FORMAT_XML)
-        rc_write_xml(writer, into);
-    else
-        rc_write_delimited(writer, into);
-    if (into->failed)
-        rc_report_fail(writer->report, ROWCAST_ERROR_MEMORY);
-    if (writer->report->status == ROWCAST_OK && writer->doubtful)
-        read_back(trial, schema, (rc_text){rc_buffer_text(into), into->size});
+    switch (writer->format) {
+    case ROWCAST_FORMAT_JSON: rc_write_json_table(writer, into); break;
+    case ROWCAST_FORMAT_XML: rc_write_xml(writer, into); break;
+    case ROWCAST_FORMAT_XLSX: rc_write_workbook(writer, into); break;
+    default: rc_write_delimited(writer, into); break;
+    }
 }
 
-bool rc_convert(const rowcast_schema *schema, const rowcast_table_info *table,
-                const rowcast_table *rows, rowcast_format format, unsigned threads, rc_buffer *into,
-                rowcast_report *report)
+bool rc_write_proved(const rowcast_schema *schema, rc_writer writer, rc_buffer *into)
 {
-    rc_arena arena = {0};
-    rc_style *styles = RC_NEW(&arena, rc_style, table->type->field_count + 1);
+    const rowcast_type *type = writer.table->type;
+    rc_style *styles = RC_NEW(writer.arena, rc_style, type->field_count + 1);
     if (!styles)
-        return rc_report_fail(report, ROWCAST_ERROR_MEMORY);
-    rowcast_source source = table->source_count ? table->sources[0] : (rowcast_source){0};
-    source.format = format;
-    source.patch = false;
-    attempt trial = {{table, rows, format, &source, styles, &arena, report, false, threads}, 0};
-    try_styles(&trial, schema, into);
-    while (restyle(table->type, report, styles)) {
-        trial.writer.doubtful = true;
-        try_styles(&trial, schema, into);
-    }
-    rc_arena_free(&arena);
-    return report->status == ROWCAST_OK;
+        return rc_report_fail(writer.report, ROWCAST_ERROR_MEMORY);
+    writer.styles = styles;
+    do {
+        into->size = 0;
+        rc_report_clear(writer.report);
+        rc_write_table(&writer, into);
+        if (into->failed)
+            rc_report_fail(writer.report, ROWCAST_ERROR_MEMORY);
+        if (writer.report->status == ROWCAST_OK)
+            read_back(schema, &writer, (rc_text){rc_buffer_text(into), into->size});
+    } while (restyle(type, writer.report, styles));
+    return writer.report->status == ROWCAST_OK;
 }

@@ -2,16 +2,15 @@
 #ifndef RC_CLI_CONVERT_H
 #define RC_CLI_CONVERT_H
 
-#include <rowcast/lookup.h>
+#include "write/writer.h"
 
-#include "base/report.h"
+/** Appends the table in the writer's format, with no proof. */
+void rc_write_table(rc_writer *writer, rc_buffer *into);
 
 /**
- * Appends the table as TSV, CSV, XML or xlsx that reads back as the same records under the options
- * of its first source. Each value that the format cannot hold is an error in `report`.
+ * Appends the table as TSV, CSV, XML or xlsx that has been read back as the same records. Each
+ * value that the format cannot hold is an error in the writer's report. It chooses the styles.
  */
-bool rc_convert(const rowcast_schema *schema, const rowcast_table_info *table,
-                const rowcast_table *rows, rowcast_format format, unsigned threads, rc_buffer *into,
-                rowcast_report *report);
+bool rc_write_proved(const rowcast_schema *schema, rc_writer writer, rc_buffer *into);
 
 #endif

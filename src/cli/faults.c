@@ -4,13 +4,16 @@
 #include "cli/command.h"
 #include "cli/system.h"
 
+bool rc_takes_escapes(FILE *stream)
+{
+    const char *terminal = getenv("TERM");
+    return (!terminal || strcmp(terminal, "dumb") != 0) && rc_system_is_terminal(stream);
+}
+
 bool rc_wants_colour(FILE *stream)
 {
     const char *refusal = getenv("NO_COLOR");
-    const char *terminal = getenv("TERM");
-    if ((refusal && *refusal) || (terminal && strcmp(terminal, "dumb") == 0))
-        return false;
-    return rc_system_is_terminal(stream);
+    return (!refusal || !*refusal) && rc_takes_escapes(stream);
 }
 
 rc_exit rc_call_wrong(const rc_call *call, const char *format, ...)

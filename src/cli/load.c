@@ -43,13 +43,11 @@ static rc_exit read_schema(rc_call *call, rc_buffer *into, bool *is_baked)
     return rc_call_outcome(call, status, NULL);
 }
 
-static bool is_compiled(const char *text)
+static bool is_compiled(rc_text text)
 {
-    if (strncmp(text, "\xEF\xBB\xBF", 3) == 0)
-        text += 3;
-    while (rc_is_space(*text))
-        text++;
-    return *text == '{';
+    rc_text_skip(&text, "\xEF\xBB\xBF");
+    text = rc_text_trim(text);
+    return rc_text_skip(&text, "{");
 }
 
 /** Gets the compiled form of the schema, from its file or else from the generator. */
@@ -59,7 +57,7 @@ static rc_exit compile(rc_call *call, rc_buffer *text)
     rc_exit outcome = read_schema(call, text, &is_baked);
     if (outcome)
         return outcome;
-    if (!is_baked && !is_compiled(rc_buffer_text(text))) {
+    if (!is_baked && !is_compiled(rc_text_of(rc_buffer_text(text)))) {
         text->size = 0;
         return rc_call_generator(call, (const char *const[]){"--compiled", "-", NULL}, text);
     }
@@ -125,4 +123,14 @@ const rowcast_table *rc_call_rows(const rc_call *call, const rowcast_db *db,
                                   const rowcast_table_info *table)
 {
     return rowcast_table_of(db, call->schema, (size_t)(table - call->schema->tables));
+}
+
+void rc_write_totals(rc_buffer *into, const rc_call *call, const rowcast_db *db)
+{
+    size_t tables = call->schema->table_count;
+    size_t records = 0;
+    for (size_t i = 0; i < tables; i++)
+        records += rowcast_table_of(db, call->schema, i)->count;
+    rc_buffer_printf(into, "%zu record%s in %zu table%s\n", records, rc_plural(records), tables,
+                     rc_plural(tables));
 }

@@ -241,6 +241,7 @@ static rc_exit fill_request(rc_call *call)
     }
     options->packages = packages;
     options->variables = variables;
+    options->strict = rc_call_option(call, "strict") != NULL;
     options->variant = rc_call_option(call, "variant");
     options->cache_dir = rc_call_option(call, "cache");
     call->request.path = rc_call_option(call, "data");

@@ -10,7 +10,7 @@
 #define EXCERPT_BYTES 240
 
 typedef struct page {
-    rc_output *output;
+    rc_result *output;
     rc_buffer json; /**< On its way to the output. */
 } page;
 
@@ -28,7 +28,7 @@ static bool pass_on(page *self)
     }
     into->failed |= self->json.failed;
     self->json.size = 0;
-    return rc_output_step(self->output);
+    return rc_drain(into, self->output->stream);
 }
 
 static void open_element(page *self, const char *id, size_t number)
@@ -94,7 +94,7 @@ static long row_of(page *self, const rc_draft *draft, const rc_diagnostic *fault
 
 static const rc_job *job_of(const rc_load *load, const rc_diagnostic *fault)
 {
-    size_t table = (size_t)(fault->rank / RC_TABLE_RANK(0)) - 1;
+    size_t table = rc_rank_table(fault->rank);
     for (size_t i = 0; table < load->request.schema->table_count && i < load->jobs[table].count;
          i++)
         if (load->jobs[table].items[i]->place.rank == fault->rank)
@@ -168,7 +168,7 @@ static void put_places(page *self, const rc_load *load, const rc_db *db,
     rc_append_byte(&self->json, '[');
     for (size_t i = 0; i < report->count; i++) {
         const rc_diagnostic *fault = report->items[i];
-        size_t table = (size_t)(fault->rank / RC_TABLE_RANK(0)) - 1;
+        size_t table = rc_rank_table(fault->rank);
         const rc_draft *draft =
             table < db->schema->table_count ? rc_db_table(db, table)->draft : NULL;
         rc_buffer_printf(&self->json, "%s{\"row\":%ld,\"text\":", i ? "," : "",
@@ -181,7 +181,7 @@ static void put_places(page *self, const rc_load *load, const rc_db *db,
     close_source(&source);
 }
 
-void rc_page_write(rc_output *output, const rc_load *load, const rc_db *db,
+void rc_page_write(rc_result *output, const rc_load *load, const rc_db *db,
                    const rowcast_report *report)
 {
     const rowcast_schema *schema = db->schema;

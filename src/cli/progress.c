@@ -1,9 +1,7 @@
 /* Drawing a load's progress on standard error, from a thread of its own. */
 #include "cli/progress.h"
 
-#include <stdlib.h>
-
-#include "cli/system.h"
+#include "cli/command.h"
 #include "preload/fraction.h"
 
 #define NOTICEABLE (200 * RC_MILLISECOND)
@@ -42,8 +40,7 @@ static void *paint(void *shared)
 rc_progress *rc_bar_start(rc_bar *bar)
 {
     *bar = (rc_bar){0};
-    const char *terminal = getenv("TERM");
-    if (!rc_system_is_terminal(stderr) || (terminal && strcmp(terminal, "dumb") == 0))
+    if (!rc_takes_escapes(stderr))
         return NULL;
     rc_monitor_init(&bar->monitor);
     bar->is_active = true;

@@ -2,6 +2,7 @@
 #include "cli/read_back.h"
 
 #include "read/read.h"
+#include "record/fault.h"
 #include "record/segment.h"
 
 #define FILE_NAME "result"
@@ -15,17 +16,8 @@ typedef struct checked_record {
 static void report_missing(void *context, const rc_frame *frame, const rc_slot *slot)
 {
     const checked_record *record = context;
-    rc_buffer key = {0};
-    rc_buffer path = {0};
-    rc_record_key_write(&key, record->table->type, &record->table->key, record->data);
-    rc_path_write(&path, frame, slot);
-    rc_fault fault = {.severity = ROWCAST_ERROR,
-                      .code = ROWCAST_CODE_MISSING,
-                      .key = key.size ? rc_buffer_text(&key) : NULL,
-                      .field = rc_buffer_text(&path)};
-    rc_report_add(record->report, &fault, "the value is missing");
-    rc_buffer_free(&key);
-    rc_buffer_free(&path);
+    rc_report_in(record->report, (rc_subject){record->table, record->data, frame, slot},
+                 (rc_fault){ROWCAST_ERROR, .code = ROWCAST_CODE_MISSING}, "the value is missing");
 }
 
 /** Reports what is wrong with the job's one segment. Returns its records. */
@@ -46,19 +38,18 @@ static rowcast_table take_rows(const rc_job *job, rowcast_report *report)
         .rows = segment->rows.data, .count = segment->count, .stride = job->table->type->size};
 }
 
-void rc_read_back(const rowcast_schema *schema, const rowcast_table_info *table,
-                  const rowcast_source *source, rc_text bytes, rowcast_report *report,
-                  rc_rows_fn *inspect, void *context)
+void rc_read_back(const rowcast_schema *schema, const rc_writer *writer, rc_text bytes,
+                  rowcast_report *report, rc_rows_fn *inspect, void *context)
 {
     const rowcast_buffer file = {FILE_NAME, bytes.data, bytes.length};
-    rc_reading reading = {.files = rc_files_of_buffers(NULL, &file, 1), .threads = 1};
+    rc_reading reading = {.files = rc_files_of_buffers(NULL, &file, 1), .threads = writer->threads};
     rc_plan *plan = reading.files ? rc_plan_new(schema, report) : NULL;
     if (plan) {
         rc_job job = {.reading = &reading,
-                      .plan = &plan->tables[table - schema->tables],
-                      .table = table,
-                      .source = source,
-                      .format = source->format,
+                      .plan = &plan->tables[writer->table - schema->tables],
+                      .table = writer->table,
+                      .source = writer->source,
+                      .format = writer->format,
                       .place = {.file = FILE_NAME}};
         rc_read(&job);
         rowcast_table rows = take_rows(&job, report);

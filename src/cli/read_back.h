@@ -2,16 +2,13 @@
 #ifndef RC_CLI_READ_BACK_H
 #define RC_CLI_READ_BACK_H
 
-#include <rowcast/lookup.h>
-
-#include "base/report.h"
+#include "write/writer.h"
 
 /** Takes records that have their defaults, and refs that hold only their keys. */
 typedef void rc_rows_fn(void *context, const rowcast_table *rows);
 
-/** Reads `bytes` in the format that `source` names. Calls `inspect` unless there is a fault. */
-void rc_read_back(const rowcast_schema *schema, const rowcast_table_info *table,
-                  const rowcast_source *source, rc_text bytes, rowcast_report *report,
-                  rc_rows_fn *inspect, void *context);
+/** Reads the `bytes` that `writer` wrote. Calls `inspect` unless there is a fault. */
+void rc_read_back(const rowcast_schema *schema, const rc_writer *writer, rc_text bytes,
+                  rowcast_report *report, rc_rows_fn *inspect, void *context);
 
 #endif

@@ -1,7 +1,7 @@
 /* From a command's KEY operands to a record. */
 #include <rowcast/reflect.h>
 
-#include "cli/record.h"
+#include "cli/command.h"
 #include "record/value.h"
 
 static rc_exit count_key_parts(rc_call *call, size_t given)
@@ -20,7 +20,7 @@ static rc_exit count_key_parts(rc_call *call, size_t given)
         rc_buffer_printf(&fields, "%s%s", i ? ", " : "",
                          table->type->fields[table->key.fields[i]].name);
     rc_call_wrong(call, "%s takes %zu KEY argument%s (%s), not %zu", name, table->key.field_count,
-                  table->key.field_count == 1 ? "" : "s", rc_buffer_text(&fields), given);
+                  rc_plural(table->key.field_count), rc_buffer_text(&fields), given);
     rc_buffer_free(&fields);
     return RC_EXIT_WRONG_CALL;
 }
@@ -58,12 +58,10 @@ rc_exit rc_call_find_record(rc_call *call, const rowcast_db *db, const void **re
     return *record ? RC_EXIT_OK : no_such_record(call, NULL);
 }
 
-rc_exit rc_call_open_record(rc_call *call, const void **record)
+rc_exit rc_call_open_keyed(rc_call *call)
 {
     rc_exit outcome = rc_call_table(call, call->operands[1], &call->request.only);
     if (!outcome)
         outcome = count_key_parts(call, call->operand_count - 2);
-    if (!outcome)
-        outcome = rc_call_open(call);
-    return outcome || !record ? outcome : rc_call_find_record(call, call->db, record);
+    return outcome ? outcome : rc_call_open(call);
 }

@@ -4,6 +4,7 @@
 
 #include "cli/command.h"
 #include "cli/system.h"
+#include "write/output.h"
 
 static rc_exit cannot_write(rc_call *call, const char *name, int error)
 {
@@ -41,6 +42,13 @@ rc_exit rc_result_open(rc_call *call, const char *name, rc_result *result)
 
 rc_exit rc_result_close(rc_call *call, rc_result *result, rc_exit outcome)
 {
+    if (!outcome && result->text.failed)
+        outcome = rc_call_outcome(call, ROWCAST_ERROR_MEMORY, NULL);
+    if (!outcome)
+        rc_drain(&result->text, result->stream);
+    int error = errno;
+    rc_buffer_free(&result->text);
+    errno = error;
     if (!result->name)
         return outcome ? outcome : rc_call_flush(call);
     bool failed = ferror(result->stream);
@@ -58,14 +66,13 @@ rc_exit rc_call_deliver(rc_call *call, const char *name, rc_exit outcome, rc_buf
 {
     rc_result result;
     if (!outcome)
-        outcome = bytes->failed ? rc_call_outcome(call, ROWCAST_ERROR_MEMORY, NULL)
-                                : rc_result_open(call, name, &result);
-    if (!outcome && !bytes->failed) {
-        (void)fwrite(rc_buffer_text(bytes), 1, bytes->size, result.stream);
-        outcome = rc_result_close(call, &result, RC_EXIT_OK);
+        outcome = rc_result_open(call, name, &result);
+    if (outcome) {
+        rc_buffer_free(bytes);
+        return outcome;
     }
-    rc_buffer_free(bytes);
-    return outcome;
+    result.text = *bytes;
+    return rc_result_close(call, &result, RC_EXIT_OK);
 }
 
 rc_exit rc_call_print(rc_call *call, rc_buffer *text)

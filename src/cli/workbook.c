@@ -111,7 +111,7 @@ static rc_written spell(book *file, const rc_grid_spot *spot, rc_datum *datum)
         return RC_WROTE_STRING;
     }
     *datum = rc_column_datum(spot->column, rc_writer_record(file->writer, spot->row));
-    return rc_write_cell(file->writer, &file->text, datum);
+    return rc_write_cell(file->writer, &file->text, datum, NULL);
 }
 
 static void put_cell(book *file, lxw_row_t y, lxw_col_t x)
@@ -360,8 +360,6 @@ static void write_through_scratch(book *file, rc_buffer *into)
 void rc_write_workbook(rc_writer *writer, rc_buffer *into)
 {
     book file = {.writer = writer};
-    /* This also shows a write that failed: libxlsxwriter does not check those of its own drafts. */
-    writer->doubtful = true;
     if (!rc_layout_choose(writer, &file.layout))
         return;
     if (file.layout.height > LXW_ROW_MAX || file.layout.width > LXW_COL_MAX) {

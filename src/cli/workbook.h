@@ -4,7 +4,7 @@
 
 #include "write/writer.h"
 
-/** Appends the workbook's bytes. It is always `doubtful`. */
+/** Appends the workbook's bytes. */
 void rc_write_workbook(rc_writer *writer, rc_buffer *into);
 
 #endif

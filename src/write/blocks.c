@@ -1,4 +1,4 @@
-/* Writing a table's rows in blocks, on several threads, and joining the blocks in order. */
+/* Going through a table's rows in blocks, on several threads, and joining the results in order. */
 #include "write/blocks.h"
 
 #include <errno.h>
@@ -6,94 +6,130 @@
 
 #include "base/monitor.h"
 #include "base/workers.h"
+#include "record/value.h"
 
-/** Few enough for their text to stay in cache. */
-#define BLOCK_ROWS ((size_t)2048)
+enum {
+    BLOCK_ROWS = 1024, /**< Few enough for their text to stay in cache. */
+    RUN_ROWS = 16      /**< A processor drops prefetches if many more come at once. */
+};
+
+/** Whether a ref lies in the type, outside any further list. */
+static bool holds_refs(const rowcast_type *type)
+{
+    for (size_t i = 0; i < type->field_count; i++)
+        if (holds_refs(type->fields[i].type))
+            return true;
+    return (type->kind == ROWCAST_OPTIONAL ? type->element : type)->kind == ROWCAST_REF;
+}
+
+static void prefetch(const rowcast_type *type, rowcast_list values, size_t stride)
+{
+    const rowcast_type *inner = type->kind == ROWCAST_OPTIONAL ? type->element : type;
+    if (inner->kind == ROWCAST_REF) {
+        size_t key = rc_ref_field(inner)->offset;
+        for (size_t i = 0; i < values.count; i++)
+            __builtin_prefetch(
+                rc_field_at(rc_pointer_load(rc_field_at(values.items, i * stride)), key));
+    } else if (type->kind >= ROWCAST_LIST && type->kind <= ROWCAST_MAP &&
+               holds_refs(type->element)) {
+        for (size_t i = 0; i < values.count; i++)
+            rc_prefetch_refs(type->element,
+                             rc_elements(type, rc_field_at(values.items, i * stride)));
+    }
+    for (const rowcast_field *f = type->fields; f < type->fields + type->field_count; f++)
+        if (f->type->kind >= ROWCAST_REF)
+            prefetch(f->type, (rowcast_list){rc_field_at(values.items, f->offset), values.count},
+                     stride);
+}
+
+void rc_prefetch_refs(const rowcast_type *type, rowcast_list records)
+{
+    prefetch(type, records, type->size);
+}
 
 typedef struct job {
-    rc_writer start; /**< What each block copies. */
+    const rc_writer *writer;
     size_t count;
     rc_block_fn *write;
     const void *context;
-    unsigned threads;
-    /** Blocks end in order, so those under way have different numbers modulo `threads`. */
-    rc_buffer texts[RC_MAX_THREADS];
+    rc_heap *heap;
+    atomic_size_t next; /**< The first row that no thread has taken. */
+    atomic_bool has_failed;
 
     rc_monitor monitor;
-    size_t turn; /**< The block that is to be joined next. Its thread alone uses what follows. */
-    rc_writer *writer;
-    rc_output *output;
+    size_t turn; /**< The first row that is not joined. Its thread alone uses what follows. */
+    rc_buffer *into;
     int error;
-    atomic_bool has_failed;
 } job;
 
-static void join(job *self, const rc_writer *writer, const rc_buffer *text)
+static void join(job *self, const rc_block *block)
 {
-    rc_output *output = self->output;
-    self->writer->doubtful |= writer->doubtful;
-    if (self->writer->report)
-        rc_report_merge(self->writer->report, writer->report);
-    output->text.failed |= text->failed;
+    FILE *stream = self->writer->stream;
+    rc_report_merge(self->writer->report, block->writer->report);
+    self->into->failed |= block->into->failed;
     if (self->has_failed)
         return;
-    if (!output->stream) {
-        rc_buffer_append(&output->text, text->data, text->size);
-        self->has_failed = output->text.failed;
-    } else if (!rc_output_drain(output) ||
-               fwrite(text->data, 1, text->size, output->stream) != text->size) {
+    if (!stream) {
+        rc_buffer_append(self->into, block->into->data, block->into->size);
+        self->has_failed = self->into->failed;
+    } else if (!rc_drain(self->into, stream) || !rc_drain(block->into, stream)) {
         self->error = errno;
         self->has_failed = true;
     }
 }
 
-static void write_block(void *context, size_t number)
+static void join_in_turn(job *self, const rc_block *block)
 {
-    job *self = context;
-    /* A copy, since neighbours in the array would share a cache line. */
     pthread_mutex_lock(&self->monitor.lock);
-    rc_buffer text = self->texts[number % self->threads];
-    pthread_mutex_unlock(&self->monitor.lock);
-    rowcast_report report = {.heap = text.heap};
-    rc_writer writer = self->start;
-    writer.report = &report;
-    size_t first = number * BLOCK_ROWS;
-    text.size = 0;
-    if (!self->has_failed)
-        self->write(self->context,
-                    (rc_block){&writer, first, RC_MIN(first + BLOCK_ROWS, self->count), &text});
-
-    pthread_mutex_lock(&self->monitor.lock);
-    while (self->turn != number)
+    while (self->turn != block->first)
         pthread_cond_wait(&self->monitor.changed, &self->monitor.lock);
-    join(self, &writer, &text);
-    self->texts[number % self->threads] = text;
-    self->turn++;
+    join(self, block);
+    self->turn = block->end;
     pthread_cond_broadcast(&self->monitor.changed);
     pthread_mutex_unlock(&self->monitor.lock);
-    rc_report_clear(&report);
+}
+
+static void write_block(const job *self, rc_block block)
+{
+    const rc_writer *writer = block.writer;
+    for (rc_block run = block; run.first < block.end; run.first = run.end) {
+        run.end = RC_MIN(run.first + RUN_ROWS, block.end);
+        if (run.end + RUN_ROWS <= writer->rows->count)
+            rc_prefetch_refs(writer->table->type,
+                             (rowcast_list){rc_writer_record(writer, run.end), RUN_ROWS});
+        self->write(self->context, run);
+    }
+}
+
+/** One thread's work: it takes blocks until none is left, and writes all through one buffer. */
+static void write_blocks(void *context, size_t thread)
+{
+    (void)thread;
+    job *self = context;
+    rc_buffer text = {.heap = self->heap};
+    rowcast_report report = {.heap = self->heap};
+    rc_writer writer = *self->writer;
+    writer.report = &report;
+    for (size_t first;
+         !self->has_failed && (first = atomic_fetch_add(&self->next, BLOCK_ROWS)) < self->count;) {
+        rc_block block = {&writer, first, RC_MIN(first + BLOCK_ROWS, self->count), &text};
+        write_block(self, block);
+        join_in_turn(self, &block);
+        text.size = 0;
+        rc_report_clear(&report);
+    }
+    rc_buffer_free(&text);
 }
 
 void rc_write_blocks(rc_writer *writer, size_t count, rc_block_fn *write, const void *context,
-                     rc_output *output)
+                     rc_buffer *into)
 {
+    job self = {writer, count, write, context, into->heap, .into = into};
     size_t blocks = (count + BLOCK_ROWS - 1) / BLOCK_ROWS;
-    job self = {*writer, count, write, context, .writer = writer, .output = output};
-    self.threads = blocks > 1 ? rc_thread_count(writer->threads) : 1;
-    for (unsigned i = 0; i < self.threads; i++)
-        self.texts[i].heap = output->text.heap;
+    unsigned threads = blocks > 1 ? rc_thread_count(writer->threads) : 1;
     rc_monitor_init(&self.monitor);
-    rc_parallel(self.threads, blocks, write_block, &self);
+    rc_parallel(threads, RC_MIN(threads, blocks), write_blocks, &self);
     rc_monitor_free(&self.monitor);
-    for (unsigned i = 0; i < self.threads; i++)
-        rc_buffer_free(&self.texts[i]);
     if (self.error)
         errno = self.error;
-}
-
-void rc_append_blocks(rc_writer *writer, size_t count, rc_block_fn *write, const void *context,
-                      rc_buffer *into)
-{
-    rc_output output = {.text = *into};
-    rc_write_blocks(writer, count, write, context, &output);
-    *into = output.text;
 }

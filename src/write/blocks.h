@@ -1,4 +1,4 @@
-/* Writing a table's rows in blocks, on several threads, and joining the blocks in order. */
+/* Going through a table's rows in blocks, on several threads, and joining the results in order. */
 #ifndef RC_WRITE_BLOCKS_H
 #define RC_WRITE_BLOCKS_H
 
@@ -15,14 +15,16 @@ typedef struct rc_block {
 typedef void rc_block_fn(const void *context, rc_block block);
 
 /**
- * Writes the rows from 0 to `count` to `output`, where they stay in the buffer if it has no stream.
- * It stops early if memory or the stream fails. `errno` is then that of the stream's failure.
+ * Writes the rows from 0 to `count` to the writer's stream, after what `into` holds, or with no
+ * stream to `into`. It stops early if either fails. `errno` is then that of the stream's failure.
  */
 void rc_write_blocks(rc_writer *writer, size_t count, rc_block_fn *write, const void *context,
-                     rc_output *output);
+                     rc_buffer *into);
 
-/** The same, to the end of a buffer. */
-void rc_append_blocks(rc_writer *writer, size_t count, rc_block_fn *write, const void *context,
-                      rc_buffer *into);
+/**
+ * Starts to fetch the keys that some records refer to. The targets lie all over memory, and waiting
+ * for each in turn can take longer than all other work on the records.
+ */
+void rc_prefetch_refs(const rowcast_type *type, rowcast_list records);
 
 #endif

@@ -88,21 +88,6 @@ static rc_written put_scalar(const rc_writer *writer, rc_buffer *into, const rc_
     }
 }
 
-/** Opens optionals, and follows refs to their keys. False if nothing is there. */
-static bool open_datum(rc_datum *datum)
-{
-    while (datum->value && datum->type->kind == ROWCAST_OPTIONAL) {
-        datum->value = rc_optional_value(datum->type, datum->value);
-        datum->type = datum->type->element;
-    }
-    if (!datum->value || datum->type->kind != ROWCAST_REF)
-        return datum->value != NULL;
-    const rowcast_field *key = rc_ref_field(datum->type);
-    datum->value = rc_field_at(rc_pointer_load(datum->value), key->offset);
-    datum->type = key->type;
-    return open_datum(datum);
-}
-
 /** Appends what must stand for a whole field's value under @none. False if nothing must. */
 static bool put_stand_in(rc_buffer *into, const rc_datum *datum)
 {
@@ -117,7 +102,7 @@ static bool put_stand_in(rc_buffer *into, const rc_datum *datum)
 static void put_packed(const rc_writer *writer, rc_buffer *into, rc_datum datum,
                        const char *const *separators)
 {
-    if (put_stand_in(into, &datum) || !open_datum(&datum))
+    if (put_stand_in(into, &datum) || !(datum.value = rc_unwrap(&datum.type, datum.value)))
         return;
     const rowcast_type *type = datum.type;
     if (!rc_is_nested(type)) {
@@ -138,15 +123,6 @@ static void put_packed(const rc_writer *writer, rc_buffer *into, rc_datum datum,
     }
 }
 
-/** Whether an empty cell surely reads back as this datum's value, which is absent or "". */
-static bool reads_as_empty(const rc_datum *datum, bool is_absent)
-{
-    if (!datum->value)
-        return true;
-    return datum->type == datum->field->type && !datum->field->default_text &&
-           is_absent == (datum->type->kind == ROWCAST_OPTIONAL);
-}
-
 /** Whether it is an empty list, map or set of flags that an empty cell says just as well. */
 static bool is_implied(const rc_datum *datum)
 {
@@ -159,7 +135,8 @@ static bool is_implied(const rc_datum *datum)
            !rc_elements(type, datum->value).count;
 }
 
-rc_written rc_write_cell(rc_writer *writer, rc_buffer *into, const rc_datum *datum)
+rc_written rc_write_cell(const rc_writer *writer, rc_buffer *into, const rc_datum *datum,
+                         const rc_line *json)
 {
     size_t start = into->size;
     if (RC_UNLIKELY(put_stand_in(into, datum)))
@@ -168,19 +145,15 @@ rc_written rc_write_cell(rc_writer *writer, rc_buffer *into, const rc_datum *dat
         return RC_WROTE_NOTHING;
 
     rc_datum opened = *datum;
-    bool is_absent = !open_datum(&opened);
+    opened.value = rc_unwrap(&opened.type, opened.value);
+    if (!opened.value)
+        return RC_WROTE_NOTHING;
     rc_written written = RC_WROTE_WORDS;
-    if (is_absent)
-        written = RC_WROTE_NOTHING;
-    else if (opened.type->kind < ROWCAST_REF)
+    if (opened.type->kind < ROWCAST_REF)
         written = put_scalar(writer, into, &opened);
     else if (rc_packs(datum->field))
         put_packed(writer, into, opened, datum->field->separators);
     else
-        rc_write_json_data(into, opened.type, opened.value);
-
-    size_t length = into->size - start;
-    if (length ? length > RC_MAX_VALUE / 2 : !reads_as_empty(datum, is_absent))
-        writer->doubtful = true;
-    return length ? written : RC_WROTE_NOTHING;
+        rc_write_json_by(into, opened.type, opened.value, json);
+    return into->size > start ? written : RC_WROTE_NOTHING;
 }

@@ -2,6 +2,7 @@
 #ifndef RC_WRITE_CELL_H
 #define RC_WRITE_CELL_H
 
+#include "write/line.h"
 #include "write/writer.h"
 
 /** A value, with the field whose attributes it is read under. */
@@ -30,10 +31,20 @@ static inline bool rc_is_nested(const rowcast_type *type)
     return rc_without_optional(type)->kind > ROWCAST_REF;
 }
 
+/** Whether the source leaves numbers spelled as in JSON, and clear of its separator. */
+static inline bool rc_has_usual_numbers(const rc_writer *writer)
+{
+    return !writer->source->decimal && !writer->source->separator;
+}
+
 /** Whether the separators of `field` are enough to pack its whole value. */
 bool rc_packs(const rowcast_field *field);
 
-/** Appends the datum's text, with no quoting. Nested values are packed under @sep, else JSON. */
-rc_written rc_write_cell(rc_writer *writer, rc_buffer *into, const rc_datum *datum);
+/**
+ * Appends the datum's text, with no quoting. Nested values are packed under @sep, and else JSON,
+ * for which `json` may be the line of the structs in them.
+ */
+rc_written rc_write_cell(const rc_writer *writer, rc_buffer *into, const rc_datum *datum,
+                         const rc_line *json);
 
 #endif

@@ -193,7 +193,7 @@ static bool wants_columns(const chooser *choice, const rc_column *column,
                           const rowcast_type *holder)
 {
     const rc_writer *writer = choice->writer;
-    rc_style style = writer->styles[column->owner];
+    rc_style style = rc_writer_style(writer, column->owner);
     bool is_whole = column->type == column->field->type;
     if (!rc_is_nested(column->type) || writer->source->header == ROWCAST_NO_HEADER)
         return false;

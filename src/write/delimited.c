@@ -1,8 +1,8 @@
 /* A table as TSV or CSV, in which no cell is a formula to a spreadsheet. */
 #include "base/vector.h"
 #include "write/blocks.h"
+#include "write/json.h"
 #include "write/layout.h"
-#include "write/line.h"
 
 typedef struct delimited {
     rc_writer *writer;
@@ -10,7 +10,9 @@ typedef struct delimited {
     rc_buffer copy;
     const rc_layout *layout;
     char separator;
-    rc_line line; /**< Its marks are the bytes that call for quotes. */
+    rc_marks marks;      /**< The bytes that call for quotes. */
+    const rc_line *line; /**< Of the columns, or NULL. */
+    const rc_line *json; /**< Of the record as JSON, or NULL. */
 } delimited;
 
 static bool needs_quotes(const delimited *file, rc_text text)
@@ -18,7 +20,7 @@ static bool needs_quotes(const delimited *file, rc_text text)
     char first = text.data[0];
     return first == '"' || first == ' ' || first == '#' || text.data[text.length - 1] == ' ' ||
            (first == '/' && text.length > 1 && text.data[1] == '/') ||
-           rc_has_marks(text, &file->line.marks);
+           rc_has_marks(text, &file->marks);
 }
 
 /** Whether a spreadsheet would run it. A lone sign is text there, and a number just a number. */
@@ -46,14 +48,17 @@ static void rewrite(delimited *file, size_t start, bool spaced, bool quoted)
     char *at = rc_buffer_extend(into, 2 * file->copy.size + 3);
     if (!at)
         return;
+    char doubled = quoted ? '"' : '\0';
     if (quoted)
         *at++ = '"';
     if (spaced)
         *at++ = ' ';
     for (const char *from = file->copy.data, *end = from + file->copy.size; from < end; from++) {
-        *at++ = *from;
-        if (quoted && *from == '"')
-            *at++ = '"';
+        /* With no branch, since JSON is full of quotes. */
+        char byte = *from;
+        at[0] = byte;
+        at[1] = '"';
+        at += 1 + (byte == doubled);
     }
     if (quoted)
         *at++ = '"';
@@ -69,8 +74,6 @@ static void protect(delimited *file, const rc_grid_spot *spot, size_t start, rc_
     rc_text text = {file->into->data + start, file->into->size - start};
     bool quoted = needs_quotes(file, text) && writer->source->quotes != ROWCAST_NO;
     bool spaced = written != RC_WROTE_NUMBER && is_formula(text);
-    if (quoted && (memchr(text.data, '\r', text.length) || memchr(text.data, '\t', text.length)))
-        writer->doubtful = true;
     /* The reader drops a leading space only where there are no quotes to keep it. */
     if (spaced && quoted && written == RC_WROTE_STRING)
         rc_writer_refuse(writer, spot->row, spot->column->name,
@@ -85,7 +88,7 @@ static void protect(delimited *file, const rc_grid_spot *spot, size_t start, rc_
         rewrite(file, start, spaced, quoted);
 }
 
-static rc_written put_cell(delimited *file, const rc_grid_spot *spot)
+static void put_cell(delimited *file, const rc_grid_spot *spot)
 {
     size_t start = file->into->size;
     rc_written written = RC_WROTE_WORDS;
@@ -93,36 +96,28 @@ static rc_written put_cell(delimited *file, const rc_grid_spot *spot)
         rc_buffer_puts(file->into, spot->column->name);
     } else {
         rc_datum datum = rc_column_datum(spot->column, rc_writer_record(file->writer, spot->row));
-        written = rc_write_cell(file->writer, file->into, &datum);
+        const rc_line *json =
+            spot->column->parent ? NULL : rc_line_inner(file->json, spot->column->owner);
+        written = rc_write_cell(file->writer, file->into, &datum, json);
     }
-    const rowcast_source *source = file->writer->source;
     if (file->into->size > start &&
-        (written >= RC_WROTE_WORDS || source->separator || source->decimal))
+        (written >= RC_WROTE_WORDS || !rc_has_usual_numbers(file->writer)))
         protect(file, spot, start, written);
-    return written;
 }
 
 static void put_row(delimited *file, size_t y)
 {
     const rc_layout *layout = file->layout;
-    size_t start = file->into->size;
-    bool has_number = false;
-    for (size_t x = 0; x < layout->width; x++) {
-        if (y > layout->first && file->line.count)
-            x = rc_line_write(&file->line, x, rc_writer_record(file->writer, y - layout->first),
-                              file->into);
-        if (x == layout->width)
-            break;
+    const rc_line *line = y >= layout->first ? file->line : NULL;
+    const void *record = line ? rc_writer_record(file->writer, y - layout->first) : NULL;
+    for (size_t x = 0; (x = rc_line_write(line, x, record, file->into)) < layout->width; x++) {
         rc_grid_spot spot = rc_layout_at(layout, y, x);
         if (x)
             rc_append_byte(file->into, file->separator);
-        if (spot.column && put_cell(file, &spot) == RC_WROTE_NUMBER)
-            has_number = true;
+        if (spot.column)
+            put_cell(file, &spot);
     }
     rc_append_byte(file->into, '\n');
-    /* An empty row is skipped, and a first one of mere words may pass for a row of types. */
-    if (file->into->size - start == layout->width || (y == layout->first && !has_number))
-        file->writer->doubtful = true;
 }
 
 static void put_rows(const void *whole, rc_block block)
@@ -137,23 +132,22 @@ static void put_rows(const void *whole, rc_block block)
 }
 
 /** Gives a step to each column that lies at a fixed place in the record. */
-static void plan_line(delimited *file, const rc_columns *columns)
+static rc_line_step *plan_steps(const delimited *file, const rc_columns *columns)
 {
-    rc_line *line = &file->line;
-    line->steps = RC_NEW(file->writer->arena, rc_line_step, columns->count + 1);
-    line->count = line->steps ? columns->count : 0;
-    for (size_t i = 0; i < line->count; i++) {
+    rc_line_step *steps = RC_NEW(file->writer->arena, rc_line_step, columns->count + 1);
+    for (size_t i = 0; steps && i < columns->count; i++) {
         const rc_column *column = columns->items[i];
+        if (!column)
+            continue;
         const rc_column *outer = column->parent;
         size_t offset = column->field->offset;
         for (; outer && outer->type->kind == ROWCAST_STRUCT; outer = outer->parent)
             offset += outer->field->offset;
-        if (outer)
-            continue;
         const char lead[] = {(char)(i ? file->separator : '\0'), '\0'};
-        line->steps[i] = rc_line_step_of(column->type, offset, lead, "");
-        line->steps[i].takes_empty = !column->field->default_text;
+        if (!outer)
+            steps[i] = rc_line_step_of(column->field, offset, lead, "");
     }
+    return steps;
 }
 
 void rc_write_delimited(rc_writer *writer, rc_buffer *into)
@@ -165,16 +159,16 @@ void rc_write_delimited(rc_writer *writer, rc_buffer *into)
     char separator = writer->source->separator;
     if (!separator)
         separator = is_csv ? ',' : '\t';
-    delimited file = {writer, into, {.heap = into->heap}, &layout, separator, {.is_bare = true}};
+    delimited file = {writer, into, {.heap = into->heap}, &layout, .separator = separator};
     /* A spreadsheet splits CSV at commas or at semicolons, as its language has it. */
-    file.line.marks = is_csv ? (rc_marks){{separator, ',', ';', '"', '"'}}
-                             : (rc_marks){{separator, '\t', '\t', '\t', '\t'}};
-    if (!writer->doubtful)
-        plan_line(&file, &layout.columns);
+    file.marks = is_csv ? (rc_marks){{separator, ',', ';', '"', '"'}}
+                        : (rc_marks){{separator, '\t', '\t', '\t', '\t'}};
+    rc_line line = {plan_steps(&file, &layout.columns), file.marks, .is_bare = true};
+    if (line.steps && !layout.transposed && rc_has_usual_numbers(writer))
+        file.line = &line;
+    file.json = rc_json_line(writer->arena, writer->table->type);
     /* The mark overrides the encoding that the source names. */
     if (writer->source->encoding)
         rc_buffer_puts(into, "\xEF\xBB\xBF");
-    /* With one column, the header cannot show which separator is meant. */
-    writer->doubtful |= layout.width < 2;
-    rc_append_blocks(writer, layout.height, put_rows, &file, into);
+    rc_write_blocks(writer, layout.height, put_rows, &file, into);
 }

@@ -4,11 +4,14 @@
 #include "base/datetime.h"
 #include "base/json.h"
 #include "write/blocks.h"
-#include "write/line.h"
 #include "write/scalar.h"
 
-/* Throughout, `as_data` means that the text is for rowcast to read back. */
-static void put_value(rc_buffer *into, const rowcast_type *type, const void *value, bool as_data);
+typedef struct manner {
+    const rc_line *line; /**< For the structs in the value, or NULL. */
+    bool as_data;        /**< The text is for rowcast to read back. */
+} manner;
+
+static void put_value(rc_buffer *into, const rowcast_type *type, const void *value, manner how);
 
 /** Appends a name of the schema, which needs no escaping, in quotes and followed by `next`. */
 static inline void put_name(rc_buffer *into, const char *name, char next)
@@ -58,13 +61,13 @@ static void put_flags(rc_buffer *into, const rowcast_type *type, const void *val
 }
 
 static inline void put_field(rc_buffer *into, const rowcast_field *field, const void *record,
-                             bool as_data)
+                             manner how)
 {
     const void *value = rc_field_at(record, field->offset);
-    const char *stand_in = as_data && field->none ? rc_none_stand_in(field, value) : NULL;
+    const char *stand_in = how.as_data && field->none ? rc_none_stand_in(field, value) : NULL;
     put_name(into, field->name, ':');
     if (!stand_in)
-        put_value(into, field->type, value, as_data);
+        put_value(into, field->type, value, how);
     else if (*stand_in || !rc_optional_value(field->type, value))
         rc_json_quote(into, rc_text_of(stand_in));
     else
@@ -72,50 +75,51 @@ static inline void put_field(rc_buffer *into, const rowcast_field *field, const 
     rc_append_byte(into, ',');
 }
 
-static void put_fields(rc_buffer *into, const rowcast_type *type, const void *record, bool as_data)
+static void put_fields(rc_buffer *into, const rowcast_type *type, const void *record, manner how)
 {
-    for (size_t i = 0; i < type->field_count; i++)
-        put_field(into, &type->fields[i], record, as_data);
+    for (size_t i = 0; (i = rc_line_write(how.line, i, record, into)) < type->field_count; i++)
+        put_field(into, &type->fields[i], record,
+                  (manner){rc_line_inner(how.line, i), how.as_data});
     close_with(into, '}');
 }
 
 static void put_union(rc_buffer *into, const rowcast_type *type, const rowcast_union *value,
-                      bool as_data)
+                      manner how)
 {
     const rowcast_member *member = &type->members[value->kind];
     if (!value->value) {
-        put_value(into, member->type, NULL, as_data);
+        put_value(into, member->type, NULL, how);
         return;
     }
     rc_append_byte(into, '{');
     rc_json_quote(into, rc_text_of(type->tag));
     rc_append_byte(into, ':');
     put_name(into, member->name, ',');
-    put_fields(into, member->type, value->value, as_data);
+    put_fields(into, member->type, value->value, how);
 }
 
-static void put_entry(rc_buffer *into, const rowcast_type *type, const void *entry, bool as_data)
+static void put_entry(rc_buffer *into, const rowcast_type *type, const void *entry, manner how)
 {
     const rowcast_field *key = &type->fields[0];
     const rowcast_field *value = &type->fields[1];
     bool is_number = rc_is_integer_kind(key->type->kind);
     if (is_number)
         rc_append_byte(into, '"');
-    put_value(into, key->type, rc_field_at(entry, key->offset), as_data);
+    put_value(into, key->type, rc_field_at(entry, key->offset), how);
     if (is_number)
         rc_append_byte(into, '"');
     rc_append_byte(into, ':');
-    put_value(into, value->type, rc_field_at(entry, value->offset), as_data);
+    put_value(into, value->type, rc_field_at(entry, value->offset), how);
 }
 
-static void put_elements(rc_buffer *into, const rowcast_type *type, const void *value, bool as_data)
+static void put_elements(rc_buffer *into, const rowcast_type *type, const void *value, manner how)
 {
     bool is_map = type->kind == ROWCAST_MAP;
     rowcast_list list = rc_elements(type, value);
     rc_append_byte(into, is_map ? '{' : '[');
     for (size_t i = 0; i < list.count; i++) {
         const void *element = rc_field_at(list.items, i * type->element->size);
-        (is_map ? put_entry : put_value)(into, type->element, element, as_data);
+        (is_map ? put_entry : put_value)(into, type->element, element, how);
         rc_append_byte(into, ',');
     }
     close_with(into, is_map ? '}' : ']');
@@ -126,14 +130,9 @@ static void put_verbatim(rc_buffer *into, const char *json)
     rc_buffer_puts(into, *json ? json : "null");
 }
 
-static void put_ref(rc_buffer *into, const rowcast_type *type, const void *target)
+static void put_value(rc_buffer *into, const rowcast_type *type, const void *value, manner how)
 {
-    const rowcast_field *key = rc_ref_field(type);
-    put_value(into, key->type, target ? rc_field_at(target, key->offset) : NULL, false);
-}
-
-static void put_value(rc_buffer *into, const rowcast_type *type, const void *value, bool as_data)
-{
+    value = rc_unwrap(&type, value);
     if (!value) {
         rc_append_text(into, rc_text_of("null"));
         return;
@@ -147,85 +146,61 @@ static void put_value(rc_buffer *into, const rowcast_type *type, const void *val
     case ROWCAST_JSON: put_verbatim(into, rc_pointer_load(value)); break;
     case ROWCAST_ENUM: put_enum(into, type, value); break;
     case ROWCAST_FLAGS: put_flags(into, type, value); break;
-    case ROWCAST_REF: put_ref(into, type, rc_pointer_load(value)); break;
     case ROWCAST_STRUCT:
         rc_append_byte(into, '{');
-        put_fields(into, type, value, as_data);
+        put_fields(into, type, value, how);
         break;
-    case ROWCAST_UNION: put_union(into, type, value, as_data); break;
+    case ROWCAST_UNION: put_union(into, type, value, how); break;
     case ROWCAST_LIST:
     case ROWCAST_ARRAY:
-    case ROWCAST_MAP: put_elements(into, type, value, as_data); break;
-    case ROWCAST_OPTIONAL:
-        put_value(into, type->element, rc_optional_value(type, value), as_data);
-        break;
+    case ROWCAST_MAP: put_elements(into, type, value, how); break;
     default: rc_write_number(into, type->kind, value); break;
     }
 }
 
 void rc_write_json(rc_buffer *into, const rowcast_type *type, const void *value)
 {
-    put_value(into, type, value, false);
+    put_value(into, type, value, (manner){0});
 }
 
 void rc_write_json_data(rc_buffer *into, const rowcast_type *type, const void *value)
 {
-    put_value(into, type, value, true);
+    rc_write_json_by(into, type, value, NULL);
 }
 
-/** False if memory runs out. */
-static bool plan_line(rc_arena *arena, const rowcast_type *type, rc_line *line)
+void rc_write_json_by(rc_buffer *into, const rowcast_type *type, const void *value,
+                      const rc_line *line)
 {
-    *line = (rc_line){.steps = RC_NEW(arena, rc_line_step, type->field_count + 1),
-                      .count = type->field_count,
-                      .marks = {{'"', '\\', '"', '"', '"'}}};
-    for (size_t i = 0; line->steps && i < line->count; i++) {
-        const rowcast_field *field = &type->fields[i];
-        bool is_quoted = field->type->kind >= ROWCAST_STRING;
-        const char *lead = rc_arena_printf(arena, "\"%s\":%s", field->name, is_quoted ? "\"" : "");
-        line->steps[i] = rc_line_step_of(field->type, field->offset, lead, is_quoted ? "\"," : ",");
-        line->steps[i].takes_empty = true;
-    }
-    return line->steps != NULL;
+    put_value(into, type, value, (manner){line, true});
 }
 
-static void put_record(rc_buffer *into, const rowcast_type *type, const rc_line *line,
-                       const void *record)
+const rc_line *rc_json_line(rc_arena *arena, const rowcast_type *type)
 {
-    rc_append_text(into, rc_text_of("\n{"));
-    for (size_t i = 0; i < line->count; i++) {
-        i = rc_line_write(line, i, record, into);
-        if (i < line->count)
-            put_field(into, &type->fields[i], record, false);
-    }
-    close_with(into, '}');
+    static const rc_spelling spelling = {"\"", "\":", ",", "\"", {{'"', '\\', '"', '"', '"'}}};
+    return rc_line_of(arena, type, &spelling);
 }
 
 static void put_records(const void *line, rc_block block)
 {
     const rc_writer *writer = block.writer;
     for (size_t i = block.first; i < block.end; i++) {
-        put_record(block.into, writer->table->type, line, rc_writer_record(writer, i));
+        rc_append_text(block.into, rc_text_of("\n{"));
+        put_fields(block.into, writer->table->type, rc_writer_record(writer, i),
+                   (manner){.line = line});
         rc_append_byte(block.into, i + 1 < writer->rows->count ? ',' : '\n');
     }
 }
 
-void rc_write_json_table(rc_output *output, const rowcast_table_info *table,
-                         const rowcast_table *rows, unsigned threads)
+void rc_write_json_table(rc_writer *writer, rc_buffer *into)
 {
-    rc_buffer *into = &output->text;
-    if (table->flags & ROWCAST_TABLE_SINGLETON) {
-        rc_write_json(into, table->type, rows->count ? rows->rows : NULL);
-        rc_append_byte(into, '\n');
-        return;
+    const rowcast_type *type = writer->table->type;
+    if (writer->table->flags & ROWCAST_TABLE_SINGLETON) {
+        rc_write_json(into, type, writer->rows->rows);
+    } else {
+        rc_append_byte(into, '[');
+        rc_write_blocks(writer, writer->rows->count, put_records, rc_json_line(writer->arena, type),
+                        into);
+        rc_append_byte(into, ']');
     }
-    rc_arena arena = {.heap = into->heap};
-    rc_line line;
-    into->failed |= !plan_line(&arena, table->type, &line);
-    rc_append_byte(into, '[');
-    rc_writer writer = {.table = table, .rows = rows, .threads = threads};
-    if (!into->failed)
-        rc_write_blocks(&writer, rows->count, put_records, &line, output);
-    rc_buffer_puts(into, "]\n");
-    rc_arena_free(&arena);
+    rc_append_byte(into, '\n');
 }

@@ -4,6 +4,7 @@
 
 #include <rowcast/lookup.h>
 
+#include "write/line.h"
 #include "write/output.h"
 
 /** Appends one value of any type. A ref is its key. A failed load's lost values are null. */
@@ -12,8 +13,11 @@ void rc_write_json(rc_buffer *into, const rowcast_type *type, const void *value)
 /** The same, for reading back: a field is spelled so that its @none and default give its value. */
 void rc_write_json_data(rc_buffer *into, const rowcast_type *type, const void *value);
 
-/** Writes an array with a record on each line, or a singleton's one object. */
-void rc_write_json_table(rc_output *output, const rowcast_table_info *table,
-                         const rowcast_table *rows, unsigned threads);
+/** A struct's line, which speeds up rc_write_json_by. NULL if memory runs out. */
+const rc_line *rc_json_line(rc_arena *arena, const rowcast_type *type);
+
+/** rc_write_json_data, with the line for the structs in the value, or NULL. */
+void rc_write_json_by(rc_buffer *into, const rowcast_type *type, const void *value,
+                      const rc_line *line);
 
 #endif

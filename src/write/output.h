@@ -4,13 +4,8 @@
 
 #include "base/text.h"
 
+/** A buffer that has grown this large is worth draining. */
 #define RC_OUTPUT_BLOCK ((size_t)64 << 10)
-
-/** Start from `{.stream = stream}`, append to `text`, and end with rc_output_finish. */
-typedef struct rc_output {
-    rc_buffer text;
-    FILE *stream;
-} rc_output;
 
 static inline void rc_append_byte(rc_buffer *into, char byte)
 {
@@ -24,16 +19,14 @@ static inline void rc_append_text(rc_buffer *into, rc_text text)
     rc_buffer_append(into, text.data, text.length);
 }
 
-/** Passes on all that is buffered. False once memory or the stream has failed. */
-bool rc_output_drain(rc_output *output);
-
-/** Call this between records. False once there is no point in going on. */
-static inline bool rc_output_step(rc_output *output)
+/** Passes on all that is in `text`, and empties it. False once memory or the stream has failed. */
+static inline bool rc_drain(rc_buffer *text, FILE *stream)
 {
-    return output->text.size < RC_OUTPUT_BLOCK || rc_output_drain(output);
+    size_t size = text->size;
+    text->size = 0;
+    if (text->failed || ferror(stream))
+        return false;
+    return !size || fwrite(text->data, 1, size, stream) == size;
 }
-
-/** Drains and frees the buffer. False if memory ran out; the stream keeps its own errors. */
-bool rc_output_finish(rc_output *output);
 
 #endif

@@ -5,6 +5,23 @@
 #include "base/number.h"
 #include "record/value.h"
 
+/** Opens optionals, and follows refs to their keys. NULL if nothing is there. */
+static inline const void *rc_unwrap(const rowcast_type **type, const void *value)
+{
+    while (value && ((*type)->kind == ROWCAST_OPTIONAL || (*type)->kind == ROWCAST_REF)) {
+        if ((*type)->kind == ROWCAST_OPTIONAL) {
+            value = rc_optional_value(*type, value);
+            *type = (*type)->element;
+        } else {
+            const rowcast_field *key = rc_ref_field(*type);
+            const void *target = rc_pointer_load(value);
+            value = target ? rc_field_at(target, key->offset) : NULL;
+            *type = key->type;
+        }
+    }
+    return value;
+}
+
 /** Spells an integer or float as JSON does, in RC_NUMBER_SIZE bytes. Returns its length. */
 RC_ALWAYS_INLINE size_t rc_spell_number(rowcast_kind kind, const void *value, char *into)
 {

@@ -1,10 +1,10 @@
 /*
- * Writing a table as TSV, CSV, XML or a sheet, so that it reads back as the same records.
+ * Writing a table as JSON, TSV, CSV, XML or a sheet.
  *
  * The reading rules forgive much, so some values change on the way back: an empty string becomes
- * the default, spaces are trimmed. A writer does not repeat those rules. It knows which values are
- * surely safe, and sets `doubtful` for any other. Its caller then reads the result back and
- * compares, and writes a field that differs in the next style, or refuses it.
+ * the default, spaces are trimmed. A writer does not repeat those rules. Unless write/plain.h
+ * vouches for the table, its caller reads the result back and compares, and writes a field that
+ * differs in the next style, or refuses it.
  */
 #ifndef RC_WRITE_WRITER_H
 #define RC_WRITE_WRITER_H
@@ -26,16 +26,21 @@ typedef struct rc_writer {
     const rowcast_table *rows;
     rowcast_format format;
     const rowcast_source *source; /**< The options that the result will be read with. */
-    const rc_style *styles;       /**< One for each field of the table. */
+    const rc_style *styles;       /**< One for each field of the table, or NULL for natural. */
     rc_arena *arena;
     rowcast_report *report; /**< Takes the values that are refused outright. */
-    bool doubtful;
-    unsigned threads; /**< As in the options of a load. */
+    unsigned threads;       /**< As in the options of a load. */
+    FILE *stream;           /**< Takes the text as it comes, or is NULL to keep all of it. */
 } rc_writer;
 
 static inline const void *rc_writer_record(const rc_writer *writer, size_t row)
 {
     return (const char *)writer->rows->rows + row * writer->rows->stride;
+}
+
+static inline rc_style rc_writer_style(const rc_writer *writer, size_t field)
+{
+    return writer->styles ? writer->styles[field] : RC_STYLE_NATURAL;
 }
 
 /** "TSV", "CSV", "XML" or "a workbook". */
@@ -45,10 +50,12 @@ const char *rc_writer_format_name(const rc_writer *writer);
 void rc_writer_refuse(rc_writer *writer, size_t row, const char *field, const char *format, ...)
     RC_PRINTF(4, 5);
 
-/** Sets `doubtful` if the table's fields or its source's options ask for more than plain values. */
-void rc_writer_judge_schema(rc_writer *writer);
+/* These append the table to `into`. With a stream, only the last of the text is left there. */
 
-/** Appends the table as TSV or CSV. */
+/** An array with a record on each line, or a singleton's one object. */
+void rc_write_json_table(rc_writer *writer, rc_buffer *into);
+
+/** TSV or CSV. */
 void rc_write_delimited(rc_writer *writer, rc_buffer *into);
 
 void rc_write_xml(rc_writer *writer, rc_buffer *into);

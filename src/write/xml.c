@@ -1,16 +1,15 @@
 /* A table as XML: an element for each record, with scalars as its attributes. */
 #include "base/vector.h"
-#include "record/value.h"
 #include "write/blocks.h"
 #include "write/columns.h"
-#include "write/line.h"
+#include "write/scalar.h"
 
 typedef struct document {
     rc_writer *writer;
     rc_buffer *into;
     rc_buffer copy;
-    rc_columns columns; /**< For the fields whose style is not the natural one. */
-    rc_line line;
+    rc_columns columns;  /**< For the fields whose style is not the natural one. */
+    const rc_line *line; /**< Of a record's attributes, or NULL. */
     rc_text record_name;
     size_t row;
     const char *owner; /**< The table's field that is being written. */
@@ -77,18 +76,13 @@ static void escape(document *xml, size_t start)
     rc_append_text(into, (rc_text){plain, (size_t)(at - plain)});
 }
 
-static bool is_reserved(const char *name)
-{
-    return name[0] == 'x' && name[1] == 'm' && name[2] == 'l';
-}
-
 /** Only those names are used that every parser takes, and none of XML's own. */
 static bool is_name(const char *name)
 {
     static const char letters[] =
         "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_-.0123456789";
     return *name && !rc_is_digit(*name) && *name != '-' && *name != '.' &&
-           !name[strspn(name, letters)] && !is_reserved(name);
+           !name[strspn(name, letters)] && strncmp(name, "xml", 3) != 0;
 }
 
 /** Returns false, and writes nothing, if the datum has no text. */
@@ -100,7 +94,7 @@ static bool put_attribute(document *xml, const char *name, const rc_datum *datum
     rc_append_text(into, rc_text_of(name));
     rc_append_text(into, rc_text_of("=\""));
     size_t start = into->size;
-    rc_written written = rc_write_cell(xml->writer, into, datum);
+    rc_written written = rc_write_cell(xml->writer, into, datum, NULL);
     /* A string that is left out is missing, but an empty one is "". */
     if (!written && (datum->type->kind != ROWCAST_STRING || !datum->value)) {
         into->size = before;
@@ -109,16 +103,13 @@ static bool put_attribute(document *xml, const char *name, const rc_datum *datum
     if (written >= RC_WROTE_WORDS)
         escape(xml, start);
     rc_append_byte(into, '"');
-    if (RC_UNLIKELY(is_reserved(name)))
-        xml->writer->doubtful = true;
     return true;
 }
 
-static void open_tag(document *xml, const char *bracket, rc_text name)
+static inline void open_tag(document *xml, const char *bracket, rc_text name)
 {
-    char *indent = rc_buffer_extend(xml->into, 2 * xml->depth);
-    if (indent)
-        memset(indent, ' ', 2 * xml->depth);
+    for (size_t i = 0; i < xml->depth; i++)
+        rc_append_text(xml->into, rc_text_of("  "));
     rc_append_text(xml->into, rc_text_of(bracket));
     rc_append_text(xml->into, name);
 }
@@ -140,17 +131,22 @@ static bool is_tame(const char *string)
            *string != '{' && !strchr(string, ',');
 }
 
-static bool fits_one_element(const rowcast_type *type, const void *value)
+/** Whether each of the values can be an element of its own. */
+static bool fit_elements(const rowcast_type *type, rowcast_list values)
 {
-    rowcast_key key;
-    switch (type->kind) {
-    case ROWCAST_STRUCT: return true;
-    case ROWCAST_UNION: return is_name(type->tag);
-    case ROWCAST_JSON: return false;
-    default:
-        return type->kind <= ROWCAST_REF && rc_key_load(type, value, &key) &&
-               (rc_key_type(type)->kind != ROWCAST_STRING || is_tame(key.text));
+    if (type->kind == ROWCAST_UNION)
+        return is_name(type->tag);
+    if (type->kind > ROWCAST_STRUCT || type->kind == ROWCAST_JSON)
+        return false;
+    if (rc_key_type(type)->kind != ROWCAST_STRING)
+        return true;
+    for (size_t i = 0; i < values.count; i++) {
+        const rowcast_type *string = type;
+        const void *value = rc_unwrap(&string, rc_field_at(values.items, i * type->size));
+        if (!is_tame(rc_pointer_load(value)))
+            return false;
     }
+    return true;
 }
 
 /** The values that become child elements for a field, of `*type`; none if it is an attribute. */
@@ -171,33 +167,37 @@ static rowcast_list children_of(const rowcast_field *field, const void *record,
         list = rc_elements(*type, list.items);
         *type = (*type)->element;
     }
-    for (size_t i = 0; i < list.count; i++)
-        if (!fits_one_element(*type, rc_field_at(list.items, i * (*type)->size)))
-            return none;
-    return list;
+    return fit_elements(*type, list) ? list : none;
 }
 
 /* Elements --------------------------------------------------------------------------------- */
 
-static void put_content(document *xml, rc_text name, const rowcast_type *type, const void *record,
-                        bool is_record);
+/** A struct that is written as an element. */
+typedef struct element {
+    rc_text name;
+    const rowcast_type *type;
+    const void *value;
+    const rc_line *line;
+    bool is_record;
+} element;
 
-static void put_child(document *xml, const rc_datum *datum)
+static void put_content(document *xml, const element *self);
+
+static void put_child(document *xml, rc_text name, const rc_datum *datum, const rc_line *line)
 {
     const rowcast_type *type = datum->type;
-    rc_text name = rc_text_of(datum->field->name);
     open_tag(xml, "<", name);
     if (type->kind == ROWCAST_STRUCT) {
-        put_content(xml, name, type, datum->value, false);
+        put_content(xml, &(element){name, type, datum->value, .line = line});
     } else if (type->kind == ROWCAST_UNION) {
         const rowcast_union *value = datum->value;
         const rowcast_member *member = &type->members[value->kind];
         rc_buffer_printf(xml->into, " %s=\"%s\"", type->tag, member->name);
-        put_content(xml, name, member->type, value->value, false);
+        put_content(xml, &(element){name, member->type, .value = value->value});
     } else {
         rc_append_byte(xml->into, '>');
         size_t start = xml->into->size;
-        if (rc_write_cell(xml->writer, xml->into, datum) >= RC_WROTE_WORDS)
+        if (rc_write_cell(xml->writer, xml->into, datum, NULL) >= RC_WROTE_WORDS)
             escape(xml, start);
         rc_append_text(xml->into, rc_text_of("</"));
         rc_append_text(xml->into, name);
@@ -220,64 +220,65 @@ static void put_column(document *xml, const rc_column *column, const void *recor
     rc_buffer_free(&name);
 }
 
-/** Writes the attributes of a struct. Returns whether it has fields that are elements. */
-static bool put_attributes(document *xml, const rowcast_type *type, const void *record,
-                           bool is_record)
+static bool is_in_columns(const document *xml, const element *self, size_t field)
 {
-    bool has_children = false;
+    return self->is_record && rc_writer_style(xml->writer, field) != RC_STYLE_NATURAL;
+}
+
+/** Writes the attributes. Returns the first field that is written as elements, or their count. */
+static size_t put_attributes(document *xml, const element *self)
+{
+    size_t count = self->type->field_count;
+    size_t first_child = count;
     const rc_column *const *column = xml->columns.items;
-    for (size_t i = 0; i < type->field_count; i++) {
-        if (is_record && xml->line.count)
-            i = rc_line_write(&xml->line, i, record, xml->into);
-        if (i == type->field_count)
-            break;
-        const rowcast_field *field = &type->fields[i];
+    for (size_t i = 0; (i = rc_line_write(self->line, i, self->value, xml->into)) < count; i++) {
+        const rowcast_field *field = &self->type->fields[i];
         const rowcast_type *child;
-        if (is_record)
+        if (self->is_record)
             xml->owner = field->name;
-        if (is_record && xml->writer->styles[i] != RC_STYLE_NATURAL) {
+        if (is_in_columns(xml, self, i)) {
             for (; *column && (*column)->owner <= i; column++)
                 if ((*column)->owner == i)
-                    put_column(xml, *column, record);
-        } else if (children_of(field, record, &child).count) {
-            has_children = true;
+                    put_column(xml, *column, self->value);
+        } else if (children_of(field, self->value, &child).count) {
+            first_child = RC_MIN(first_child, i);
         } else {
             put_attribute(xml, field->name,
-                          &(rc_datum){field, field->type, rc_field_at(record, field->offset)});
+                          &(rc_datum){field, field->type, rc_field_at(self->value, field->offset)});
         }
     }
-    return has_children;
+    return first_child;
 }
 
 /** Writes the rest of an element whose start tag is open. */
-static void put_content(document *xml, rc_text name, const rowcast_type *type, const void *record,
-                        bool is_record)
+static void put_content(document *xml, const element *self)
 {
+    const rowcast_type *type = self->type;
     size_t start = xml->into->size;
-    if (!put_attributes(xml, type, record, is_record)) {
+    size_t first_child = put_attributes(xml, self);
+    if (first_child == type->field_count) {
         /* An empty element is skipped, so it gets an empty attribute. */
         if (xml->into->size == start && type->field_count)
             rc_buffer_printf(xml->into, " %s=\"\"", type->fields[0].name);
-        xml->writer->doubtful |=
-            !xml->into->failed && xml->into->data[xml->into->size - 2] == '"' && !is_record;
         rc_append_text(xml->into, rc_text_of("/>\n"));
         return;
     }
     rc_append_text(xml->into, rc_text_of(">\n"));
     xml->depth++;
-    for (size_t i = 0; i < type->field_count; i++) {
+    for (size_t i = first_child; i < type->field_count; i++) {
         rc_datum datum = {.field = &type->fields[i]};
-        if (is_record && xml->writer->styles[i] != RC_STYLE_NATURAL)
+        if (is_in_columns(xml, self, i))
             continue;
-        if (is_record)
+        if (self->is_record)
             xml->owner = datum.field->name;
-        rowcast_list children = children_of(datum.field, record, &datum.type);
+        rowcast_list children = children_of(datum.field, self->value, &datum.type);
+        rc_text name = rc_text_of(datum.field->name);
         for (size_t j = 0; j < children.count; j++) {
             datum.value = rc_field_at(children.items, j * datum.type->size);
-            put_child(xml, &datum);
+            put_child(xml, name, &datum, rc_line_inner(self->line, i));
         }
     }
-    close_element(xml, name);
+    close_element(xml, self->name);
 }
 
 static void put_block(const void *whole, rc_block block)
@@ -287,8 +288,8 @@ static void put_block(const void *whole, rc_block block)
     xml.into = block.into;
     for (xml.row = block.first; xml.row < block.end; xml.row++) {
         open_tag(&xml, "<", xml.record_name);
-        put_content(&xml, xml.record_name, xml.writer->table->type,
-                    rc_writer_record(xml.writer, xml.row), true);
+        put_content(&xml, &(element){xml.record_name, xml.writer->table->type,
+                                     rc_writer_record(xml.writer, xml.row), xml.line, true});
     }
     block.into->failed |= xml.copy.failed;
     rc_buffer_free(&xml.copy);
@@ -297,7 +298,7 @@ static void put_block(const void *whole, rc_block block)
 static void put_records(document *xml, rc_text name)
 {
     xml->record_name = name;
-    rc_append_blocks(xml->writer, xml->writer->rows->count, put_block, xml, xml->into);
+    rc_write_blocks(xml->writer, xml->writer->rows->count, put_block, xml, xml->into);
 }
 
 /** Writes the element `name`, and in it the steps of `path`, the last of which is the records'. */
@@ -317,30 +318,14 @@ static void put_wrapper(document *xml, rc_text name, const char *path)
     close_element(xml, name);
 }
 
-static void plan_line(document *xml)
-{
-    const rowcast_type *type = xml->writer->table->type;
-    rc_line *line = &xml->line;
-    line->marks = markup;
-    line->steps = RC_NEW(xml->writer->arena, rc_line_step, type->field_count + 1);
-    line->count = line->steps ? type->field_count : 0;
-    for (size_t i = 0; i < line->count; i++) {
-        const rowcast_field *field = &type->fields[i];
-        if (is_reserved(field->name))
-            continue;
-        const char *lead = rc_arena_printf(xml->writer->arena, " %s=\"", field->name);
-        line->steps[i] = rc_line_step_of(field->type, field->offset, lead, "\"");
-        line->steps[i].takes_empty = !field->default_text;
-    }
-}
-
 void rc_write_xml(rc_writer *writer, rc_buffer *into)
 {
     document xml = {.writer = writer, .into = into, .copy = {.heap = into->heap}};
     if (!rc_columns_choose(writer, &xml.columns))
         return;
-    if (!writer->doubtful)
-        plan_line(&xml);
+    if (rc_has_usual_numbers(writer))
+        xml.line = rc_line_of(writer->arena, writer->table->type,
+                              &(rc_spelling){" ", "=\"", "\"", "", markup});
     /* The mark overrides the encoding that the source names. */
     if (writer->source->encoding)
         rc_buffer_puts(into, "\xEF\xBB\xBF");
