@@ -1,9 +1,14 @@
 /* Pairing the records of two tables: by key, or with none by their content and order. */
 #include "live/compare.h"
 #include "base/dict.h"
+#include "base/workers.h"
 #include "record/value.h"
 #include "table/index.h"
+#include "write/blocks.h"
 #include "write/json.h"
+
+/** A thread takes a share of the rows, and goes through it a block at a time. */
+enum { SHARE_ROWS = 8192, BLOCK_ROWS = 256 };
 
 typedef struct comparison {
     const rowcast_type *type;
@@ -25,6 +30,17 @@ static const void *row_of(const rowcast_table *rows, size_t row)
     return rc_field_at(rows->rows, row * rows->stride);
 }
 
+static bool same_value(const rowcast_type *type, const void *old, const void *new)
+{
+    switch (type->size) {
+    case 1: return *(const char *)old == *(const char *)new;
+    case 2: return memcmp(old, new, 2) == 0 || rc_value_equal(type, old, new);
+    case 4: return memcmp(old, new, 4) == 0 || rc_value_equal(type, old, new);
+    case 8: return memcmp(old, new, 8) == 0 || rc_value_equal(type, old, new);
+    default: return memcmp(old, new, type->size) == 0 || rc_value_equal(type, old, new);
+    }
+}
+
 /** Versions share the text and lists that did not change, so equal bytes settle most fields. */
 static bool same(const comparison *both, size_t old_row, size_t new_row)
 {
@@ -32,48 +48,95 @@ static bool same(const comparison *both, size_t old_row, size_t new_row)
     const char *new = row_of(both->new, new_row);
     if (memcmp(old, new, both->type->size) == 0)
         return true;
-    for (size_t i = 0; i < both->type->field_count; i++) {
-        const rowcast_field *field = &both->type->fields[i];
-        if (memcmp(old + field->offset, new + field->offset, field->type->size) != 0 &&
-            !rc_value_equal(field->type, old + field->offset, new + field->offset))
+    const rowcast_field *end = both->type->fields + both->type->field_count;
+    for (const rowcast_field *field = both->type->fields; field < end; field++)
+        if (!same_value(field->type, old + field->offset, new + field->offset))
             return false;
-    }
     return true;
 }
 
-static bool compare_by_key(comparison *both)
+/* By key ----------------------------------------------------------------------------------- */
+
+typedef struct pair {
+    size_t old_row;
+    size_t new_row;
+} pair;
+
+typedef struct pairing {
+    const comparison *both;
+    bool *kept;         /**< For each old row: whether a new one has its key. */
+    rc_buffer *changes; /**< For each share: the pairs that differ. */
+} pairing;
+
+/**
+ * Records mostly stay in order and unchanged, so the old row `next` is tried before the index.
+ * Returns the one to try after these.
+ */
+static size_t pair_block(const pairing *self, span rows, size_t next, rc_buffer *changes)
 {
-    bool *kept = RC_NEW(&both->arena, bool, both->old->count + 1);
-    if (!kept)
-        return false;
-    rc_buffer changes = {.heap = both->arena.heap};
-    /* Records mostly stay in order and unchanged, so try the next one before the index. */
-    size_t next = 0;
-    for (size_t row = 0; row < both->new->count; row++) {
+    const comparison *both = self->both;
+    size_t count = rows.end - rows.begin;
+    if (next + count <= both->old->count) {
+        rowcast_list old = {row_of(both->old, next), count};
+        rowcast_list new = {row_of(both->new, rows.begin), count};
+        if (memcmp(old.items, new.items, count * both->type->size) == 0) {
+            memset(self->kept + next, true, count);
+            return next + count;
+        }
+        rc_prefetch_refs(both->type, old);
+        rc_prefetch_refs(both->type, new);
+    }
+    for (size_t row = rows.begin; row < rows.end; row++) {
         if (next < both->old->count && same(both, next, row)) {
-            kept[next++] = true;
+            self->kept[next++] = true;
             continue;
         }
         const char *found = rc_index_find_like((const rc_table *)both->old, row_of(both->new, row));
-        size_t pair[2] = {RC_NO_ROW, row};
+        pair change = {RC_NO_ROW, row};
         if (found) {
-            pair[0] = (size_t)(found - (const char *)both->old->rows) / both->old->stride;
-            kept[pair[0]] = true;
+            change.old_row = (size_t)(found - (const char *)both->old->rows) / both->old->stride;
+            self->kept[change.old_row] = true;
         }
-        if (!found || pair[0] == next || !same(both, pair[0], row))
-            rc_buffer_append(&changes, pair, sizeof pair);
-        next = found ? pair[0] + 1 : next;
+        if (!found || change.old_row == next || !same(both, change.old_row, row))
+            rc_buffer_append(changes, &change, sizeof change);
+        next = found ? change.old_row + 1 : next;
     }
+    return next;
+}
+
+static void pair_share(void *context, size_t share)
+{
+    const pairing *self = context;
+    rc_buffer changes = {.heap = self->both->arena.heap};
+    size_t end = RC_MIN((share + 1) * SHARE_ROWS, self->both->new->count);
+    for (size_t row = share * SHARE_ROWS, next = row; row < end; row += BLOCK_ROWS)
+        next = pair_block(self, (span){row, RC_MIN(row + BLOCK_ROWS, end)}, next, &changes);
+    self->changes[share] = changes;
+}
+
+static bool compare_by_key(comparison *both, unsigned threads)
+{
+    size_t shares = (both->new->count + SHARE_ROWS - 1) / SHARE_ROWS;
+    pairing self = {both, RC_NEW(&both->arena, bool, both->old->count + 1),
+                    RC_NEW(&both->arena, rc_buffer, shares + 1)};
+    if (!self.kept || !self.changes)
+        return false;
+    rc_parallel(threads, shares, pair_share, &self);
     for (size_t row = 0; row < both->old->count; row++)
-        if (!kept[row])
+        if (!self.kept[row])
             both->changed(both->context, row, RC_NO_ROW);
-    const size_t *pairs = (const size_t *)changes.data;
-    for (size_t i = 0; i < changes.size / sizeof *pairs; i += 2)
-        both->changed(both->context, pairs[i], pairs[i + 1]);
-    bool complete = !changes.failed;
-    rc_buffer_free(&changes);
+    bool complete = true;
+    for (rc_buffer *changes = self.changes; changes < self.changes + shares; changes++) {
+        const pair *pairs = (const pair *)changes->data;
+        for (size_t i = 0; i < changes->size / sizeof *pairs; i++)
+            both->changed(both->context, pairs[i].old_row, pairs[i].new_row);
+        complete &= !changes->failed;
+        rc_buffer_free(changes);
+    }
     return complete;
 }
+
+/* With no key ------------------------------------------------------------------------------ */
 
 /** Takes the equal records off both ends of the spans. */
 static void trim(const comparison *both, span *old, span *new)
@@ -199,12 +262,13 @@ static bool compare_in_order(comparison *both)
     return true;
 }
 
-bool rc_compare_tables(rc_heap *heap, const rowcast_table_info *table,
-                       const rowcast_table *old_rows, const rowcast_table *new_rows,
-                       rc_record_change_fn *changed, void *context)
+bool rc_compare_rows(rc_heap *heap, unsigned threads, const rowcast_table_info *table,
+                     const rowcast_table *old_rows, const rowcast_table *new_rows,
+                     rc_record_change_fn *changed, void *context)
 {
     comparison both = {table->type, old_rows, new_rows, changed, context, {.heap = heap}};
-    bool complete = table->key.field_count ? compare_by_key(&both) : compare_in_order(&both);
+    bool complete =
+        table->key.field_count ? compare_by_key(&both, threads) : compare_in_order(&both);
     rc_arena_free(&both.arena);
     return complete;
 }

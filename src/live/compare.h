@@ -13,10 +13,13 @@ typedef void rc_record_change_fn(void *context, size_t old_row, size_t new_row);
 
 /**
  * Pairs the records by key, in the new table's order after those that were removed. With no key,
- * their order counts, and equal records anchor the pairing. False if memory runs out.
+ * their order counts, and equal records anchor the pairing. `changed` runs on the caller's thread.
+ * False if memory runs out.
  */
-bool rc_compare_tables(rc_heap *heap, const rowcast_table_info *table,
-                       const rowcast_table *old_rows, const rowcast_table *new_rows,
-                       rc_record_change_fn *changed, void *context);
+bool rc_compare_rows(rc_heap *heap, unsigned threads, const rowcast_table_info *table,
+                     const rowcast_table *old_rows, const rowcast_table *new_rows,
+                     rc_record_change_fn *changed, void *context);
+
+#define rc_compare_tables(heap, ...) rc_compare_rows(heap, 1, __VA_ARGS__)
 
 #endif
