@@ -53,8 +53,11 @@ static void call(int count, char **arguments, const char *written)
         SWEEP_EXPECT(!written || shows_faults || sweep_folder_sum("out") == old);
         fputs(sweep_clean_notes(), sweep_notes());
     } else {
+        /* Where it cannot read a file again, explain gives a coarser place. */
+        bool may_vary = strcmp(arguments[1], "explain") == 0;
         fprintf(sweep_notes(), "%d %llx\n%s", status,
-                written ? (unsigned long long)sweep_folder_sum("out") : 0, output.text);
+                written ? (unsigned long long)sweep_folder_sum("out") : 0,
+                may_vary ? "" : output.text);
     }
     free(output.text);
     free(errors.text);
