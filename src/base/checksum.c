@@ -3,8 +3,6 @@
 
 #include <xxhash.h>
 
-#include "base/checksum_avx2.h"
-
 uint64_t rc_checksum(const void *data, size_t size, uint64_t seed)
 {
 #if RC_HAS_CHECKSUM_AVX2

@@ -1,5 +1,5 @@
 /* XXH3 compiled once more, for processors that have AVX2. */
-#include "base/checksum_avx2.h"
+#include "base/checksum.h"
 
 #if RC_HAS_CHECKSUM_AVX2
 #include <immintrin.h>

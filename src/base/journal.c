@@ -132,7 +132,7 @@ void rc_journal_found(rc_journal *journal, const char *path, rowcast_status stat
 
 void rc_journal_database(rc_journal *journal, const char *path)
 {
-    note(journal, RC_JOURNAL_DATABASE, path, rc_sight_of_database(journal->heap, path));
+    note(journal, RC_JOURNAL_DATABASE, path, rc_sight_of_database(path));
 }
 
 void rc_journal_chance(rc_journal *journal)

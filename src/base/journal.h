@@ -36,7 +36,9 @@ const rc_journal_entry *rc_journal_at(const rc_journal *journal, size_t index);
 typedef enum rc_journal_effort {
     RC_JOURNAL_BY_CONTENT,
     /** Reads a native file only if its size, times or inode are new. Cheap enough to poll with. */
-    RC_JOURNAL_BY_STAMP
+    RC_JOURNAL_BY_STAMP,
+    /** The same, for a caller that lists the folders itself: they pass as unchanged. */
+    RC_JOURNAL_FILES_BY_STAMP
 } rc_journal_effort;
 
 /**

@@ -1,7 +1,6 @@
 /* Finding out which of a journal's entries have changed. */
 #include "base/checksum.h"
 #include "base/journal_state.h"
-#include "base/wal_index.h"
 #include "base/workers.h"
 
 /** One task reads about this much, so that a large file is shared among threads. */
@@ -9,6 +8,7 @@
 
 /** What opening a path costs, counted in bytes read. */
 #define PATH_BYTES 16384
+#define PATHS_PER_TASK ((size_t)(TASK_BYTES / PATH_BYTES))
 
 rc_sight rc_sight_of_listing(rowcast_status status, rc_entries entries)
 {
@@ -19,52 +19,11 @@ rc_sight rc_sight_of_listing(rowcast_status status, rc_entries entries)
     return sight;
 }
 
-/** Chains a native file's bytes onto `checksum`. One that is not there has none. */
-static bool add_file(rc_buffer *room, const char *path, uint64_t *checksum)
-{
-    void *file;
-    uint64_t size;
-    rowcast_status status = rc_os_files.open(NULL, path, &file, &size);
-    if (status != ROWCAST_OK)
-        return status == ROWCAST_ERROR_NOT_FOUND;
-    bool read = rc_buffer_reserve(room, RC_JOURNAL_RANGE);
-    for (uint64_t done = 0; read && done < size; done += RC_JOURNAL_RANGE) {
-        size_t part = (size_t)RC_MIN(size - done, RC_JOURNAL_RANGE);
-        read = rc_os_files.read(NULL, file, done, room->data, part) == ROWCAST_OK;
-        *checksum = read ? rc_checksum(room->data, part, *checksum) : 0;
-    }
-    rc_os_files.close(NULL, file);
-    return read;
-}
-
-/*
- * To close a database's file drops every lock that the process holds on it, the game's own too. So
- * its stamp stands for it. SQLite takes no lock on the log, which lies beside the real file.
- */
-rc_sight rc_sight_of_database(rc_heap *heap, const char *path)
-{
-    char real[RC_OS_PATH_SIZE];
-    if (!rc_os_real_path(path, real))
-        return (rc_sight){ROWCAST_ERROR_NOT_FOUND, 0};
-    rc_buffer log = {.heap = heap};
-    rc_buffer room = {.heap = heap};
-    uint64_t state = rc_os_stamp(real, true);
-    uint64_t stamp = state;
-    bool known = state && rc_buffer_printf(&log, "%s-wal", real) &&
-                 add_file(&room, rc_buffer_text(&log), &state);
-    if (known && state != stamp)
-        state ^= rc_wal_visible(real);
-    rc_buffer_free(&log);
-    rc_buffer_free(&room);
-    return known ? (rc_sight){ROWCAST_OK, state} : (rc_sight){ROWCAST_ERROR_IO, 0};
-}
-
 /** An entry, or some of the ranges of a large one. */
 typedef struct piece {
     rc_witness *witness;
     const rc_journal_range *ranges;
     size_t range_count;
-    uint64_t stamp; /**< From before the check. */
     bool changed;
 } piece;
 
@@ -121,8 +80,7 @@ static void run_task(void *context, size_t task)
         else if (witness->entry.kind == RC_JOURNAL_PRESENCE)
             part->changed = rc_file_find(self->files, witness->entry.path) != witness->entry.status;
         else
-            part->changed =
-                !same_sight(witness, rc_sight_of_database(room.heap, witness->entry.path));
+            part->changed = !same_sight(witness, rc_sight_of_database(witness->entry.path));
     }
     rc_buffer_free(&room);
 }
@@ -134,13 +92,13 @@ static void end_task(check *self)
     self->bytes = 0;
 }
 
-static void add_pieces(check *self, rc_witness *witness, uint64_t stamp)
+static void add_pieces(check *self, rc_witness *witness)
 {
     size_t count = rc_witness_tidy(witness);
     size_t next = 0;
     do {
         const rc_journal_range *ranges = (const rc_journal_range *)witness->ranges.data;
-        piece part = {.witness = witness, .ranges = count ? ranges + next : NULL, .stamp = stamp};
+        piece part = {.witness = witness, .ranges = count ? ranges + next : NULL};
         self->bytes += PATH_BYTES;
         for (; next < count && self->bytes < TASK_BYTES; part.range_count++)
             self->bytes += RC_MIN(ranges[next].size, TASK_BYTES), next++;
@@ -150,22 +108,41 @@ static void add_pieces(check *self, rc_witness *witness, uint64_t stamp)
     } while (next < count);
 }
 
+static void take_stamps(void *journal, size_t task)
+{
+    size_t end = RC_MIN(rc_journal_count(journal), (task + 1) * PATHS_PER_TASK);
+    for (size_t i = task * PATHS_PER_TASK; i < end; i++) {
+        rc_witness *witness = rc_witness_at(journal, i);
+        if (witness->entry.kind == RC_JOURNAL_FILE)
+            witness->new_stamp = rc_os_stamp(witness->entry.path, false);
+    }
+}
+
+/** Settles the entries that need no look, and shares the others out among tasks. */
+static void plan(check *self, rc_journal_effort effort)
+{
+    end_task(self);
+    for (size_t i = 0; i < rc_journal_count(self->journal); i++) {
+        rc_witness *witness = rc_witness_at(self->journal, i);
+        bool is_skipped =
+            effort == RC_JOURNAL_FILES_BY_STAMP && witness->entry.kind == RC_JOURNAL_FOLDER;
+        bool has_same_stamp = witness->new_stamp && witness->new_stamp == witness->stamp;
+        witness->entry.changed = !is_skipped && (witness->doubtful || !witness->seen);
+        if (!witness->entry.changed && !is_skipped && !has_same_stamp)
+            add_pieces(self, witness);
+    }
+    if (self->bytes)
+        end_task(self);
+}
+
 bool rc_journal_check(rc_journal *journal, rc_files *files, rc_journal_effort effort,
                       unsigned threads)
 {
+    size_t count = rc_journal_count(journal);
+    if (effort != RC_JOURNAL_BY_CONTENT && rc_files_are_native(files))
+        rc_parallel(threads, (count + PATHS_PER_TASK - 1) / PATHS_PER_TASK, take_stamps, journal);
     check self = {journal, files, {.heap = journal->heap}, {.heap = journal->heap}, 0};
-    bool by_stamp = effort == RC_JOURNAL_BY_STAMP && rc_files_are_native(files);
-    end_task(&self);
-    for (size_t i = 0; i < rc_journal_count(journal); i++) {
-        rc_witness *witness = rc_witness_at(journal, i);
-        bool stamped = by_stamp && witness->entry.kind == RC_JOURNAL_FILE;
-        uint64_t stamp = stamped ? rc_os_stamp(witness->entry.path, false) : 0;
-        witness->entry.changed = witness->doubtful || !witness->seen;
-        if (!witness->entry.changed && (!stamp || stamp != witness->stamp))
-            add_pieces(&self, witness, stamp);
-    }
-    if (self.bytes)
-        end_task(&self);
+    plan(&self, effort);
 
     bool blind = journal->incomplete || self.pieces.failed || self.starts.failed;
     rc_journal *kept = rc_files_keep_journal(files, NULL);
@@ -174,15 +151,15 @@ bool rc_journal_check(rc_journal *journal, rc_files *files, rc_journal_effort ef
     rc_files_keep_journal(files, kept);
 
     const piece *pieces = (const piece *)self.pieces.data;
-    size_t piece_count = blind ? 0 : self.pieces.size / sizeof *pieces;
-    for (size_t i = 0; i < piece_count; i++)
+    for (size_t i = 0; i < self.pieces.size / sizeof *pieces; i++)
         pieces[i].witness->entry.changed |= pieces[i].changed;
-    for (size_t i = 0; i < piece_count; i++)
-        pieces[i].witness->stamp = pieces[i].witness->entry.changed ? 0 : pieces[i].stamp;
     bool changed = blind;
-    for (size_t i = 0; i < rc_journal_count(journal); i++) {
-        rc_witness_at(journal, i)->entry.changed |= blind;
-        changed |= rc_journal_at(journal, i)->changed;
+    for (size_t i = 0; i < count; i++) {
+        rc_witness *witness = rc_witness_at(journal, i);
+        witness->entry.changed |= blind;
+        witness->stamp = witness->entry.changed ? 0 : witness->new_stamp;
+        witness->new_stamp = 0;
+        changed |= witness->entry.changed;
     }
     rc_buffer_free(&self.pieces);
     rc_buffer_free(&self.starts);

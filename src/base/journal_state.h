@@ -28,8 +28,9 @@ typedef struct rc_witness {
     bool seen;     /**< `sight` is set. */
     bool doubtful; /**< Two looks disagreed, or one failed. */
     rc_sight sight;
-    uint64_t stamp;   /**< From before the file was read, or 0. */
-    rc_buffer ranges; /**< Of rc_journal_range. */
+    uint64_t stamp;     /**< From before the file was read, or 0. */
+    uint64_t new_stamp; /**< From the start of a check, or 0. */
+    rc_buffer ranges;   /**< Of rc_journal_range. */
 } rc_witness;
 
 struct rc_journal {
@@ -56,6 +57,6 @@ size_t rc_witness_tidy(rc_witness *witness);
 rc_sight rc_sight_of_listing(rowcast_status status, rc_entries entries);
 
 /** Its status is ROWCAST_ERROR_IO if it cannot be relied on. */
-rc_sight rc_sight_of_database(rc_heap *heap, const char *path);
+rc_sight rc_sight_of_database(const char *path);
 
 #endif

@@ -153,12 +153,32 @@ START_TEST(a_database_changes_with_its_file_or_its_log)
 }
 END_TEST
 
+START_TEST(a_check_of_files_alone_leaves_a_folder_to_the_next)
+{
+    start();
+    rc_arena arena = {0};
+    rc_entries entries;
+    ck_assert_int_eq(rc_files_list(files, folder, &arena, &entries), ROWCAST_OK);
+    for (int i = 0; i < 300; i++)
+        read_whole(test_write(folder, test_format("%d.tsv", i), "id"));
+    ck_assert(!rc_journal_check(journal, files, RC_JOURNAL_FILES_BY_STAMP, 4));
+    const char *path = test_write(folder, "299.tsv", "ID");
+    ck_assert(rc_journal_check(journal, files, RC_JOURNAL_FILES_BY_STAMP, 4));
+    ck_assert(rc_journal_changed(journal, path) && !rc_journal_changed(journal, folder));
+    ck_assert(rc_journal_check(journal, files, RC_JOURNAL_BY_STAMP, 4));
+    ck_assert(rc_journal_changed(journal, folder));
+    rc_arena_free(&arena);
+    stop();
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     return TEST_SUITE("journal", one_byte_anywhere_in_a_large_file_is_a_change,
                       a_missing_file_that_appears_and_a_new_name_are_changes,
                       a_file_that_changed_between_two_reads_never_passes,
                       a_file_that_was_only_looked_for_changes_by_coming_or_going,
+                      a_check_of_files_alone_leaves_a_folder_to_the_next,
                       checksums_are_xxh3_on_every_processor,
                       a_database_changes_with_its_file_or_its_log);
 }
