@@ -126,26 +126,18 @@ static void put_text(converter *self, rc_frame *frame, const rc_slot *slot, valu
         rc_put(&self->binder, frame, slot, &cell);
 }
 
-/** Single bits go first, since a member that stands for several may have gained others. */
 static void put_flags(converter *self, rc_frame *frame, const rc_slot *slot, value from)
 {
-    uint64_t left = rc_word_load(from.at, from.type->size);
+    uint64_t bits = rc_word_load(from.at, from.type->size);
     if (!rc_claim(&self->binder, frame, slot))
         return;
     rc_put_flags(&self->binder, frame, slot, &RC_EMPTY_CELL);
-    for (int several = 0; several < 2; several++) {
-        for (size_t i = 0; left && i < from.type->member_count; i++) {
-            uint64_t bits = (uint64_t)from.type->members[i].value;
-            if (!bits || (left & bits) != bits || ((bits & (bits - 1)) && !several))
-                continue;
+    for (size_t i = 0; i < from.type->member_count; i++) {
+        if (bits & (uint64_t)from.type->members[i].value) {
             rc_cell name = member_cell(slot, &from.type->members[i]);
             rc_put_flags(&self->binder, frame, slot, &name);
-            left &= ~bits;
         }
     }
-    if (left)
-        rc_put_flags(&self->binder, frame, slot,
-                     &(rc_cell){.integer = (int64_t)left, .form = RC_FORM_UNSIGNED});
 }
 
 /** `digits` has RC_NUMBER_SIZE bytes. */

@@ -1,6 +1,9 @@
 /* The sites of a type: each place in its bytes that holds a pointer, or that not all bits fit. */
 #include "snapshot/sites.h"
 
+/** From this length on, an array is verified along itself, and not across the records. */
+#define LONG_ARRAY 16
+
 typedef struct search {
     rc_data_model model;
     rc_buffer sites;
@@ -28,12 +31,35 @@ static void add_enum(search *self, rc_site site)
 
 static void find(search *self, const rowcast_type *type, size_t offset, uint32_t guard);
 
+/** Makes the sites from `first` on stand for a whole array, unless one is a pointer or has repeats.
+ */
+static bool repeat(search *self, size_t first, size_t length, size_t stride)
+{
+    rc_site *sites = (rc_site *)self->sites.data;
+    size_t count = self->sites.size / sizeof *sites;
+    for (size_t i = first; i < count; i++)
+        if (sites[i].kind <= RC_SITE_REF || sites[i].repeats)
+            return false;
+    for (size_t i = first; i < count; i++) {
+        sites[i].repeats = (uint32_t)length;
+        sites[i].step = (uint32_t)stride;
+    }
+    return true;
+}
+
 static void find_in_array(search *self, const rowcast_type *type, size_t offset, uint32_t guard)
 {
+    size_t length = 1;
+    for (; type->kind == ROWCAST_ARRAY; type = type->element)
+        length *= type->length;
+    size_t stride = rc_size_in(self->model, type);
     size_t before = self->sites.size;
-    size_t stride = rc_size_in(self->model, type->element);
-    for (size_t i = 0; i < type->length && (!i || self->sites.size > before); i++)
-        find(self, type->element, offset + i * stride, guard);
+    find(self, type, offset, guard);
+    if (self->sites.size == before || (length >= LONG_ARRAY && guard == RC_UNGUARDED &&
+                                       repeat(self, before / sizeof(rc_site), length, stride)))
+        return;
+    for (size_t i = 1; i < length; i++)
+        find(self, type, offset + i * stride, guard);
 }
 
 static void find(search *self, const rowcast_type *type, size_t offset, uint32_t guard)

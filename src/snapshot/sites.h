@@ -26,7 +26,9 @@ typedef struct rc_site {
     bool nullable;
     uint32_t offset;
     uint32_t size;
-    uint32_t guard;           /**< The nearest `present` flag. Where it is false, the site is 0. */
+    uint32_t guard;   /**< The nearest `present` flag. Where it is false, the site is 0. */
+    uint32_t repeats; /**< Unless this is 0, it stands for so many sites, `step` bytes apart. */
+    uint32_t step;
     uint64_t number;          /**< Of its first pool, among those of the type. */
     const rowcast_type *type; /**< Without `?`. */
     uint64_t lowest;          /**< Of a range. */

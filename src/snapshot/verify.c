@@ -227,8 +227,15 @@ static bool check_site(const run *self, pass *work, const rc_pool *pool)
     work->taken = (claim){0};
     bool guarded = work->site->guard != RC_UNGUARDED;
     work->present = guarded ? 0 : self->count;
-    return (guarded ? check_guarded(work, c) : check_present(work, c)) &&
-           keep_claim(self, work->pool, work->taken);
+    bool (*check)(pass *, column) = guarded ? check_guarded : check_present;
+    if (!work->site->repeats)
+        return check(work, c) && keep_claim(self, work->pool, work->taken);
+    size_t step = work->site->step;
+    for (; at < c.end; at += stride)
+        if (!check(work,
+                   (column){at, at + (work->site->repeats - 1) * step + 1, step, c.width, c.shift}))
+            return false;
+    return true;
 }
 
 static bool check_run(const run *self)
