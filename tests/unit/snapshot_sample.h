@@ -60,14 +60,45 @@ static const char *many_monsters(int count, int length)
     return folder;
 }
 
+/** A folder with the data that format1-keys/keys.rcs was baked from. */
+static const char *keys_data(void)
+{
+    static const char *const ranks[] = {"low", "middle", "high"};
+    const char *folder = test_folder();
+    rc_buffer text = {0};
+    rc_buffer_puts(&text, "run,direct,paged,slotted,hashed,name,tiny,scattered,on,rank,marks,ratio,"
+                          "born,family,family@de,parent,level\n");
+    for (int i = 0; i < 200; i++) {
+        unsigned long long hash = 0x9E3779B97F4A7C15U;
+        rc_buffer_printf(&text, "%d,%d,%d,%d,%llu,%0*d,", i - 50, i * 37 % 200 * 2 - 99,
+                         i / 50 * 4096 + i % 50, i / 50 * 4096 + i * 7 % 50 * 2, hash * (unsigned)i,
+                         i % 41, i);
+        rc_buffer_printf(&text, "%d,%llu,%d,%s,%d,%d.25,%d-01-31,clan,Geschlecht ü%d,", i % 7 - 3,
+                         hash * (unsigned)(i % 30), i % 2, ranks[i % 3], i % 4, i % 11 - 5,
+                         1960 + i % 20, i % 9);
+        rc_buffer_printf(&text, i % 5 ? "%d,%d\n" : ",\n", i % 13, i % 6 * 10000);
+    }
+    test_write(folder, "row.csv", rc_buffer_text(&text));
+    test_write(folder, "title.csv", "rank\nhigh\nlow\n");
+    test_write(folder, "note.csv", "row\n7\n-3\n");
+    text.size = 0;
+    rc_buffer_puts(&text, "text\n");
+    for (int i = 0; i < 8200; i++)
+        rc_buffer_printf(&text, "%x\n", i);
+    test_write(folder, "word.csv", rc_buffer_text(&text));
+    rc_buffer_free(&text);
+    return folder;
+}
+
 static void assert_same_records(const rowcast_db *a, const rowcast_db *b)
 {
-    for (size_t i = 0; i < kinds_schema.table_count; i++) {
-        const rowcast_table *left = rowcast_table_of(a, &kinds_schema, i);
-        const rowcast_table *right = rowcast_table_of(b, &kinds_schema, i);
+    const rowcast_schema *schema = rowcast_db_schema(a);
+    for (size_t i = 0; i < schema->table_count; i++) {
+        const rowcast_table *left = rowcast_table_of(a, schema, i);
+        const rowcast_table *right = rowcast_table_of(b, schema, i);
         size_t row = 0;
         while (row < left->count &&
-               rc_value_equal(kinds_schema.tables[i].type, rowcast_table_at(left, row),
+               rc_value_equal(schema->tables[i].type, rowcast_table_at(left, row),
                               rowcast_table_at(right, row)))
             row++;
         ck_assert_uint_eq(row, left->count);
@@ -183,11 +214,12 @@ static bool queries_hold(const rowcast_table *table, const rowcast_table_info *i
     for (size_t i = 0; i <= info->index_count; i++) {
         const rowcast_index_info *index = i < info->index_count ? &info->indexes[i] : &info->key;
         rowcast_key key[2] = {{0}};
+        bool is_listed = index->field_count > 0;
         for (size_t j = 0; j < index->field_count; j++) {
             const rowcast_field *field = &info->type->fields[index->fields[j]];
-            rc_key_load(field->type, rc_field_at(record, field->offset), &key[j]);
+            is_listed &= rc_key_load(field->type, rc_field_at(record, field->offset), &key[j]);
         }
-        if (!index->field_count)
+        if (!is_listed)
             continue;
         if (index == &info->key || index->unique) {
             const void *found = index == &info->key ? rowcast_table_find(table, key)

@@ -398,6 +398,38 @@ START_TEST(the_snapshots_of_format_1_still_open)
 }
 END_TEST
 
+/** Under the schema that it holds, a snapshot is used in place, with the indexes that it stores. */
+START_TEST(every_stored_index_of_format_1_still_finds_its_records)
+{
+    const char *path = FIXTURES "-keys/keys.rcs";
+    rowcast_report faults = {0};
+    rc_files *files = rc_files_new(NULL, NULL);
+    rc_snapshot snapshot;
+    ck_assert(rc_snapshot_open(&snapshot, files, path, &faults));
+    rowcast_schema *schema = rc_snapshot_schema(&snapshot, RC_NATIVE_MODEL);
+    ck_assert(rc_snapshot_fits(&snapshot, schema) || sizeof(void *) == 4);
+    rc_snapshot_close(&snapshot);
+    rc_files_free(files);
+
+    const rowcast_options german = {.variant = "de"};
+    rowcast_db *db;
+    rowcast_db *source;
+    ck_assert_int_eq(rowcast_open(schema, path, &german, &db, NULL), ROWCAST_OK);
+    ck_assert_int_eq(rowcast_open(schema, keys_data(), &german, &source, NULL), ROWCAST_OK);
+    assert_same_records(source, db);
+    bool hold = true;
+    for (size_t i = 0; i < schema->table_count; i++) {
+        const rowcast_table *table = rowcast_table_of(db, schema, i);
+        for (size_t row = 0; row < table->count; row++)
+            hold &= queries_hold(table, &schema->tables[i], rowcast_table_at(table, row), true);
+    }
+    ck_assert(hold);
+    rowcast_close(source);
+    rowcast_close(db);
+    rc_schema_free(schema);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     return TEST_SUITE(
@@ -409,5 +441,6 @@ Suite *test_suite(void)
         blocks_may_not_share_the_elements_of_their_lists,
         an_unknown_section_is_passed_over_unless_it_is_required,
         the_games_rules_run_on_a_snapshot_and_past_a_cache, any_allocation_may_fail,
-        any_read_may_fail, the_snapshots_of_format_1_still_open);
+        any_read_may_fail, the_snapshots_of_format_1_still_open,
+        every_stored_index_of_format_1_still_finds_its_records);
 }
