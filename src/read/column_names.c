@@ -132,13 +132,8 @@ static size_t count_uses(rc_binder *binder, rc_dict *uses, const rc_meaning *mea
 {
     if (!meaning || meaning->verdict != RC_FOUND)
         return 0;
-    rc_text identity = rc_meaning_identity(binder, meaning);
-    rc_dict_entry *entry = identity.data ? rc_dict_put(uses, &binder->scratch, identity) : NULL;
-    if (entry && !entry->value)
-        entry->value = rc_scratch(binder, sizeof(size_t));
-    if (!entry || !entry->value)
-        return rc_out_of_memory(binder);
-    return *(size_t *)entry->value += adds;
+    rc_column_uses *same = rc_column_uses_of(binder, uses, meaning);
+    return same ? same->count += adds : 0;
 }
 
 static rc_text join_names(rc_binder *binder, rc_text upper, rc_text lower)

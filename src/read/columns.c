@@ -13,8 +13,9 @@ static bool is_found(const rc_column *column)
     return column->meaning && column->meaning->verdict == RC_FOUND;
 }
 
-rc_text rc_meaning_identity(rc_binder *binder, const rc_meaning *meaning)
+rc_column_uses *rc_column_uses_of(rc_binder *binder, rc_dict *all, const rc_meaning *meaning)
 {
+    /* These bytes are equal for two meanings that lead to one place. */
     rc_buffer bytes = {.heap = binder->scratch.heap};
     const char kind[] = {(char)meaning->plane, (char)meaning->is_variant};
     rc_buffer_append(&bytes, kind, sizeof kind);
@@ -25,10 +26,16 @@ rc_text rc_meaning_identity(rc_binder *binder, const rc_meaning *meaning)
         rc_buffer_append(&bytes, step, sizeof step);
         rc_buffer_append(&bytes, key.data, key.length);
     }
-    rc_text identity = {
-        bytes.failed ? NULL : rc_arena_text(&binder->scratch, bytes.data, bytes.size), bytes.size};
+    rc_dict_entry *entry =
+        bytes.failed ? NULL : rc_dict_put(all, &binder->scratch, (rc_text){bytes.data, bytes.size});
     rc_buffer_free(&bytes);
-    return identity;
+    if (!entry) {
+        rc_out_of_memory(binder);
+        return NULL;
+    }
+    if (!entry->value)
+        entry->value = rc_scratch(binder, sizeof(rc_column_uses));
+    return entry->value;
 }
 
 /** Makes a meaning that ends at a slot go on, by `step`, to `inner`. */
@@ -105,11 +112,6 @@ static rc_route *repeating_step(rc_binder *binder, rc_meaning *meaning)
     return by_rows;
 }
 
-typedef struct repeats {
-    const rc_column *first;
-    size_t count;
-} repeats;
-
 static void report_repeat(rc_columns *columns, const rc_column *first, rc_column *again,
                           uint32_t line)
 {
@@ -135,15 +137,9 @@ static void number_repeats(rc_columns *columns, uint32_t line)
         const rc_route *end = rc_meaning_end(column->meaning);
         if (end->step == RC_STEP_END && is_multirow(end->slot))
             go_on(binder, column->meaning, RC_STEP_ELEMENT, end->slot->inner->slots);
-        rc_text identity = rc_meaning_identity(binder, column->meaning);
-        rc_dict_entry *entry = identity.data ? rc_dict_put(&met, &binder->scratch, identity) : NULL;
-        if (entry && !entry->value)
-            entry->value = rc_scratch(binder, sizeof(repeats));
-        repeats *same = entry ? entry->value : NULL;
-        if (!same) {
-            rc_out_of_memory(binder);
+        rc_column_uses *same = rc_column_uses_of(binder, &met, column->meaning);
+        if (!same)
             break;
-        }
         if (!same->first) {
             same->first = column;
             continue;

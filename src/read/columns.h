@@ -113,7 +113,13 @@ bool rc_columns_find_runs(rc_columns *columns);
 /** Fills a run's list from a row of clean cells. False, with nothing given, for any other row. */
 bool rc_put_run_quickly(const rc_columns *columns, const rc_column_run *run, const rc_row *row);
 
-/** Bytes that are equal for two meanings that lead to one place. NULL data on failure. */
-rc_text rc_meaning_identity(rc_binder *binder, const rc_meaning *meaning);
+/** The columns so far that lead to one place. */
+typedef struct rc_column_uses {
+    const rc_column *first;
+    size_t count;
+} rc_column_uses;
+
+/** The entry of `all`, in the binder's scratch, for where `meaning` leads. NULL on failure. */
+rc_column_uses *rc_column_uses_of(rc_binder *binder, rc_dict *all, const rc_meaning *meaning);
 
 #endif

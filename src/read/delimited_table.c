@@ -13,10 +13,9 @@ static void open_reader(rc_delimited *reader, const rc_job *job, rc_input *input
 static rc_grid_fit try_separator(rc_job *job, rc_input *input, char separator, size_t fields)
 {
     uint64_t begin = input->offset;
-    rc_grid *probe = rc_grid_probe(job);
+    rc_grid *probe = rc_grid_probe(job, fields);
     if (!probe)
         return (rc_grid_fit){.perfect = true};
-    rc_grid_demand(probe, fields);
     rc_delimited reader;
     open_reader(&reader, job, input, separator);
     reader.quiet = true;

@@ -62,14 +62,12 @@ rc_grid *rc_grid_open(rc_job *job, rc_grid_kind kind, const char *sheet)
     return open_grid(job, kind, sheet, false);
 }
 
-rc_grid *rc_grid_probe(rc_job *job)
+rc_grid *rc_grid_probe(rc_job *job, size_t demand)
 {
-    return open_grid(job, RC_GRID_TEXT, NULL, true);
-}
-
-void rc_grid_demand(rc_grid *probe, size_t fields)
-{
-    probe->demand = fields;
+    rc_grid *probe = open_grid(job, RC_GRID_TEXT, NULL, true);
+    if (probe)
+        probe->demand = demand;
+    return probe;
 }
 
 static bool stop(rc_grid *grid)

@@ -26,11 +26,11 @@ typedef struct rc_grid rc_grid;
 /** Adds a segment to `job`, for the rows to come. `sheet` is copied, or NULL. NULL on failure. */
 rc_grid *rc_grid_open(rc_job *job, rc_grid_kind kind, const char *sheet);
 
-/** A grid that reads only as far as the header, to see how well it fits. It reports nothing. */
-rc_grid *rc_grid_probe(rc_job *job);
-
-/** Tells a probe that only a header which names more fields than this is of interest. */
-void rc_grid_demand(rc_grid *probe, size_t fields);
+/**
+ * A grid that reads only as far as the header, to see how well it fits. It reports nothing, and
+ * heeds only a header that names more fields than `demand`.
+ */
+rc_grid *rc_grid_probe(rc_job *job, size_t demand);
 
 /** An rc_row_fn. It returns false once it wants no more rows. */
 bool rc_grid_row(void *grid, const rc_row *row);

@@ -58,7 +58,7 @@ static bool are_titles(const sheet_use *use, uint32_t last, size_t fields)
         return false;
     if (source->header != 0)
         return (int64_t)last < source->header;
-    top_rows top = {rc_grid_probe(use->job), last};
+    top_rows top = {rc_grid_probe(use->job, 0), last};
     if (!top.probe)
         return false;
     bool sound = rc_sheet_peek(use->workbook, use->sheet, take_top_row, &top);
@@ -211,7 +211,7 @@ static bool header_score(const sheet_use *use, size_t sheet, size_t *score)
     *score = 0;
     if (patches_another_table(use, sheet))
         return true;
-    rc_grid *probe = rc_grid_probe(use->job);
+    rc_grid *probe = rc_grid_probe(use->job, 0);
     if (!probe)
         return rc_report_fail(&use->job->report, ROWCAST_ERROR_MEMORY);
     bool sound = rc_sheet_peek(use->workbook, sheet, rc_grid_row, probe);

@@ -128,6 +128,31 @@ class Values(WorkbookTest):
 
 
 class Merges(WorkbookTest):
+    def test_a_merged_header_fills_a_struct_and_drops_what_lies_past_it(self):
+        types = "struct Spot { x: i32  secret: i32 = 0 @only(server)  y: i32 }"
+        with_openpyxl(self.book, {"Data": [["id", "spot"], [1, 2, 3, 4], [2]]}, ["B1:E1"])
+        schema = f'{types} table Item @source("book.xlsx") {{ id: i32 @key  spot: Spot? }}'
+        result = self.rowcast(schema, "dump", "Item", "--group", "client")
+        expected = [{"id": 1, "spot": {"x": 2, "y": 4}}, {"id": 2, "spot": None}]
+        self.assertEqual((json.loads(result.stdout), result.stderr), (expected, ""))
+
+    def test_a_value_merged_as_its_lists_header_is_gives_one_element(self):
+        rows = [["id", "size"], [1, 2, 3], [2, 4]]
+        with_openpyxl(self.book, {"Data": rows}, ["B1:C1", "B3:C3"])
+        expected = [{"id": 1, "size": [2, 3]}, {"id": 2, "size": [4]}]
+        self.assertEqual(self.records("id: i32 @key  size: list<i32>"), expected)
+
+    def test_merges_count_below_a_given_header_as_well_as_above_it(self):
+        rows = [["Title"], ["id", "zone"], [1, "bog"], [2, "bog"]]
+        for merges in (["A1:B1"], ["A1:B1", "B3:B4"]):
+            with_openpyxl(self.book, {"Data": rows}, merges)
+            records = self.records("id: i32 @key  zone: string", ", header: 2")
+            self.assertEqual([record["zone"] for record in records], ["bog", "bog"])
+
+    def test_a_workbook_in_which_no_sheet_suits_is_refused(self):
+        with_openpyxl(self.book, {"One": [["a"], [1]], "Two": [["b"], [2]]})
+        self.assertIn("no sheet is named like the table Item", self.faults("id: i32 @key"))
+
     def test_a_merged_title_header_and_value_each_read_rightly(self):
         fields = "id: i32 @key  size: list<i32>  zone: string"
         expected = [{"id": 1, "size": [2, 3], "zone": "bog"}, {"id": 2, "size": [], "zone": "bog"}]

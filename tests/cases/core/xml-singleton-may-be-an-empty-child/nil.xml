@@ -1,0 +1,1 @@
+<rules><lives>5</lives><easy xsi:nil="true"/></rules>
