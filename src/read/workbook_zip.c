@@ -182,13 +182,27 @@ void rc_archive_close(rc_archive *archive)
     rc_progress_step(archive->progress, archive->file.size - archive->counted);
 }
 
+/** Some programs on Windows write a part's path with backslashes. */
+static bool is_same_path(const char *name, const char *path)
+{
+    while (*name && (*name == '\\' ? *path == '/' : rc_lower(*name) == rc_lower(*path)))
+        name++, path++;
+    return !*name && !*path;
+}
+
 uint64_t rc_archive_find(rc_archive *archive, const char *path)
 {
     /* Only the exact search is hashed. */
-    zip_int64_t part = zip_name_locate(archive->zip, path, 0);
-    if (part < 0)
-        part = zip_name_locate(archive->zip, path, ZIP_FL_NOCASE);
-    return part < 0 ? RC_NO_PART : (uint64_t)part;
+    zip_int64_t exact = zip_name_locate(archive->zip, path, 0);
+    if (exact >= 0)
+        return (uint64_t)exact;
+    uint64_t count = (uint64_t)zip_get_num_entries(archive->zip, 0);
+    for (uint64_t part = 0; part < count; part++) {
+        const char *name = zip_get_name(archive->zip, part, 0);
+        if (name && is_same_path(name, path))
+            return part;
+    }
+    return RC_NO_PART;
 }
 
 /* Unpacking ---------------------------------------------------------------------------------- */

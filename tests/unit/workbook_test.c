@@ -96,6 +96,8 @@ typedef struct book {
     const char *strings;
     const char *settings; /* Elements of the workbook part. */
     const char *target;   /* How the workbook names its sheet's part. */
+    const char *part;     /* How the archive names it. */
+    const char *list;     /* How the archive's relationships name the workbook part. */
     const char *password;
 } book;
 
@@ -118,11 +120,11 @@ static rowcast_buffer write_book(book parts)
     const char *path = test_format("%s/a.xlsx", test_folder());
     zip_t *zip = zip_open(path, ZIP_CREATE, NULL);
     const char *names[] = {"_rels/.rels", "xl/book.xml", "xl/_rels/book.xml.rels", "xl/text.xml",
-                           "xl/tabs/one.xml"};
+                           parts.part ? parts.part : "xl/tabs/one.xml"};
     const char *texts[] = {
         test_format("<Relationships><Relationship Id='1' Type='x/officeDocument' Target='%s'/>"
                     "</Relationships>",
-                    names[1]),
+                    parts.list ? parts.list : names[1]),
         test_format("<workbook xmlns:r='urn:r'><sheets><sheet name='Chart' r:id='c'/>"
                     "<sheet name='My_x0020_tab' r:id='t'/></sheets>%s</workbook>",
                     or_empty(parts.settings)),
@@ -165,7 +167,7 @@ static rowcast_buffer busy_book(void)
     return write_book((book){ROW(CELL(A1, 1) "<c r='C1' t='s'><v>0</v></c>")
                                  ROW("<c r='B2' t='e'><v>#N/A</v></c>" CELL(C2, 2)),
                              MERGE("A1:A2") "<mergeCell  ref='C2:D2'/>", "<si><t>a</t></si>", NULL,
-                             NULL, NULL});
+                             NULL, NULL, NULL, NULL});
 }
 
 START_TEST(each_type_of_cell_has_its_form)
@@ -176,6 +178,9 @@ START_TEST(each_type_of_cell_has_its_form)
              .strings = "<si/><si><r><t>b </t></r><r><t>c</t></r><rPh><t>d</t></rPh></si>"),
         "1:#1.5|?true|a||!the cell holds the error #N/A|b c\n");
     ck_assert_str_eq(READ(ROW(CELL(A1, 7)), .settings = "<workbookPr date1904='1'/>"), "1:##7\n");
+    ck_assert_str_eq(READ(ROW("<c t=''><v>1</v></c><c t='x'><v>1</v></c><c t='xx'><v>1</v></c>")),
+                     "1:#1|!the cell has an unknown type|!the cell has an unknown type\n");
+    ASSERT_CONTAINS(READ(ROW("<c t='b'><v>2</v></c>")), "!the cell is neither true nor false");
 }
 END_TEST
 
@@ -234,7 +239,10 @@ START_TEST(a_sheet_that_contradicts_itself_is_damaged)
     }
     ASSERT_CONTAINS(READ(ROW(CELL(A1, 1)) ROW(CELL(B2, 1)), MERGE("A1:B2") MERGE("B2:C3")),
                     "overlap");
+    ASSERT_CONTAINS(READ(ROW(CELL(A1, 1)), MERGE("A1:C1") MERGE("A1:B1")), "overlap");
+    ck_assert_str_eq(READ(ROW(CELL(A1, 1)), MERGE("A1:B1") MERGE("A1:B1")), "1:#1|<#1\n");
     ASSERT_CONTAINS(READ(ROW(CELL(A1, 1)), MERGE("A1:")), "not a range");
+    ASSERT_CONTAINS(READ(ROW(CELL(XFD1, 1) "<c><v>2</v></c>")), "limit of 16,384 columns");
 }
 END_TEST
 
@@ -243,6 +251,7 @@ START_TEST(a_target_may_be_spelled_in_any_way)
     const char *targets[] = {"/xl/tabs/one.xml", "../xl/./tabs/one.xml", "Tabs\\ONE.xml"};
     for (size_t i = 0; i < RC_COUNT(targets); i++)
         ck_assert_str_eq(READ(ROW(CELL(A1, 1)), .target = targets[i]), "1:#1\n");
+    ck_assert_str_eq(READ(ROW(CELL(A1, 1)), .part = "xl\\Tabs\\one.xml"), "1:#1\n");
     ASSERT_CONTAINS(READ("", .target = "two.xml"), "is missing");
 }
 END_TEST
@@ -393,6 +402,7 @@ START_TEST(a_file_of_another_kind_is_named_for_what_it_is)
     memcpy(compound + 5120 + 128, stream, sizeof stream);
     ASSERT_CONTAINS(read_bytes(compound, sizeof compound), "password-protected");
     ASSERT_CONTAINS(READ("", .password = "secret"), "password-protected");
+    ASSERT_CONTAINS(READ("", .list = "xl/workbook.bin"), "binary .xlsb");
     ASSERT_CONTAINS(read_bytes("id,name\n", 8), "not an xlsx workbook");
     ASSERT_CONTAINS(read_bytes("", 0), "empty");
 }
