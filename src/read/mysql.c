@@ -4,6 +4,9 @@
 #if ROWCAST_WITH_MYSQL
 #include "read/mysql_client.h"
 
+/** The columns of the list of tables. */
+enum { NAME, TYPE, ENGINE };
+
 /*
  * No setting of the server's may change what is read. The character set is always utf8mb4, since
  * any other would turn what it lacks into `?`; but "binary" takes the stored bytes for UTF-8.
@@ -17,28 +20,34 @@ static void write_opening(rc_buffer *sql, const rc_server *server)
                      "sql_select_limit = 18446744073709551615, group_concat_max_len = %lu, "
                      "sql_mode = REPLACE(CONCAT(@@sql_mode, ',ANSI_QUOTES'), "
                      "'PAD_CHAR_TO_FULL_LENGTH', 'ANSI_QUOTES');"
-                     "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ;"
-                     "START TRANSACTION WITH CONSISTENT SNAPSHOT, READ ONLY;"
-                     "SHOW FULL TABLES",
+                     "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ;" RC_MYSQL_START ";"
+                     "SELECT table_name, table_type, engine FROM information_schema.tables "
+                     "WHERE table_schema = DATABASE()",
                      raw ? "character_set_results = binary, " : "",
                      2 * (unsigned long)RC_MAX_VALUE);
 }
 
+static rc_sql_kind kind_of(MYSQL_ROW row)
+{
+    if (strstr(row[TYPE], "VIEW"))
+        return RC_SQL_VIEW;
+    return row[ENGINE] && strcmp(row[ENGINE], "InnoDB") != 0 ? RC_SQL_UNGUARDED : RC_SQL_TABLE;
+}
+
 static bool open_transaction(rc_mysql *client)
 {
-    enum { NAME, TYPE };
     rc_sql_session *session = client->session;
     rc_buffer sql = {.heap = session->reading->heap};
     write_opening(&sql, session->server);
     bool sound = rc_mysql_send(client, &sql);
-    while (sound && client->mysql_field_count(client->connection) <= TYPE)
+    while (sound && client->mysql_field_count(client->connection) <= ENGINE)
         sound = client->mysql_next_result(client->connection) == 0;
     MYSQL_RES *tables = sound ? client->mysql_use_result(client->connection) : NULL;
     if (!tables)
         return rc_mysql_report_last(client, NULL);
     for (MYSQL_ROW row; sound && (row = client->mysql_fetch_row(tables));)
         if (row[NAME] && row[TYPE])
-            sound = rc_sql_add_table(session, row[NAME], strstr(row[TYPE], "VIEW") != NULL);
+            sound = rc_sql_add_table(session, row[NAME], kind_of(row));
     client->mysql_free_result(tables);
     return client->mysql_errno(client->connection) ? rc_mysql_report_last(client, NULL) : sound;
 }

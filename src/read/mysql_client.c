@@ -7,6 +7,8 @@
 #include <errmsg.h>
 #include <mysqld_error.h>
 
+#include "base/platform_lookup.h"
+
 #define CONNECT_SECONDS 10U
 #define READ_SECONDS 30U
 
@@ -97,6 +99,18 @@ static bool log_in(rc_mysql *client)
     return true;
 }
 
+/** No cancel reaches the connector's own look-up. That is quick once this one has an answer. */
+static bool find_host(rc_sql_session *session)
+{
+    const rc_progress *progress = session->reading->progress;
+    const char *host = session->server->host;
+    const char *fault = progress && host ? rc_os_look_up(host, &progress->cancelled) : NULL;
+    if (fault)
+        return rc_sql_fail(session, ROWCAST_CODE_SOURCE, "Unknown server host '%s' (%s)", host,
+                           fault);
+    return !rc_sql_cancelled(session);
+}
+
 bool rc_mysql_connect(rc_mysql *client)
 {
     rc_sql_session *session = client->session;
@@ -107,8 +121,8 @@ bool rc_mysql_connect(rc_mysql *client)
     rc_os_start_sockets(start_connector, client);
     client->guard =
         rc_os_guard_begin(session->reading->heap, progress ? &progress->cancelled : NULL);
-    if (!rc_sql_got(session, client->connection) || !rc_sql_got(session, client->guard) ||
-        !set_options(client))
+    if (!rc_sql_got(session, client->connection && client->guard) || !set_options(client) ||
+        !find_host(session))
         return false;
     if (log_in(client))
         return true;
@@ -138,7 +152,7 @@ void rc_mysql_close(rc_mysql *client)
 
 bool rc_mysql_send(rc_mysql *client, rc_buffer *sql)
 {
-    bool sent = rc_sql_got(client->session, sql->failed ? NULL : sql) &&
+    bool sent = rc_sql_got(client->session, !sql->failed) &&
                 client->mysql_real_query(client->connection, sql->data, sql->size) == 0;
     rc_buffer_free(sql);
     return sent;
@@ -153,7 +167,7 @@ void rc_mysql_report(rc_mysql *client, rc_sql_task *task, unsigned code, const c
     bool from_client = (code >= CR_MIN_ERROR && code <= CR_MAX_ERROR) ||
                        (code >= CER_MIN_ERROR && code <= CER_MAX_ERROR);
     if (code == CR_OUT_OF_MEMORY)
-        rc_sql_got(session, NULL);
+        rc_sql_out_of_memory(session);
     else if (code == CR_SERVER_LOST || code == CR_SERVER_GONE_ERROR)
         rc_sql_fail(session, ROWCAST_CODE_SOURCE,
                     "the connection was lost, or timed out after %u s (%s)",

@@ -7,6 +7,8 @@
 #include "base/platform_sockets.h"
 #include "read/sql_session.h"
 
+#define RC_MYSQL_START "START TRANSACTION WITH CONSISTENT SNAPSHOT, READ ONLY"
+
 /* clang-format off */
 #define RC_MYSQL_FUNCTIONS(X) \
     X(mariadb_cancel) X(mysql_close) X(mysql_errno) X(mysql_error) X(mysql_fetch_fields) \

@@ -61,7 +61,7 @@ static bool bind_columns(cursor *self, const MYSQL_FIELD *fields)
     rc_sql_session *session = self->client->session;
     self->slots = RC_NEW(&session->arena, slot, self->count);
     self->binds = RC_NEW(&session->arena, MYSQL_BIND, self->count);
-    if (!rc_sql_got(session, self->slots) || !rc_sql_got(session, self->binds))
+    if (!rc_sql_got(session, self->slots && self->binds))
         return false;
     for (size_t i = 0; i < self->count; i++) {
         slot *own = &self->slots[i];

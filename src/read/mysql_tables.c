@@ -2,10 +2,15 @@
  * Reads whole tables from a server. Each step sends its statements for all the tables at once: ask
  * for their columns, for the order of keys with several columns and for which are long, and then
  * stream the rows as text.
+ *
+ * A transaction does not keep a MyISAM table still. Locking it would need a further privilege, and
+ * would end the transaction. So its checksum is taken before and after, and must not change.
  */
 #include "read/sql_session.h"
 
 #if ROWCAST_WITH_MYSQL
+#include <stdlib.h>
+
 #include "read/mysql_client.h"
 #include "read/mysql_value.h"
 
@@ -24,6 +29,8 @@ typedef struct layout {
     bool has_reals;
     /** Spelling its reals would cost the server more than a prepared statement's round trips. */
     bool is_long;
+    bool is_summed;
+    uint64_t sum;
 } layout;
 
 typedef struct step {
@@ -52,7 +59,7 @@ static const char *keep(rc_sql_session *session, rc_buffer *text)
 {
     const char *kept =
         rc_arena_text(&session->arena, rc_buffer_text(text), text->failed ? 0 : text->size);
-    rc_sql_got(session, text->failed ? NULL : kept);
+    rc_sql_got(session, kept && !text->failed);
     rc_buffer_free(text);
     return kept;
 }
@@ -86,7 +93,7 @@ static void take_columns(rc_mysql *client, layout *own, MYSQL_RES *result)
             own->kinds[i] = RC_MYSQL_INTEGER;
         }
         write_name(&columns, "", fields[i].name, "");
-        if (fields[i].flags & PRI_KEY_FLAG && !task->table->is_view) {
+        if (fields[i].flags & PRI_KEY_FLAG && task->table->kind != RC_SQL_VIEW) {
             write_key_column(&order, task, fields[i].name);
             own->key_count++;
         }
@@ -117,7 +124,7 @@ static void take_key(rc_mysql *client, layout *own, MYSQL_RES *result)
 
 static void ask_length(rc_buffer *sql, const rc_sql_task *task, const layout *own)
 {
-    if (own->has_reals && !task->table->is_view)
+    if (own->has_reals && task->table->kind != RC_SQL_VIEW)
         write_name(sql, "SELECT 1 FROM ", task->table->name, " LIMIT " LONG_TABLE_ROWS ", 1;");
 }
 
@@ -134,7 +141,7 @@ static void write_select(rc_buffer *sql, const rc_sql_task *task, const layout *
     if (own->order[0])
         rc_buffer_printf(sql, " ORDER BY %s;", own->order + 1);
     else
-        rc_buffer_puts(sql, task->table->is_view ? ";" : " USE INDEX ();");
+        rc_buffer_puts(sql, task->table->kind == RC_SQL_VIEW ? ";" : " USE INDEX ();");
 }
 
 static void ask_rows(rc_buffer *sql, const rc_sql_task *task, const layout *own)
@@ -161,6 +168,30 @@ static void take_rows(rc_mysql *client, layout *own, MYSQL_RES *result)
         more = rc_sql_emit(session);
     }
     rc_sql_end(session, more && !client->mysql_errno(client->connection));
+}
+
+static void ask_sum(rc_buffer *sql, const rc_sql_task *task, const layout *own)
+{
+    (void)own;
+    if (task->table->kind == RC_SQL_UNGUARDED)
+        write_name(sql, "CHECKSUM TABLE ", task->table->name, ";");
+}
+
+static void take_sum(rc_mysql *client, layout *own, MYSQL_RES *result)
+{
+    enum { SUM = 1 };
+    MYSQL_ROW row = client->mysql_fetch_row(result);
+    if (!row || client->mysql_field_count(client->connection) <= SUM || !row[SUM])
+        return;
+    uint64_t sum = strtoull(row[SUM], NULL, 10);
+    if (own->is_summed && sum != own->sum) {
+        client->session->spoiled = true;
+        rc_sql_fail(client->session, ROWCAST_CODE_SOURCE,
+                    "the table changed each time that it was read, so the tables may not agree; "
+                    "give it an engine with transactions, such as InnoDB");
+    }
+    own->is_summed = true;
+    own->sum = sum;
 }
 
 /** Takes one task's result. False if the server then runs no more of the batch. */
@@ -206,19 +237,26 @@ static void run_step(rc_mysql *client, const step *each, layout *layouts, size_t
     }
 }
 
-void rc_mysql_read_tables(rc_mysql *client)
+/** Takes the first sums, and then starts the transaction anew, to lie between them and the last. */
+static bool start_sums(rc_mysql *client, layout *layouts, size_t *batch)
 {
-    static const step steps[] = {{ask_columns, take_columns},
-                                 {ask_key, take_key},
-                                 {ask_length, take_length},
-                                 {ask_rows, take_rows}};
     rc_sql_session *session = client->session;
-    layout *layouts = RC_NEW(&session->arena, layout, session->task_count);
-    size_t *batch = RC_NEW(&session->arena, size_t, session->task_count);
-    if (!rc_sql_got(session, layouts) || !rc_sql_got(session, batch))
-        return;
-    for (size_t i = 0; i < RC_COUNT(steps); i++)
-        run_step(client, &steps[i], layouts, batch);
+    /* One statement alone sees its table at one moment. */
+    if (session->task_count == 1)
+        return false;
+    run_step(client, &(step){ask_sum, take_sum}, layouts, batch);
+    bool any = false;
+    for (size_t i = 0; i < session->task_count; i++)
+        any |= layouts[i].is_summed;
+    if (!any || rc_sql_failed(session))
+        return false;
+    return !client->mysql_real_query(client->connection, RC_MYSQL_START, strlen(RC_MYSQL_START)) ||
+           rc_mysql_report_last(client, NULL);
+}
+
+static void read_long_tables(rc_mysql *client, const layout *layouts)
+{
+    rc_sql_session *session = client->session;
     for (size_t i = 0; i < session->task_count && !rc_sql_failed(session); i++) {
         if (!layouts[i].is_long || !session->tasks[i].runnable)
             continue;
@@ -228,5 +266,24 @@ void rc_mysql_read_tables(rc_mysql *client)
         if (!rc_sql_failed(session))
             rc_mysql_read_prepared(client, &session->tasks[i], text);
     }
+}
+
+void rc_mysql_read_tables(rc_mysql *client)
+{
+    static const step steps[] = {{ask_columns, take_columns},
+                                 {ask_key, take_key},
+                                 {ask_length, take_length},
+                                 {ask_rows, take_rows}};
+    rc_sql_session *session = client->session;
+    layout *layouts = RC_NEW(&session->arena, layout, session->task_count);
+    size_t *batch = RC_NEW(&session->arena, size_t, session->task_count);
+    if (!rc_sql_got(session, layouts && batch))
+        return;
+    bool has_sums = start_sums(client, layouts, batch);
+    for (size_t i = 0; i < RC_COUNT(steps); i++)
+        run_step(client, &steps[i], layouts, batch);
+    read_long_tables(client, layouts);
+    if (has_sums)
+        run_step(client, &(step){ask_sum, take_sum}, layouts, batch);
 }
 #endif

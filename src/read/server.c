@@ -56,12 +56,15 @@ bool rc_server_locate(rc_server *server, rc_text where, rc_arena *arena, rowcast
     if (bracketed)
         rc_text_skip(&where, ":");
     server->port = DEFAULT_PORT;
-    if (!host.length || has(host, '@') || has(host, '/') ||
+    server->host = rc_arena_text(arena, host.data, host.length);
+    if (!server->host)
+        return rc_report_fail(report, ROWCAST_ERROR_MEMORY);
+    /* The connector would read a `,` as a list of hosts, and a `;` or `=` as settings. */
+    if (!host.length || strpbrk(server->host, "@/,;=") ||
         (where.length && !read_count(where, UINT16_MAX, &server->port)))
         return refuse(report, place,
                       "the server must be HOST or HOST:PORT, with a port from 1 to 65535");
-    server->host = rc_arena_text(arena, host.data, host.length);
-    return server->host || rc_report_fail(report, ROWCAST_ERROR_MEMORY);
+    return true;
 }
 
 bool rc_server_set(rc_server *server, rc_text setting, const char *value, rowcast_report *report,

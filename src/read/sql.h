@@ -11,7 +11,7 @@ void rc_read_sql(rc_job *job);
 
 /** One table or query to read. */
 typedef struct rc_select {
-    const char *name;  /**< A table, by the name rule; NULL for the database's only one. */
+    const char *name;  /**< A table, by the name rule. A lone query may have NULL. */
     const char *query; /**< Read instead of `name`, unless it is NULL. */
     const char *label; /**< The table that faults name, or NULL. */
     bool optional;     /**< It is no error if the table is not there. */
@@ -27,9 +27,9 @@ typedef struct rc_select {
 } rc_select;
 
 /**
- * Runs the selects in one read transaction on `server`, or if that is NULL on the SQLite file at
- * `place`. It uses the heap, files and progress of `reading`. False if the database as a whole
- * failed: every report then has an error, and all rows are void.
+ * Runs one or more selects in one read transaction on `server`, or if that is NULL on the SQLite
+ * file at `place`. It uses the heap, files and progress of `reading`. False if the database as a
+ * whole failed: every report then has an error, and all rows are void.
  */
 bool rc_sql_read(const rc_reading *reading, const rc_server *server, const rc_place *place,
                  const rc_select *selects, size_t count);

@@ -4,26 +4,24 @@
 #define ATTEMPTS 4
 #define NAMES_SHOWN 8
 
-bool rc_sql_got(rc_sql_session *session, const void *pointer)
-{
-    return pointer || rc_report_fail(&session->failure, ROWCAST_ERROR_MEMORY);
-}
-
-static void list_name(rc_buffer *into, const char *name, size_t position, size_t count)
-{
-    if (position < NAMES_SHOWN)
-        rc_buffer_printf(into, "%s%s",
-                         !position              ? ""
-                         : position + 1 < count ? ", "
-                                                : " and ",
-                         name);
-    else if (position == NAMES_SHOWN)
-        rc_buffer_printf(into, " and %zu more", count - NAMES_SHOWN);
-}
-
 static const char *label_of(const rc_sql_task *task)
 {
     return task->select->label ? task->select->label : task->select->name;
+}
+
+/** The fault is told once, of the first task. This names the others. */
+static void list_others(const rc_sql_session *session, rc_buffer *into)
+{
+    size_t others = session->task_count - 1;
+    for (size_t i = 1; i <= RC_MIN(others, NAMES_SHOWN); i++) {
+        const char *joint = i < others ? ", " : " and ";
+        rc_buffer_printf(into, "%s%s", i == 1 ? " (this also stops " : joint,
+                         label_of(&session->tasks[i]));
+    }
+    if (others > NAMES_SHOWN)
+        rc_buffer_printf(into, " and %zu more", others - NAMES_SHOWN);
+    if (others)
+        rc_buffer_puts(into, ")");
 }
 
 bool rc_sql_fail(rc_sql_session *session, rowcast_code code, const char *format, ...)
@@ -35,17 +33,12 @@ bool rc_sql_fail(rc_sql_session *session, rowcast_code code, const char *format,
     va_start(arguments, format);
     rc_buffer_vprintf(&message, format, arguments);
     va_end(arguments);
-    size_t others = session->current ? 0 : session->task_count - 1;
-    rc_buffer_puts(&message, others ? " (this also stops " : "");
-    for (size_t i = 0; i < others; i++) {
-        const char *label = label_of(&session->tasks[i + 1]);
-        list_name(&message, label ? label : "a query", i, others);
-    }
-    rc_buffer_puts(&message, others ? ")" : "");
+    if (!session->current)
+        list_others(session, &message);
     rc_fault fault = {ROWCAST_ERROR, code, session->place,
                       .table = label_of(session->current ? session->current : session->tasks)};
     rc_report_add(&session->failure, &fault, "%s", rc_buffer_text(&message));
-    rc_sql_got(session, message.failed ? NULL : &message);
+    rc_sql_got(session, !message.failed);
     rc_buffer_free(&message);
     return false;
 }
@@ -71,22 +64,22 @@ void rc_sql_statement_failed(rc_sql_session *session, rc_sql_task *task, const c
 static rc_dict_entry *loose_entry(rc_sql_session *session, const char *name)
 {
     char *loose = rc_arena_take(&session->arena, strlen(name) + 1, 1);
-    rc_dict_entry *entry =
-        loose ? rc_dict_put(&session->loose_names, &session->arena,
-                            (rc_text){loose, rc_name_fold(rc_text_of(name), loose)})
-              : NULL;
+    if (!rc_sql_got(session, loose))
+        return NULL;
+    rc_text key = {loose, rc_name_fold(rc_text_of(name), loose)};
+    rc_dict_entry *entry = rc_dict_put(&session->loose_names, &session->arena, key);
     rc_sql_got(session, entry);
     return entry;
 }
 
-bool rc_sql_add_table(rc_sql_session *session, const char *name, bool is_view)
+bool rc_sql_add_table(rc_sql_session *session, const char *name, rc_sql_kind kind)
 {
     rc_sql_table *table = RC_NEW(&session->arena, rc_sql_table, 1);
     const char *copy = rc_arena_text(&session->arena, name, strlen(name));
     rc_dict_entry *entry = loose_entry(session, name);
-    if (!entry || !rc_sql_got(session, copy) || !rc_sql_got(session, table))
-        return false;
-    *table = (rc_sql_table){copy, session->tables, entry->value, is_view};
+    if (!table || !copy || !entry)
+        return rc_sql_out_of_memory(session);
+    *table = (rc_sql_table){copy, session->tables, entry->value, kind};
     session->tables = table;
     entry->value = table;
     return true;
@@ -97,24 +90,6 @@ static rc_sql_table *exact_among(rc_sql_table *alike, const char *name)
     while (alike && strcmp(alike->name, name) != 0)
         alike = alike->alike;
     return alike;
-}
-
-static const rc_sql_table *only_table(rc_sql_session *session, rc_sql_task *task)
-{
-    size_t count = 0;
-    for (const rc_sql_table *table = session->tables; table; table = table->next)
-        count++;
-    if (count == 1)
-        return session->tables;
-    rc_buffer names = {.heap = session->reading->heap};
-    size_t position = 0;
-    for (const rc_sql_table *table = session->tables; table; table = table->next)
-        list_name(&names, rc_quote(rc_text_of(table->name)).text, position++, count);
-    rc_sql_fault(session, task, ROWCAST_ERROR, ROWCAST_CODE_AMBIGUOUS, "%s%s",
-                 count ? "name one of the database's tables: " : "the database has no table",
-                 rc_buffer_text(&names));
-    rc_buffer_free(&names);
-    return NULL;
 }
 
 static const rc_sql_table *find_table(rc_sql_session *session, rc_sql_task *task)
@@ -177,7 +152,7 @@ void rc_sql_resolve(rc_sql_session *session)
         rc_sql_task *task = &session->tasks[i];
         const rc_select *select = task->select;
         if (!select->query)
-            task->table = select->name ? find_table(session, task) : only_table(session, task);
+            task->table = find_table(session, task);
         task->runnable = select->query ? is_select(select->query) : task->table != NULL;
         if (select->query && !task->runnable)
             rc_sql_fault(session, task, ROWCAST_ERROR, ROWCAST_CODE_SOURCE, RC_SQL_ONLY_SELECT);
@@ -200,8 +175,7 @@ void rc_sql_quote(rc_buffer *into, const char *name, char quote)
 rc_cell rc_sql_checked_text(rc_text text)
 {
     if (text.length > RC_MAX_VALUE)
-        return rc_cell_of(rc_text_of("the value is longer than the limit of 16 MiB"),
-                          RC_FORM_BROKEN);
+        return rc_cell_of(rc_text_of(RC_TOO_LONG), RC_FORM_BROKEN);
     size_t valid = rc_utf8_valid_prefix(text);
     if (valid == text.length)
         return rc_cell_of(text, RC_FORM_QUOTED);

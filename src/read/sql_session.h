@@ -9,12 +9,18 @@
 #define RC_SQL_ONLY_SELECT "a query must be one SELECT statement, and cannot write"
 #define RC_SQL_NO_PARAMETERS "a query cannot have parameters"
 
+typedef enum rc_sql_kind {
+    RC_SQL_TABLE,
+    RC_SQL_VIEW,
+    RC_SQL_UNGUARDED /**< A table that a transaction does not keep still, such as MyISAM's. */
+} rc_sql_kind;
+
 /** A table or view that the database has. */
 typedef struct rc_sql_table {
     const char *name;
     struct rc_sql_table *next;
     struct rc_sql_table *alike; /**< Another with the same loose name. */
-    bool is_view;
+    rc_sql_kind kind;
 } rc_sql_table;
 
 /** A select, and how it has fared. */
@@ -55,6 +61,19 @@ static inline bool rc_sql_failed(const rc_sql_session *session)
     return session->failure.status != ROWCAST_OK;
 }
 
+/** Fails the whole database. Returns false. */
+static inline bool rc_sql_out_of_memory(rc_sql_session *session)
+{
+    rc_report_fail(&session->failure, ROWCAST_ERROR_MEMORY);
+    return false;
+}
+
+/** Returns `got`, which tells whether some memory could be had. If not, the database fails. */
+static inline bool rc_sql_got(rc_sql_session *session, bool got)
+{
+    return got || rc_sql_out_of_memory(session);
+}
+
 /** Whether the load was cancelled, which then fails the whole database. */
 static inline bool rc_sql_cancelled(rc_sql_session *session)
 {
@@ -73,13 +92,10 @@ void rc_sql_fault(rc_sql_session *session, rc_sql_task *task, rowcast_severity s
 /** Reports that a task's statement failed, in the database's own words. */
 void rc_sql_statement_failed(rc_sql_session *session, rc_sql_task *task, const char *message);
 
-/** Fails the whole database if `pointer` is NULL, for want of memory. Returns whether it is not. */
-bool rc_sql_got(rc_sql_session *session, const void *pointer);
-
 /** Tells the progress that the results will come to about this many bytes. */
 void rc_sql_expect(rc_sql_session *session, uint64_t bytes);
 
-bool rc_sql_add_table(rc_sql_session *session, const char *name, bool is_view);
+bool rc_sql_add_table(rc_sql_session *session, const char *name, rc_sql_kind kind);
 
 /** Finds each task's table, and refuses queries that are no SELECT. */
 void rc_sql_resolve(rc_sql_session *session);

@@ -26,13 +26,14 @@ static bool list_tables(driver *self)
     int code = sqlite3_prepare_v2(self->file.db, query, -1, &statement, NULL);
     while (statement && (code = sqlite3_step(statement)) == SQLITE_ROW) {
         const char *name = text_at(statement, 0);
-        if (!name || !rc_sql_add_table(self->session, name, sqlite3_column_int(statement, 1)))
+        rc_sql_kind kind = sqlite3_column_int(statement, 1) ? RC_SQL_VIEW : RC_SQL_TABLE;
+        if (!rc_sql_got(self->session, name) || !rc_sql_add_table(self->session, name, kind))
             break;
     }
-    bool listed = code == SQLITE_DONE || (code == SQLITE_ROW ? rc_sql_got(self->session, NULL)
-                                                             : rc_sqlite_fail(&self->file));
+    if (code != SQLITE_DONE && code != SQLITE_ROW)
+        rc_sqlite_fail(&self->file);
     sqlite3_finalize(statement);
-    return listed;
+    return code == SQLITE_DONE;
 }
 
 /* Statements ------------------------------------------------------------------------------- */
@@ -54,7 +55,7 @@ static sqlite3_stmt *prepare(driver *self, rc_buffer *sql)
 {
     sqlite3_stmt *statement = NULL;
     const char *text = rc_buffer_text(sql);
-    if (rc_sql_got(self->session, sql->failed ? NULL : text) &&
+    if (rc_sql_got(self->session, !sql->failed) &&
         sqlite3_prepare_v2(self->file.db, text, -1, &statement, NULL) != SQLITE_OK)
         report_error(self);
     rc_buffer_free(sql);
@@ -82,7 +83,7 @@ static bool write_order(driver *self, rc_buffer *into)
     for (const char *lead = " ORDER BY "; (code = sqlite3_step(statement)) == SQLITE_ROW;) {
         const char *name = text_at(statement, NAME);
         const char *collation = text_at(statement, COLLATION);
-        if (!name || !collation || !sqlite3_column_int(statement, IS_KEY))
+        if (!sqlite3_column_int(statement, IS_KEY) || !rc_sql_got(self->session, name && collation))
             continue;
         rc_buffer_puts(into, lead);
         rc_sql_quote(into, name, '"');
@@ -112,7 +113,7 @@ RC_ALWAYS_INLINE rc_cell cell_of(rc_sql_session *session, sqlite3_value *value)
     size_t length = (size_t)sqlite3_value_bytes(value);
     if (RC_UNLIKELY(!data)) {
         if (length || type == SQLITE_TEXT)
-            rc_sql_got(session, NULL);
+            rc_sql_out_of_memory(session);
         return rc_cell_of(rc_text_of(""), RC_FORM_QUOTED);
     }
     return rc_sql_text(session, data, length);
@@ -243,7 +244,7 @@ void rc_sqlite_run(rc_sql_session *session)
     for (size_t i = 0; i < session->task_count && !rc_sql_failed(session); i++) {
         rc_sql_task *task = session->current = &session->tasks[i];
         if (task->runnable && task->table)
-            read_table(&self, task->table->is_view);
+            read_table(&self, task->table->kind == RC_SQL_VIEW);
         else if (task->runnable)
             read_query(&self, task);
     }

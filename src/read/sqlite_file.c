@@ -17,6 +17,9 @@ enum { PAGE_SIZE_AT = 16, VERSION_AT = 19, VERSION_ROLLBACK = 1, VERSION_WAL = 2
 
 #define LARGEST_PAGE 65536
 
+#define CUT_SHORT                                                                                  \
+    "a write to the file was cut short; open it once for writing, so that SQLite rolls that back"
+
 int rc_sqlite_disk_error(sqlite3 *db)
 {
     int error = 0;
@@ -35,7 +38,7 @@ bool rc_sqlite_fail(rc_sqlite_file *file)
     rc_sql_session *session = file->session;
     int code = sqlite3_errcode(file->db);
     if (code == SQLITE_NOMEM)
-        return rc_sql_got(session, NULL);
+        return rc_sql_out_of_memory(session);
     if (rc_sql_cancelled(session))
         return false;
     if (code == SQLITE_INTERRUPT)
@@ -55,9 +58,7 @@ bool rc_sqlite_fail(rc_sqlite_file *file)
         return rc_sql_fail(session, ROWCAST_CODE_SYNTAX, "the file is damaged (%s)",
                            sqlite3_errmsg(file->db));
     if (sqlite3_extended_errcode(file->db) == SQLITE_READONLY_ROLLBACK)
-        return rc_sql_fail(session, ROWCAST_CODE_SOURCE,
-                           "a write to the file was cut short; open it once for writing, so that "
-                           "SQLite rolls that back");
+        return rc_sql_fail(session, ROWCAST_CODE_SOURCE, CUT_SHORT);
     return rc_sql_fail(session, ROWCAST_CODE_SOURCE, "%s", sqlite3_errmsg(file->db));
 }
 
@@ -82,8 +83,10 @@ static bool open_uri(rc_sqlite_file *file, const char *uri, int access)
 void rc_sqlite_uri(rc_buffer *into, const char *path, bool immutable)
 {
     rc_buffer_puts(into, rc_path_root(rc_text_of(path)).length ? "file:" : "file:./");
-    for (; *path; path++)
-        rc_buffer_printf(into, "%%%02X", (unsigned char)*path);
+    for (const unsigned char *at = (const unsigned char *)path; *at; at++) {
+        const char escape[] = {'%', "0123456789ABCDEF"[*at >> 4], "0123456789ABCDEF"[*at & 15]};
+        rc_buffer_append(into, escape, sizeof escape);
+    }
     rc_buffer_puts(into, immutable ? "?immutable=1" : "");
 }
 
@@ -92,8 +95,8 @@ static bool open_path(rc_sqlite_file *file, bool immutable)
     rc_buffer uri = {.heap = file->session->reading->heap};
     rc_sqlite_uri(&uri, file->session->place.file, immutable);
     const char *text = rc_buffer_text(&uri);
-    bool opened = rc_sql_got(file->session, uri.failed ? NULL : text) &&
-                  open_uri(file, text, SQLITE_OPEN_READONLY);
+    bool opened =
+        rc_sql_got(file->session, !uri.failed) && open_uri(file, text, SQLITE_OPEN_READONLY);
     rc_buffer_free(&uri);
     return opened;
 }
@@ -131,22 +134,32 @@ static bool open_native(rc_sqlite_file *file)
     return file->unlogged || open_path(file, false);
 }
 
-/** A copy of the main file alone would lack the commits that are still in its log. */
-static bool check_log_is_empty(rc_sql_session *session)
+/**
+ * A copy of the main file would lack the commits that are still in its log, or hold half of a write
+ * that its journal is to undo. One that is idle is absent or empty, or starts with zeros.
+ */
+static bool check_log_is_idle(rc_sql_session *session, bool is_wal)
 {
-    const char *path = rc_arena_printf(&session->arena, "%s-wal", session->place.file);
+    const char *path =
+        rc_arena_printf(&session->arena, "%s-%s", session->place.file, is_wal ? "wal" : "journal");
     if (!rc_sql_got(session, path))
         return false;
     rc_file log;
+    char first = 0;
     rowcast_status status = rc_file_open(session->reading->files, path, &log);
-    uint64_t size = log.size;
+    if (status == ROWCAST_OK && log.size)
+        status = rc_file_read(&log, 0, &first, 1);
     rc_file_close(&log);
+    if (status >= ROWCAST_ERROR_MEMORY)
+        return rc_report_fail(&session->failure, status);
     if (status != ROWCAST_OK && status != ROWCAST_ERROR_NOT_FOUND)
-        return rc_sql_fail(session, ROWCAST_CODE_SOURCE, "cannot open \"%s\"", path);
-    return !size || rc_sql_fail(session, ROWCAST_CODE_SOURCE,
-                                "its latest changes are in \"%s\"; run "
-                                "PRAGMA wal_checkpoint(TRUNCATE) before packing it",
-                                path);
+        return rc_sql_fail(session, ROWCAST_CODE_SOURCE, "cannot read \"%s\"", path);
+    if (first && is_wal)
+        return rc_sql_fail(session, ROWCAST_CODE_SOURCE,
+                           "its latest changes are in \"%s\"; run PRAGMA wal_checkpoint(TRUNCATE) "
+                           "before packing it",
+                           path);
+    return !first || rc_sql_fail(session, ROWCAST_CODE_SOURCE, CUT_SHORT);
 }
 
 static bool open_copy(rc_sqlite_file *file)
@@ -164,11 +177,11 @@ static bool open_copy(rc_sqlite_file *file)
         return rc_report_fail(&session->failure, status);
     if (status != ROWCAST_OK)
         return rc_sql_fail(session, ROWCAST_CODE_SOURCE, "reading the file failed");
-    if (image->size > VERSION_AT && image->data[VERSION_AT] == VERSION_WAL) {
-        if (!check_log_is_empty(session))
-            return false;
+    bool is_wal = image->size > VERSION_AT && image->data[VERSION_AT] == VERSION_WAL;
+    if (!check_log_is_idle(session, is_wal))
+        return false;
+    if (is_wal)
         memset(image->data + VERSION_AT - 1, VERSION_ROLLBACK, 2);
-    }
     sqlite3_int64 size = (sqlite3_int64)image->size;
     return open_uri(file, ":memory:", SQLITE_OPEN_READWRITE) &&
            (sqlite3_deserialize(file->db, "main", (unsigned char *)image->data, size, size,
@@ -192,15 +205,25 @@ static bool check_size(rc_sqlite_file *file)
                        "the file is damaged (it ends within a page)");
 }
 
+static bool is_in_package(const rc_sqlite_file *file)
+{
+    return file->session->tasks->select->is_in_package;
+}
+
 /** A stranger's view could run without end, and give no row. */
 static int should_stop(void *context)
 {
     rc_sqlite_file *file = context;
-    const rc_sql_session *session = file->session;
     file->steps += STEPS_A_LOOK;
-    return !rc_progress_step(session->reading->progress, 0) ||
-           (session->tasks->select->is_in_package &&
-            file->steps > STEPS_A_PACKAGE + STEPS_A_BYTE * file->size);
+    return !rc_progress_step(file->session->reading->progress, 0) ||
+           (is_in_package(file) && file->steps > STEPS_A_PACKAGE + STEPS_A_BYTE * file->size);
+}
+
+/** Nor may it fill memory in one step, with a value that is longer than the file could hold. */
+static void limit_values(const rc_sqlite_file *file)
+{
+    uint64_t longest = RC_MAX(file->size, 2 * RC_MAX_VALUE);
+    sqlite3_limit(file->db, SQLITE_LIMIT_LENGTH, (int)RC_MIN(longest, INT32_MAX));
 }
 
 static int wait_for_lock(void *progress, int tries)
@@ -242,7 +265,11 @@ bool rc_sqlite_open(rc_sqlite_file *file)
     if (sqlite3_exec(file->db, opening, NULL, NULL, NULL) != SQLITE_OK)
         return rc_sqlite_fail(file);
     find_handle(file);
-    return check_size(file);
+    if (!check_size(file))
+        return false;
+    if (is_in_package(file))
+        limit_values(file);
+    return true;
 }
 
 void rc_sqlite_close(rc_sqlite_file *file)

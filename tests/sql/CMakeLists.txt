@@ -5,6 +5,6 @@ target_link_libraries(server_memory PRIVATE rowcast_test_support server_memory_s
 
 if(NOT WIN32)
     add_executable(server_host server_host.c)
-    target_link_libraries(server_host PRIVATE server_memory_schema)
-    target_compile_definitions(server_host PRIVATE _POSIX_C_SOURCE=200809L)
+    target_link_libraries(server_host PRIVATE server_memory_schema ${CMAKE_DL_LIBS})
+    target_compile_definitions(server_host PRIVATE _GNU_SOURCE)
 endif()

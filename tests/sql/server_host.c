@@ -2,13 +2,35 @@
  * A game that preloads from the address in its argument, and cancels at a line of standard input.
  * It prints the status, and whether SIGPIPE was left alone.
  */
+#include <dlfcn.h>
+#include <netdb.h>
 #include <poll.h>
 #include <rowcast/preload.h>
 #include <signal.h>
+#include <string.h>
+#include <unistd.h>
 
 #include "server_memory.rowcast.h"
 
 static volatile sig_atomic_t signals;
+
+/** Stands in for the system's, so that two names never reach a name server. */
+int getaddrinfo(const char *name, const char *service, const struct addrinfo *req,
+                struct addrinfo **pai)
+{
+    if (strcmp(name, "silent.invalid") == 0) {
+        (void)puts("looking up");
+        (void)fflush(stdout);
+        for (;;)
+            pause();
+    }
+    if (strcmp(name, "absent.invalid") == 0)
+        return EAI_NONAME;
+    __typeof__(getaddrinfo) *real;
+    void *address = dlsym(RTLD_NEXT, "getaddrinfo");
+    memcpy((void *)&real, (void *)&address, sizeof address);
+    return real(name, service, req, pai);
+}
 
 static void on_signal(int number)
 {

@@ -52,6 +52,7 @@ class Reading(ServerCase):
         "--skip-character-set-client-handshake",
         "--init-connect=SET sql_select_limit = 1",
         "--secure-file-priv=",
+        "--max-allowed-packet=32M",
     )
 
     @classmethod
@@ -99,6 +100,18 @@ class Reading(ServerCase):
         faults = self.faults()
         for name in fields:
             self.assertIn(f"T[7].{name}: ", faults)
+
+    def test_a_double_with_many_places_is_exact(self):
+        self.sql("CREATE TABLE t (n DOUBLE(255, 30)); INSERT INTO t VALUES (1e200), (0.1)")
+        self.write("game.schema", "table T { n: f64 }")
+        self.assertEqual(self.dump("T"), [{"n": 1e200}, {"n": 0.1}])
+
+    def test_a_querys_value_past_the_limit_is_refused_unless_it_is_not_read(self):
+        text = "SELECT 1 AS id, REPEAT('x', 17 << 20) AS \"#text\""
+        self.query(text)
+        self.assertEqual(self.dump("T"), [{"id": 1}])
+        self.query(text.replace("#", ""), "text: string")
+        self.assertIn("limit of 16 MiB", self.faults())
 
     def test_text_is_converted_from_its_columns_character_set(self):
         self.sql("""CREATE TABLE t (a TEXT CHARSET latin1, b TEXT CHARSET gbk, c TEXT);
@@ -191,7 +204,7 @@ class Reading(ServerCase):
             "12abc", self.rowcast("check", "game.schema", "--data", self.address()).stderr
         )
 
-    def while_loading(self, change):
+    def while_loading(self, change, engine="InnoDB"):
         """Loads B, and makes a change once the transaction is open."""
         changes = [change]
 
@@ -199,7 +212,7 @@ class Reading(ServerCase):
             if b"LIMIT 0" in request and changes:
                 self.sql(changes.pop())
 
-        self.sql(LINKED_SQL)
+        self.sql(f"SET default_storage_engine = {engine}; {LINKED_SQL}")
         self.write("game.schema", LINKED)
         with Relay(self.server.port, step_in) as relay:
             return self.dump("B", self.address(port=relay.port)), relay.connections
@@ -212,12 +225,44 @@ class Reading(ServerCase):
         change = "TRUNCATE b; UPDATE a SET id = 2; INSERT INTO b VALUES (5, 2, 1)"
         self.assertEqual(self.while_loading(change), ([{"id": 5, "a": 2, "n": 1}], 2))
 
-    def test_many_tables_take_no_more_round_trips_than_one(self):
+    def test_a_change_to_tables_without_transactions_starts_the_load_over(self):
+        for engine in ("MyISAM", "Aria", "MEMORY"):
+            self.sql("DROP TABLE IF EXISTS a, b")
+            loaded = self.while_loading("UPDATE a, b SET a.id = 2, b.a = 2", engine)
+            self.assertEqual(loaded, ([{"id": 1, "a": 2, "n": 0}], 2), engine)
+
+    def test_tables_of_both_kinds_are_read_as_they_were_at_one_moment(self):
+        self.sql("CREATE TABLE c (n INT) ENGINE=MyISAM; INSERT INTO c VALUES (1)")
+        self.sql(LINKED_SQL)
+        self.write("game.schema", "table A { id: i32 @key  n: i32 }  table C { n: ref A }")
+        changes = ["INSERT INTO a VALUES (2, 0); UPDATE c SET n = 2"]
+
+        def step_in(request):
+            if b"CHECKSUM" in request and changes:
+                self.sql(changes.pop())
+
+        with Relay(self.server.port, step_in) as relay:
+            self.assertEqual(self.dump("C", self.address(port=relay.port)), [{"n": 2}])
+
+    def test_a_table_without_transactions_that_never_rests_is_read_only_alone(self):
+        self.sql(f"SET default_storage_engine = MyISAM; {LINKED_SQL}")
+        self.write("game.schema", LINKED)
+
+        def step_in(request):
+            if b"LIMIT 0" in request:
+                self.sql("UPDATE a SET n = n + 1")
+
+        with Relay(self.server.port, step_in) as relay:
+            address = self.address(port=relay.port)
+            self.assertRegex(self.faults(address), "A: the table changed each time.*InnoDB")
+            self.assertEqual(self.dump("A", address), [{"id": 1, "n": 5}])
+
+    def test_many_tables_take_no_more_round_trips_than_two(self):
         counts = []
-        for size in (1, 300):
+        for size, engine in ((2, "InnoDB"), (2, "MEMORY"), (300, "MEMORY")):
             self.sql(
                 "".join(
-                    f"CREATE OR REPLACE TABLE t{n} (id INT PRIMARY KEY) ENGINE=MEMORY;"
+                    f"CREATE OR REPLACE TABLE t{n} (id INT PRIMARY KEY) ENGINE={engine};"
                     for n in range(size)
                 )
             )
@@ -225,9 +270,9 @@ class Reading(ServerCase):
             with Relay(self.server.port) as relay:
                 self.output("check", "game.schema", "--data", self.address(port=relay.port))
             counts.append((relay.connections, relay.round_trips))
-        self.assertEqual(counts, [(1, 4), (1, 4)])
+        self.assertEqual(counts, [(1, 4), (1, 7), (1, 7)])
 
-    def test_memory_is_small_and_a_load_may_fail_or_be_cancelled_anywhere(self):
+    def test_memory_is_small_and_a_load_may_be_cancelled_among_the_rows(self):
         self.sql("""CREATE TABLE pair (a INT, b INT, weight FLOAT, PRIMARY KEY (b, a));
             INSERT INTO pair VALUES (1, 2, 0.5), (2, 1, 1.5);
             CREATE VIEW endless AS SELECT seq FROM seq_1_to_100000000000;

@@ -7,7 +7,6 @@ import threading
 import time
 
 from conversation import Conversation
-from mariadb import free_port
 from relay import Relay
 from server_case import PASSWORD, ServerCase
 from tools import BUILD, run
@@ -47,9 +46,25 @@ class Faults(ItemCase):
     def test_a_cancel_ends_each_wait_and_sigpipe_is_left_alone(self):
         self.assert_a_cancel_ends_each_wait("")
 
+    def test_a_cancel_ends_the_look_up_of_a_name(self):
+        host = BUILD / "tests/sql/server_host"
+        game = Conversation(self, [host, self.address(host="silent.invalid")])
+        game.until("looking up")
+        game.say("cancel")
+        self.assertIn("cancelled", game.until("SIGPIPE"))
+        game = Conversation(self, [host, self.address(host="absent.invalid")])
+        self.assertNotRegex(game.until("SIGPIPE"), "success|cancelled")
+
+    def test_a_host_is_never_taken_for_a_list_or_for_settings(self):
+        for host in ("127.0.0.1,127.0.0.1", "host=127.0.0.1", "127.0.0.1;"):
+            self.assertIn("must be HOST or", self.faults(self.address("?tls=false", host=host)))
+
     def test_an_at_sign_in_an_option_does_not_send_the_password_to_another_host(self):
         address = self.address(f"?tls_ca=me@127.0.0.1:{self.server.port}/ca.pem")
         self.assertIn("write @ as %40", self.faults(address))
+
+    def test_a_setting_for_tls_that_is_no_boolean_is_refused(self):
+        self.assertIn("must be true or false", self.faults(self.address("?tls=preferred")))
 
     def test_a_wrong_password_or_database(self):
         wrong = self.address(login=f"game:{PASSWORD}!")
@@ -63,7 +78,7 @@ class Faults(ItemCase):
 
     def test_a_server_that_is_down(self):
         with socket.socket() as unheard:
-            unheard.bind(("127.0.0.1", free_port()))
+            unheard.bind(("127.0.0.1", 0))
             address = self.address(port=unheard.getsockname()[1])
             self.assertIn("Item: Can't connect", self.faults(address))
 
@@ -78,16 +93,18 @@ class Faults(ItemCase):
             address = self.address("?timeout=1", port=silent.getsockname()[1])
             self.assertRegex(self.faults(address), "Item: .* timed out after 1 s")
 
-    def test_a_connection_that_ends_or_hangs_among_the_rows(self):
-        for schema, verdict in ((ITEMS, "cut"), (QUERIED, "cut"), (ITEMS, "stall")):
+    def test_a_connection_that_ends_among_the_rows(self):
+        for schema in (ITEMS, QUERIED):
             self.write("game.schema", schema)
-
-            def step_in(total, verdict=verdict):
-                return total > 200_000 and verdict
-
-            with Relay(self.server.port, on_reply=step_in) as relay:
-                faults = self.faults(self.address("?timeout=1", port=relay.port))
+            with Relay(self.server.port, on_reply=lambda total: total > 200_000 and "cut") as relay:
+                faults = self.faults(self.address(port=relay.port))
             self.assertRegex(faults, r"\A[^\n]*Item: the connection was lost.*\n\Z")
+
+    def test_a_connection_that_hangs_among_the_rows(self):
+        with Relay(self.server.port, on_reply=lambda total: total > 200_000 and "stall") as relay:
+            faults = self.faults(self.address("?timeout=1", port=relay.port))
+        # On a busy machine, the login itself may be what takes too long.
+        self.assertRegex(faults, r"\A[^\n]*Item: .* timed out after 1 s.*\n\Z")
 
     def test_a_connection_or_query_that_the_server_kills_among_the_rows(self):
         self.sql("""CREATE OR REPLACE VIEW item AS

@@ -1,6 +1,7 @@
 """SQLite files are read whole and as they are, and never changed."""
 
 import contextlib
+import shutil
 import sqlite3
 import unittest
 
@@ -129,6 +130,26 @@ class Sqlite(CommandCase):
         self.assertEqual(self.dump(), AXE)
         self.assertEqual(self.names(), ["game.db", "game.schema"])
 
+    def test_a_query_has_no_parameters(self):
+        self.make(ITEMS)
+        self.declare(', query: "SELECT * FROM item WHERE id = ?"')
+        self.assertIn("Item: a query cannot have parameters", self.faults())
+
+    def test_a_write_that_was_cut_short_is_not_read(self):
+        self.make(ITEMS, "live/game.db")
+        with self.connect("live/game.db") as db:
+            db.executescript("PRAGMA cache_size = 1; BEGIN; UPDATE item SET name = zeroblob(1e6)")
+            for name in ("game.db", "game.db-journal"):
+                shutil.copy(self.folder / "live" / name, self.folder)
+        self.assertIn("Item: a write to the file was cut short", self.faults())
+
+    def test_a_fault_of_the_file_names_the_tables_that_it_stops(self):
+        self.write("game.db", "no database, but longer than the header of one" * 9)
+        for count, end in ((2, "T1"), (4, "T1, T2 and T3"), (12, "T7, T8 and 3 more")):
+            tables = (f'table T{n} @source("game.db") {{ id: i32 }}' for n in range(count))
+            self.write("game.schema", "".join(tables))
+            self.assertRegex(self.faults(), rf"\A.*T0: .*\(this also stops .*{end}\)\n\Z")
+
     def test_a_packages_database_may_hold_only_some_of_the_tables(self):
         self.make(ITEMS + "CREATE TABLE gem (id); INSERT INTO gem VALUES (1)")
         self.make("CREATE TABLE gem (id); INSERT INTO gem VALUES (2)", "mod/game.db")
@@ -145,6 +166,11 @@ class Sqlite(CommandCase):
         endless = "WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r)"
         self.make(f"CREATE VIEW item AS {endless} SELECT n AS id FROM r WHERE n < 0", "mod/game.db")
         self.assertRegex(self.faults("--package", "mod"), "Item: .* the limit for a package")
+
+    def test_a_packages_view_cannot_make_a_huge_value(self):
+        self.make(ITEMS)
+        self.make("CREATE VIEW item AS SELECT 1 AS id, hex(zeroblob(4e8)) AS name", "mod/game.db")
+        self.assertRegex(self.faults("--package", "mod"), "Item: .* too big")
 
 
 class LeftOut(CommandCase):

@@ -95,6 +95,21 @@ START_TEST(a_packed_database_whose_log_holds_changes_is_refused)
     rowcast_report_free(report);
 }
 
+START_TEST(a_packed_database_in_the_middle_of_a_write_is_refused)
+{
+    rowcast_buffer buffers[] = {image(ITEMS), test_buffer("game.db-journal", "\xD9\xD5\x05\xF9")};
+    rowcast_db *db;
+    rowcast_report *report;
+    ck_assert_int_ne(rowcast_open_memory(&sql_schema, buffers, 2, NULL, &db, &report), ROWCAST_OK);
+    ASSERT_CONTAINS(test_report_text(report), "Item: a write to the file was cut short");
+    rowcast_report_free(report);
+
+    /* PRAGMA journal_mode = PERSIST leaves this. */
+    buffers[1].data = "\0\0\0\0";
+    ck_assert_int_eq(rowcast_open_memory(&sql_schema, buffers, 2, NULL, &db, NULL), ROWCAST_OK);
+    rowcast_close(db);
+}
+
 /** Opens a manifest with a database and an index tree, through hooks that may fail. */
 static rowcast_status open_manifest(rowcast_buffer game, test_allocator *allocator,
                                     size_t failing_read, bool *read_failed)
@@ -248,7 +263,8 @@ Suite *test_suite(void)
         "sql", tls_is_needed_beyond_loopback,
         among_the_callers_files_the_spelling_decides_what_is_inside,
         a_database_in_memory_is_read_in_either_journal_mode,
-        a_packed_database_whose_log_holds_changes_is_refused, any_allocation_or_read_may_fail,
+        a_packed_database_whose_log_holds_changes_is_refused,
+        a_packed_database_in_the_middle_of_a_write_is_refused, any_allocation_or_read_may_fail,
         a_commit_during_a_load_is_seen_whole_or_not_at_all,
         progress_moves_within_a_table_and_a_load_can_be_cancelled,
         damage_to_any_byte_gives_a_db_or_a_fault, only_plain_text_passes_the_quick_check);
