@@ -1,6 +1,7 @@
 /* libxml2's SAX2 parser, set up so that it never fetches, expands or prints anything. */
 #include "read/sax.h"
 
+#include <errno.h>
 #include <libxml/globals.h>
 #include <libxml/xmlerror.h>
 #include <pthread.h>
@@ -112,12 +113,19 @@ static const char *explain(const rc_sax *sax, parse_error error)
     return NULL;
 }
 
+/* Before 2.13, a name that there is no room for counts as a slip in the text. Only errno tells. */
+static bool is_want_of_memory(parse_error error)
+{
+    return error->code == XML_ERR_NO_MEMORY || !error->message ||
+           (LIBXML_VERSION < 21300 && errno == ENOMEM);
+}
+
 static void on_error(void *context, parse_error error)
 {
     rc_sax *sax = context;
     if (sax->stopped || is_harmless(error))
         return;
-    if (error->code == XML_ERR_NO_MEMORY || !error->message) {
+    if (is_want_of_memory(error)) {
         rc_sax_out_of_memory(sax);
         return;
     }
@@ -242,6 +250,7 @@ static int on_read(void *context, char *into, int size)
     }
     sax->since_tag += (size_t)count;
     sax->is_drained = count == 0;
+    errno = 0;
     return count;
 }
 
@@ -319,10 +328,7 @@ static void parse_quietly(rc_sax *sax)
     xmlSetGenericErrorFunc(generic_context, generic);
 }
 #else
-static void parse_quietly(rc_sax *sax)
-{
-    parse(sax);
-}
+#define parse_quietly parse
 #endif
 
 bool rc_sax_parse(rc_sax *sax)

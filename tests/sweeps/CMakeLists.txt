@@ -24,6 +24,10 @@ foreach(source IN LISTS sources)
     rc_add_test(sweeps/${name} sweep_${stem})
 endforeach()
 
+# test_server.py runs this against its server.
+add_executable(sweep_server server.c)
+target_link_libraries(sweep_server PRIVATE sweep_driver server_memory_schema)
+
 # The command, with its main function under another name. test_command.py runs it.
 set(main "${PROJECT_SOURCE_DIR}/src/cli/main.c")
 set_source_files_properties("${main}" PROPERTIES

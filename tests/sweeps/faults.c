@@ -3,10 +3,12 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <libxml/parser.h>
 #include <poll.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/uio.h>
 #include <unistd.h>
@@ -18,11 +20,13 @@
 #include "sweep.h"
 
 static atomic_size_t blocks;
+static atomic_size_t xml_blocks;
 static atomic_size_t mapped_bytes;
 
 holdings faults_holdings(void)
 {
-    holdings held = {blocks, mapped_bytes, 0};
+    xmlResetLastError();
+    holdings held = {blocks, xml_blocks, mapped_bytes, 0};
     struct pollfd all[64];
     for (size_t i = 0; i < RC_COUNT(all); i++)
         all[i] = (struct pollfd){.fd = (int)i};
@@ -74,13 +78,50 @@ static void release_hook(void *user, void *block)
 
 const rowcast_allocator sweep_allocator = {allocate_hook, reallocate_hook, release_hook, NULL};
 
+/* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl*): LeakSanitizer's, if that is linked. */
+void __lsan_ignore_object(const void *block) __attribute__((weak));
+
+/** The sweep judges libxml2's leaks itself, since it must forgive some. */
+static void *xml_reallocate(void *block, size_t size)
+{
+    if (fault_strikes(FAULT_XML_MEMORY))
+        return NULL;
+    xml_blocks += !block;
+    block = realloc(block, size);
+    if (__lsan_ignore_object)
+        __lsan_ignore_object(block);
+    return block;
+}
+
+static void *xml_allocate(size_t size)
+{
+    return xml_reallocate(NULL, size);
+}
+
+static char *xml_copy(const char *text)
+{
+    char *copy = xml_allocate(strlen(text) + 1);
+    return copy ? memcpy(copy, text, strlen(text) + 1) : NULL;
+}
+
+static void xml_release(void *block)
+{
+    xml_blocks -= block != NULL;
+    free(block);
+}
+
 #if ROWCAST_WITH_SQLITE
 
 static sqlite3_mem_methods sqlite_own;
 
 static void *sqlite_allocate(int size)
 {
-    return fault_strikes(FAULT_FOREIGN_MEMORY) ? NULL : sqlite_own.xMalloc(size);
+    return fault_strikes(FAULT_SQLITE_MEMORY) ? NULL : sqlite_own.xMalloc(size);
+}
+
+static void *sqlite_reallocate(void *block, int size)
+{
+    return fault_strikes(FAULT_SQLITE_MEMORY) ? NULL : sqlite_own.xRealloc(block, size);
 }
 
 static void hook_sqlite(void)
@@ -89,6 +130,7 @@ static void hook_sqlite(void)
     ck_assert_int_eq(sqlite3_config(SQLITE_CONFIG_GETMALLOC, &sqlite_own), SQLITE_OK);
     sqlite3_mem_methods failing = sqlite_own;
     failing.xMalloc = sqlite_allocate;
+    failing.xRealloc = sqlite_reallocate;
     ck_assert_int_eq(sqlite3_config(SQLITE_CONFIG_MALLOC, &failing), SQLITE_OK);
     ck_assert_int_eq(sqlite3_initialize(), SQLITE_OK);
 }
@@ -98,6 +140,8 @@ static void hook_sqlite(void)
 void faults_install(void)
 {
     cJSON_InitHooks(&(cJSON_Hooks){allocate, sweep_release});
+    ck_assert_int_eq(xmlMemSetup(xml_release, xml_allocate, xml_reallocate, xml_copy), 0);
+    xmlInitParser();
 #if ROWCAST_WITH_SQLITE
     hook_sqlite();
 #endif

@@ -7,7 +7,8 @@
 
 typedef enum fault_kind {
     FAULT_MEMORY,
-    FAULT_FOREIGN_MEMORY, /**< Inside SQLite. */
+    FAULT_XML_MEMORY,    /**< Inside libxml2. */
+    FAULT_SQLITE_MEMORY, /**< Inside SQLite, which has too many calls to fail them all. */
     FAULT_SYSTEM,
     FAULT_TRANSFER, /**< A system call that a signal can interrupt. */
     FAULT_THREAD
@@ -16,11 +17,12 @@ typedef enum fault_kind {
 /** Whether this call is to fail. If so, errno is set. */
 bool fault_strikes(fault_kind kind);
 
-/** Hooks the allocators of cJSON and SQLite. libxml2 itself leaks when its own fails. */
+/** Hooks the allocators of cJSON, libxml2 and SQLite. */
 void faults_install(void);
 
 typedef struct holdings {
     size_t blocks;
+    size_t xml_blocks;
     size_t mapped_bytes;
     size_t descriptors;
 } holdings;

@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <execinfo.h>
+#include <libxml/xmlversion.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -65,15 +66,16 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 /* Striking --------------------------------------------------------------------------------- */
 
-/** Frames inside other libraries do not count, so that each call to one is a single site. */
+/** Frames inside other libraries but libxml2 do not count: each call to one is a single site. */
 static bool is_new_site(fault_kind kind)
 {
     void *stack[STACK_DEPTH];
-    int depth = backtrace(stack, kind == FAULT_MEMORY ? SITE_DEPTH : STACK_DEPTH);
+    bool is_xml = kind == FAULT_XML_MEMORY;
+    int depth = backtrace(stack, kind <= FAULT_XML_MEMORY ? SITE_DEPTH : STACK_DEPTH);
     ptrdiff_t ours[SITE_DEPTH];
     size_t count = 0;
     for (int i = 0; i < depth && count < SITE_DEPTH; i++)
-        if ((char *)stack[i] >= __executable_start && (char *)stack[i] < etext)
+        if (is_xml || ((char *)stack[i] >= __executable_start && (char *)stack[i] < etext))
             ours[count++] = (char *)stack[i] - __executable_start;
     uint64_t site = rc_checksum(ours, count * sizeof *ours, 0) >> (64 - SITE_BITS);
     bool seen = test.seen_sites[site / 8] >> site % 8 & 1;
@@ -92,7 +94,7 @@ static void plan_trials(fault_kind kind)
 {
     bool is_new = is_new_site(kind);
     bool every = sweep.reach == SWEEP_EVERY_CALL;
-    if (is_new || (every && kind != FAULT_FOREIGN_MEMORY))
+    if (is_new || (every && kind != FAULT_SQLITE_MEMORY))
         add_trial(ONCE);
     if (is_new && every)
         add_trial(FOR_GOOD);
@@ -122,7 +124,7 @@ bool fault_strikes(fault_kind kind)
     if (strikes) {
         run.struck = true;
         bool by_signal = run.trial->manner == BY_A_SIGNAL && kind == FAULT_TRANSFER;
-        error = by_signal ? EINTR : kind <= FAULT_FOREIGN_MEMORY ? ENOMEM : EIO;
+        error = by_signal ? EINTR : kind <= FAULT_SQLITE_MEMORY ? ENOMEM : EIO;
     }
     pthread_mutex_unlock(&lock);
     errno = error;
@@ -154,7 +156,7 @@ void sweep_relent(void)
 
 static bool tells_of_the_fault(rowcast_status status)
 {
-    if (run.kind <= FAULT_FOREIGN_MEMORY)
+    if (run.kind <= FAULT_SQLITE_MEMORY)
         return status == ROWCAST_ERROR_MEMORY;
     if (run.kind == FAULT_TRANSFER)
         return status == ROWCAST_ERROR_IO && run.trial->manner != BY_A_SIGNAL;
@@ -221,6 +223,8 @@ static void end_run(void)
     }
     holdings after = faults_holdings();
     SWEEP_EXPECT(after.blocks == sweep.before.blocks);
+    bool xml_may_leak = LIBXML_VERSION < 21300 && run.kind == FAULT_XML_MEMORY;
+    SWEEP_EXPECT(after.xml_blocks == sweep.before.xml_blocks || xml_may_leak);
     SWEEP_EXPECT(after.mapped_bytes == sweep.before.mapped_bytes);
     SWEEP_EXPECT(after.descriptors == sweep.before.descriptors);
     sweep.before = after;
