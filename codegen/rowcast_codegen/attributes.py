@@ -39,6 +39,7 @@ REPEATABLE = ("name", "ignore", "source", "unique", "index")
 
 ORDERED = (*INTEGERS, *FLOATS, "datetime")
 INDEXABLE = (*KEY_KINDS, *ORDERED, "bool", "flags")
+PACKED = ("list", "array", "map", "struct", "union", "flags")
 ELEMENTS = ("optional", "list", "array")
 OPTIONAL = ("optional",)
 
@@ -50,7 +51,7 @@ FITS: dict[str, tuple[tuple[str, ...], tuple[str, ...], str]] = {
     "pattern": (CONTAINERS, ("string",), "a string or a list or map of them"),
     "file": (CONTAINERS, ("string",), "a string or a list or map of them"),
     "format": (CONTAINERS, ("datetime",), "a datetime"),
-    "sep": (OPTIONAL, ("list", "array", "map", "struct", "flags"), "a list, array, map or struct"),
+    "sep": (OPTIONAL, PACKED, "a list, array, map, struct, union or flags"),
     "present": (OPTIONAL, ("bool",), "a bool"),
     "weak": (ELEMENTS, ("ref",), "ref T? or a list of refs"),
     "from": (OPTIONAL, INDEXABLE, "a single value such as a string, number, enum or ref"),

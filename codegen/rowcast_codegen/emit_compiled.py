@@ -29,14 +29,10 @@ def type_use(type_: Type) -> object:
 
 
 def field_of(field: Field) -> dict[str, object]:
-    texts = {"default": field.default, "pattern": field.pattern, "file": field.file}
     return {
         **filled(name=field.name, type=type_use(field.type), doc=field.doc, names=field.names),
         **dict.fromkeys(sorted(field.flags), True),
-        **{name: text for name, text in texts.items() if text is not None},
-        **filled(none=field.none, separators=field.separators, format=field.format),
-        **filled(entries=field.entries, range=field.range, length=field.length),
-        **filled(**{"from": field.origin}),
+        **field.settings(),
     }
 
 

@@ -6,6 +6,10 @@ from .ctext import BANNER, declare, integer, string, strings, wrapped
 from .model import SCALARS, Field, Member, Schema, Source, Table, Type
 from .names import Names
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .model import Setting
+
 COMPILED_PIECE = 3900
 COMPILED_LINE = 78
 
@@ -32,16 +36,23 @@ def filled(text: str) -> str:
     return text and string(text)
 
 
-def given(text: str | None) -> str:
-    return "" if text is None else string(text)
-
-
 def braces(items: list[str]) -> str:
     return "{" + ", ".join(items) + "}" if items else ""
 
 
 def flag_list(prefix: str, flags: list[str]) -> str:
     return " | ".join(prefix + flag.upper() for flag in flags)
+
+
+def field_setting(name: str, setting: Setting) -> tuple[str, str]:
+    """The member of rowcast_field that holds one of a field's settings, and its value."""
+    if name == "from":
+        return name, f"ROWCAST_FROM_{str(setting).upper()}"
+    if isinstance(setting, str):
+        return "default_text" if name == "default" else name, string(setting)
+    if name in ("none", "separators"):
+        return name, strings([str(item) for item in setting])
+    return name, braces([string(item) if isinstance(item, str) else str(item) for item in setting])
 
 
 def source_option(name: str, value: str | int | bool) -> str:
@@ -100,17 +111,8 @@ class SourceWriter:
             offset=f"offsetof({self.names.type(owner)}, {self.names.members[field]})",
             doc=filled(field.doc),
             flags=flag_list("ROWCAST_FIELD_", field.flags + ["length"] * bool(field.length)),
-            **{"from": field.origin and f"ROWCAST_FROM_{field.origin.upper()}"},
-            default_text=given(field.default),
             names=strings(field.names),
-            none=strings(field.none),
-            separators=strings(field.separators),
-            format=filled(field.format),
-            entries=braces([string(name) for name in field.entries]),
-            range=braces([string(bound) for bound in field.range]),
-            length=braces([str(bound) for bound in field.length]),
-            pattern=given(field.pattern),
-            file=given(field.file),
+            **dict(field_setting(name, setting) for name, setting in field.settings().items()),
         )
 
     def member(self, member: Member, to_sorted: int) -> list[str]:

@@ -7,7 +7,7 @@ from .model import SCALARS, Schema, Type
 
 DEEPEST_VALUE = 64
 LARGEST_VALUE = 16 << 20
-SIZES = {"bool": 1, "i8": 1, "u8": 1, "i16": 2, "u16": 2, "i32": 4, "u32": 4, "f32": 4}
+MOST_NESTED_FIELDS = 262144
 
 
 def held(type_: Type) -> list[Type]:
@@ -70,6 +70,7 @@ class Extent:
         self.size = size
         self.alignment = alignment
         self.depth = depth
+        self.fields = 0  # Of a struct, with those of the structs that it holds by value.
 
 
 def extent_of(type_: Type, parts: list[Extent]) -> Extent:
@@ -80,12 +81,14 @@ def extent_of(type_: Type, parts: list[Extent]) -> Extent:
     if type_.kind in ("list", "map", "union"):
         return Extent(16, 8)
     if type_.kind != "struct" and not parts:
-        return Extent(SIZES.get(type_.kind, 8), SIZES.get(type_.kind, 8))
+        size = SCALARS[type_.kind][1] if type_.kind in SCALARS else 8
+        return Extent(size, size)
     result = Extent(int(type_.kind == "optional" or not parts), 1, 1)
     for part in parts:
         result.size += -result.size % part.alignment + part.size
         result.alignment = max(result.alignment, part.alignment)
         result.depth = max(result.depth, part.depth + 1)
+        result.fields += 1 + part.fields if type_.kind == "struct" else 0
     result.size += -result.size % result.alignment
     return result
 
@@ -104,6 +107,8 @@ def arrange(schema: Schema, faults: Faults) -> None:
             limit = f"{LARGEST_VALUE >> 20} MiB for one value"
         elif extent.depth > DEEPEST_VALUE:
             limit = f"{DEEPEST_VALUE} levels of nesting"
+        elif extent.fields > MOST_NESTED_FIELDS:
+            limit = f"{MOST_NESTED_FIELDS} fields, counting those of the structs in it"
         else:
             extents[type_] = extent
             continue

@@ -8,12 +8,24 @@ if TYPE_CHECKING:
 
     from .faults import Token
 
+    Setting = str | list[str] | list[int]
+
 INTEGERS = {
     **{f"i{bits}": range(-(1 << bits - 1), 1 << bits - 1) for bits in (8, 16, 32, 64)},
     **{f"u{bits}": range(1 << bits) for bits in (8, 16, 32, 64)},
 }
 FLOATS = ("f32", "f64")
-SCALARS = ("bool", *INTEGERS, *FLOATS, "string", "datetime", "json")
+# Each with its type in C, and its size on a 64-bit machine.
+SCALARS = {
+    "bool": ("bool", 1),
+    **{f"i{bits}": (f"int{bits}_t", bits // 8) for bits in (8, 16, 32, 64)},
+    **{f"u{bits}": (f"uint{bits}_t", bits // 8) for bits in (8, 16, 32, 64)},
+    "f32": ("float", 4),
+    "f64": ("double", 8),
+    "string": ("const char *", 8),
+    "datetime": ("int64_t", 8),
+    "json": ("const char *", 8),
+}
 KEY_KINDS = (*INTEGERS, "string", "enum", "ref")
 CONTAINERS = ("optional", "list", "array", "map")
 NULLABLE = ("string", "json", "struct", "ref")  # Optional as a pointer that may be NULL.
@@ -113,6 +125,23 @@ class Field:
         self.pattern: str | None = None
         self.file: str | None = None
         self.only: list[str] = []
+
+    def settings(self) -> dict[str, Setting]:
+        """The default and the attributes with arguments, in the compiled schema's words and order."""
+        texts = {"default": self.default, "pattern": self.pattern, "file": self.file}
+        others: dict[str, Setting] = {
+            "none": self.none,
+            "separators": self.separators,
+            "format": self.format,
+            "entries": self.entries,
+            "range": self.range,
+            "length": self.length,
+            "from": self.origin,
+        }
+        return {
+            **{name: text for name, text in texts.items() if text is not None},
+            **{name: setting for name, setting in others.items() if setting},
+        }
 
 
 class Index:

@@ -5,7 +5,7 @@
 #include "record/scalar.h"
 
 /** Structs that each hold another twice would otherwise fill memory from a few lines of schema. */
-#define MOST_SLOTS 262144
+#define MOST_FIELDS 262144
 
 /** A shape, and what planning knows of it. Lists take the place of recursion along long chains. */
 typedef struct rc_planned {
@@ -171,7 +171,7 @@ static bool prepare_checks(rc_plan *plan, rc_slot *slot)
     for (size_t i = 0; is_scalar && field->range[0] && i < RC_COUNT(slot->range); i++)
         if (!read_constant(plan, field, slot->type, field->range[i], &slot->range[i]))
             return false;
-    if (is_scalar && field->pattern) {
+    if (slot->kind == ROWCAST_STRING && field->pattern) {
         rc_pattern *pattern = rc_pattern_new(field, plan->report);
         if (pattern && !rc_buffer_append(&plan->patterns, &pattern, sizeof(rc_pattern *))) {
             rc_pattern_free(plan->arena.heap, pattern);
@@ -248,12 +248,12 @@ static void add_children(rc_shape *shape, rc_slot *slot, bool is_entry)
 
 /* Shapes ----------------------------------------------------------------------------------- */
 
-static size_t count_slots(const rowcast_type *type)
+/** With those of the structs that it holds by value. It gives up past the limit. */
+static size_t count_fields(const rowcast_type *type)
 {
-    size_t count = 1;
-    for (size_t i = 0; type->kind == ROWCAST_STRUCT && i < type->field_count && count <= MOST_SLOTS;
-         i++)
-        count += count_slots(type->fields[i].type);
+    size_t count = 0;
+    for (size_t i = 0; i < type->field_count && count <= MOST_FIELDS; i++)
+        count += 1 + count_fields(type->fields[i].type);
     return count;
 }
 
@@ -280,11 +280,11 @@ static const rc_shape *shape_of(rc_plan *plan, const rc_slot *root, bool is_entr
     void **made = made_from(plan, root->whole, root->field);
     if (!made || *made)
         return made ? *made : NULL;
-    size_t count = count_slots(root->whole);
-    if (count > MOST_SLOTS) {
+    size_t count = 1 + count_fields(root->whole);
+    if (count - 1 > MOST_FIELDS) {
         rc_report_error(plan->report, ROWCAST_CODE_SCHEMA, NULL,
                         "%s is past the limit of %d fields, counting those of the structs in it",
-                        root->whole->name, MOST_SLOTS);
+                        root->whole->name, MOST_FIELDS);
         return NULL;
     }
     size_t size = root->whole->size;

@@ -13,16 +13,6 @@
 
 static const rc_number_style with_point = {.decimal = '.'};
 
-int64_t rc_integer_lowest(rowcast_kind kind)
-{
-    return kind >= ROWCAST_U8 ? 0 : -(int64_t)rc_integer_highest(kind) - 1;
-}
-
-uint64_t rc_integer_highest(rowcast_kind kind)
-{
-    return UINT64_MAX >> (64 - 8 * rc_scalar_types[kind].size + (kind < ROWCAST_U8));
-}
-
 /** Notes why `text` cannot be read: its quotation, and then the rest of the message. */
 RC_PRINTF(4, 5)
 static bool complain(rc_scalar_reader *reader, rowcast_code code, rc_text text, const char *format,
@@ -88,9 +78,7 @@ static bool read_integer(rc_scalar_reader *reader, rowcast_kind kind, rc_text te
         return complain_of_mark(reader, text);
     if (status != RC_NUMBER_OK && status != RC_NUMBER_RANGE)
         return complain(reader, ROWCAST_CODE_VALUE, text, "is not a whole number");
-    uint64_t below_zero = 0 - (uint64_t)rc_integer_lowest(kind);
-    if (status == RC_NUMBER_RANGE ||
-        integer.magnitude > (integer.negative ? below_zero : rc_integer_highest(kind)))
+    if (status == RC_NUMBER_RANGE || !rc_integer_fits(kind, integer.negative, integer.magnitude))
         return complain(reader, ROWCAST_CODE_VALUE, text,
                         "does not fit in %s, which holds %" PRId64 " to %" PRIu64,
                         rc_scalar_types[kind].name, rc_integer_lowest(kind),

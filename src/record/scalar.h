@@ -40,8 +40,4 @@ bool rc_is_none(const rowcast_field *field, const rc_cell *cell, char decimal);
  */
 bool rc_key_store(rc_arena *arena, const rowcast_type *type, rowcast_key key, void *value);
 
-/** The bounds of an integer kind. */
-int64_t rc_integer_lowest(rowcast_kind kind);
-uint64_t rc_integer_highest(rowcast_kind kind);
-
 #endif

@@ -4,8 +4,6 @@
 #include "base/datetime.h"
 #include "base/number.h"
 
-const rowcast_type rc_scalar_types[ROWCAST_JSON + 1] = ROWCAST_SCALAR_TYPES;
-
 const rowcast_type *rc_key_type(const rowcast_type *type)
 {
     while (type->kind == ROWCAST_OPTIONAL || type->kind == ROWCAST_REF)

@@ -5,9 +5,7 @@
 #include <rowcast/lookup.h>
 
 #include "base/number.h"
-
-/** The descriptors of the scalar kinds, by kind. */
-extern const rowcast_type rc_scalar_types[ROWCAST_JSON + 1];
+#include "schema/scalars.h"
 
 /** The integer kind that holds a bool, datetime, enum or flags. Other kinds are their own. */
 static inline rowcast_kind rc_storage_kind(const rowcast_type *type)
@@ -19,11 +17,6 @@ static inline rowcast_kind rc_storage_kind(const rowcast_type *type)
     case ROWCAST_FLAGS: return type->element->kind;
     default: return type->kind;
     }
-}
-
-static inline bool rc_is_integer_kind(rowcast_kind kind)
-{
-    return kind >= ROWCAST_I8 && kind <= ROWCAST_U64;
 }
 
 /** `kind` is an integer kind. A u64 keeps its bits. */

@@ -99,14 +99,14 @@ const char *const *rc_loader_texts(rc_loader *loader, cJSON *object, const char 
 }
 
 size_t rc_loader_word(rc_loader *loader, cJSON *object, const char *member,
-                      const char *const *words, size_t count)
+                      const char *const *words)
 {
     const char *word = rc_loader_text(loader, object, member);
-    for (size_t i = 0; i < count; i++)
-        if (word && words[i] ? strcmp(word, words[i]) == 0 : word == words[i])
-            return i;
-    rc_loader_fail(loader, "\"%s\" cannot be %s", member,
-                   rc_quote(rc_text_of(word ? word : "")).text);
+    for (size_t i = 0; word && words[i]; i++)
+        if (strcmp(word, words[i]) == 0)
+            return i + 1;
+    if (word)
+        rc_loader_fail(loader, "\"%s\" cannot be %s", member, rc_quote(rc_text_of(word)).text);
     return 0;
 }
 

@@ -12,9 +12,9 @@
 #include "base/dict.h"
 #include "base/json_tree.h"
 #include "schema/compiled.h"
+#include "schema/names.h"
 
-/* The generator has the same limits. */
-#define RC_LONGEST_NAME 255
+/* The generator has the same limits, and RC_LONGEST_NAME. */
 #define RC_LONGEST_ARRAY 65536
 #define RC_MOST_FIELDS 4096
 #define RC_MOST_INDEX_FIELDS 16
@@ -64,9 +64,9 @@ const char *rc_loader_name(rc_loader *loader, cJSON *object, const char *member)
 /** A list of strings that ends with NULL. */
 const char *const *rc_loader_texts(rc_loader *loader, cJSON *object, const char *member);
 
-/** The position of a string in `words`, where NULL stands for a member that is not there. */
+/** The position, from 1, of a string in `words`, which end with NULL. */
 size_t rc_loader_word(rc_loader *loader, cJSON *object, const char *member,
-                      const char *const *words, size_t count);
+                      const char *const *words);
 
 /** The first element of an array. */
 cJSON *rc_loader_array(rc_loader *loader, cJSON *object, const char *member, size_t *count);
@@ -86,10 +86,7 @@ void rc_loader_read_table(rc_loader *loader, cJSON *object, rowcast_table_info *
 /** The position of a field, which must exist. `name` may be NULL. */
 size_t rc_loader_field(rc_loader *loader, const rowcast_type *record, const char *name);
 
-/** The bits of an integer of this kind, written in decimal. False if it is none. */
-bool rc_loader_integer(const char *text, rowcast_kind kind, int64_t *bits);
-
-/** Checks that keys, indexes, refs, attributes and defaults fit their types. */
+/** Refuses the keys, indexes, refs, attributes and defaults that would be misread. */
 void rc_loader_check(rc_loader *loader);
 
 /** Sets all sizes, alignments and offsets. */

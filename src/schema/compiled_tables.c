@@ -1,5 +1,6 @@
 /* Reads what a compiled schema says of a table: its key, indexes, sources and flags. */
 #include "schema/compiled_loader.h"
+#include "schema/formats.h"
 
 #define LAST_ROW (INT32_MAX - 1)
 
@@ -51,15 +52,15 @@ static const char *take_filled(rc_loader *loader, cJSON *object, const char *mem
 
 static void read_grid_options(rc_loader *loader, cJSON *object, rowcast_source *source)
 {
-    static const char *const marks[] = {NULL, ".", ","};
+    static const char *const marks[] = {".", ",", NULL};
     const char *separator = take_filled(loader, object, "separator");
     if (separator && (strlen(separator) != 1 || strchr("\"\r\n", separator[0])))
         rc_loader_fail(loader, "%s is no separator", rc_quote(rc_text_of(separator)).text);
     if (separator)
         source->separator = separator[0];
-    const char *mark = marks[rc_loader_word(loader, object, "decimal", marks, RC_COUNT(marks))];
+    size_t mark = rc_loader_word(loader, object, "decimal", marks);
     if (mark)
-        source->decimal = mark[0];
+        source->decimal = marks[mark - 1][0];
     source->quotes = take_choice(loader, object, "quotes");
     source->comments = take_choice(loader, object, "comments");
     const cJSON *header = rc_loader_take(loader, object, "header");
@@ -74,13 +75,11 @@ static void read_grid_options(rc_loader *loader, cJSON *object, rowcast_source *
 
 static void read_source(rc_loader *loader, cJSON *object, rowcast_source *source)
 {
-    static const char *const formats[] = {NULL,  "json", "jsonl", "xml",
-                                          "tsv", "csv",  "xlsx",  "sqlite"};
     source->glob = take_filled(loader, object, "glob");
     if (!source->glob)
         rc_loader_fail(loader, "a source has no glob");
     source->format =
-        (rowcast_format)rc_loader_word(loader, object, "format", formats, RC_COUNT(formats));
+        (rowcast_format)rc_loader_word(loader, object, "format", &rc_format_names[1]);
     source->encoding = take_filled(loader, object, "encoding");
     source->path = take_filled(loader, object, "path");
     source->sheet = take_filled(loader, object, "sheet");

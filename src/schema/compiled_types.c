@@ -1,19 +1,19 @@
 /* Reads the declarations of a compiled schema: types, their fields and their members. */
 #include <stdlib.h>
 
+#include "base/number.h"
 #include "schema/compiled_loader.h"
-
-static const rowcast_type scalars[] = ROWCAST_SCALAR_TYPES;
+#include "schema/scalars.h"
 
 /** Stands for a type after a fault. */
-#define NO_TYPE (&scalars[ROWCAST_BOOL])
+#define NO_TYPE (&rc_scalar_types[ROWCAST_BOOL])
 
 /** A declared or scalar type, or NULL. */
 static const rowcast_type *find_type(const rc_loader *loader, const char *name)
 {
-    for (size_t i = 0; i < RC_COUNT(scalars); i++)
-        if (strcmp(scalars[i].name, name) == 0)
-            return &scalars[i];
+    for (size_t i = 0; i < RC_COUNT(rc_scalar_types); i++)
+        if (strcmp(rc_scalar_types[i].name, name) == 0)
+            return &rc_scalar_types[i];
     return rc_dict_get(&loader->declared, rc_text_of(name));
 }
 
@@ -164,13 +164,13 @@ static void read_field(rc_loader *loader, cJSON *object, rowcast_field *field)
     static const char *const flags[] = {"key", "value", "present", "weak", "multirow"};
     static const unsigned bits[] = {ROWCAST_FIELD_KEY, ROWCAST_FIELD_VALUE, ROWCAST_FIELD_PRESENT,
                                     ROWCAST_FIELD_WEAK, ROWCAST_FIELD_MULTIROW};
-    static const char *const origins[] = {NULL, "file", "folder", "sheet", "name"};
+    static const char *const origins[] = {"file", "folder", "sheet", "name", NULL};
     field->name = rc_loader_name(loader, object, "name");
     field->type = read_use(loader, rc_loader_take(loader, object, "type"));
     field->doc = rc_loader_text(loader, object, "doc");
     for (size_t i = 0; i < RC_COUNT(flags); i++)
         field->flags |= rc_loader_truth(loader, object, flags[i]) ? bits[i] : 0;
-    field->from = (rowcast_from)rc_loader_word(loader, object, "from", origins, RC_COUNT(origins));
+    field->from = (rowcast_from)rc_loader_word(loader, object, "from", origins);
     field->default_text = rc_loader_text(loader, object, "default");
     field->names = rc_loader_texts(loader, object, "names");
     field->none = rc_loader_texts(loader, object, "none");
@@ -184,13 +184,16 @@ static void read_field(rc_loader *loader, cJSON *object, rowcast_field *field)
     rc_loader_finish(loader, object);
 }
 
+/** The bits of an integer of this kind, which is written as a string. */
 static int64_t take_integer(rc_loader *loader, cJSON *object, const char *member, rowcast_kind kind)
 {
     const char *text = rc_loader_text(loader, object, member);
-    int64_t bits = 0;
-    if (!text || !rc_loader_integer(text, kind, &bits))
-        rc_loader_fail(loader, "\"%s\" must hold the digits of an integer that fits", member);
-    return bits;
+    rc_integer value;
+    if (text && rc_read_integer(rc_text_of(text), (rc_number_style){0}, &value) == RC_NUMBER_OK &&
+        rc_integer_fits(kind, value.negative, value.magnitude))
+        return (int64_t)(value.negative ? 0 - value.magnitude : value.magnitude);
+    rc_loader_fail(loader, "\"%s\" must hold the digits of an integer that fits", member);
+    return 0;
 }
 
 static void read_omitted(rc_loader *loader, cJSON *object, rowcast_type *type)
@@ -238,8 +241,11 @@ static void order_members(rc_loader *loader, rowcast_member *members, size_t cou
     for (size_t i = 0; i < count; i++)
         sorted[i] = &members[i];
     qsort((void *)sorted, count, sizeof(rowcast_member *), compare_members);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         members[i].to_sorted = (int32_t)(sorted[i] - &members[i]);
+        if (i && sorted[i]->value == sorted[i - 1]->value)
+            rc_loader_fail(loader, "%s has the value of another member", sorted[i]->name);
+    }
 }
 
 static void read_members(rc_loader *loader, cJSON *object, rowcast_type *type)
@@ -265,6 +271,9 @@ static void read_members(rc_loader *loader, cJSON *object, rowcast_type *type)
         members[i].type = is_union ? take_type(loader, item, "type", RC_KIND(STRUCT)) : NULL;
         members[i].value =
             is_union ? (int64_t)i : take_integer(loader, item, "value", type->element->kind);
+        uint64_t bits = (uint64_t)members[i].value;
+        if (type->kind == ROWCAST_FLAGS && (!bits || bits & (bits - 1)))
+            rc_loader_fail(loader, "%s is not one bit", members[i].name);
         rc_loader_finish(loader, item);
     }
     order_members(loader, members, type->member_count);
@@ -299,12 +308,17 @@ static section declare_all(rc_loader *loader, cJSON *root, const char *member)
 
 static void read_kinds(rc_loader *loader, section types)
 {
-    static const char *const words[] = {"struct", "enum", "flags", "union"};
+    static const char *const words[] = {"struct", "enum", "flags", "union", NULL};
     static const rowcast_kind kinds[] = {ROWCAST_STRUCT, ROWCAST_ENUM, ROWCAST_FLAGS,
                                          ROWCAST_UNION};
     rc_type_node *node = types.nodes;
-    for (cJSON *item = types.first; node && item; item = item->next, node++)
-        node->type.kind = kinds[rc_loader_word(loader, item, "kind", words, RC_COUNT(words))];
+    for (cJSON *item = types.first; node && item; item = item->next, node++) {
+        size_t word = rc_loader_word(loader, item, "kind", words);
+        if (word)
+            node->type.kind = kinds[word - 1];
+        else
+            rc_loader_fail(loader, "%s has no kind", node->type.name);
+    }
 }
 
 static void define_all(rc_loader *loader, section declarations)

@@ -128,7 +128,7 @@ class Faults(GeneratorTest):
             ("32 levels", "struct S { a: i32" + "[1]" * 5000 + " }"),
             ("64 levels", chain(3000, "a: S{0}")),
             ("64 levels", 'struct S { a: json = "' + "[" * 5000 + '" }'),
-            ("16 MiB", chain(60, "a: S{0}, b: S{0}")),
+            ("262144 fields", chain(60, "a: S{0}, b: S{0}")),
             ("20000 setters", chain(60, "a: S{0}?, b: S{0}?") + " save P { s: S0 }"),
             ("16 MiB", "struct S { a: u8[65536][65536] }"),
             ("255 characters", "struct S { a: i32 = " + "9" * 5000 + " }"),

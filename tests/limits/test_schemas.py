@@ -1,5 +1,7 @@
 """A schema may reach each limit. Past it, it is refused by name, in little memory and time."""
 
+import json
+
 from capped import MIB, CappedCase
 
 
@@ -60,11 +62,23 @@ class Schemas(CappedCase):
         self.assertRegex(self.refusal("gen", "s.schema", "-o", "out"), "length.*limited.*65536")
 
     def test_setters_that_double_at_each_level(self):
-        self.write("s.schema", nested(24, "a: S%d, b: S%d") + "save P { s: S24 }")
+        self.write("s.schema", nested(16, "a: S%d, b: S%d") + "save P { s: S16 }")
         self.assert_names("20000 setters", "gen", "s.schema", "-o", "out")
 
-    def test_fields_that_double_at_each_level(self):
-        self.compile(nested(24, "a: S%d, b: S%d") + "table T { s: S24 }")
+    def test_fields_with_those_of_nested_structs(self):
+        def schema_of(count):
+            rest = " ".join(f"g{i}: bool" for i in range(count - 262144))
+            return f"struct S {{ {fields(511, 'bool')} }} table T {{ {fields(512, 'S')} {rest} }}"
+
+        self.assert_limit(262144, "262144 fields", schema_of)
+        self.write("t.json", "[]")
+        self.rowcast("check", "s.compiled")
+
+    def test_fields_that_double_at_each_level_of_a_compiled_schema(self):
+        compiled = json.loads(self.compile_to_text(nested(24) + "table T { s: S24 }"))
+        for struct in compiled["types"]:
+            struct["fields"].append({**struct["fields"][0], "name": "b"})
+        self.write("s.compiled", json.dumps(compiled))
         self.assert_names("262144 fields", "check", "s.compiled")
 
     def test_a_chain_of_structs_needs_no_stack(self):

@@ -224,6 +224,7 @@ START_TEST(each_broken_promise_is_named)
         {"'types':[{'kind':'class','name':'S'}]", "\"class\""},
         {"'types':[{'kind':'union','name':'U','tag':'t','members':[{'name':'a','type':'i8'}]}]",
          "\"i8\""},
+        {"'types':[{'name':'S'}]", "no kind"},
         {STRUCT("'S'"), "holds itself"},
         {STRUCT("{'optional':{'array':'S','length':2}}"), "holds itself"},
         {STRUCT("{'array':{'array':'u8','length':65536},'length':65536}"), "16 MiB"},
@@ -242,15 +243,11 @@ START_TEST(each_broken_promise_is_named)
         {FIELD("{'ref':'T','by':'a'}", ""), "unique field"},
         {FIELD("{'ref':'T'}", ",'key':true"), "leads to no"},
         {FIELD("'f32'", ",'key':true"), "@key"},
-        {FIELD("'string'", ",'range':['1','2']"), "@range"},
-        {FIELD("'i8'", ",'range':['1','128']"), "@range"},
         {FIELD("'i8'", ",'range':['1']"), "two strings"},
-        {FIELD("'i8'", ",'default':'-129'"), "default"},
         {FIELD("'json'", ",'default':'{'"), "default"},
         {FIELD("{'list':'i8'}", ",'default':'1'"), "default"},
         {FIELD("'i8'", ",'weak':true"), "@weak"},
         {FIELD("'i8'", ",'length':[0,1]"), "@length"},
-        {TABLE("{'name':'a','type':'i8'},{'name':'b','type':'i8','names':['a']}", ""), "another's"},
         {TABLE("{'name':'a','type':'json'}", ",'indexes':[{'fields':['a']}]"), "in an index"},
         {TABLE("", ",'indexes':[{'fields':['b']}]"), "no field \"b\""},
         {TABLE("", ",'sources':[{}]"), "no glob"},
@@ -259,6 +256,33 @@ START_TEST(each_broken_promise_is_named)
     };
     for (size_t i = 0; i < RC_COUNT(cases); i++)
         ASSERT_CONTAINS(fault_of(cases[i][0]), cases[i][1]);
+}
+END_TEST
+
+START_TEST(what_is_harmless_in_descriptors_is_left_to_the_load)
+{
+    static const char *const cases[][2] = {
+        {FIELD("'i8'", ",'range':['1','128']"), "the field a: \"128\" does not fit in i8"},
+        {FIELD("'i8'", ",'default':''"), "the field a: \"\" is not a whole number"},
+        {FIELD("'string'", ",'range':['6','7']"), "5 is outside the range"},
+        {FIELD("'i8'", ",'pattern':'x','file':'f','format':'%Y','separators':['5'],'present':true"),
+         ""},
+        {TABLE("{'name':'a','type':'i8'},{'name':'a','type':'i8'}", ""), "fits two fields"},
+    };
+    for (size_t i = 0; i < RC_COUNT(cases); i++) {
+        rowcast_schema *schema;
+        const char *json = as_json(test_format("{'format':1,'namespace':'n',%s}", cases[i][0]));
+        ck_assert_str_eq(load(json, &schema), "");
+        rowcast_buffer data = test_buffer("t.json", "[{\"a\":5}]");
+        rowcast_db *db;
+        rowcast_report *report;
+        rowcast_status status = rowcast_open_memory(schema, &data, 1, NULL, &db, &report);
+        ASSERT_CONTAINS(test_report_text(report), cases[i][1]);
+        ck_assert_int_eq(status == ROWCAST_OK, !cases[i][1][0]);
+        rowcast_report_free(report);
+        rowcast_close(db);
+        rc_schema_free(schema);
+    }
 }
 END_TEST
 
@@ -344,7 +368,7 @@ Suite *test_suite(void)
 {
     return TEST_SUITE("compiled", a_loaded_schema_equals_the_generated_one,
                       omitted_fields_keep_their_positions_and_hashes, each_broken_promise_is_named,
-                      other_formats_are_told_apart,
+                      what_is_harmless_in_descriptors_is_left_to_the_load, other_formats_are_told_apart,
                       a_long_chain_of_structs_is_refused_in_either_order,
                       a_mutated_schema_loads_or_is_refused, each_allocation_may_fail);
 }
