@@ -1,7 +1,9 @@
 /* The life of a record in the binder, and its faults. */
 #include "record/binder.h"
 
+#include "base/utf8.h"
 #include "record/container.h"
+#include "record/fault.h"
 
 bool rc_binder_open(rc_binder *binder, rc_job *job, const char *sheet)
 {
@@ -54,7 +56,7 @@ static rc_place place_at(const rc_binder *binder, rc_position position)
 
 void rc_give_all(const rc_frame *frame, const rc_slot *slot)
 {
-    rc_bit_set(frame->given, slot->index);
+    rc_mark_given(frame, slot);
     for (size_t i = 0; slot->children && i < slot->type->field_count; i++)
         rc_give_all(frame, &slot->children[i]);
 }
@@ -64,26 +66,21 @@ bool rc_bad_value(rc_binder *binder, const rc_frame *frame, const rc_slot *slot,
 {
     if (binder->quiet)
         return false;
-    rc_buffer path = {.heap = binder->faults.heap};
-    rc_path_write(&path, frame, slot);
     bool is_skipped =
         binder->table->info->flags & ROWCAST_TABLE_LENIENT && code != ROWCAST_CODE_LIMIT;
     rc_fault fault = {.severity = is_skipped ? ROWCAST_WARNING : ROWCAST_ERROR,
                       .code = code,
-                      .place = place_at(binder, binder->at),
-                      .table = binder->table->info->type->name,
-                      .field = path.size ? rc_buffer_text(&path) : NULL};
-    rc_buffer complaint = {.heap = path.heap};
+                      .place = place_at(binder, binder->at)};
+    rc_buffer complaint = {.heap = binder->faults.heap};
     va_list arguments;
     va_start(arguments, format);
     rc_buffer_vprintf(&complaint, format, arguments);
     va_end(arguments);
-    rc_report_add(&binder->faults, &fault, "%s%s", rc_buffer_text(&complaint),
-                  is_skipped ? "; the record is skipped" : "");
-    if (path.failed || complaint.failed)
+    rc_report_in(&binder->faults, (rc_subject){binder->table->info, NULL, frame, slot}, fault,
+                 "%s%s", rc_buffer_text(&complaint), is_skipped ? "; the record is skipped" : "");
+    if (complaint.failed)
         rc_out_of_memory(binder);
     rc_buffer_free(&complaint);
-    rc_buffer_free(&path);
 
     binder->note->flags |= RC_FLAWED;
     if (frame == &binder->record && (!slot->parent || slot->field->flags & ROWCAST_FIELD_KEY))
@@ -91,7 +88,7 @@ bool rc_bad_value(rc_binder *binder, const rc_frame *frame, const rc_slot *slot,
     rc_give_all(frame, slot);
     while (frame->parent)
         frame = frame->parent;
-    binder->has_bad_control |= frame == binder->planes[RC_PLANE_CONTROL];
+    binder->has_bad_control |= frame == &binder->planes[RC_PLANE_CONTROL];
     return false;
 }
 
@@ -108,12 +105,6 @@ bool rc_bad_source(rc_binder *binder, rowcast_severity severity, rowcast_code co
     va_end(arguments);
     binder->segment->lossy |= severity == ROWCAST_ERROR;
     return false;
-}
-
-bool rc_claim(rc_binder *binder, const rc_frame *frame, const rc_slot *slot)
-{
-    return !rc_is_given(frame, slot) ||
-           rc_bad_value(binder, frame, slot, ROWCAST_CODE_DUPLICATE, "is given twice");
 }
 
 void rc_trace(rc_binder *binder, const rc_frame *frame, const rc_slot *slot)
@@ -139,29 +130,19 @@ void *rc_scratch(rc_binder *binder, size_t size)
     return memory;
 }
 
-bool rc_frame_make(rc_binder *binder, rc_frame *frame, const rc_shape *shape, rc_arena *arena)
-{
-    char *data = rc_arena_take(arena, shape->given_offset + shape->words * sizeof(uint32_t), 8);
-    if (!data)
-        return rc_out_of_memory(binder);
-    *frame = (rc_frame){.data = data,
-                        .given = (uint32_t *)(data + shape->given_offset),
-                        .shape = shape,
-                        .position = binder->at};
-    rc_frame_blank(frame);
-    return true;
-}
-
-static rc_text from_text(const rc_binder *binder, rowcast_from from, rc_text name)
+static rc_cell from_cell(const rc_binder *binder, rowcast_from from, rc_text name)
 {
     const rc_place *place = &binder->segment->place;
+    if (from == ROWCAST_FROM_NAME)
+        return rc_cell_of(name, RC_FORM_TEXT);
+    if (from == ROWCAST_FROM_SHEET)
+        return rc_cell_of(rc_text_of(place->sheet ? place->sheet : ""), RC_FORM_TEXT);
     rc_text file = rc_text_of(place->file);
-    switch (from) {
-    case ROWCAST_FROM_FILE: return rc_path_stem(file);
-    case ROWCAST_FROM_FOLDER: return rc_path_name(rc_path_folder(file));
-    case ROWCAST_FROM_SHEET: return rc_text_of(place->sheet ? place->sheet : "");
-    default: return name.data ? name : rc_text_of("");
-    }
+    name = from == ROWCAST_FROM_FILE ? rc_path_stem(file) : rc_path_name(rc_path_folder(file));
+    if (rc_utf8_valid_prefix(name) == name.length)
+        return rc_cell_of(name, RC_FORM_TEXT);
+    return rc_cell_of(rc_text_of("comes from a file or folder whose name is not UTF-8; rename it"),
+                      RC_FORM_BROKEN);
 }
 
 void rc_frame_fill_from(rc_binder *binder, rc_frame *frame, rc_text name)
@@ -169,8 +150,10 @@ void rc_frame_fill_from(rc_binder *binder, rc_frame *frame, rc_text name)
     rc_slots slots = frame->shape->visits[RC_FROM];
     for (size_t i = 0; i < slots.count; i++) {
         const rc_slot *slot = slots.items[i];
-        rc_cell cell = rc_cell_of(from_text(binder, slot->field->from, name), RC_FORM_TEXT);
-        if (rc_is_given(frame, slot) || !cell.length)
+        if (rc_is_given(frame, slot))
+            continue;
+        rc_cell cell = from_cell(binder, slot->field->from, name);
+        if (!cell.length)
             continue;
         /* A patch's own file says nothing about a record that is already there. */
         binder->quiet = frame == &binder->record && binder->job->layer &&
@@ -201,7 +184,7 @@ rc_frame *rc_record_begin(rc_binder *binder, rc_position position)
     rc_frame_blank(&binder->record);
     binder->note = note;
     binder->at = position;
-    binder->name.data = NULL;
+    binder->name = (rc_text){NULL, 0};
     binder->part = 0;
     binder->has_key = true;
     return &binder->record;
@@ -211,14 +194,11 @@ rc_frame *rc_record_plane(rc_binder *binder, rc_plane plane)
 {
     if (plane == RC_PLANE_RECORD)
         return &binder->record;
-    if (binder->planes[plane])
-        return binder->planes[plane];
+    rc_frame *frame = &binder->planes[plane];
     const rc_shape *shape =
         plane == RC_PLANE_CONTROL ? binder->table->control : binder->table->shape;
-    rc_frame *frame = rc_scratch(binder, sizeof *frame);
-    if (frame && rc_frame_make(binder, frame, shape, &binder->segment->drafts))
-        binder->planes[plane] = frame;
-    return binder->planes[plane];
+    return frame->data || rc_frame_make(binder, frame, shape, &binder->segment->drafts) ? frame
+                                                                                        : NULL;
 }
 
 /** Whether a record's member name goes to some field other than its key. */
@@ -255,11 +235,9 @@ void rc_record_file_under(rc_binder *binder, rc_text name)
         !rc_key_load(slot->type, rc_slot_value(record, slot), &outside) ||
         rc_key_compare(type, inside, outside) == 0)
         return;
-    rc_buffer text = {.heap = binder->faults.heap};
-    rc_key_write(&text, type, inside);
+    char number[RC_NUMBER_SIZE];
     rc_bad_value(binder, record, slot, ROWCAST_CODE_VALUE, "is %s, but the record stands under %s",
-                 rc_buffer_text(&text), rc_quote(name).text);
-    rc_buffer_free(&text);
+                 rc_key_text(type, inside, number), rc_quote(name).text);
 }
 
 static void require_key(rc_binder *binder)
@@ -295,37 +273,36 @@ static RC_COLD void release_faults(rc_binder *binder)
     rc_buffer_free(&key);
 }
 
-static void keep_planes(rc_binder *binder)
-{
-    rc_edit edit = {.row = binder->segment->count};
-    for (int plane = 0; plane < RC_PLANE_COUNT; plane++)
-        edit.planes[plane] = binder->planes[plane] ? binder->planes[plane]->data : NULL;
-    if (!rc_buffer_append(&binder->segment->edits, &edit, sizeof edit))
-        rc_out_of_memory(binder);
-}
-
 /** With its `_base` or `_delete` unreadable, nobody can tell which values a record lacks. */
 static RC_COLD void excuse_missing(rc_binder *binder)
 {
-    const rc_frame *control = binder->planes[RC_PLANE_CONTROL];
+    const rc_frame *control = &binder->planes[RC_PLANE_CONTROL];
     const rc_shape *shape = binder->record.shape;
     rc_frame_blank(control);
     for (size_t word = 0; word < shape->words; word++)
         binder->record.given[word] |= shape->required[false][word];
 }
 
+static void leave_planes(rc_binder *binder, bool is_kept)
+{
+    if (binder->has_bad_control)
+        excuse_missing(binder);
+    binder->has_bad_control = false;
+    rc_edit edit = {.row = binder->segment->count};
+    for (int plane = 0; plane < RC_PLANE_COUNT; plane++) {
+        edit.planes[plane] = binder->planes[plane].data;
+        binder->planes[plane].data = NULL;
+    }
+    if (is_kept && !rc_buffer_append(&binder->segment->edits, &edit, sizeof edit))
+        rc_out_of_memory(binder);
+}
+
 RC_ALWAYS_INLINE void leave_record(rc_binder *binder, bool is_kept)
 {
     rc_segment *segment = binder->segment;
-    if (binder->planes[RC_PLANE_CONTROL] || binder->planes[RC_PLANE_ADD] ||
-        binder->planes[RC_PLANE_REMOVE]) {
-        if (binder->planes[RC_PLANE_CONTROL] && binder->has_bad_control)
-            excuse_missing(binder);
-        if (is_kept)
-            keep_planes(binder);
-        memset(binder->planes, 0, sizeof binder->planes);
-        binder->has_bad_control = false;
-    }
+    if (binder->planes[RC_PLANE_CONTROL].data || binder->planes[RC_PLANE_ADD].data ||
+        binder->planes[RC_PLANE_REMOVE].data)
+        leave_planes(binder, is_kept);
     if (is_kept) {
         segment->count++;
     } else {
@@ -354,7 +331,7 @@ bool rc_record_end(rc_binder *binder)
         /* A flawed record stays if it can, so that refs to it do not fail as well. */
         bool lenient = binder->table->info->flags & ROWCAST_TABLE_LENIENT;
         is_kept = binder->has_key && !lenient;
-        segment->lossy |= !is_kept && !lenient;
+        segment->keyless += !is_kept && !lenient;
     }
     leave_record(binder, is_kept);
     return segment->report.status < ROWCAST_ERROR_MEMORY;

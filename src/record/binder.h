@@ -29,10 +29,10 @@ typedef struct rc_binder {
     rc_text name;  /**< Its element or member name, or NULL. */
     uint64_t part; /**< How many rows have continued it. */
     bool has_key;
-    bool has_bad_control; /**< Its `_base`, `_clear` or `_delete` could not be read. */
-    rc_frame *planes[RC_PLANE_COUNT];
-    struct rc_opening *open; /**< Its lists that can still be added to, newest first. */
-    rowcast_report faults;   /**< They wait here until its key is known. */
+    bool has_bad_control;            /**< Its `_base`, `_clear` or `_delete` could not be read. */
+    rc_frame planes[RC_PLANE_COUNT]; /**< Those that it lacks have no `data`. */
+    struct rc_opening *open;         /**< Its lists that can still be added to, newest first. */
+    rowcast_report faults;           /**< They wait here until its key is known. */
     rc_arena scratch;
     rc_buffer stack; /**< The finished elements of the lists being read. */
 
@@ -89,7 +89,11 @@ bool rc_out_of_memory(rc_binder *binder) RC_COLD;
 void rc_give_all(const rc_frame *frame, const rc_slot *slot);
 
 /** Reports a slot that is given twice, and then returns false. */
-bool rc_claim(rc_binder *binder, const rc_frame *frame, const rc_slot *slot);
+static inline bool rc_claim(rc_binder *binder, const rc_frame *frame, const rc_slot *slot)
+{
+    return !rc_is_given(frame, slot) ||
+           rc_bad_value(binder, frame, slot, ROWCAST_CODE_DUPLICATE, "is given twice");
+}
 
 /* Values ----------------------------------------------------------------------------------- */
 
@@ -105,8 +109,29 @@ static inline void rc_frame_blank(const rc_frame *frame)
         memset(frame->given, 0, frame->shape->words * sizeof(uint32_t));
 }
 
-/** Makes `frame` a blank one of `shape`, laid out as a box in `arena`. */
-bool rc_frame_make(rc_binder *binder, rc_frame *frame, const rc_shape *shape, rc_arena *arena);
+/** Makes `frame` one of `shape`, laid out as a box in `arena`, but not yet blank. */
+static inline bool rc_frame_take(rc_binder *binder, rc_frame *frame, const rc_shape *shape,
+                                 rc_arena *arena)
+{
+    char *data = rc_arena_take(arena, rc_box_size(shape), 8);
+    if (!data) {
+        rc_out_of_memory(binder);
+        return false;
+    }
+    *frame = rc_box_frame(shape, data);
+    frame->position = binder->at;
+    return true;
+}
+
+/** The same, and blank. */
+static inline bool rc_frame_make(rc_binder *binder, rc_frame *frame, const rc_shape *shape,
+                                 rc_arena *arena)
+{
+    if (!rc_frame_take(binder, frame, shape, arena))
+        return false;
+    rc_frame_blank(frame);
+    return true;
+}
 
 /** Gives the frame's `@from` slots their values, unless the data has. */
 void rc_frame_fill_from(rc_binder *binder, rc_frame *frame, rc_text name);
@@ -139,7 +164,7 @@ RC_ALWAYS_INLINE void *rc_quick_target(rc_binder *binder, const rc_frame *frame,
             frame->data[slot->start] = true;
         }
     }
-    rc_bit_set(frame->given, slot->index);
+    rc_mark_given(frame, slot);
     return value;
 }
 
@@ -193,6 +218,8 @@ RC_ALWAYS_INLINE bool rc_quick_member(rc_binder *binder, const rc_frame *frame, 
            rc_quick_integer(binder, frame, slot, slot->names->type->members[position].value);
 }
 
+bool rc_quick_datetime(rc_binder *binder, const rc_frame *frame, const rc_slot *slot, rc_text text);
+
 RC_ALWAYS_INLINE bool rc_quick_text(rc_binder *binder, const rc_frame *frame, const rc_slot *slot,
                                     const rc_cell *cell)
 {
@@ -220,6 +247,8 @@ RC_ALWAYS_INLINE bool rc_quick_text(rc_binder *binder, const rc_frame *frame, co
         return (integer || rc_text_is(text, "false") || rc_text_is(text, "0")) &&
                rc_quick_integer(binder, frame, slot, integer);
     case RC_QUICK_ENUM: return rc_quick_member(binder, frame, slot, text);
+    case RC_QUICK_DATETIME:
+        return cell->form < RC_FORM_SERIAL_1900 && rc_quick_datetime(binder, frame, slot, text);
     default: return false;
     }
 }

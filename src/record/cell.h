@@ -12,8 +12,7 @@ typedef enum rc_form {
     RC_FORM_ATTRIBUTE,   /**< An XML attribute: a string keeps its spaces. */
     RC_FORM_JSON_STRING, /**< A string is kept as it is, even when empty. */
     RC_FORM_NUMBER,      /**< The text of a number whose decimal mark is known to be a point. */
-    RC_FORM_SERIAL_1900, /**< A sheet's number, as stored: exact to 15 digits, and perhaps a date.
-                          */
+    RC_FORM_SERIAL_1900, /**< A sheet's number: exact to 15 digits, and perhaps a date. */
     RC_FORM_SERIAL_1904, /**< The same in a workbook whose dates count from 1904. */
     RC_FORM_BOOLEAN,     /**< "true" or "false", stored as a boolean. */
     RC_FORM_BROKEN,      /**< No value: the text says why, and is the error if the cell is read. */

@@ -16,37 +16,28 @@ typedef struct rc_short_number {
     bool negative;
 } rc_short_number;
 
-/** Reads `-12` or, if there is a decimal `mark`, `-12.5`, spelled as in JSON. */
+/** Reads `-12` or, if there is a decimal `mark`, `-12.5`. */
 RC_ALWAYS_INLINE bool rc_short_number_read(rc_text text, char mark, rc_short_number *number)
 {
     number->negative = text.data[0] == '-';
     size_t length = text.length - number->negative;
-    if (__BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__ || RC_UNLIKELY(length - 1 >= 8))
+    if (!RC_SCANS_WORDS || RC_UNLIKELY(length - 1 >= 8))
         return false;
-    uint64_t word;
-    memcpy(&word, text.data + number->negative, sizeof word);
-    word ^= 0x3030303030303030;
-    uint64_t first = word & 0xFF;
     /* The last character goes to the top byte, and zeros come in before the first. */
-    unsigned shift = 64 - 8 * (unsigned)length;
-    word <<= shift;
-    uint64_t others = ((word + 0x7676767676767676) | word) & 0x8080808080808080;
-    uint64_t wrong = others;
-    size_t whole = length;
+    uint64_t word = rc_digits_load(text.data + number->negative) << (64 - 8 * length);
+    uint64_t others = rc_digits_others(word);
     number->places = 0;
     if (mark) {
         uint64_t point = others >> 7;
-        uint64_t before = point - (point != 0);
-        number->places = (unsigned)__builtin_ctzll(others | (uint64_t)1 << 63) / 8 ^ 7;
-        whole -= number->places + (point != 0);
         word ^= point * (uint64_t)(mark ^ '0');
-        wrong = (word & point * 0xFF) | (others & (others - 1)) | others >> 63 | (first > 9);
-        word = (word & ~before) | (word & before) << 8;
+        if (RC_UNLIKELY(word & point * 0xFF || others & (others - 1) || others >> 63))
+            return false;
+        number->places = (unsigned)__builtin_ctzll(others | (uint64_t)1 << 63) / 8 ^ 7;
+        /* The digits before the point move up a byte, into its place. */
+        word += (word & (point - (point != 0))) * 0xFF;
     }
-    word = (word * (10 * 0x100 + 1)) >> 8 & 0x00FF00FF00FF00FF;
-    word = (word * (100 * 0x10000 + 1)) >> 16 & 0x0000FFFF0000FFFF;
-    number->digits = (uint32_t)((word * (10000 * 0x100000000 + 1)) >> 32);
-    return !(wrong | ((first == 0) & (whole > 1)));
+    number->digits = (uint32_t)rc_digits_value(word, 8);
+    return mark || !others;
 }
 
 RC_ALWAYS_INLINE bool rc_short_integer(const rc_slot *slot, rc_text text, int64_t *integer)
@@ -73,12 +64,16 @@ RC_ALWAYS_INLINE void rc_short_real_store(const rc_slot *slot, rc_short_number n
         *(double *)value = (double)(int32_t)number.digits / (double)divisor;
 }
 
+RC_ALWAYS_INLINE bool rc_has_quick_real(const rc_slot *slot)
+{
+    return slot->quick == RC_QUICK_F32 || slot->quick == RC_QUICK_F64;
+}
+
 RC_ALWAYS_INLINE bool rc_is_short_real(const rc_binder *binder, const rc_slot *slot, rc_text text,
                                        rc_short_number *number)
 {
-    return (slot->quick == RC_QUICK_F32 || slot->quick == RC_QUICK_F64) &&
-           RC_LIKELY(FLT_EVAL_METHOD == 0 && binder->quick_reals &&
-                     rc_short_number_read(text, '.', number));
+    return rc_has_quick_real(slot) && RC_LIKELY(FLT_EVAL_METHOD == 0 && binder->quick_reals &&
+                                                rc_short_number_read(text, '.', number));
 }
 
 /** A copy of one size is quicker than one whose size cannot be predicted. */

@@ -1,7 +1,46 @@
-/* The schema's checks on one value. */
+/* The schema's checks: which slots have them, and whether a value passes. */
 #include "record/check.h"
 
 #include "base/utf8.h"
+#include "record/planning.h"
+
+/* An element has its list's attributes, so each check must find the slot that it is meant for. */
+
+static bool has_range(const rc_slot *slot)
+{
+    return slot->field->range[0] && slot->kind < ROWCAST_REF;
+}
+
+static bool has_length(const rc_slot *slot)
+{
+    return slot->field->flags & ROWCAST_FIELD_LENGTH && slot->name;
+}
+
+static bool plan_pattern(rc_plan *plan, rc_slot *slot)
+{
+    rc_dict_entry *entry =
+        rc_dict_put(&plan->patterns, &plan->arena, rc_text_of(slot->field->pattern));
+    if (!entry)
+        return rc_report_fail(plan->report, ROWCAST_ERROR_MEMORY);
+    if (!entry->value)
+        entry->value = rc_pattern_new(slot->field, plan->report);
+    slot->pattern = entry->value;
+    return slot->pattern != NULL;
+}
+
+bool rc_plan_checks(rc_plan *plan, rc_slot *slot)
+{
+    const rowcast_field *field = slot->field;
+    bool is_string = slot->kind == ROWCAST_STRING;
+    for (size_t i = 0; has_range(slot) && i < RC_COUNT(slot->range); i++)
+        if (!rc_plan_constant(plan, field, slot->type, field->range[i], &slot->range[i]))
+            return false;
+    if (is_string && field->pattern && !plan_pattern(plan, slot))
+        return false;
+    if (has_range(slot) || has_length(slot) || slot->pattern || (is_string && field->file))
+        slot->concerns |= 1 << RC_CHECKS;
+    return true;
+}
 
 RC_PRINTF(2, 3) RC_COLD static bool complain(rc_checker *checker, const char *format, ...)
 {
@@ -50,9 +89,7 @@ static bool check_length(rc_checker *checker, const rc_slot *slot, const void *v
 
 bool rc_check(rc_checker *checker, const rc_slot *slot, const void *value)
 {
-    const rowcast_field *field = slot->field;
-    return (!field->range[0] || slot->kind >= ROWCAST_REF || check_range(checker, slot, value)) &&
-           (!slot->name || !(field->flags & ROWCAST_FIELD_LENGTH) ||
-            check_length(checker, slot, value)) &&
+    return (!has_range(slot) || check_range(checker, slot, value)) &&
+           (!has_length(slot) || check_length(checker, slot, value)) &&
            (!slot->pattern || check_pattern(checker, slot, rc_pointer_load(value)));
 }

@@ -6,18 +6,17 @@
 
 /** One thread's state. Start from all zeroes, and end with rc_checker_free. */
 typedef struct rc_checker {
-    rc_matcher *matcher;
+    rc_matcher matcher;
     bool out_of_memory;
     char complaint[512]; /**< Why the last check failed. */
 } rc_checker;
 
-/** Checks the value of a slot that is not absent. rc_walk with RC_CHECKS finds those with checks.
- */
+/** Checks the value of a slot that is not absent. A walk for RC_CHECKS finds such slots. */
 bool rc_check(rc_checker *checker, const rc_slot *slot, const void *value);
 
 static inline void rc_checker_free(rc_checker *checker)
 {
-    rc_matcher_free(checker->matcher);
+    rc_matcher_free(&checker->matcher);
 }
 
 #endif

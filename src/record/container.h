@@ -4,19 +4,45 @@
 
 #include "record/binder.h"
 
+/** Finishes an element and, unless it was dropped, puts it on the binder's stack and counts it. */
+void rc_element_keep(rc_binder *binder, rc_frame *element, rc_text name);
+
+/** Moves `count` finished elements, from `base` on the binder's stack, into a given slot. */
+void rc_store_elements(rc_binder *binder, const rc_frame *owner, const rc_slot *slot, size_t base,
+                       size_t count);
+
+/** Copies a map's entries in order, and reports repeated keys. False if memory runs out. */
+bool rc_copy_entries(rc_binder *binder, const rc_frame *owner, const rc_slot *slot,
+                     const char *from, char *into, size_t count);
+
+/** Finishes the open lists (see below) that were opened after `until`. */
+void rc_close_lists(rc_binder *binder, const struct rc_opening *until);
+
 /** A list, array or map whose elements come one after another, each finished before the next. */
 typedef struct rc_sequence {
-    rc_frame *owner;
-    const rc_slot *slot;
-    rc_frame element; /**< Used again for each one. */
+    rc_frame element; /**< Used again for each one. Its `via` is the sequence's slot. */
     size_t base;      /**< Where its elements start on the binder's stack. */
     struct rc_opening *open;
     rc_position position;
 } rc_sequence;
 
 /** Gives the slot. If this returns false there is nothing to close. */
-bool rc_sequence_open(rc_binder *binder, rc_sequence *sequence, rc_frame *frame,
-                      const rc_slot *slot);
+static inline bool rc_sequence_open(rc_binder *binder, rc_sequence *sequence, rc_frame *frame,
+                                    const rc_slot *slot)
+{
+    if (!rc_claim(binder, frame, slot) ||
+        !rc_frame_take(binder, &sequence->element, slot->inner, &binder->scratch))
+        return false;
+    if (!binder->quick)
+        rc_trace(binder, frame, slot);
+    rc_slot_give(frame, slot);
+    sequence->base = binder->stack.size;
+    sequence->open = binder->open;
+    sequence->position = binder->at;
+    sequence->element.parent = frame;
+    sequence->element.via = slot;
+    return true;
+}
 
 /** Blanks the element, for a value at `binder->at`. */
 static inline rc_frame *rc_sequence_next(const rc_binder *binder, rc_sequence *sequence)
@@ -30,14 +56,19 @@ static inline rc_frame *rc_sequence_next(const rc_binder *binder, rc_sequence *s
 }
 
 /** Finishes the element and adds it, unless it was dropped. `name` is for `@from`, or NULL. */
-void rc_sequence_keep(rc_binder *binder, rc_sequence *sequence, rc_text name);
+static inline void rc_sequence_keep(rc_binder *binder, rc_sequence *sequence, rc_text name)
+{
+    if (binder->open != sequence->open)
+        rc_close_lists(binder, sequence->open);
+    rc_element_keep(binder, &sequence->element, name);
+}
 
-void rc_sequence_close(rc_binder *binder, rc_sequence *sequence);
-
-/** Moves `count` finished elements, from `base` on the binder's stack, into a slot that is given.
- */
-void rc_store_elements(rc_binder *binder, const rc_frame *owner, const rc_slot *slot, size_t base,
-                       size_t count);
+static inline void rc_sequence_close(rc_binder *binder, const rc_sequence *sequence)
+{
+    const rc_frame *element = &sequence->element;
+    binder->at = sequence->position;
+    rc_store_elements(binder, element->parent, element->via, sequence->base, element->index);
+}
 
 /*
  * Columns and repeated elements fill a list in any order, so it stays open until its record or
@@ -66,8 +97,8 @@ void rc_add_entry_text(rc_binder *binder, rc_frame *frame, const rc_slot *slot,
 rc_frame *rc_map_entry(rc_binder *binder, rc_frame *frame, const rc_slot *slot, const rc_cell *key,
                        bool create);
 
-#define RC_ENTRY_KEY(entry) (&(entry)->shape->slots[1])
-#define RC_ENTRY_VALUE(entry) (&(entry)->shape->slots[2])
+#define RC_ENTRY_KEY(entry) (&(entry)->shape->slots[RC_KEY_SLOT])
+#define RC_ENTRY_VALUE(entry) (&(entry)->shape->slots[RC_VALUE_SLOT])
 
 /** The box of an optional struct or, without `create`, of a union whose tag has been put. */
 rc_frame *rc_box(rc_binder *binder, rc_frame *frame, const rc_slot *slot, bool create);
@@ -75,13 +106,13 @@ rc_frame *rc_box(rc_binder *binder, rc_frame *frame, const rc_slot *slot, bool c
 /** Picks a union's member by its tag, and returns the box for it. */
 rc_frame *rc_choose(rc_binder *binder, rc_frame *frame, const rc_slot *slot, const rc_cell *tag);
 
+/** The same by the member's position, for a slot that is not given. */
+rc_frame *rc_choose_member(rc_binder *binder, rc_frame *frame, const rc_slot *slot, int kind);
+
 /** Starts on the whole of a struct: moves `frame` and `slot` to where its fields are children. */
 bool rc_enter_struct(rc_binder *binder, rc_frame **frame, const rc_slot **slot);
 
 /** Takes back all that a slot was given. */
 void rc_withdraw(rc_frame *frame, const rc_slot *slot);
-
-/** Finishes the lists that were opened after `until`. */
-void rc_close_lists(rc_binder *binder, const struct rc_opening *until);
 
 #endif

@@ -1,5 +1,4 @@
-/* JSON arrays that fill something other than a list: flags, and the fields or keys of `@entries`.
- */
+/* JSON arrays that fill no list: flags, and the fields or keys of `@entries`. */
 #include "record/container.h"
 #include "record/json_tokens.h"
 #include "record/route.h"

@@ -23,7 +23,7 @@ void rc_json_refuse(rc_binder *binder, rc_json *json, const rc_frame *frame, con
 static void put_members(rc_binder *binder, rc_json *json, rc_frame *frame, const rc_slot *slot);
 static void put_union(rc_binder *binder, rc_json *json, rc_frame *frame, const rc_slot *slot);
 static void put_sequence(rc_binder *binder, rc_json *json, rc_frame *frame, const rc_slot *slot,
-                         const rc_json_token *token);
+                         rc_json_kind kind);
 
 static RC_NEVER_INLINE void put_next_slowly(rc_binder *binder, rc_json *json, rc_frame *frame,
                                             const rc_slot *slot)
@@ -32,20 +32,24 @@ static RC_NEVER_INLINE void put_next_slowly(rc_binder *binder, rc_json *json, rc
     rc_put_json(binder, json, frame, slot, &token);
 }
 
-/** Reads a value that is no clean scalar. Plain structs and lists need no token. */
+/** Reads a value that is no clean scalar. Plain structs, lists, maps and unions need no token. */
 RC_ALWAYS_INLINE void put_next_compound(rc_binder *binder, rc_json *json, rc_frame *frame,
                                         const rc_slot *slot)
 {
-    static const rc_json_token array = {.kind = RC_JSON_ARRAY};
     rc_position position = rc_json_position(json);
     if (slot->kind == ROWCAST_LIST && rc_json_enter_quickly(json, '[')) {
         rc_json_move_to(binder, json, position);
-        put_sequence(binder, json, frame, slot, &array);
+        put_sequence(binder, json, frame, slot, RC_JSON_ARRAY);
     } else if (slot->kind == ROWCAST_STRUCT && !slot->boxed && !rc_is_given(frame, slot) &&
                !slot->field->entries[0] && rc_json_enter_quickly(json, '{')) {
         rc_slot_give(frame, slot);
         put_members(binder, json, frame, slot);
+    } else if (slot->kind == ROWCAST_MAP && !slot->field->entries[0] &&
+               rc_json_enter_quickly(json, '{')) {
+        rc_json_move_to(binder, json, position);
+        put_sequence(binder, json, frame, slot, RC_JSON_OBJECT);
     } else if (slot->kind == ROWCAST_UNION && rc_json_enter_quickly(json, '{')) {
+        rc_json_move_to(binder, json, position);
         put_union(binder, json, frame, slot);
     } else {
         put_next_slowly(binder, json, frame, slot);
@@ -127,12 +131,22 @@ static RC_NEVER_INLINE void put_unusual_member(rc_binder *binder, rc_json *json,
             rc_bad_value(binder, self->frame->parent, self->frame->via, ROWCAST_CODE_DUPLICATE,
                          "its tag %s is given twice", rc_quote(meaning->name).text);
         self->has_tag = true;
-        rc_json_skip_next(json);
+        rc_text tag = rc_json_plain_string(json->at);
+        if (tag.data)
+            json->at += tag.length + 2;
+        else
+            rc_json_skip_next(json);
     } else if (!rc_meaning_use(binder, self->slot, meaning)) {
         rc_json_skip_next(json);
     } else if (meaning->is_variant) {
         postpone(binder, json, self, meaning);
         rc_json_skip_next(json);
+    } else if (meaning->plane == RC_PLANE_CONTROL) {
+        rc_frame *control = rc_record_plane(binder, RC_PLANE_CONTROL);
+        if (control)
+            put_next(binder, json, control, meaning->route->slot);
+        else
+            rc_json_skip_next(json);
     } else {
         put_by_meaning(binder, json, self->frame, meaning, false);
     }
@@ -159,7 +173,7 @@ static void put_members(rc_binder *binder, rc_json *json, rc_frame *frame, const
     }
     const char *at = json->at;
     json->fresh = false;
-    for (rc_json_guess *gap = &gaps->start, *likely = gap->next;;) {
+    for (rc_gap *gap = &gaps->start, *likely = gap->next;;) {
         gap = rc_gaps_step(binder, json, slot, gaps, gap, likely, &at);
         if (!gap->meaning)
             break;
@@ -181,12 +195,41 @@ static void put_members(rc_binder *binder, rc_json *json, rc_frame *frame, const
         put_variants(binder, json, &self);
 }
 
-static void put_union(rc_binder *binder, rc_json *json, rc_frame *frame, const rc_slot *slot)
+/**
+ * Looks ahead for a union's tag among strings and numbers, which it does not check. Returns the
+ * member that it names exactly, or a negative number if the tokenizer must look.
+ */
+static int foresee_member(const rc_slot *slot, const char *at)
 {
+    for (;;) {
+        at += *at == '"' ? 0 : strcspn(at, "\"[{}/");
+        rc_text name = rc_json_plain_string(at);
+        if (!name.data)
+            return RC_NO_NAME;
+        at += name.length + 2;
+        if (*at == ':' && rc_json_is_named(name, slot->type->tag)) {
+            rc_text tag = rc_json_plain_string(at + 1 + (at[1] == ' '));
+            return tag.data ? rc_names_find_exact(slot->names, tag) : RC_NO_NAME;
+        }
+        at += *at == ':' || *at == ',';
+    }
+}
+
+static rc_frame *choose(rc_binder *binder, rc_json *json, rc_frame *frame, const rc_slot *slot)
+{
+    int kind =
+        binder->quick && !rc_is_given(frame, slot) ? foresee_member(slot, json->at) : RC_NO_NAME;
+    if (kind >= 0)
+        return rc_choose_member(binder, frame, slot, kind);
     rc_json_token tag = rc_json_find_member(json, slot->type->tag);
     rc_cell cell = rc_json_cell(&tag);
     rc_json_move_to(binder, json, tag.position);
-    rc_frame *box = json->fault ? NULL : rc_choose(binder, frame, slot, &cell);
+    return json->fault ? NULL : rc_choose(binder, frame, slot, &cell);
+}
+
+static void put_union(rc_binder *binder, rc_json *json, rc_frame *frame, const rc_slot *slot)
+{
+    rc_frame *box = choose(binder, json, frame, slot);
     if (box)
         put_members(binder, json, box, box->shape->slots);
     else
@@ -200,7 +243,7 @@ static bool takes_clean_values(const rc_binder *binder, const rc_sequence *seque
                                const rc_slot *slot)
 {
     return binder->quick && slot->quick && !slot->optional &&
-           (binder->stack.size & (sequence->slot->type->element->alignment - 1)) == 0;
+           (binder->stack.size & (sequence->element.via->type->element->alignment - 1)) == 0;
 }
 
 /** The end of the stack, with `size` bytes free there. NULL if memory runs out. */
@@ -212,33 +255,44 @@ RC_ALWAYS_INLINE char *stack_room(rc_binder *binder, size_t size)
                : NULL;
 }
 
-/** Puts a clean key and the clean scalar that comes next straight at the map's end. */
-static bool put_clean_entry(rc_binder *binder, rc_json *json, rc_sequence *map, rc_text name)
+/** Reads entries such as `"key": 1,` straight to the map's end, as long as they are clean. */
+static void put_clean_entries(rc_binder *binder, rc_json *json, rc_sequence *map)
 {
     enum { LARGEST = 2 * sizeof(rowcast_key) };
-    const rc_shape *shape = map->slot->inner;
-    uint32_t given = 0;
-    rc_frame entry = {.data = stack_room(binder, LARGEST), .given = &given, .shape = shape};
-    if (!entry.data || !name.length)
-        return false;
-    memset(entry.data, 0, LARGEST);
-    const char *end = rc_json_put_quickly(binder, &entry, RC_ENTRY_VALUE(&entry), json->at);
-    rc_cell key = rc_cell_of(name, RC_FORM_JSON_STRING);
-    if (!end || !rc_quick_text(binder, &entry, RC_ENTRY_KEY(&entry), &key))
-        return false;
-    json->at = end;
-    binder->stack.size += shape->size;
-    map->element.index++;
-    return true;
+    const rc_shape *shape = map->element.shape;
+    while (json->fresh || *json->at == ',') {
+        rc_json_mark start = rc_json_here(json);
+        const char *at = rc_json_pass_space(json, json->at + !json->fresh);
+        rc_text key = rc_json_plain_string(at);
+        uint32_t given = 0;
+        rc_frame entry = {.data = stack_room(binder, LARGEST), .given = &given};
+        const char *end = NULL;
+        if (entry.data && key.length && key.length <= RC_MAX_VALUE && at[key.length + 2] == ':') {
+            memset(entry.data, 0, LARGEST);
+            at += key.length + 3;
+            end = rc_json_put_quickly(binder, &entry, &shape->slots[RC_VALUE_SLOT],
+                                      at + (*at == ' '));
+        }
+        if (!end || !rc_quick_padded(binder, &entry, &shape->slots[RC_KEY_SLOT], key)) {
+            rc_json_return(json, start);
+            return;
+        }
+        json->at = end;
+        json->fresh = false;
+        binder->stack.size += shape->size;
+        map->element.index++;
+    }
 }
 
 static void put_map(rc_binder *binder, rc_json *json, rc_sequence *map)
 {
     bool may_be_clean = takes_clean_values(binder, map, RC_ENTRY_VALUE(&map->element));
-    for (rc_json_token name; rc_json_member(json, &name);) {
+    for (rc_json_token name;;) {
+        if (may_be_clean && !json->fault)
+            put_clean_entries(binder, json, map);
+        if (!rc_json_member(json, &name))
+            return;
         rc_json_peek(json);
-        if (may_be_clean && put_clean_entry(binder, json, map, name.text))
-            continue;
         rc_json_move_to(binder, json, name.position);
         rc_frame *entry = rc_sequence_next(binder, map);
         rc_cell key = rc_json_cell(&name);
@@ -252,8 +306,8 @@ static void put_map(rc_binder *binder, rc_json *json, rc_sequence *map)
 /** Reads clean scalars straight to the list's end. False once the array is left. */
 static bool put_clean_elements(rc_binder *binder, rc_json *json, rc_sequence *list)
 {
-    const rc_slot *slot = list->slot->inner->slots;
-    size_t size = list->slot->inner->size;
+    const rc_slot *slot = list->element.shape->slots;
+    size_t size = list->element.shape->size;
     do {
         uint32_t given = 0;
         rc_frame element = {.data = stack_room(binder, size), .given = &given};
@@ -270,7 +324,7 @@ static bool put_clean_elements(rc_binder *binder, rc_json *json, rc_sequence *li
 
 static void put_elements(rc_binder *binder, rc_json *json, rc_sequence *list)
 {
-    const rc_slot *slot = list->slot->inner->slots;
+    const rc_slot *slot = list->element.shape->slots;
     bool may_be_clean = takes_clean_values(binder, list, slot);
     while (rc_json_element_quickly(json) &&
            (!may_be_clean || put_clean_elements(binder, json, list))) {
@@ -285,14 +339,14 @@ static void put_elements(rc_binder *binder, rc_json *json, rc_sequence *list)
 /* Values ----------------------------------------------------------------------------------- */
 
 static void put_sequence(rc_binder *binder, rc_json *json, rc_frame *frame, const rc_slot *slot,
-                         const rc_json_token *token)
+                         rc_json_kind kind)
 {
     rc_sequence sequence;
     if (!rc_sequence_open(binder, &sequence, frame, slot)) {
-        rc_json_skip(json, *token);
+        rc_json_leave(json, kind);
         return;
     }
-    if (token->kind == RC_JSON_OBJECT)
+    if (kind == RC_JSON_OBJECT)
         put_map(binder, json, &sequence);
     else
         put_elements(binder, json, &sequence);
@@ -324,7 +378,7 @@ static void put_object(rc_binder *binder, rc_json *json, rc_frame *frame, const 
     else if (RC_UNLIKELY(slot->field->entries[0]) && rc_json_is_entry(json, slot))
         rc_put_json_entry(binder, json, frame, slot);
     else if (slot->kind == ROWCAST_MAP)
-        put_sequence(binder, json, frame, slot, token);
+        put_sequence(binder, json, frame, slot, token->kind);
     else if (slot->kind != ROWCAST_STRUCT)
         rc_json_refuse(binder, json, frame, slot, token);
     else if (rc_enter_struct(binder, &frame, &slot))
@@ -337,7 +391,7 @@ static void put_array(rc_binder *binder, rc_json *json, rc_frame *frame, const r
                       const rc_json_token *token)
 {
     if (rc_takes_repeats(slot))
-        put_sequence(binder, json, frame, slot, token);
+        put_sequence(binder, json, frame, slot, token->kind);
     else if (slot->kind == ROWCAST_FLAGS)
         rc_put_json_flags(binder, json, frame, slot);
     else if (slot->name && slot->field->entries[0])

@@ -1,9 +1,9 @@
 /* Learning the gaps between the values of JSON objects. */
 #include "record/json_gaps.h"
 
-static rc_json_guess blank_gap(rc_gaps *gaps)
+static rc_gap blank_gap(rc_gaps *gaps)
 {
-    return (rc_json_guess){.mask = UINT64_MAX, .next = &gaps->start};
+    return (rc_gap){.mask = UINT64_MAX, .next = &gaps->start};
 }
 
 rc_gaps *rc_gaps_make(rc_binder *binder, const rc_slot *slot)
@@ -15,8 +15,7 @@ rc_gaps *rc_gaps_make(rc_binder *binder, const rc_slot *slot)
         size *= 2;
     rc_lexicon *lexicon = rc_lexicon_of(binder, slot);
     rc_gaps *gaps =
-        lexicon ? rc_arena_zeroed(&binder->arena, 1, sizeof *gaps + size * sizeof(rc_json_guess *))
-                : NULL;
+        lexicon ? rc_arena_zeroed(&binder->arena, 1, sizeof *gaps + size * sizeof(rc_gap *)) : NULL;
     if (!gaps) {
         rc_out_of_memory(binder);
         return NULL;
@@ -24,23 +23,22 @@ rc_gaps *rc_gaps_make(rc_binder *binder, const rc_slot *slot)
     gaps->start = gaps->end = blank_gap(gaps);
     gaps->room = room;
     gaps->mask = size - 1;
-    lexicon->first_member = &gaps->start;
+    lexicon->gaps = gaps;
     return gaps;
 }
 
-/** A gap that stands for all those with this name that are not kept. NULL if memory runs out. */
-static rc_json_guess *gap_for_name(rc_binder *binder, const rc_slot *slot, rc_text name)
+/** NULL if memory runs out. */
+static rc_gap *gap_for_name(rc_binder *binder, rc_gaps *gaps, const rc_slot *slot, rc_text name)
 {
-    rc_dict *members = &rc_lexicon_of(binder, slot)->members;
-    rc_json_guess *gap = rc_dict_get(members, name);
+    rc_gap *gap = rc_dict_get(&gaps->by_name, name);
     if (gap)
         return gap;
     rc_meaning *meaning = rc_meaning_of(binder, slot, name, RC_MEMBERS);
-    gap = meaning ? RC_NEW(&binder->arena, rc_json_guess, 1) : NULL;
-    rc_dict_entry *entry = gap ? rc_dict_put(members, &binder->arena, name) : NULL;
+    gap = meaning ? RC_NEW(&binder->arena, rc_gap, 1) : NULL;
+    rc_dict_entry *entry = gap ? rc_dict_put(&gaps->by_name, &binder->arena, name) : NULL;
     if (!entry)
         return NULL;
-    *gap = blank_gap(rc_gaps_of(binder, slot));
+    *gap = blank_gap(gaps);
     gap->meaning = meaning;
     gap->plain = binder->quick ? meaning->plain : NULL;
     entry->value = gap;
@@ -48,7 +46,7 @@ static rc_json_guess *gap_for_name(rc_binder *binder, const rc_slot *slot, rc_te
 }
 
 /** Keeps the text that the tokenizer has passed since `from`. */
-static void keep(rc_gaps *gaps, rc_json_guess *gap, const rc_json *json, const rc_json_mark *from)
+static void keep(rc_gaps *gaps, rc_gap *gap, const rc_json *json, const rc_json_mark *from)
 {
     size_t length = (size_t)(rc_json_offset(json) - from->offset);
     memcpy(gap->text, json->at - length, length);
@@ -64,16 +62,16 @@ static void keep(rc_gaps *gaps, rc_json_guess *gap, const rc_json *json, const r
     gaps->room--;
 }
 
-rc_json_guess *rc_gaps_read(rc_binder *binder, rc_json *json, const rc_slot *slot)
+rc_gap *rc_gaps_read(rc_binder *binder, rc_json *json, const rc_slot *slot)
 {
     rc_gaps *gaps = rc_gaps_of(binder, slot);
     rc_json_mark from = rc_json_here(json);
     /* The window's end may have hidden a gap that is known. */
     bool was_in_sight = (size_t)(json->end - json->at) >= RC_GAP_SIZE;
     rc_json_token name;
-    rc_json_guess *general = &gaps->end;
+    rc_gap *general = &gaps->end;
     if (rc_json_member(json, &name)) {
-        general = gap_for_name(binder, slot, name.text);
+        general = gap_for_name(binder, gaps, slot, name.text);
         rc_json_peek(json);
     }
     if (!general)
@@ -82,8 +80,7 @@ rc_json_guess *rc_gaps_read(rc_binder *binder, rc_json *json, const rc_slot *slo
         return &gaps->end;
     /* A CR at the end may be half of a line break the next time. */
     bool fits = rc_json_offset(json) - from.offset <= RC_GAP_SIZE && json->at[-1] != '\r';
-    rc_json_guess *gap =
-        fits && was_in_sight && gaps->room ? RC_NEW(&binder->arena, rc_json_guess, 1) : NULL;
+    rc_gap *gap = fits && was_in_sight && gaps->room ? RC_NEW(&binder->arena, rc_gap, 1) : NULL;
     if (!gap)
         return general;
     *gap = *general;

@@ -13,7 +13,7 @@
 #define RC_GAP_TRUSTED 5
 
 /** A gap that has been met, which is a guess at what comes next. */
-typedef struct rc_json_guess {
+typedef struct rc_gap {
     char text[RC_GAP_SIZE];
     uint64_t mask; /**< A bit for each byte. With the top one set, it matches nothing. */
     uint8_t length;
@@ -22,18 +22,19 @@ typedef struct rc_json_guess {
     bool is_first;  /**< It follows the `{`. */
     uint8_t doubts; /**< How often `next` has been wrong of late. */
 
-    struct rc_json_guess *next; /**< The gap that followed it last time. */
-    rc_meaning *meaning;        /**< Of the name in it. NULL if it ends the object. */
-    const rc_slot *plain;       /**< The meaning's slot, if values may take the short way. */
-} rc_json_guess;
+    struct rc_gap *next;  /**< The gap that followed it last time. */
+    rc_meaning *meaning;  /**< Of the name in it. NULL if it ends the object. */
+    const rc_slot *plain; /**< The meaning's slot, if values may take the short way. */
+} rc_gap;
 
 /** The gaps that have been met in one struct slot. */
 typedef struct rc_gaps {
-    rc_json_guess start; /**< Stands before the first gap, and matches nothing. */
-    rc_json_guess end;   /**< Stands for any last gap that is not kept. */
-    size_t room;         /**< How many more may be kept. */
+    rc_gap start;    /**< Stands before the first gap, and matches nothing. */
+    rc_gap end;      /**< Stands for any last gap that is not kept. */
+    rc_dict by_name; /**< For each name, a gap that stands for those that are not kept. */
+    size_t room;     /**< How many more may be kept. */
     size_t mask;
-    rc_json_guess *table[]; /**< By rc_gap_hash, with open addressing. */
+    rc_gap *table[]; /**< By rc_gap_hash, with open addressing. */
 } rc_gaps;
 
 /** NULL if memory runs out. */
@@ -42,21 +43,20 @@ rc_gaps *rc_gaps_make(rc_binder *binder, const rc_slot *slot);
 static inline rc_gaps *rc_gaps_of(rc_binder *binder, const rc_slot *slot)
 {
     const rc_lexicon *lexicon = binder->lexicons[slot->struct_id];
-    return RC_LIKELY(lexicon && lexicon->first_member) ? (rc_gaps *)lexicon->first_member
-                                                       : rc_gaps_make(binder, slot);
+    return RC_LIKELY(lexicon && lexicon->gaps) ? lexicon->gaps : rc_gaps_make(binder, slot);
 }
 
 /** Reads the next gap by the tokenizer, and learns it. At a fault, it gives the end. */
-rc_json_guess *rc_gaps_read(rc_binder *binder, rc_json *json, const rc_slot *slot);
+rc_gap *rc_gaps_read(rc_binder *binder, rc_json *json, const rc_slot *slot);
 
-RC_ALWAYS_INLINE uint64_t rc_gap_compare(const rc_json_guess *gap, const char *at, size_t offset)
+RC_ALWAYS_INLINE uint64_t rc_gap_compare(const rc_gap *gap, const char *at, size_t offset)
 {
     rc_vector same =
         rc_vector_equal(rc_vector_load(at + offset), rc_vector_load(gap->text + offset));
     return (uint64_t)rc_vector_mask(same) << offset;
 }
 
-RC_ALWAYS_INLINE bool rc_gap_stands_at(const rc_json_guess *gap, const char *at)
+RC_ALWAYS_INLINE bool rc_gap_stands_at(const rc_gap *gap, const char *at)
 {
     uint64_t same = rc_gap_compare(gap, at, 0) | rc_gap_compare(gap, at, RC_VECTOR_SIZE);
     return RC_LIKELY(!(gap->mask & ~same)) ||
@@ -64,7 +64,7 @@ RC_ALWAYS_INLINE bool rc_gap_stands_at(const rc_json_guess *gap, const char *at)
 }
 
 /** Steps over a gap that stands at `at`. */
-RC_ALWAYS_INLINE const char *rc_gap_pass(rc_json *json, const rc_json_guess *gap, const char *at)
+RC_ALWAYS_INLINE const char *rc_gap_pass(rc_json *json, const rc_gap *gap, const char *at)
 {
     at += gap->length;
     if (gap->lines) {
@@ -95,10 +95,10 @@ RC_ALWAYS_INLINE size_t rc_gap_hash(const char *at)
 }
 
 /** The known gap that stands at `at`, or NULL. */
-RC_ALWAYS_INLINE rc_json_guess *rc_gaps_find(const rc_gaps *gaps, const char *at, bool is_first)
+RC_ALWAYS_INLINE rc_gap *rc_gaps_find(const rc_gaps *gaps, const char *at, bool is_first)
 {
     for (size_t hash = rc_gap_hash(at);; hash++) {
-        rc_json_guess *gap = gaps->table[hash & gaps->mask];
+        rc_gap *gap = gaps->table[hash & gaps->mask];
         if (!gap || (rc_gap_stands_at(gap, at) && gap->is_first == is_first))
             return gap;
     }
@@ -108,8 +108,7 @@ RC_ALWAYS_INLINE rc_json_guess *rc_gaps_find(const rc_gaps *gaps, const char *at
  * The likeliest gap to follow the value at `at`, which follows `last`. Where members come and go,
  * it is looked up before the value is read, so that the processor does both at once.
  */
-RC_ALWAYS_INLINE rc_json_guess *rc_gaps_foresee(rc_gaps *gaps, const rc_json_guess *last,
-                                                const char *at)
+RC_ALWAYS_INLINE rc_gap *rc_gaps_foresee(rc_gaps *gaps, const rc_gap *last, const char *at)
 {
     if (RC_LIKELY(last->doubts < RC_GAP_TRUSTED) || !last->plain || !last->plain->quick)
         return last->next;
@@ -117,18 +116,16 @@ RC_ALWAYS_INLINE rc_json_guess *rc_gaps_foresee(rc_gaps *gaps, const rc_json_gue
     rc_vector ends = rc_vector_or(rc_vector_is(chunk, ','), rc_vector_is(chunk, '}'));
     ends = rc_vector_or(ends, rc_vector_at_most(chunk, rc_vector_splat('\r')));
     at += __builtin_ctz(rc_vector_mask(ends) | 1U << RC_VECTOR_SIZE);
-    rc_json_guess *gap = gaps->table[rc_gap_hash(at) & gaps->mask];
+    rc_gap *gap = gaps->table[rc_gap_hash(at) & gaps->mask];
     return gap && !gap->is_first ? gap : &gaps->start;
 }
 
 /** Steps over the gap at `*at`, which follows `last` and is probably `likely`, and returns it. */
-RC_ALWAYS_INLINE rc_json_guess *rc_gaps_step(rc_binder *binder, rc_json *json, const rc_slot *slot,
-                                             rc_gaps *gaps, rc_json_guess *last,
-                                             rc_json_guess *likely, const char **at)
+RC_ALWAYS_INLINE rc_gap *rc_gaps_step(rc_binder *binder, rc_json *json, const rc_slot *slot,
+                                      rc_gaps *gaps, rc_gap *last, rc_gap *likely, const char **at)
 {
     bool is_expected = rc_gap_stands_at(likely, *at);
-    rc_json_guess *gap =
-        RC_LIKELY(is_expected) ? likely : rc_gaps_find(gaps, *at, last == &gaps->start);
+    rc_gap *gap = RC_LIKELY(is_expected) ? likely : rc_gaps_find(gaps, *at, last == &gaps->start);
     if (RC_UNLIKELY(!gap)) {
         json->at = *at;
         json->fresh = last == &gaps->start;

@@ -5,7 +5,7 @@
 #ifndef RC_RECORD_JSON_QUICK_H
 #define RC_RECORD_JSON_QUICK_H
 
-#include "record/binder.h"
+#include "record/cell_quick.h"
 
 /** Steps over one space, or one line break and its indentation, if that stands at `at`. */
 RC_ALWAYS_INLINE const char *rc_json_pass_space(rc_json *json, const char *at)
@@ -101,52 +101,83 @@ RC_ALWAYS_INLINE const char *rc_json_copy_string(rc_arena *arena, const char *at
     return NULL;
 }
 
+/** The characters of the string at `at`. They have no `data` if it is none, or has an escape. */
+RC_ALWAYS_INLINE rc_text rc_json_plain_string(const char *at)
+{
+    const char *end = *at == '"' ? rc_json_plain_run(at + 1) : at;
+    return *end == '"' ? (rc_text){at + 1, (size_t)(end - at) - 1} : (rc_text){NULL, 0};
+}
+
+/* The padding makes this bound safe, and a fixed distance folds the scanners' tests away. */
+#define RC_JSON_BOUND(at) ((at) + RC_PADDING - 1)
+
+RC_ALWAYS_INLINE const char *rc_json_put_integer(rc_binder *binder, const rc_frame *frame,
+                                                 const rc_slot *slot, const char *at)
+{
+    uint64_t word = rc_digits_load(at);
+    uint64_t others = rc_digits_others(word);
+    const char *end;
+    int64_t integer;
+    /* Most have no sign, no needless zero, and seven digits at most. */
+    if (RC_SCANS_WORDS &&
+        RC_LIKELY(others && !(others & 0x80) && ((word & 0xFF) | (others & 0x8000)))) {
+        unsigned count = (unsigned)__builtin_ctzll(others) / 8;
+        integer = (int64_t)rc_digits_value(word, count);
+        end = at + count;
+    } else {
+        end = rc_scan_integer(at, RC_JSON_BOUND(at), &integer);
+    }
+    bool stored = rc_json_ends_word(end) && rc_quick_fits(slot, integer) &&
+                  rc_quick_integer(binder, frame, slot, integer);
+    return stored ? end : NULL;
+}
+
+RC_ALWAYS_INLINE const char *rc_json_put_real(rc_binder *binder, const rc_frame *frame,
+                                              const rc_slot *slot, const char *at)
+{
+    bool negative = *at == '-';
+    uint64_t digits = 0;
+    size_t places = 0;
+    const char *end = rc_scan_short_decimal(at + negative, &digits, &places);
+    if (RC_SCANS_WORDS && FLT_EVAL_METHOD == 0 && RC_LIKELY(rc_json_ends_word(end))) {
+        rc_short_number number = {(uint32_t)digits, (unsigned)places, negative};
+        rc_short_real_store(slot, number, rc_quick_target(binder, frame, slot));
+        return end;
+    }
+    double real;
+    end = rc_scan_real(at, RC_JSON_BOUND(at), slot->quick == RC_QUICK_F32, &real);
+    return rc_json_ends_word(end) && rc_quick_real(binder, frame, slot, real) ? end : NULL;
+}
+
 /** Reads a clean scalar at `at` into its slot. Returns where it ends, or NULL. */
 RC_ALWAYS_INLINE const char *rc_json_put_quickly(rc_binder *binder, const rc_frame *frame,
                                                  const rc_slot *slot, const char *at)
 {
-    /* The padding makes this safe, and a fixed distance folds the scanners' tests away. */
-    const char *bound = at + RC_PADDING - 1;
-    int64_t integer;
-    double real;
-    const char *end;
-    const char *copy = NULL;
-    bool stored;
     if (RC_UNLIKELY(rc_is_given(frame, slot)))
         return NULL;
-    switch (slot->quick) {
-    case RC_QUICK_INTEGER:
-        end = rc_scan_integer(at, bound, &integer);
-        stored = rc_json_ends_word(end) && rc_quick_fits(slot, integer) &&
-                 rc_quick_integer(binder, frame, slot, integer);
-        break;
-    case RC_QUICK_STRING:
-        end = at[0] == '"' && at[1] != '"'
-                  ? rc_json_copy_string(rc_text_arena(binder, slot), at, &copy)
-                  : NULL;
-        stored = rc_quick_string(binder, frame, slot, copy);
-        break;
-    case RC_QUICK_F32:
-    case RC_QUICK_F64:
-        end = rc_scan_real(at, bound, slot->quick == RC_QUICK_F32, &real);
-        stored = rc_json_ends_word(end) && rc_quick_real(binder, frame, slot, real);
-        break;
-    case RC_QUICK_BOOL:
-        integer = *at == 't';
-        end = at + 5 - integer;
-        stored = memcmp(end - 4, &"alsetrue"[4 * integer], 4) == 0 && (integer | (*at == 'f')) &&
-                 rc_json_ends_word(end) && rc_quick_integer(binder, frame, slot, integer);
-        break;
-    case RC_QUICK_ENUM:
-        if (*at != '"')
-            return NULL;
-        end = rc_json_plain_run(at + 1);
-        stored = *end++ == '"' &&
-                 rc_quick_member(binder, frame, slot, (rc_text){at + 1, (size_t)(end - at) - 2});
-        break;
-    default: return NULL;
+    if (slot->quick == RC_QUICK_INTEGER)
+        return rc_json_put_integer(binder, frame, slot, at);
+    if (slot->quick == RC_QUICK_STRING) {
+        const char *copy = NULL;
+        const char *end = at[0] == '"' && at[1] != '"'
+                              ? rc_json_copy_string(rc_text_arena(binder, slot), at, &copy)
+                              : NULL;
+        return rc_quick_string(binder, frame, slot, copy) ? end : NULL;
     }
-    return stored ? end : NULL;
+    if (rc_has_quick_real(slot))
+        return rc_json_put_real(binder, frame, slot, at);
+    if (slot->quick == RC_QUICK_BOOL) {
+        int64_t truth = *at == 't';
+        const char *end = at + 5 - truth;
+        bool stored = memcmp(end - 4, &"alsetrue"[4 * truth], 4) == 0 && (truth | (*at == 'f')) &&
+                      rc_json_ends_word(end) && rc_quick_integer(binder, frame, slot, truth);
+        return stored ? end : NULL;
+    }
+    rc_text text = slot->quick ? rc_json_plain_string(at) : (rc_text){NULL, 0};
+    bool stored =
+        text.data && (slot->quick == RC_QUICK_ENUM ? rc_quick_member(binder, frame, slot, text)
+                                                   : rc_quick_datetime(binder, frame, slot, text));
+    return stored ? at + text.length + 2 : NULL;
 }
 
 #endif

@@ -7,7 +7,7 @@
 typedef enum rc_node_kind {
     RC_NODE_ELEMENT,
     RC_NODE_ATTRIBUTE,
-    RC_NODE_SCHEMA_ATTRIBUTE /**< Such as `xsi:type`: no field, but it can be a union's tag. */
+    RC_NODE_SCHEMA_ATTRIBUTE /**< `xsi:type`: a union's tag, or else mostly passed over. */
 } rc_node_kind;
 
 typedef struct rc_node {
@@ -48,14 +48,5 @@ void rc_put_node(rc_binder *binder, rc_frame *frame, const rc_slot *slot, rc_nod
 
 /** Whether one of the node's attributes or children names a field of the struct `slot`. */
 bool rc_node_names_field(rc_binder *binder, const rc_slot *slot, const rc_node *node);
-
-/** What a node has in common with the siblings that fill one slot with it. */
-typedef const void *rc_node_bond(const rc_node *node);
-
-/** Moves each child to just behind the last one before it that has the same bond. */
-bool rc_node_gather(rc_binder *binder, rc_node *node, rc_node_bond *bond_of);
-
-/** Removes the children in other languages, and those that the variant asked for replaces. */
-void rc_node_pick_variant(rc_binder *binder, rc_node *node);
 
 #endif

@@ -1,5 +1,5 @@
 /* Putting a node's children in order before they become the elements of a list or map. */
-#include "record/node.h"
+#include "record/node_binding.h"
 
 bool rc_node_gather(rc_binder *binder, rc_node *node, rc_node_bond *bond_of)
 {
@@ -23,19 +23,13 @@ bool rc_node_gather(rc_binder *binder, rc_node *node, rc_node_bond *bond_of)
     return true;
 }
 
-static bool is_wanted(const rc_binder *binder, const rc_node *node)
-{
-    const char *variant = binder->job->reading->variant;
-    return variant && node->language &&
-           rc_names_match(rc_text_of(node->language), rc_text_of(variant));
-}
-
 void rc_node_pick_variant(rc_binder *binder, rc_node *node)
 {
     rc_dict replaced = {0};
     for (rc_node *child = node->first; child; child = child->next) {
-        binder->segment->has_variant |= is_wanted(binder, child);
-        if (!is_wanted(binder, child) || rc_node_is_empty(child))
+        bool is_wanted = rc_is_wanted_variant(binder, child->language);
+        binder->segment->has_variant |= is_wanted;
+        if (!is_wanted || rc_node_is_empty(child))
             continue;
         rc_dict_entry *entry = rc_dict_put(&replaced, &binder->scratch, RC_BYTES_OF(child->name));
         if (entry)
@@ -45,8 +39,9 @@ void rc_node_pick_variant(rc_binder *binder, rc_node *node)
     }
     for (rc_node **link = &node->first; *link;) {
         rc_node *child = *link;
-        bool stays = child->language ? is_wanted(binder, child) && !rc_node_is_empty(child)
-                                     : !rc_dict_get(&replaced, RC_BYTES_OF(child->name));
+        bool stays = child->language
+                         ? rc_is_wanted_variant(binder, child->language) && !rc_node_is_empty(child)
+                         : !rc_dict_get(&replaced, RC_BYTES_OF(child->name));
         if (stays)
             link = &child->next;
         else

@@ -36,6 +36,8 @@ bool rc_packing_plan(rc_packing *packing, const rc_slot *slot, bool sparse)
                             .between_leaves = simple_separator(slot, is_sequence && unit->children),
                             .between_elements = simple_separator(slot, 0),
                             .has_defaults = !slot->field->separators};
+    bool has_numbers = unit->quick == RC_QUICK_INTEGER || rc_has_quick_real(unit);
+    packing->minds_zeros = packing->has_defaults && slot->kind == ROWCAST_LIST && has_numbers;
     packing->marks[0] = rc_vector_splat(packing->between_leaves);
     packing->marks[1] = rc_vector_splat(packing->between_elements);
     if (is_sequence ? slot->inner->visits[RC_FROM].count > 0 : !slot->children)
@@ -137,7 +139,7 @@ static bool put_struct(rc_binder *binder, const rc_frame *frame, const rc_packin
                        cutter text)
 {
     /* The leaves' bits lie side by side, in one word. */
-    uint32_t *given = &frame->given[packing->leaves->index / 32];
+    uint32_t *given = &frame->given[packing->leaves->word];
     unsigned first = packing->leaves->index % 32;
     if (*given >> first & ((1U << packing->leaf_count) - 1))
         return false;
@@ -162,6 +164,9 @@ RC_ALWAYS_INLINE size_t stack_elements(rc_binder *binder, const rc_packing *pack
         element.data = rc_buffer_extend(&binder->stack, shape->size);
         if (!element.data)
             return rc_out_of_memory(binder);
+        if (packing->minds_zeros &&
+            RC_UNLIKELY((text.start[0] == '0') & rc_is_digit(text.start[1])))
+            return 0;
         if (is_scalar) {
             if (!put_leaf(binder, &element, shape->slots, cut(packing, &text)))
                 return 0;
@@ -182,7 +187,7 @@ static bool needs_a_closer_look(const rc_packing *packing, rc_text text)
 {
     if (text.data[0] == '[' || text.data[0] == '{' || rc_is_space(text.data[0]))
         return true;
-    if (packing->leaves->quick != RC_QUICK_F32 && packing->leaves->quick != RC_QUICK_F64)
+    if (!packing->minds_zeros || !rc_has_quick_real(packing->leaves))
         return false;
     return (rc_text_skip(&text, "0,") || rc_text_skip(&text, "-0,")) &&
            !memchr(text.data, ',', text.length);

@@ -18,6 +18,7 @@ typedef struct rc_packing {
     char between_leaves;
     char between_elements; /**< For a struct, the same as `between_leaves`. */
     bool has_defaults;     /**< No `@sep` settles what could be JSON or a decimal comma. */
+    bool minds_zeros;      /**< And it is a list of numbers, in which `1,000` could be one. */
 } rc_packing;
 
 /** The separator at a level of packed text, or "" if it is not split there. `given` is `@sep`. */

@@ -19,14 +19,6 @@ static size_t span_until(rc_text text, const char *stops)
     return length;
 }
 
-static size_t span_digits(rc_text text)
-{
-    size_t length = 0;
-    while (length < text.length && rc_is_digit(text.data[length]))
-        length++;
-    return length;
-}
-
 rc_route *rc_route_new(rc_path_search *search, const rc_slot *slot, rc_step step, rc_route *next)
 {
     if (step > RC_STEP_TAG && !next)
@@ -77,22 +69,22 @@ rc_route *rc_path_find(rc_path_search *search, const rc_slot *slot, rc_text path
 
 static rc_route *find_in_list(rc_path_search *search, const rc_slot *slot, rc_text rest)
 {
-    size_t digits = span_digits(rest);
-    if (digits > 9)
+    rc_text digits = rc_text_take_digits(&rest);
+    if (digits.length > 9)
         return NULL;
-    rc_route *next = find_below(search, slot->inner->slots, rc_text_after(rest, digits));
+    rc_route *next = find_below(search, slot->inner->slots, rest);
     rc_route *route = rc_route_new(search, slot, RC_STEP_ELEMENT, next);
-    for (size_t i = 0; route && i < digits; i++) {
+    for (size_t i = 0; route && i < digits.length; i++) {
         route->numbered = true;
-        route->number = 10 * route->number + (uint64_t)(rest.data[i] - '0');
+        route->number = 10 * route->number + (uint64_t)(digits.data[i] - '0');
     }
     return route;
 }
 
 static rc_route *find_in_map(rc_path_search *search, const rc_slot *slot, rc_text rest)
 {
-    const rc_slot *key = &slot->inner->slots[1];
-    const rc_slot *value = &slot->inner->slots[2];
+    const rc_slot *key = &slot->inner->slots[RC_KEY_SLOT];
+    const rc_slot *value = &slot->inner->slots[RC_VALUE_SLOT];
     rc_text text = rc_text_after(rest, 1);
     rc_text name = text;
     if (rest.data[0] == '[') {
@@ -100,9 +92,9 @@ static rc_route *find_in_map(rc_path_search *search, const rc_slot *slot, rc_tex
     } else if (rest.data[0] == '.') {
         name.length = value->kind >= ROWCAST_STRUCT ? span_until(text, ".[") : text.length;
     } else {
-        name = text = after_punctuation(rest);
+        name = text = rest = after_punctuation(rest);
         if (key->kind != ROWCAST_ENUM)
-            name.length = key->kind == ROWCAST_STRING ? 0 : span_digits(text);
+            name.length = key->kind == ROWCAST_STRING ? 0 : rc_text_take_digits(&rest).length;
         else if (rc_names_find(key->names, name) < 0)
             return NULL;
     }
@@ -125,7 +117,7 @@ static rc_route *find_in_union(rc_path_search *search, const rc_slot *slot, rc_t
     if (!route)
         return NULL;
     route->text = rest;
-    route->cases = RC_NEW(search->arena, rc_route *, slot->type->member_count);
+    route->cases = RC_NEW(search->arena, const rc_route *, slot->type->member_count);
     search->out_of_memory |= !route->cases;
     return route->cases ? route : NULL;
 }

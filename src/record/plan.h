@@ -27,9 +27,9 @@ struct rc_plan {
     rc_table_plan *tables;
     struct rc_planned *first, *last; /**< Its shapes. */
     uint32_t struct_count;
-    rc_dict made; /**< Shapes, names and patterns, by what they were made from. */
+    rc_dict made;     /**< Shapes and names, by what they were made from. */
+    rc_dict patterns; /**< By their text. */
     rc_arena arena;
-    rc_buffer patterns;     /**< Pointers to them. */
     rowcast_report *report; /**< While it is being made. */
 };
 

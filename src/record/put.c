@@ -1,6 +1,4 @@
 /* Putting a cell into a slot: missing values, scalars, and packed text. */
-#include <float.h>
-
 #include "record/container.h"
 #include "record/json_binding.h"
 #include "record/packed.h"
@@ -25,6 +23,7 @@ static bool read_scalar(rc_binder *binder, const rc_frame *frame, const rc_slot 
     reader.type = slot->kind == ROWCAST_REF ? rc_key_type(slot->type) : slot->type;
     reader.names = slot->names;
     reader.format = slot->field->format;
+    reader.separator = slot->name && slot->field->separators ? slot->field->separators[0] : NULL;
     reader.decimal = binder->job->source->decimal;
     reader.semicolons = binder->semicolons;
     reader.terse = !rc_wants_suggestions(binder);
@@ -62,37 +61,6 @@ void rc_put_flags(rc_binder *binder, rc_frame *frame, const rc_slot *slot, const
     rc_trace(binder, frame, slot);
 }
 
-/** Rounding a double again can differ from rounding its text only halfway between two floats. */
-static bool narrows_safely(double real)
-{
-    uint64_t bits;
-    memcpy(&bits, &real, sizeof bits);
-    double size = real < 0 ? -real : real;
-    return size == 0 || (size >= FLT_MIN && size <= FLT_MAX && (bits & 0x1FFFFFFF) != 0x10000000);
-}
-
-bool rc_quick_number(rc_binder *binder, const rc_frame *frame, const rc_slot *slot,
-                     const rc_cell *cell)
-{
-    bool is_integer =
-        cell->form == RC_FORM_SIGNED || (cell->form == RC_FORM_UNSIGNED && cell->integer >= 0);
-    switch (slot->quick) {
-    case RC_QUICK_INTEGER:
-        return is_integer && rc_quick_fits(slot, cell->integer) &&
-               rc_quick_integer(binder, frame, slot, cell->integer);
-    case RC_QUICK_BOOL:
-        return is_integer && (uint64_t)cell->integer <= 1 &&
-               rc_quick_integer(binder, frame, slot, cell->integer);
-    case RC_QUICK_F32:
-        return cell->form >= RC_FORM_REAL && narrows_safely(cell->real) &&
-               rc_quick_real(binder, frame, slot, cell->real);
-    case RC_QUICK_F64:
-        return cell->form == RC_FORM_REAL && cell->real >= -DBL_MAX && cell->real <= DBL_MAX &&
-               rc_quick_real(binder, frame, slot, cell->real);
-    default: return false;
-    }
-}
-
 /* Missing values --------------------------------------------------------------------------- */
 
 /** Empty text gives nothing, but lets a string that would be missing be "". */
@@ -115,7 +83,7 @@ static void put_none(rc_binder *binder, rc_frame *frame, const rc_slot *slot)
         if (slot->optional)
             memset(frame->data + slot->start, 0, slot->whole->size);
         if (!slot->children && !rc_bit_is_set(frame->shape->required[binder->sparse], slot->index))
-            rc_bit_set(frame->given, slot->index);
+            rc_mark_given(frame, slot);
     }
 }
 
@@ -185,14 +153,6 @@ static void put_part(rc_binder *binder, rc_frame *frame, const rc_slot *slot, co
         put_value(binder, frame, slot, part, marks);
 }
 
-static size_t count_digits(rc_text text, size_t from)
-{
-    size_t end = from;
-    while (end < text.length && rc_is_digit(text.data[end]))
-        end++;
-    return end - from;
-}
-
 /** `1,000`, or `0,75` for floats: more likely one number than a list. */
 static bool looks_like_one_number(const rc_slot *list, rc_text text)
 {
@@ -200,20 +160,24 @@ static bool looks_like_one_number(const rc_slot *list, rc_text text)
     bool is_real = kind == ROWCAST_F32 || kind == ROWCAST_F64;
     if (list->kind != ROWCAST_LIST || !(is_real || rc_is_integer_kind(kind)))
         return false;
-    if (text.data[0] == '-' || text.data[0] == '+')
-        text = rc_text_after(text, 1);
-    size_t at = count_digits(text, 0);
-    if (at == 0 || at > 3)
+    if (!rc_text_skip(&text, "-"))
+        rc_text_skip(&text, "+");
+    rc_text lead = rc_text_take_digits(&text);
+    if (!lead.length || lead.length > 3)
         return false;
-    if (text.data[0] == '0')
-        return is_real && text.length > 2 && text.data[1] == ',' &&
-               count_digits(text, 2) == text.length - 2;
+    if (lead.data[0] == '0')
+        return is_real && lead.length == 1 && rc_text_skip(&text, ",") &&
+               rc_text_take_digits(&text).length && !text.length;
     bool has_zero = false;
-    for (; at < text.length && text.data[at] == ',' && count_digits(text, at + 1) == 3; at += 4)
-        has_zero |= text.data[at + 1] == '0';
-    if (is_real && at < text.length && text.data[at] == '.')
-        at += 1 + count_digits(text, at + 1);
-    return has_zero && at == text.length;
+    while (rc_text_skip(&text, ",")) {
+        rc_text group = rc_text_take_digits(&text);
+        if (group.length != 3)
+            return false;
+        has_zero |= group.data[0] == '0';
+    }
+    if (is_real && rc_text_skip(&text, "."))
+        rc_text_take_digits(&text);
+    return has_zero && !text.length;
 }
 
 static void put_packed_sequence(rc_binder *binder, rc_frame *frame, const rc_slot *slot,

@@ -123,11 +123,11 @@ bool rc_is_ignored_name(const rowcast_table_info *table, rc_text name)
     return false;
 }
 
-/** Language tags are spelled `pt_BR` and `pt-br` alike. */
-static bool is_wanted_variant(const rc_binder *binder, rc_text variant)
+bool rc_is_wanted_variant(const rc_binder *binder, const char *variant)
 {
+    /* Language tags are spelled `pt_BR` and `pt-br` alike. */
     const char *wanted = binder->job->reading->variant;
-    return wanted && rc_names_match(variant, rc_text_of(wanted));
+    return variant && wanted && rc_names_match(rc_text_of(variant), rc_text_of(wanted));
 }
 
 rc_meaning *rc_resolve(rc_binder *binder, rc_arena *arena, const rc_slot *slot, rc_text name,
@@ -151,7 +151,7 @@ rc_meaning *rc_resolve(rc_binder *binder, rc_arena *arena, const rc_slot *slot, 
         rc_out_of_memory(binder);
         return NULL;
     }
-    if (meaning->is_variant && meaning->route && !is_wanted_variant(binder, rc_text_of(at + 1)))
+    if (meaning->is_variant && meaning->route && !rc_is_wanted_variant(binder, at + 1))
         meaning->verdict = RC_IGNORED;
     else if (search.is_ambiguous)
         meaning->verdict = RC_AMBIGUOUS;
@@ -252,11 +252,11 @@ bool rc_meaning_use(rc_binder *binder, const rc_slot *slot, rc_meaning *meaning)
 
 static const rc_route *route_in_case(rc_binder *binder, const rc_route *route, const rc_frame *box)
 {
-    static rc_route nowhere;
+    static const rc_route nowhere;
     int32_t kind = ((const rowcast_union *)rc_slot_value(box->parent, route->slot))->kind;
     if (!route->cases[kind]) {
         rc_path_search search = RC_PATH_SEARCH(&binder->arena);
-        rc_route *found = rc_path_find(&search, box->shape->slots, route->text);
+        const rc_route *found = rc_path_find(&search, box->shape->slots, route->text);
         route->cases[kind] = found && !search.is_ambiguous ? found : &nowhere;
         if (search.out_of_memory)
             rc_out_of_memory(binder);

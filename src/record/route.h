@@ -22,7 +22,7 @@ typedef struct rc_route {
     uint64_t number;
     rc_text text;
     struct rc_route *next;
-    struct rc_route **cases; /**< For each member of the union, once it has been met. */
+    const struct rc_route **cases; /**< For each member of the union, once it has been met. */
 } rc_route;
 
 /** Each kind of source names things in its own ways. */
@@ -65,9 +65,8 @@ static inline rc_route *rc_meaning_end(const rc_meaning *meaning)
 /** The names that have been met in one struct slot. */
 typedef struct rc_lexicon {
     rc_dict meanings[RC_MARKUP + 1];
-    rc_dict members; /**< JSON's guesses, by name. */
-    struct rc_json_guess *first_member;
-    rc_dict elements; /**< XML's meanings, by the address of their names. */
+    struct rc_gaps *gaps; /**< JSON's, or NULL. */
+    rc_dict elements;     /**< XML's meanings, by the address of their names. */
     rc_meaning *first_element;
 } rc_lexicon;
 
@@ -89,9 +88,11 @@ rc_meaning *rc_meaning_of(rc_binder *binder, const rc_slot *slot, rc_text name, 
 /** Notes in the segment that the data has this name. */
 void rc_meaning_note(rc_binder *binder, const rc_meaning *meaning);
 
-/** Says whether a name's value is to be read. If not, it reports why, once, unless it is ignored.
- */
+/** Whether a name's value is to be read. If not, it reports why, once, unless it is ignored. */
 bool rc_meaning_use(rc_binder *binder, const rc_slot *slot, rc_meaning *meaning);
+
+/** Whether `variant`, which may be NULL, is the one that the load asks for. */
+bool rc_is_wanted_variant(const rc_binder *binder, const char *variant);
 
 /** Whether a name is `$schema`, or matches one of the table's `@ignore` globs. */
 bool rc_is_ignored_name(const rowcast_table_info *table, rc_text name);

@@ -163,19 +163,25 @@ static bool read_member(rc_scalar_reader *reader, rc_text text, int64_t *value)
                     reader->terse ? "" : rc_names_suggest(type, text).text);
 }
 
+/** Takes the text up to the next mark between flags, and passes over the mark. */
+static rc_text take_flag(const rc_scalar_reader *reader, rc_text *text)
+{
+    const char *own = reader->separator && *reader->separator ? reader->separator : NULL;
+    rc_text name = {text->data, 0};
+    for (; text->length; name.length++, *text = rc_text_after(*text, 1))
+        if ((own && rc_text_skip(text, own)) || rc_text_skip(text, ",") || rc_text_skip(text, "|"))
+            break;
+    return rc_text_trim(name);
+}
+
 static bool read_flags(rc_scalar_reader *reader, rc_text text, int64_t *value)
 {
-    *value = 0;
-    while (text.length) {
-        size_t length = 0;
-        while (length < text.length && text.data[length] != ',' && text.data[length] != '|')
-            length++;
+    for (*value = 0; text.length;) {
         int64_t bits = 0;
-        rc_text name = rc_text_trim((rc_text){text.data, length});
+        rc_text name = take_flag(reader, &text);
         if (name.length && !read_member(reader, name, &bits))
             return false;
         *value |= bits;
-        text = rc_text_trim(rc_text_after(text, RC_MIN(length + 1, text.length)));
     }
     return true;
 }

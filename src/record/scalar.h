@@ -11,6 +11,7 @@ typedef struct rc_scalar_reader {
     const rowcast_type *type; /**< A scalar, enum or flags. */
     const rc_names *names;    /**< Of an enum or flags. */
     const char *format;       /**< `@format` */
+    const char *separator;    /**< Parts flags as `,` and `|` do. Or NULL. */
     char decimal;             /**< `decimal:` */
     bool semicolons;          /**< The grid's separator is a semicolon. */
     bool terse;               /**< Nobody will read the complaint, so spare the suggestion. */

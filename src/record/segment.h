@@ -38,6 +38,7 @@ struct rc_segment {
     const rc_job *job;
     rc_place place;
     size_t count;
+    size_t keyless; /**< How many records were left out because their key could not be read. */
     rc_buffer rows;
     rc_buffer notes; /**< An rc_note for each row. */
     rc_buffer edits; /**< An rc_edit for each row that has one, in order. */
@@ -51,7 +52,7 @@ struct rc_segment {
     bool transposed;  /**< `columns` holds lines. */
     bool inherits;    /**< It has a `_base` column or member. */
     bool has_variant; /**< It has a name with the variant that was asked for. */
-    bool lossy;       /**< Records were lost to an error, so refs to its table prove nothing. */
+    bool lossy;       /**< Other records were lost, so refs to its table prove nothing. */
     /** How many steps of `path:` were matched, and whether other names stood at the next one. */
     size_t path_matched;
     bool path_passed_names;

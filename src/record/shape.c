@@ -34,19 +34,18 @@ bool rc_frame_box(const rc_frame *frame, const rc_slot *slot, rc_frame *box)
         return false;
     const rc_shape *shape;
     char *data = rc_pointer_load(box_pointer(frame, slot, &shape));
-    if (data)
-        *box = (rc_frame){.data = data,
-                          .given = (uint32_t *)(data + shape->given_offset),
-                          .shape = shape,
-                          .parent = frame,
-                          .via = slot,
-                          .position = frame->position};
-    return data != NULL;
+    if (!data)
+        return false;
+    *box = rc_box_frame(shape, data);
+    box->parent = frame;
+    box->via = slot;
+    box->position = frame->position;
+    return true;
 }
 
 static void write_subscript(rc_buffer *into, const rc_frame *element)
 {
-    const rc_slot *key_slot = &element->shape->slots[1];
+    const rc_slot *key_slot = &element->shape->slots[RC_KEY_SLOT];
     rowcast_key key;
     if (element->via->kind != ROWCAST_MAP) {
         rc_buffer_printf(into, "[%zu]", element->index);
@@ -165,8 +164,7 @@ bool rc_slot_detach(rc_arena *arena, const rc_frame *frame, const rc_slot *slot)
         return detach_all(arena, frame, RC_BOXES, true) && detach_all(arena, frame, RC_REFS, false);
     if (rc_frame_box(frame, slot, &inner)) {
         void *pointer = box_pointer(frame, slot, &inner.shape);
-        size_t size = inner.shape->given_offset + inner.shape->words * sizeof(uint32_t);
-        return copy_behind(arena, pointer, size, &inner.data) &&
+        return copy_behind(arena, pointer, rc_box_size(inner.shape), &inner.data) &&
                rc_slot_detach(arena, &inner, inner.shape->slots);
     }
     if (!rc_slot_is_sequence(slot) || !slot->inner->visits[RC_REFS].count)

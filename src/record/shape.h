@@ -24,7 +24,8 @@ typedef enum rc_quick {
     RC_QUICK_F32,
     RC_QUICK_F64,
     RC_QUICK_BOOL,
-    RC_QUICK_ENUM
+    RC_QUICK_ENUM,
+    RC_QUICK_DATETIME
 } rc_quick;
 
 /** Reasons to visit a slot once it has been read. */
@@ -38,7 +39,9 @@ typedef enum rc_concern {
 
 typedef struct rc_slot {
     uint32_t offset; /**< Of the value in its frame, inside any optional. */
-    uint32_t index;  /**< Its position in its shape, and its bit. */
+    uint32_t index;  /**< Its position in its shape, and among the given bits. */
+    uint32_t word;   /**< Which uint32_t holds that bit. */
+    uint32_t bit;    /**< Its mask there. */
     uint8_t kind;    /**< Of `type`. */
     uint8_t quick;
     uint8_t width;    /**< The size of a quick value. */
@@ -72,8 +75,11 @@ typedef struct rc_slots {
     size_t count;
 } rc_slots;
 
+/** Positions among the slots of a map's entry. */
+enum { RC_KEY_SLOT = 1, RC_VALUE_SLOT = 2 };
+
 struct rc_shape {
-    rc_slot *slots; /**< The first is the whole frame. A map entry's next are its key and value. */
+    rc_slot *slots; /**< The first is the whole frame. */
     size_t count;
     size_t size;         /**< Of the frame's data. */
     size_t words;        /**< How many uint32_t the given bits take. */
@@ -117,7 +123,13 @@ static inline void rc_bit_clear(uint32_t *bits, size_t index)
 
 static inline bool rc_is_given(const rc_frame *frame, const rc_slot *slot)
 {
-    return rc_bit_is_set(frame->given, slot->index);
+    return frame->given[slot->word] & slot->bit;
+}
+
+/** Sets only the slot's bit. */
+static inline void rc_mark_given(const rc_frame *frame, const rc_slot *slot)
+{
+    frame->given[slot->word] |= slot->bit;
 }
 
 static inline void *rc_slot_value(const rc_frame *frame, const rc_slot *slot)
@@ -133,7 +145,7 @@ static inline bool rc_slot_is_sequence(const rc_slot *slot)
 /** Marks a slot as given, and as present if it has a flag for that. */
 static inline void rc_slot_give(const rc_frame *frame, const rc_slot *slot)
 {
-    rc_bit_set(frame->given, slot->index);
+    rc_mark_given(frame, slot);
     if (slot->start != slot->offset)
         frame->data[slot->start] = true;
 }
@@ -155,6 +167,18 @@ static inline bool rc_slot_may_be_lost(const rc_frame *frame, const rc_slot *slo
 static inline const rc_slot *rc_slot_fields(const rc_slot *slot)
 {
     return slot->boxed ? slot->inner->slots : slot;
+}
+
+/** The bytes of a box: its data, and then its given bits. */
+static inline size_t rc_box_size(const rc_shape *shape)
+{
+    return shape->given_offset + shape->words * sizeof(uint32_t);
+}
+
+static inline rc_frame rc_box_frame(const rc_shape *shape, char *data)
+{
+    return (rc_frame){
+        .data = data, .given = (uint32_t *)(data + shape->given_offset), .shape = shape};
 }
 
 /** Makes a slot as it was before anything was given. */

@@ -78,8 +78,7 @@ static void read_source(rc_loader *loader, cJSON *object, rowcast_source *source
     source->glob = take_filled(loader, object, "glob");
     if (!source->glob)
         rc_loader_fail(loader, "a source has no glob");
-    source->format =
-        (rowcast_format)rc_loader_word(loader, object, "format", &rc_format_names[1]);
+    source->format = (rowcast_format)rc_loader_word(loader, object, "format", &rc_format_names[1]);
     source->encoding = take_filled(loader, object, "encoding");
     source->path = take_filled(loader, object, "path");
     source->sheet = take_filled(loader, object, "sheet");

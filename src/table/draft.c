@@ -140,7 +140,7 @@ bool rc_draft_join(rc_draft *draft, rc_job *const *jobs, size_t job_count)
         for (rc_segment *segment = jobs[i]->segments; segment; segment = segment->next) {
             draft->segments[draft->segment_count++] = segment;
             rc_report_merge(&draft->report, &segment->report);
-            draft->lossy |= segment->lossy;
+            draft->lossy |= segment->lossy || segment->keyless;
             if (!draft->copies)
                 rc_arena_adopt(&draft->table->arena, &segment->arena);
         }

@@ -75,7 +75,8 @@ class Schemas(CappedCase):
         self.rowcast("check", "s.compiled")
 
     def test_fields_that_double_at_each_level_of_a_compiled_schema(self):
-        compiled = json.loads(self.compile_to_text(nested(24) + "table T { s: S24 }"))
+        self.write("s.schema", nested(24) + "table T { s: S24 }")
+        compiled = json.loads(self.output("gen", "s.schema", "--compiled", "-"))
         for struct in compiled["types"]:
             struct["fields"].append({**struct["fields"][0], "name": "b"})
         self.write("s.compiled", json.dumps(compiled))

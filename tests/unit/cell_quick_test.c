@@ -1,4 +1,4 @@
-/* The short ways through cells give just what the full rules give, faults included. */
+/* The short ways through cells and JSON give just what the full rules give, faults included. */
 #include "cell_quick.rowcast.h"
 #include "read/read.h"
 #include "record/segment.h"
@@ -43,8 +43,10 @@ static const char *read_table(const rc_plan *plan, const char *text, size_t sour
 static void add_part(test_random *random, rc_buffer *into)
 {
     static const char *const odd[] = {
-        "",    "-",     "-0", "0",  "000", "1.", ".5",  "1e3", "true", "false", "alse", "wary",
-        "a b", "1.2.3", " 7", "7 ", "[1]", "é",  "25%", "1/2", "0,75", "1,250", "1.250"};
+        "",        "-",    "-0",   "0",     "000",   "1.",  ".5",        "1e3", "true",
+        "false",   "alse", "wary", "a b",   "1.2.3", " 7",  "7 ",        "[1]", "é",
+        "25%",     "1/2",  "0,75", "1,250", "1.250", "007", "-00",       "050", "00.5",
+        "015.000", ",5",   "-,5",  "-.5",   ".",     "-.",  "2024-01-31"};
     if (!test_random_below(random, 5)) {
         rc_buffer_puts(into, PICK(random, odd));
         return;
@@ -139,8 +141,88 @@ START_TEST(spread_columns_agree_with_the_rules)
 }
 END_TEST
 
+static void add_json(test_random *random, rc_buffer *into, const rowcast_type *type);
+
+static void add_json_member(test_random *random, rc_buffer *into, const char *name,
+                            const rowcast_type *type)
+{
+    static const char *const spaces[] = {"", "", "", "", " ", "\r\n                    ", "/**/"};
+    const char *comma = strchr("{[", into->data[into->size - 1]) ? "" : ",";
+    rc_buffer_printf(into, "%s%s", comma, PICK(random, spaces));
+    if (name)
+        rc_buffer_printf(into, "\"%s\":%s", name, PICK(random, spaces));
+    add_json(random, into, type);
+}
+
+static void add_json_object(test_random *random, rc_buffer *into, const rowcast_type *type)
+{
+    static const char *const tags[] = {"type", "type", "type", "Type", "t\\u0079pe", "kind"};
+    bool is_union = type->kind == ROWCAST_UNION;
+    const rowcast_member *member = is_union ? &type->members[test_random_below(random, 2)] : NULL;
+    type = member ? member->type : type;
+    size_t tag_place = test_random_below(random, type->field_count);
+    rc_buffer_puts(into, "{");
+    for (size_t i = 0; i < type->field_count; i++) {
+        if (i < 2 || !test_random_below(random, 3))
+            add_json_member(random, into, type->fields[i].name, type->fields[i].type);
+        if (member && i == tag_place)
+            rc_buffer_printf(into, ",\"%s\":\"%s\"", PICK(random, tags), member->name);
+    }
+    rc_buffer_puts(into, "}");
+}
+
+/** Well-formed JSON, which mostly fits the type. */
+static void add_json(test_random *random, rc_buffer *into, const rowcast_type *type)
+{
+    static const char *const odd[] = {"null", "\"\"", "-0", "1e2", "[]", "{}", "false", "\" 7\""};
+    static const char *const keys[] = {"1", "01", "-2", "30", "400", "5000", " 6", "", "\\u0037"};
+    static const char *const texts[] = {"wary", "type", "a\\\"b", "2024-01-31", " 2024-01-31 8:00"};
+    type = type->kind == ROWCAST_OPTIONAL ? type->element : type;
+    bool is_map = type->kind == ROWCAST_MAP;
+    if (!test_random_below(random, 30)) {
+        rc_buffer_puts(into, PICK(random, odd));
+    } else if (type->kind >= ROWCAST_LIST) {
+        rc_buffer_puts(into, is_map ? "{" : "[");
+        for (size_t left = test_random_below(random, 4); left; left--)
+            add_json_member(random, into, is_map ? PICK(random, keys) : NULL,
+                            is_map ? type->element->fields[1].type : type->element);
+        rc_buffer_puts(into, is_map ? "}" : "]");
+    } else if (type->kind >= ROWCAST_STRUCT) {
+        add_json_object(random, into, type);
+    } else if (type->kind >= ROWCAST_STRING) {
+        rc_buffer_printf(into, "\"%s\"", PICK(random, texts));
+    } else {
+        uint64_t limit = rc_tens[test_random_below(random, 1 + test_random_below(random, 10))];
+        rc_buffer_printf(into, "%s%d", test_random_below(random, 8) ? "" : "-",
+                         (int)test_random_below(random, limit));
+        if (type->kind >= ROWCAST_F32 && test_random_below(random, 4))
+            rc_buffer_printf(into, ".%02d", (int)test_random_below(random, limit));
+    }
+}
+
+START_TEST(json_agrees_with_the_rules)
+{
+    rowcast_report report = {0};
+    rc_plan *plan = rc_plan_new(&cell_quick_schema, &report);
+    const rowcast_type *type = plan->tables->info->type;
+    test_random random = {3};
+    for (size_t round = 0; round < 400; round++) {
+        const rowcast_field *field = &type->fields[1 + round % (type->field_count - 1)];
+        rc_buffer text = {0};
+        for (int id = 1; id <= 30; id++) {
+            rc_buffer_printf(&text, "%c{\"id\":%d", id == 1 ? '[' : ',', id);
+            add_json_member(&random, &text, field->name, field->type);
+            rc_buffer_puts(&text, id == 30 ? "}]" : "}");
+        }
+        compare(plan, rc_buffer_text(&text), 0);
+        rc_buffer_free(&text);
+    }
+    rc_plan_free(plan);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     return TEST_SUITE("cell_quick", single_cells_agree_with_the_rules,
-                      spread_columns_agree_with_the_rules);
+                      spread_columns_agree_with_the_rules, json_agrees_with_the_rules);
 }

@@ -252,6 +252,13 @@ START_TEST(each_broken_promise_is_named)
         {TABLE("", ",'indexes':[{'fields':['b']}]"), "no field \"b\""},
         {TABLE("", ",'sources':[{}]"), "no glob"},
         {TABLE("", ",'sources':[{'glob':'a','skip':-1}]"), "\"skip\""},
+        {TABLE("", ",'sources':[{'glob':7}]"), "must hold text"},
+        {TABLE("", ",'sources':[{'glob':'a','path':''}]"), "is empty"},
+        {TABLE("", ",'sources':[{'glob':'a','format':'ini'}]"), "cannot be \"ini\""},
+        {TABLE("", ",'sources':[{'glob':'a','two_headers':true}]"), "two rows"},
+        {TABLE("", ",'sparse':1"), "true or false"},
+        {TABLE("{'name':'a','type':'i8','key':true}", ",'singleton':true"), "no key"},
+        {FIELD("'string'", ",'length':[2,1]"), "lower and an upper"},
         {"'tables':[", "line 1"},
     };
     for (size_t i = 0; i < RC_COUNT(cases); i++)
@@ -283,6 +290,19 @@ START_TEST(what_is_harmless_in_descriptors_is_left_to_the_load)
         rowcast_close(db);
         rc_schema_free(schema);
     }
+}
+END_TEST
+
+START_TEST(too_many_fields_are_refused)
+{
+    rc_buffer fields = {0};
+    for (int i = 1; i <= 4097; i++) {
+        rc_buffer_printf(&fields, "{'name':'f%d','type':'i8','key':true},", i);
+        if (i == 17 || i == 4097)
+            ASSERT_CONTAINS(fault_of(test_format(TABLE("%s", ""), rc_buffer_text(&fields))),
+                            i == 17 ? "limit of 16" : "limit of 4096");
+    }
+    rc_buffer_free(&fields);
 }
 END_TEST
 
@@ -368,7 +388,8 @@ Suite *test_suite(void)
 {
     return TEST_SUITE("compiled", a_loaded_schema_equals_the_generated_one,
                       omitted_fields_keep_their_positions_and_hashes, each_broken_promise_is_named,
-                      what_is_harmless_in_descriptors_is_left_to_the_load, other_formats_are_told_apart,
+                      what_is_harmless_in_descriptors_is_left_to_the_load,
+                      too_many_fields_are_refused, other_formats_are_told_apart,
                       a_long_chain_of_structs_is_refused_in_either_order,
                       a_mutated_schema_loads_or_is_refused, each_allocation_may_fail);
 }

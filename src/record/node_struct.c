@@ -1,0 +1,195 @@
+/* An XML element's attributes and children into the fields of a struct or union. */
+#include "record/node_binding.h"
+
+/** Past this many groups of children, looking through them for each one costs too much. */
+#define MANY_GROUPS 64
+
+static const void *bond_of_meaning(const rc_node *node)
+{
+    const rc_meaning *meaning = node->meaning;
+    return meaning && meaning->plain ? (const void *)meaning->plain : meaning;
+}
+
+static RC_NEVER_INLINE rc_meaning *look_up(rc_binder *binder, const rc_slot *slot,
+                                           rc_lexicon *lexicon, const rc_node *node)
+{
+    rc_dict_entry *entry = rc_dict_put(&lexicon->elements, &binder->arena, RC_BYTES_OF(node->name));
+    if (!entry) {
+        rc_out_of_memory(binder);
+        return NULL;
+    }
+    rc_meaning *meaning = rc_meaning_of(binder, slot, rc_text_of(node->name), RC_MARKUP);
+    entry->value = meaning;
+    if (!meaning)
+        return NULL;
+    meaning->spelling = node->name;
+    const char *marked = rc_arena_printf(&binder->scratch, "@%s", node->name);
+    if (!marked)
+        rc_out_of_memory(binder);
+    else if (rc_names_find_exact(slot->names, rc_text_of(marked)) >= 0)
+        meaning->as_attribute = rc_meaning_of(binder, slot, rc_text_of(marked), RC_MARKUP);
+    return meaning;
+}
+
+static rc_meaning *look_up_variant(rc_binder *binder, const rc_slot *slot, const rc_node *node)
+{
+    const char *name = rc_arena_printf(&binder->scratch, "%s@%s", node->name, node->language);
+    if (!name)
+        rc_out_of_memory(binder);
+    return name ? rc_meaning_of(binder, slot, rc_text_of(name), RC_MARKUP) : NULL;
+}
+
+/** Only a field that asks for `xsi:type` by that very name takes it. */
+static rc_meaning *look_up_schema_type(rc_binder *binder, const rc_slot *slot)
+{
+    rc_text name = rc_text_of("xsi:type");
+    return rc_names_find_exact(slot->names, name) < 0
+               ? NULL
+               : rc_meaning_of(binder, slot, name, RC_MARKUP);
+}
+
+/** In which pass a child is put: tags before what they steer, and what needs a place last. */
+static int pass_of(const rc_node *node)
+{
+    const rc_meaning *meaning = node->meaning;
+    if (meaning->is_variant || (!meaning->plain && rc_node_is_empty(node)))
+        return 2;
+    return meaning->plain || rc_meaning_end(meaning)->step != RC_STEP_TAG ? 1 : 0;
+}
+
+static void put_child(rc_binder *binder, rc_frame *frame, rc_node_group nodes)
+{
+    rc_node *child = nodes.first;
+    const rc_meaning *meaning = child->meaning;
+    bool is_empty =
+        rc_node_is_empty(child) &&
+        (meaning->is_variant || !rc_node_may_mean_true(rc_meaning_end(meaning)->slot, child));
+    binder->at = child->position;
+    const rc_route *end = rc_follow(binder, &frame, meaning, !is_empty);
+    if (!end || (is_empty && meaning->is_variant))
+        return;
+    if (meaning->is_variant)
+        rc_withdraw(frame, end->slot);
+    if (end->step == RC_STEP_END)
+        rc_put_nodes(binder, frame, end->slot, nodes);
+    else if (!is_empty)
+        rc_choose(binder, frame, end->slot, &child->cell);
+    /* A variant replaces the plain value, but not another of its own kind. */
+    for (rc_node *other = child; meaning->is_variant && (other = rc_group_next(nodes, other));)
+        if (!other->is_done && !rc_node_is_empty(other) && end->step == RC_STEP_END)
+            rc_put_node(binder, frame, end->slot, other);
+}
+
+/** Puts the children that are not clean scalars. */
+static void put_other_children(rc_binder *binder, rc_frame *frame, const rc_slot *slot,
+                               rc_node *node)
+{
+    unsigned passes = 0;
+    size_t groups = 0;
+    const rc_meaning *previous = NULL;
+    for (rc_node *child = node->first; child; child = child->next) {
+        binder->at = child->position;
+        child->is_done = child->is_done || !rc_meaning_use(binder, slot, child->meaning);
+        passes |= child->is_done ? 0 : 1U << pass_of(child);
+        groups += !child->is_done && (child->meaning != previous || !previous->plain);
+        previous = child->meaning;
+    }
+    bool is_gathered = groups > MANY_GROUPS && rc_node_gather(binder, node, bond_of_meaning);
+    for (int pass = 0; passes; pass++, passes >>= 1) {
+        const rc_node *end = is_gathered ? node->first : NULL;
+        for (rc_node *child = node->first; child && passes & 1; child = child->next) {
+            if (child == end)
+                end = rc_group_end(child, bond_of_meaning);
+            if (!child->is_done && pass_of(child) == pass)
+                put_child(binder, frame, (rc_node_group){child, end, bond_of_meaning});
+        }
+    }
+}
+
+static void put_children(rc_binder *binder, rc_frame *frame, const rc_slot *slot, rc_node *node)
+{
+    rc_lexicon *lexicon = rc_lexicon_of(binder, slot);
+    if (!lexicon)
+        return;
+    bool has_others = false;
+    rc_meaning **guess = &lexicon->first_element;
+    for (rc_node *child = node->first; child; child = child->next) {
+        if (child->is_done)
+            continue;
+        if (RC_UNLIKELY(child->kind == RC_NODE_SCHEMA_ATTRIBUTE)) {
+            child->meaning = look_up_schema_type(binder, slot);
+            child->is_done = !child->meaning;
+            has_others |= !child->is_done;
+            continue;
+        }
+        rc_meaning *meaning = *guess;
+        if (RC_UNLIKELY(!meaning || meaning->spelling != child->name)) {
+            meaning = rc_dict_get(&lexicon->elements, RC_BYTES_OF(child->name));
+            *guess = meaning = meaning ? meaning : look_up(binder, slot, lexicon, child);
+            if (!meaning)
+                return;
+        }
+        guess = &meaning->successor;
+        if (RC_UNLIKELY(meaning->as_attribute) && child->kind == RC_NODE_ATTRIBUTE)
+            meaning = meaning->as_attribute;
+        if (RC_UNLIKELY(child->language) && meaning->verdict == RC_FOUND)
+            meaning = look_up_variant(binder, slot, child);
+        child->meaning = meaning;
+        child->is_done = meaning && meaning->plain && !child->first &&
+                         rc_put_quickly(binder, frame, meaning->plain, &child->cell);
+        has_others |= !child->is_done;
+    }
+    if (has_others)
+        put_other_children(binder, frame, slot, node);
+    binder->at = node->position;
+    if (slot->value && (node->cell.length || !rc_is_given(frame, slot->value)))
+        rc_put(binder, frame, slot->value, &node->cell);
+    else
+        rc_warn_of_text(binder, slot, node);
+}
+
+bool rc_node_names_field(rc_binder *binder, const rc_slot *slot, const rc_node *node)
+{
+    const char *previous = NULL;
+    for (const rc_node *child = node->first; child; previous = child->name, child = child->next) {
+        if (child->kind == RC_NODE_SCHEMA_ATTRIBUTE || child->name == previous)
+            continue;
+        const rc_meaning *meaning = rc_meaning_of(binder, slot, rc_text_of(child->name), RC_MARKUP);
+        if (meaning && (meaning->verdict == RC_FOUND || meaning->verdict == RC_OMITTED) &&
+            !(meaning->plain && meaning->plain == slot->value))
+            return true;
+    }
+    return false;
+}
+
+void rc_put_node_struct(rc_binder *binder, rc_frame *frame, const rc_slot *slot, rc_node *node)
+{
+    rc_frame *inside = frame;
+    const rc_slot *fields = slot;
+    if (!rc_enter_struct(binder, &inside, &fields))
+        return;
+    put_children(binder, inside, fields, node);
+    /* With only empty parts it is missing, as with only empty cells. */
+    if (slot->boxed && !rc_frame_has_values(inside))
+        rc_withdraw(frame, slot);
+}
+
+static bool has_only_empty_parts(const rc_node *node)
+{
+    const rc_node *child = node->first;
+    while (child && rc_node_is_empty(child))
+        child = child->next;
+    return !child && !node->cell.length;
+}
+
+void rc_put_node_union(rc_binder *binder, rc_frame *frame, const rc_slot *slot, rc_node *node)
+{
+    rc_node *tag = rc_node_child(node, slot->type->tag);
+    if (tag && !tag->cell.length && has_only_empty_parts(node))
+        return;
+    rc_frame *box = rc_choose(binder, frame, slot, tag ? &tag->cell : &RC_EMPTY_CELL);
+    if (!box || !tag)
+        return;
+    tag->is_done = true;
+    put_children(binder, box, box->shape->slots, node);
+}
