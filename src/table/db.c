@@ -11,7 +11,10 @@ rc_db *rc_db_new(rc_heap *heap, const rowcast_schema *schema)
     const rowcast_table **tables = (const rowcast_table **)(db + 1);
     for (size_t i = 0; i < schema->table_count; i++)
         tables[i] = &rc_empty_table.view;
-    *db = (rc_db){.view = {schema, tables}, .schema = schema, .heap = rc_heap_retain(heap)};
+    *db = (rc_db){.view = {schema, tables},
+                  .schema = schema,
+                  .heap = rc_heap_retain(heap),
+                  .arena.heap = heap};
     atomic_init(&db->holders, 1);
     return db;
 }
@@ -20,11 +23,8 @@ bool rc_db_set_variant(rc_db *db, rc_text variant, rowcast_report *report)
 {
     if (!variant.length)
         return true;
-    db->variant = rc_allocate_zeroed(db->heap, variant.length + 1, 1);
-    if (!db->variant)
-        return rc_report_fail(report, ROWCAST_ERROR_MEMORY);
-    memcpy(db->variant, variant.data, variant.length);
-    return true;
+    db->variant = rc_arena_text(&db->arena, variant.data, variant.length);
+    return db->variant || rc_report_fail(report, ROWCAST_ERROR_MEMORY);
 }
 
 void rc_db_set_table(rc_db *db, size_t position, rc_table *table)
@@ -63,7 +63,7 @@ void rowcast_close(rowcast_db *db)
     if (self->lazy)
         self->lazy->release(self->lazy);
     cJSON_Delete(self->index);
-    rc_release(heap, self->variant);
+    rc_arena_free(&self->arena);
     rc_release(heap, self);
     rc_heap_drop(heap);
 }

@@ -2,6 +2,7 @@
 #ifndef RC_TABLE_DB_H
 #define RC_TABLE_DB_H
 
+#include "base/dict.h"
 #include "base/report.h"
 #include "table/table.h"
 
@@ -18,6 +19,8 @@ typedef struct rc_db {
     rc_heap *heap;
     atomic_size_t holders;
     struct cJSON *index; /**< The index tree, which the db owns, or NULL. */
+    rc_dict wide_nodes;  /**< For finding the members of the index tree's wide nodes. */
+    rc_arena arena;      /**< Holds that, and the variant. */
     char *variant;       /**< The one that its records were read under, or NULL. */
     rc_lazy *lazy;       /**< Or NULL. */
 } rc_db;
