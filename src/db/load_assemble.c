@@ -6,6 +6,7 @@
 #include "read/read.h"
 #include "table/index.h"
 #include "table/link.h"
+#include "table/losses.h"
 #include "table/verify.h"
 
 /** How many rows a thread takes at a time. Fewer than a few stretches are not worth a thread. */
@@ -144,6 +145,7 @@ static bool for_each_stretch(assembly *self, unsigned threads, rc_task_fn *task)
 
 static bool link_tables(assembly *self)
 {
+    rc_losses_weigh(self->drafts, self->count, self->db);
     unsigned threads = self->threads;
     for (size_t i = 0; i < self->count; i++)
         threads = rc_link_changes_targets(self->drafts[i]->plan->info) ? 1 : threads;

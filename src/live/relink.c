@@ -15,15 +15,7 @@ typedef struct stretch {
     size_t end;
     rc_arena arena;
     bool failed;
-    /* Refs often repeat, and a lookup by key costs more than a look here. */
-    struct move {
-        const void *from;
-        const void *to;
-        const rc_slot *slot;
-    } * moves;
 } stretch;
-
-#define MOVES 1024
 
 static bool copy_table(const rc_relinking *self, size_t position)
 {
@@ -37,51 +29,31 @@ static bool copy_table(const rc_relinking *self, size_t position)
     return table->view.rows && rc_indexes_share(table, old);
 }
 
-static void copy_rows(void *stretches, size_t task)
+static const rc_shape *shape_of(const stretch *self)
 {
-    const stretch *self = (stretch *)stretches + task;
-    const rc_table *old = rc_db_table(self->relinking->old, self->table);
-    memcpy(rc_table_row(rc_db_table(self->relinking->db, self->table), self->begin),
-           rc_table_row(old, self->begin), (self->end - self->begin) * old->view.stride);
+    return self->relinking->load->plan->tables[self->table].shape;
 }
 
-static void move_ref(void *context, const rc_frame *frame, const rc_slot *slot)
+static void copy_rows(void *stretches, size_t task)
 {
-    stretch *self = context;
-    void *value = rc_slot_value(frame, slot);
-    const void *from = slot->kind == ROWCAST_REF ? rc_pointer_load(value) : NULL;
-    if (!from)
-        return;
-    struct move *move = &self->moves[rc_dict_mix((uintptr_t)slot, (uintptr_t)from) % MOVES];
-    if (move->from != from || move->slot != slot) {
-        rowcast_key key;
-        rc_key_load(slot->type, value, &key);
-        *move =
-            (struct move){from, rc_ref_target(&self->relinking->db->view, slot->type, &key), slot};
-    }
-    self->failed |= !move->to;
-    rc_pointer_store(value, move->to ? move->to : from);
+    stretch *self = (stretch *)stretches + task;
+    const rc_table *old = rc_db_table(self->relinking->old, self->table);
+    size_t count = self->end - self->begin;
+    char *rows = rc_table_row(rc_db_table(self->relinking->db, self->table), self->begin);
+    memcpy(rows, rc_table_row(old, self->begin), count * old->view.stride);
+    /* An arena of its own, so that threads write to no line of memory in common. */
+    rc_arena arena = self->arena;
+    self->failed = !rc_rows_detach(&arena, shape_of(self), rows, count);
+    self->arena = arena;
 }
 
 static void move_refs(void *stretches, size_t task)
 {
-    /* A copy of its own, so that threads write to no line of memory in common. */
-    stretch self = ((stretch *)stretches)[task];
-    struct move moves[MOVES] = {{0}};
-    self.moves = moves;
-    const rc_load *load = self.relinking->load;
-    const rc_table *table = rc_db_table(self.relinking->db, self.table);
-    rc_frame frame = {.shape = load->plan->tables[self.table].shape};
-    self.failed = !rc_progress_step(load->reading.progress, 0);
-    for (size_t row = self.begin; row < self.end && !self.failed; row++) {
-        frame.data = rc_table_row(table, row);
-        if (rc_slot_detach(&self.arena, &frame, frame.shape->slots))
-            rc_walk(&frame, RC_REFS, move_ref, &self);
-        else
-            self.failed = true;
-    }
-    self.moves = NULL;
-    ((stretch *)stretches)[task] = self;
+    stretch *self = (stretch *)stretches + task;
+    const rc_db *db = self->relinking->db;
+    self->failed =
+        !rc_progress_step(self->relinking->load->reading.progress, 0) ||
+        !rc_link_again(db, shape_of(self), rc_db_table(db, self->table), self->begin, self->end);
 }
 
 static bool for_each_stretch(const rc_relinking *self, unsigned threads, rc_task_fn *task)

@@ -33,13 +33,17 @@ static bool append(const rc_draft *draft, rc_buffer *buffer, const void *from, s
     return work.into != NULL;
 }
 
-/** Whether a copy of a row would share anything that merging or linking may change. */
-static bool needs_detaching(const rc_shape *shape)
+bool rc_rows_detach(rc_arena *arena, const rc_shape *shape, char *rows, size_t count)
 {
-    bool needs = shape->visits[RC_BOXES].count > 0;
+    bool shares = shape->visits[RC_BOXES].count > 0;
     for (size_t i = 0; i < shape->visits[RC_REFS].count; i++)
-        needs |= shape->visits[RC_REFS].items[i]->kind != ROWCAST_REF;
-    return needs;
+        shares |= shape->visits[RC_REFS].items[i]->kind != ROWCAST_REF;
+    for (size_t row = 0; shares && row < count; row++) {
+        rc_frame frame = {.data = rows + row * shape->size, .shape = shape};
+        if (!rc_slot_detach(arena, &frame, shape->slots))
+            return false;
+    }
+    return true;
 }
 
 bool rc_draft_append(rc_draft *draft, size_t segment, size_t first, size_t count)
@@ -53,14 +57,12 @@ bool rc_draft_append(rc_draft *draft, size_t segment, size_t first, size_t count
                 count * rc_note_size(draft->plan)))
         return rc_draft_out_of_memory(draft);
     show_rows(draft);
-    bool detaches = draft->copies && needs_detaching(draft->plan->shape);
-    for (size_t end = draft->count + count; draft->count < end; draft->count++) {
-        rc_frame frame = rc_draft_frame(draft, draft->count);
+    char *rows = rc_table_row(draft->table, draft->count);
+    for (size_t end = draft->count + count; draft->count < end; draft->count++)
         rc_draft_note(draft, draft->count)->segment = segment & 0x3FFFFFFF;
-        if (detaches && !rc_slot_detach(&draft->table->arena, &frame, frame.shape->slots))
-            return rc_draft_out_of_memory(draft);
-    }
-    return true;
+    return !draft->copies ||
+           rc_rows_detach(&draft->table->arena, draft->plan->shape, rows, count) ||
+           rc_draft_out_of_memory(draft);
 }
 
 static void take_buffer(rc_buffer *into, rc_buffer *from)
@@ -133,6 +135,7 @@ bool rc_draft_join(rc_draft *draft, rc_job *const *jobs, size_t job_count)
     if (!draft->segments)
         return rc_draft_out_of_memory(draft);
 
+    size_t keyless = 0;
     for (size_t i = 0; i < job_count; i++) {
         rc_report_rewrite(&draft->report, &jobs[i]->report, name_table,
                           (void *)draft->plan->info->type->name);
@@ -140,12 +143,14 @@ bool rc_draft_join(rc_draft *draft, rc_job *const *jobs, size_t job_count)
         for (rc_segment *segment = jobs[i]->segments; segment; segment = segment->next) {
             draft->segments[draft->segment_count++] = segment;
             rc_report_merge(&draft->report, &segment->report);
-            draft->lossy |= segment->lossy || segment->keyless;
+            draft->lossy |= segment->lossy;
+            keyless += segment->keyless;
             if (!draft->copies)
                 rc_arena_adopt(&draft->table->arena, &segment->arena);
         }
     }
-    draft->is_flawed = draft->report.status != ROWCAST_OK;
+    draft->keyless = draft->lossy ? 0 : keyless;
+    draft->lossy |= keyless > 0;
     return draft->report.status < ROWCAST_ERROR_MEMORY && join_rows(draft);
 }
 

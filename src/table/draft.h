@@ -34,10 +34,12 @@ typedef struct rc_draft {
     size_t segment_count;
     /** For each segment: the required slots that it has no column for, or NULL. */
     uint32_t **columnless;
+    /** For each field, or NULL: see losses.h. */
+    struct rc_losses *losses;
+    size_t keyless;     /**< How many records were lost, if all for their keys. Otherwise 0. */
     unsigned threads;   /**< How many may copy its rows. */
     bool copies;        /**< The segments must stay as they are. */
     bool lossy;         /**< Records were lost to an error. */
-    bool is_flawed;     /**< Reading gave errors. */
     bool is_patched;    /**< Patches or inheritance have been at work. */
     bool has_key_index; /**< The key's index covers the rows as they are. */
     rc_arena arena;
@@ -55,6 +57,9 @@ void rc_draft_free(rc_draft *draft);
 
 /** Adds copies of `count` rows of a segment, from `first` on. False if memory runs out. */
 bool rc_draft_append(rc_draft *draft, size_t segment, size_t first, size_t count);
+
+/** Gives copies of rows their own boxes and lists of refs, which merging or linking may change. */
+bool rc_rows_detach(rc_arena *arena, const rc_shape *shape, char *rows, size_t count);
 
 /** Removes the rows that are flagged RC_DROPPED, and makes the table's view show the rest. */
 void rc_draft_compact(rc_draft *draft);

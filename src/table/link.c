@@ -1,13 +1,16 @@
 /* Turning refs from keys into pointers. */
 #include "table/link.h"
 
+#include "table/losses.h"
+
 /** So few rows stay in cache while each of their refs is visited. */
 #define BATCH_ROWS 64
 
 typedef struct linker {
-    rc_stretch *stretch;
     const rc_db *db;
+    rc_stretch *stretch; /**< Where faults go. With NULL, they only set `has_missed`. */
     size_t row;
+    bool has_missed;
 } linker;
 
 static bool spans_only(const rowcast_index_info *index, size_t field)
@@ -22,30 +25,28 @@ const void *rc_ref_target(const rowcast_db *db, const rowcast_type *ref, const r
     size_t field = ref->target;
     if (spans_only(&info->key, field))
         return rowcast_table_find(table, key);
-    for (size_t i = 0; i < info->index_count; i++)
-        if (info->indexes[i].unique && spans_only(&info->indexes[i], field))
-            return rowcast_table_find_unique(table, i, key);
-    return NULL;
+    size_t index = 0;
+    while (index < info->index_count &&
+           !(info->indexes[index].unique && spans_only(&info->indexes[index], field)))
+        index++;
+    return rowcast_table_find_unique(table, index, key);
 }
 
 static RC_COLD void report_dangling(const linker *self, const rc_frame *frame, const rc_slot *slot,
                                     rowcast_key key)
 {
     const rowcast_type *ref = slot->type;
-    const rc_draft *target = rc_db_table(self->db, ref->table)->draft;
     rc_spot spot = {self->stretch->draft, self->row, frame, slot, NULL};
-    /* Its record, or the unique value that it goes by, may be one that could not be read. */
-    bool may_be_lost =
-        target && (target->lossy ||
-                   (target->is_flawed && !spans_only(&target->plan->info->key, ref->target)));
-    if (may_be_lost || rc_spot_is_inherited(&spot))
+    rc_blame blame = rc_losses_blame(self->db, ref);
+    if (blame == RC_BLAME_TARGET || rc_spot_is_inherited(&spot))
         return;
     char number[RC_NUMBER_SIZE];
     bool is_weak = slot->field->flags & ROWCAST_FIELD_WEAK;
     rc_spot_report(&spot, &self->stretch->report, is_weak ? ROWCAST_WARNING : ROWCAST_ERROR,
-                   ROWCAST_CODE_REF, "no %s has the %s %s", ref->element->name,
+                   ROWCAST_CODE_REF, "no %s has the %s %s%s", ref->element->name,
                    rc_ref_field(ref)->name,
-                   rc_quote(rc_text_of(rc_key_text(rc_key_type(ref), key, number))).text);
+                   rc_quote(rc_text_of(rc_key_text(rc_key_type(ref), key, number))).text,
+                   blame == RC_BLAME_EITHER ? ", unless it is one that could not be read" : "");
 }
 
 static void drop_absent(rowcast_list *list)
@@ -60,7 +61,7 @@ static void drop_absent(rowcast_list *list)
 
 static void link_slot(void *context, const rc_frame *frame, const rc_slot *slot)
 {
-    const linker *self = context;
+    linker *self = context;
     void *value = rc_slot_value(frame, slot);
     rowcast_key key;
     if (slot->kind != ROWCAST_REF) {
@@ -70,7 +71,8 @@ static void link_slot(void *context, const rc_frame *frame, const rc_slot *slot)
     if (!rc_key_load(slot->type, value, &key))
         return;
     const void *target = rc_ref_target(&self->db->view, slot->type, &key);
-    if (RC_UNLIKELY(!target))
+    self->has_missed |= !target;
+    if (RC_UNLIKELY(!target) && self->stretch)
         report_dangling(self, frame, slot, key);
     /* A ref that is an error keeps its key, since it may be the key of its record. */
     if (target || slot->field->flags & ROWCAST_FIELD_WEAK)
@@ -78,8 +80,9 @@ static void link_slot(void *context, const rc_frame *frame, const rc_slot *slot)
 }
 
 /**
- * The short way, for refs by integer key in the frames and their lists. False at anything else, or
- * a missing target. Linking a ref twice does no harm, so the long way then starts again.
+ * The short way, for refs by integer key in the frames and their lists: under a third of a walk's
+ * instructions. False at anything else, or a missing target. Linking a ref twice does no harm, so
+ * the long way then starts again.
  */
 static bool link_quickly(const rc_db *db, const rc_shape *shape, char *frames, size_t count)
 {
@@ -114,21 +117,33 @@ static bool link_quickly(const rc_db *db, const rc_shape *shape, char *frames, s
     return true;
 }
 
-void rc_link(rc_stretch *stretch, const rc_db *db)
+/** Links the rows of a table from `self->row` up to `end`. */
+static void link_rows(linker *self, const rc_shape *shape, const rc_table *table, size_t end)
 {
-    linker self = {stretch, db, stretch->begin};
-    if (!stretch->draft->plan->shape->visits[RC_REFS].count)
-        return;
-    while (self.row < stretch->end) {
-        size_t end = RC_MIN(self.row + BATCH_ROWS, stretch->end);
-        rc_frame frame = rc_draft_frame(stretch->draft, self.row);
-        if (link_quickly(db, frame.shape, frame.data, end - self.row))
-            self.row = end;
-        for (; self.row < end; self.row++) {
-            frame = rc_draft_frame(stretch->draft, self.row);
-            rc_walk(&frame, RC_REFS, link_slot, &self);
+    while (shape->visits[RC_REFS].count && self->row < end) {
+        size_t batch_end = RC_MIN(self->row + BATCH_ROWS, end);
+        if (link_quickly(self->db, shape, rc_table_row(table, self->row), batch_end - self->row))
+            self->row = batch_end;
+        for (; self->row < batch_end; self->row++) {
+            rc_frame frame = {.data = rc_table_row(table, self->row), .shape = shape};
+            rc_walk(&frame, RC_REFS, link_slot, self);
         }
     }
+}
+
+void rc_link(rc_stretch *stretch, const rc_db *db)
+{
+    const rc_draft *draft = stretch->draft;
+    link_rows(&(linker){db, stretch, stretch->begin, false}, draft->plan->shape, draft->table,
+              stretch->end);
+}
+
+bool rc_link_again(const rc_db *db, const rc_shape *shape, const rc_table *table, size_t begin,
+                   size_t end)
+{
+    linker self = {db, NULL, begin, false};
+    link_rows(&self, shape, table, end);
+    return !self.has_missed;
 }
 
 static bool is_by_ref(const rowcast_table_info *table, const rowcast_index_info *index)

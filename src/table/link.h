@@ -11,8 +11,12 @@ const void *rc_ref_target(const rowcast_db *db, const rowcast_type *ref, const r
 /** Links the refs in some rows to the tables of `db`, whose key and unique indexes are built. */
 void rc_link(rc_stretch *stretch, const rc_db *db);
 
-/** Whether linking changes a field that a ref may be looked up by, so that one thread must do it.
+/** Moves the refs in copies of finished rows to the tables of `db`. False if one finds no record.
  */
+bool rc_link_again(const rc_db *db, const rc_shape *shape, const rc_table *table, size_t begin,
+                   size_t end);
+
+/** Whether linking changes a field that refs are looked up by, so that one thread must do it. */
 bool rc_link_changes_targets(const rowcast_table_info *table);
 
 /** Whether linking can change what an index holds, as it removes weak refs. */

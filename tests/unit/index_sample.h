@@ -23,11 +23,31 @@ typedef struct record {
         bool present;
         int32_t value;
     } maybe_i32;
+    uint32_t u32;
     int16_t i16;
+    uint16_t u16;
+    int8_t i8;
     uint8_t rank;
 } record;
 
-enum { I64, U64, F64, TEXT, MAYBE_TEXT, BY_I64, BY_TEXT, I32, F32, MAYBE_I32, I16, RANK, FIELDS };
+enum {
+    I64,
+    U64,
+    F64,
+    TEXT,
+    MAYBE_TEXT,
+    BY_I64,
+    BY_TEXT,
+    I32,
+    F32,
+    MAYBE_I32,
+    I16,
+    RANK,
+    I8,
+    U16,
+    U32,
+    FIELDS
+};
 
 #define SCALAR(kind) (&rc_scalar_types[ROWCAST_##kind])
 #define FIELD(member, of)                                                                          \
@@ -47,7 +67,8 @@ static const rowcast_field fields[FIELDS] = {
     FIELD(i64, SCALAR(I64)),        FIELD(u64, SCALAR(U64)),        FIELD(f64, SCALAR(F64)),
     FIELD(text, SCALAR(STRING)),    FIELD(maybe_text, &maybe_text), FIELD(by_i64, &by_i64),
     FIELD(by_text, &maybe_by_text), FIELD(i32, SCALAR(I32)),        FIELD(f32, SCALAR(F32)),
-    FIELD(maybe_i32, &maybe_i32),   FIELD(i16, SCALAR(I16)),        FIELD(rank, &rank_type)};
+    FIELD(maybe_i32, &maybe_i32),   FIELD(i16, SCALAR(I16)),        FIELD(rank, &rank_type),
+    FIELD(i8, SCALAR(I8)),          FIELD(u16, SCALAR(U16)),        FIELD(u32, SCALAR(U32))};
 static const rowcast_type record_type = {
     .kind = ROWCAST_STRUCT, .size = sizeof(record), .fields = fields, .field_count = FIELDS};
 
@@ -116,6 +137,9 @@ static sample *new_sample(uint64_t seed, spread how, size_t count, const size_t 
         row->i32 = (int32_t)draw(s, i);
         row->i16 = (int16_t)draw(s, i);
         row->rank = (uint8_t)draw(s, i);
+        row->i8 = (int8_t)row->i64;
+        row->u16 = (uint16_t)row->i64;
+        row->u32 = (uint32_t)row->i64;
         row->maybe_i32.present = present;
         row->maybe_i32.value = row->i32;
         row->text = draw_text(s, i);

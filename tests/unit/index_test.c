@@ -111,6 +111,24 @@ START_TEST(keys_chosen_to_collide_get_other_seeds)
 }
 END_TEST
 
+START_TEST(strings_chosen_to_collide_get_other_seeds)
+{
+    sample *s = new_sample(1, SCATTERED, 300, &(size_t){MAYBE_TEXT}, 1);
+    for (size_t row = 0, number = 0; row < s->count; row++) {
+        char text[24];
+        size_t length;
+        do
+            length = (size_t)snprintf(text, sizeof text, "key %zu", number++);
+        while (rc_mix_text(RC_MIX_SEED_1, RC_MIX_SEED_0, text, length) >> 57);
+        s->rows[row].maybe_text = row % 5 ? test_format("%s", text) : NULL;
+    }
+    rc_table *table = built_table(s);
+    ck_assert_uint_ne(header_of(table, RC_KEY_INDEX)->seeds[0], RC_MIX_SEED_0);
+    ck_assert_str_eq(wrong_query(s, table, 100), "");
+    rc_table_drop(table);
+}
+END_TEST
+
 START_TEST(hashes_keep_the_values_that_snapshots_hold)
 {
     static const char text[] = "The same on every machine, for ever";
@@ -412,10 +430,10 @@ END_TEST
 
 START_TEST(a_null_string_or_a_nan_finds_nothing)
 {
-    const size_t parts[] = {TEXT, F64};
-    const rowcast_key keys[] = {{.text = NULL}, {.real = NAN}};
+    const size_t parts[] = {TEXT, BY_TEXT, TEXT, F64};
+    const rowcast_key keys[] = {{.text = NULL}, {.text = NULL}, {.text = NULL}, {.real = NAN}};
     for (size_t i = 0; i < RC_COUNT(parts); i++) {
-        sample *s = new_sample(1, DENSE, 50, &parts[i], 1);
+        sample *s = new_sample(1, DENSE, i == 2 ? 9000 : 50, &parts[i], 1);
         rc_table *table = built_table(s);
         rowcast_key low;
         draw_key(s, &low);
@@ -468,6 +486,8 @@ START_TEST(a_map_finds_the_entries_that_a_scan_does)
                             : !scan_first(s, &a));
         }
         ck_assert_ptr_null(rowcast_map_find(&map, NULL, 0, a));
+        if (s->fields[0] == TEXT)
+            ck_assert(!rowcast_map_find(&map, s->rows, s->count, (rowcast_key){.text = NULL}));
     }
 }
 END_TEST
@@ -477,8 +497,8 @@ Suite *test_suite(void)
     return TEST_SUITE(
         "index", queries_agree_with_a_plain_scan, the_form_of_a_key_map_suits_its_keys,
         each_clash_is_heard_once_and_in_order, keys_chosen_to_collide_get_other_seeds,
-        hashes_keep_the_values_that_snapshots_hold, the_same_keys_give_the_same_bytes,
-        adopted_and_shared_indexes_outlast_their_source,
+        strings_chosen_to_collide_get_other_seeds, hashes_keep_the_values_that_snapshots_hold,
+        the_same_keys_give_the_same_bytes, adopted_and_shared_indexes_outlast_their_source,
         an_earlier_version_gives_the_same_answers_as_a_fresh_build,
         the_same_keys_share_an_index_and_a_few_others_keep_its_buckets,
         damaged_bytes_are_refused_or_give_only_rows, bytes_of_another_index_or_length_are_refused,
