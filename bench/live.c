@@ -71,7 +71,7 @@ static void edit(const char *path)
 
 static void count_changes(const rowcast_live_change *change, void *count)
 {
-    *(size_t *)count += change->changed.count;
+    *(size_t *)count += change->changed.count + change->added.count;
 }
 
 static double time_open(void)

@@ -15,6 +15,7 @@ FIELDS = """{
     id: i32 @key  name: string  note: string  kind: ref Kind  level: u8 @range(1, 99)
     weight: f32  tags: list<i32>  price: i64
 }"""
+PART_FIELDS = "{ id: i32 @key  name: string  price: i32 }"
 HEADER = "id\tname\tnote\tkind\tlevel\tweight\ttags\tprice\n"
 WORDS = ["iron", "oak", "ember", "frost", "wolf", "ring", "blade", "tonic", "of the north"]
 
@@ -44,14 +45,23 @@ def write_tables(sizes: list[int], folder: Path) -> None:
     (folder / "live.schema").write_text("\n".join(lines))
 
 
-def write_keys(folder: Path) -> None:
+def write_keys(patch: str, folder: Path) -> None:
     """A table that is all indexes, so that parsing is the smaller part of an open."""
     sources = '@source("keys.tsv") @source("levels.tsv", patch: true)'
     fields = "id: string @key  name: string @unique  level: i32 @index"
     (folder / "live.schema").write_text(f"table Key {sources} {{ {fields} }}")
     rows = "".join(f"key_{key}\tname of {key}\t{key % 100}\n" for key in range(RECORDS))
     (folder / "keys.tsv").write_text("id\tname\tlevel\n" + rows)
-    (folder / "levels.tsv").write_text("id\tlevel\nkey_7\t50\n")
+    (folder / "levels.tsv").write_text(patch)
+
+
+def write_files(folder: Path) -> None:
+    """One table in 10,000 files."""
+    (folder / "live.schema").write_text(f'table Part @source("parts/*.tsv") {PART_FIELDS}')
+    (folder / "parts").mkdir()
+    for first in range(0, RECORDS, 100):
+        rows = "".join(f"{key}\tname of {key}\t{key % 97}\n" for key in range(first, first + 100))
+        (folder / f"parts/{first:06}.tsv").write_text("id\tname\tprice\n" + rows)
 
 
 def copy_game(folder: Path) -> None:
@@ -61,7 +71,9 @@ def copy_game(folder: Path) -> None:
 FILLS: dict[str, Callable[[Path], None]] = {
     "even": partial(write_tables, [RECORDS // LARGE_TABLES + 1] * LARGE_TABLES),
     "one-large": partial(write_tables, [RECORDS] + [20] * (LARGE_TABLES - 1)),
-    "keys": write_keys,
+    "keys": partial(write_keys, "id\tlevel\nkey_700000\t50\n"),
+    "new-key": partial(write_keys, "level\tname\tid\n50\tnew\tnew_0\n"),
+    "files": write_files,
     "game": copy_game,
 }
 
@@ -108,6 +120,8 @@ CASES: dict[str, Case] = {
     "edit-table-that-all-refer-to": partial(reload, "even", "Kind.tsv", "Kind", 3),
     "edit-patch-of-huge-table": partial(reload, "one-large", "prices.tsv", "T0", 3),
     "edit-patch-of-huge-indexes": partial(reload, "keys", "levels.tsv", "Key", 3),
+    "add-key-to-huge-indexes": partial(reload, "new-key", "levels.tsv", "Key", 3),
+    "edit-one-of-many-files": partial(reload, "files", "parts/500000.tsv", "Part", 3),
     "watch": save_to_listener,
     "acquire": acquire,
     "preload-even": partial(preload, "even"),

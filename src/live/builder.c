@@ -10,7 +10,7 @@
 
 bool rc_builder_init(rc_builder *builder, const rc_request *request, rc_heap *heap)
 {
-    builder->arena.heap = builder->shelf.items.heap = builder->mounts.heap = heap;
+    builder->arena.heap = builder->shelf.items.heap = builder->mounts.edits.heap = heap;
     if (!rc_request_copy(&builder->request, request, &builder->arena))
         return false;
     builder->request.heap = heap;
@@ -21,6 +21,7 @@ bool rc_builder_init(rc_builder *builder, const rc_request *request, rc_heap *he
     options->threads = options->threads ? options->threads : rc_os_cores();
     builder->files = rc_files_new(heap, options->files);
     builder->journal = rc_journal_new(heap);
+    builder->mounts.is_native = builder->files && rc_files_are_native(builder->files);
     return builder->files && builder->journal;
 }
 
@@ -31,16 +32,15 @@ void rc_builder_free(rc_builder *builder)
     rc_plan_free(builder->plan);
     rc_journal_free(builder->journal);
     rc_files_free(builder->files);
-    rc_buffer_free(&builder->mounts);
+    rc_buffer_free(&builder->mounts.edits);
     rc_arena_free(&builder->arena);
 }
 
 /** With RC_DRIFT_FILES, sets `*file` to one of them. */
-static rc_drift check(rc_builder *builder, const char **file)
+static rc_drift check(rc_builder *builder, rc_journal_effort effort, const char **file)
 {
     rc_journal *journal = builder->journal;
-    if (!rc_journal_check(journal, builder->files, RC_JOURNAL_BY_STAMP,
-                          builder->request.options.threads))
+    if (!rc_journal_check(journal, builder->files, effort, builder->request.options.threads))
         return RC_DRIFT_NONE;
     rc_drift drift = RC_DRIFT_LISTINGS;
     for (size_t i = 0; i < rc_journal_count(journal); i++) {
@@ -61,7 +61,7 @@ static rc_drift check(rc_builder *builder, const char **file)
 rc_drift rc_builder_check(rc_builder *builder)
 {
     const char *file;
-    return check(builder, &file);
+    return check(builder, RC_JOURNAL_BY_STAMP, &file);
 }
 
 static bool is_same_version(const rc_db *a, const rc_db *b)
@@ -82,8 +82,7 @@ rc_db *rc_builder_attempt(rc_builder *builder, const rc_mounting *mounting, rc_p
         rc_report_fail(report, ROWCAST_ERROR_MEMORY);
     rc_load *load = files ? rc_load_new(&builder->request, files, report) : NULL;
     rc_db *db = NULL;
-    if (load &&
-        rc_mounts_apply(&builder->mounts, mounting, &load->request.options, &load->arena, report))
+    if (load && rc_mounts_apply(&builder->mounts, mounting, load, report))
         db = load->origin.kind == RC_ORIGIN_SNAPSHOT ? rc_load_open(load, report)
                                                      : rc_version_make(builder, load, report);
     builder->attempts++;
@@ -101,10 +100,11 @@ rc_db *rc_builder_load(rc_builder *builder, const rc_mounting *mounting, rc_prog
                        rowcast_report *report)
 {
     const char *file = NULL;
-    check(builder, &file);
+    /* An attempt lists the folders anyway. */
+    check(builder, RC_JOURNAL_FILES_BY_STAMP, &file);
     for (int tries = 0; tries < MOST_TRIES; tries++) {
         rc_db *db = rc_builder_attempt(builder, mounting, progress, report);
-        if (!db || check(builder, &file) != RC_DRIFT_FILES)
+        if (!db || check(builder, RC_JOURNAL_FILES_BY_STAMP, &file) != RC_DRIFT_FILES)
             return db;
         rowcast_close(&db->view);
         rc_report_clear(report);

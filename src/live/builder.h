@@ -15,8 +15,8 @@ typedef struct rc_builder {
     rc_plan *plan;
     rc_needs *needs; /**< For each table, once there is a plan. */
     rc_shelf shelf;
-    rc_db *latest;      /**< The last version that loaded, whose tables can be shared. */
-    rc_buffer mounts;   /**< See mounts.h. */
+    rc_db *latest; /**< The last version that loaded, whose tables can be shared. */
+    rc_mounts mounts;
     uint64_t presences; /**< How often a file that was only looked for has come or gone. */
 
     uint64_t attempts;

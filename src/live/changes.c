@@ -61,7 +61,8 @@ static void clear(rc_table_changes *table, rc_heap *heap)
     }
 }
 
-bool rc_changes_find(rc_changes *changes, rc_db *old, const rc_db *new, size_t table)
+bool rc_changes_find(rc_changes *changes, rc_db *old, const rc_db *new, size_t table,
+                     unsigned threads)
 {
     if (changes->old != old) {
         rc_changes_free(changes);
@@ -81,7 +82,8 @@ bool rc_changes_find(rc_changes *changes, rc_db *old, const rc_db *new, size_t t
                       .found = found,
                       .arena = &changes->arena};
     found->is_known =
-        rc_compare_tables(old->heap, self.info, self.old, self.new, collect, &self) && !self.failed;
+        rc_compare_rows(old->heap, threads, self.info, self.old, self.new, collect, &self) &&
+        !self.failed;
     return found->is_known;
 }
 

@@ -13,7 +13,8 @@ typedef struct rc_changes {
 } rc_changes;
 
 /** Compares one table, unless that is done already against this `old`. False if memory runs out. */
-bool rc_changes_find(rc_changes *changes, rc_db *old, const rc_db *new, size_t table);
+bool rc_changes_find(rc_changes *changes, rc_db *old, const rc_db *new, size_t table,
+                     unsigned threads);
 
 /** Sets the three lists of a table that was compared. False if they are all empty. */
 bool rc_changes_show(const rc_changes *changes, size_t table, rowcast_live_change *change);

@@ -20,6 +20,4 @@ bool rc_compare_rows(rc_heap *heap, unsigned threads, const rowcast_table_info *
                      const rowcast_table *old_rows, const rowcast_table *new_rows,
                      rc_record_change_fn *changed, void *context);
 
-#define rc_compare_tables(heap, ...) rc_compare_rows(heap, 1, __VA_ARGS__)
-
 #endif

@@ -45,7 +45,8 @@ void rc_live_prepare(rowcast_live *live, rc_outcome *outcome)
     for (size_t i = 0; outcome->db && i < rc_listeners_count(&live->listeners); i++) {
         rc_listener each = rc_listeners_at(&live->listeners, i);
         if (each.subject &&
-            !rc_changes_find(&outcome->changes, old, outcome->db, table_position(live, each))) {
+            !rc_changes_find(&outcome->changes, old, outcome->db, table_position(live, each),
+                             live->builder.request.options.threads)) {
             rc_report_fail(&outcome->report, ROWCAST_ERROR_MEMORY);
             rowcast_close(&outcome->db->view);
             outcome->db = NULL;

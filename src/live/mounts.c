@@ -1,8 +1,11 @@
 /* Keeping and applying the edits to the list of packages. */
 #include "live/mounts.h"
 
-/** Takes the last name that no ".." undoes, or at the root none. `*ups` counts those unspent. */
-static rc_text last_step(rc_text *path, size_t *ups)
+#include "base/checksum.h"
+#include "base/platform.h"
+
+/** Chains on, from the last, the names that no ".." undoes. Leaves the root, or else nothing. */
+static uint64_t take_steps(uint64_t checksum, rc_text *path, size_t *ups)
 {
     while (path->length > rc_path_root(*path).length) {
         rc_text step = rc_path_name(*path);
@@ -13,81 +16,103 @@ static rc_text last_step(rc_text *path, size_t *ups)
         else if (is_name && *ups)
             --*ups;
         else if (is_name)
-            return step;
+            checksum = rc_checksum(step.data, step.length, checksum);
     }
-    return rc_text_of("");
+    return checksum;
 }
 
 /**
- * By their spelling, since a package's folder may be gone when it is unmounted. A manifest in
- * `etc` spells `dlc` as `etc/../dlc`.
+ * Stands for the folder that a path names. One that is not there, as it need not be for an unmount,
+ * goes by its spelling from the working folder.
  */
-static bool same_path(const char *first, const char *second)
+static uint64_t identity_of(const rc_mounts *mounts, const char *package)
 {
-    rc_text a = rc_text_of(first);
-    rc_text b = rc_text_of(second);
-    for (size_t a_ups = 0, b_ups = 0;;) {
-        rc_text step = last_step(&a, &a_ups);
-        if (!rc_text_equal(step, last_step(&b, &b_ups)))
-            return false;
-        if (!step.length)
-            return a_ups == b_ups && !a.length == !b.length;
+    char real[RC_OS_PATH_SIZE];
+    rc_text path = rc_text_of(mounts->is_native && rc_os_real_path(package, real) ? real : package);
+    size_t ups = 0;
+    uint64_t identity = take_steps(0, &path, &ups);
+    if (!path.length && mounts->is_native && rc_os_real_path(".", real)) {
+        path = rc_text_of(real);
+        identity = take_steps(identity, &path, &ups);
     }
+    /* A root's first byte is its slash or its drive. */
+    return path.length ? rc_checksum(path.data, 1, ~identity) : identity + ups;
 }
 
-bool rc_mounts_reserve(rc_buffer *mounts, const rc_mounting *mounting)
+bool rc_mounts_reserve(rc_mounts *mounts, const rc_mounting *mounting)
 {
-    mounts->failed = false;
-    return rc_buffer_reserve(mounts, strlen(mounting->package) + 3);
+    mounts->edits.failed = false;
+    return rc_buffer_reserve(&mounts->edits, strlen(mounting->package) + 3);
 }
 
-void rc_mounts_keep(rc_buffer *mounts, const rc_mounting *mounting)
+void rc_mounts_keep(rc_mounts *mounts, const rc_mounting *mounting)
 {
+    rc_buffer *edits = &mounts->edits;
+    uint64_t identity = identity_of(mounts, mounting->package);
     size_t kept = 0;
-    for (size_t at = 0, size; at < mounts->size; at += size) {
-        size = strlen(mounts->data + at) + 1;
-        if (!same_path(mounts->data + at + 1, mounting->package)) {
-            memmove(mounts->data + kept, mounts->data + at, size);
+    for (size_t at = 0, size; at < edits->size; at += size) {
+        size = strlen(edits->data + at) + 1;
+        if (identity_of(mounts, edits->data + at + 1) != identity) {
+            memmove(edits->data + kept, edits->data + at, size);
             kept += size;
         }
     }
-    mounts->size = kept;
-    rc_buffer_append(mounts, mounting->is_on ? "+" : "-", 1);
-    rc_buffer_append(mounts, mounting->package, strlen(mounting->package) + 1);
+    edits->size = kept;
+    rc_buffer_append(edits, mounting->is_on ? "+" : "-", 1);
+    rc_buffer_append(edits, mounting->package, strlen(mounting->package) + 1);
+}
+
+typedef struct package_list {
+    const rc_mounts *mounts;
+    const char **paths;
+    uint64_t *identities;
+    size_t count;
+} package_list;
+
+static void append(package_list *list, const char *package, uint64_t identity)
+{
+    list->paths[list->count] = package;
+    list->identities[list->count++] = identity;
 }
 
 /** Returns whether the package was in the list before. */
-static bool edit(const char **packages, size_t *count, rc_mounting mounting)
+static bool edit(package_list *list, rc_mounting mounting)
 {
-    size_t before = *count;
-    *count = 0;
+    uint64_t identity = identity_of(list->mounts, mounting.package);
+    size_t before = list->count;
+    list->count = 0;
     for (size_t i = 0; i < before; i++)
-        if (!same_path(packages[i], mounting.package))
-            packages[(*count)++] = packages[i];
-    bool was_on = *count < before;
+        if (list->identities[i] != identity)
+            append(list, list->paths[i], list->identities[i]);
+    bool was_on = list->count < before;
     if (mounting.is_on)
-        packages[(*count)++] = mounting.package;
+        append(list, mounting.package, identity);
     return was_on;
 }
 
-bool rc_mounts_apply(const rc_buffer *mounts, const rc_mounting *mounting, rowcast_options *options,
-                     rc_arena *arena, rowcast_report *report)
+bool rc_mounts_apply(const rc_mounts *mounts, const rc_mounting *mounting, rc_load *load,
+                     rowcast_report *report)
 {
+    rowcast_options *options = &load->request.options;
+    const rc_buffer *edits = &mounts->edits;
+    if (!edits->size && !mounting)
+        return true;
     size_t room = options->package_count + 1;
-    for (size_t at = 0; at < mounts->size; at++)
-        room += !mounts->data[at];
-    const char **packages = RC_NEW(arena, const char *, room);
-    if (!packages)
+    for (size_t at = 0; at < edits->size; at++)
+        room += !edits->data[at];
+    package_list list = {mounts, RC_NEW(&load->arena, const char *, room),
+                         RC_NEW(&load->arena, uint64_t, room), 0};
+    if (!list.paths || !list.identities)
         return rc_report_fail(report, ROWCAST_ERROR_MEMORY);
     for (size_t i = 0; i < options->package_count; i++)
-        packages[i] = options->packages[i];
-    options->packages = packages;
-    for (size_t at = 0; at < mounts->size; at += strlen(mounts->data + at) + 1)
-        edit(packages, &options->package_count,
-             (rc_mounting){mounts->data + at + 1, mounts->data[at] == '+'});
-    if (!mounting || edit(packages, &options->package_count, *mounting) != mounting->is_on)
-        return true;
-    return rc_report_error(report, ROWCAST_CODE_CALL, &(rc_place){.file = mounting->package},
-                           "this package is %s",
-                           mounting->is_on ? "mounted already" : "not mounted");
+        append(&list, options->packages[i], identity_of(mounts, options->packages[i]));
+    for (size_t at = 0; at < edits->size; at += strlen(edits->data + at) + 1)
+        edit(&list, (rc_mounting){edits->data + at + 1, edits->data[at] == '+'});
+    if (mounting && edit(&list, *mounting) == mounting->is_on)
+        return rc_report_error(report, ROWCAST_CODE_CALL, &(rc_place){.file = mounting->package},
+                               "this package is %s",
+                               mounting->is_on ? "mounted already" : "not mounted");
+    options->packages = list.paths;
+    options->package_count = list.count;
+    return true;
 }

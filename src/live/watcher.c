@@ -61,7 +61,8 @@ static void compare_ahead(rowcast_live *live, rc_outcome *outcome)
 {
     rc_db *old = rc_current_acquire(&live->current);
     for (size_t i = 0; outcome->db && i < live->schema->table_count && !is_stopping(live); i++)
-        rc_changes_find(&outcome->changes, old, outcome->db, i);
+        rc_changes_find(&outcome->changes, old, outcome->db, i,
+                        live->builder.request.options.threads);
     rowcast_close(&old->view);
 }
 
@@ -108,8 +109,14 @@ static bool try_reload(rowcast_live *live, bool is_last_try)
     return is_done;
 }
 
-/** Whether there is anything to reload. `*cost` is how long it took to find out. */
-static bool look(rowcast_live *live, bool stirred, uint64_t *cost)
+/** How long the last two looks took that found nothing. */
+typedef struct costs {
+    uint64_t last;
+    uint64_t before;
+} costs;
+
+/** Whether there is anything to reload. */
+static bool look(rowcast_live *live, bool stirred, costs *cost)
 {
     pthread_mutex_lock(&live->building);
     if (stirred)
@@ -118,7 +125,7 @@ static bool look(rowcast_live *live, bool stirred, uint64_t *cost)
     live->builder.is_stale |= stirred && live->watcher_failed;
     uint64_t start = rc_os_now();
     if (!rc_builder_check(&live->builder))
-        *cost = rc_os_now() - start;
+        *cost = (costs){rc_os_now() - start, cost->last};
     bool is_stale = live->builder.is_stale;
     pthread_mutex_unlock(&live->building);
     return is_stale;
@@ -127,7 +134,8 @@ static bool look(rowcast_live *live, bool stirred, uint64_t *cost)
 static void *watch(void *shared)
 {
     rowcast_live *live = shared;
-    for (uint64_t rest = 0, cost = 0; !is_stopping(live);) {
+    costs cost = {0, 0};
+    for (uint64_t rest = 0; !is_stopping(live);) {
         bool stirred = rc_os_watch_wait(live->watch, rc_os_now() + rest);
         for (int tries = 1;; tries++, stirred = true) {
             if (stirred)
@@ -137,7 +145,8 @@ static void *watch(void *shared)
                 break;
         }
         rest = rc_os_watch_sees_all(live->watch) ? INTERVAL : INTERVAL_UNSEEN;
-        rest = RC_MAX(rest, cost * IDLE_SHARE);
+        /* One slow look may be a stall of the whole program, as at a breakpoint. */
+        rest = RC_MAX(rest, RC_MIN(cost.last, cost.before) * IDLE_SHARE);
     }
     return NULL;
 }

@@ -183,6 +183,58 @@ START_TEST(a_manifests_package_goes_by_its_path_from_the_working_folder)
 }
 END_TEST
 
+START_TEST(a_package_is_the_same_by_any_path_and_after_its_folder_has_gone)
+{
+    rowcast_live *live = open_sample();
+    char here[1024];
+    ck_assert_ptr_nonnull(getcwd(here, sizeof here));
+    const char *absolute = test_format("%s/dlc", here);
+    put("dlc/items.tsv", "id\tprice\n1\t11\n");
+    ck_assert_int_eq(rowcast_live_mount(live, absolute, NULL), ROWCAST_OK);
+    ck_assert_int_eq(rowcast_live_mount(live, "dlc", NULL), ROWCAST_ERROR_ARGUMENT);
+    if (symlink("dlc", "newest") == 0)
+        ck_assert_int_eq(rowcast_live_mount(live, "newest", NULL), ROWCAST_ERROR_ARGUMENT);
+    ck_assert_int_eq(rowcast_live_unmount(live, "dlc", NULL), ROWCAST_OK);
+    ck_assert_int_eq(price_of(live, 1), 10);
+
+    ck_assert_int_eq(rowcast_live_mount(live, "dlc", NULL), ROWCAST_OK);
+    ck_assert_int_eq(rename("dlc", "gone"), 0);
+    ck_assert_int_eq(rowcast_live_unmount(live, absolute, NULL), ROWCAST_OK);
+    ck_assert_int_eq(price_of(live, 1), 10);
+    rowcast_live_close(live);
+}
+END_TEST
+
+START_TEST(a_large_tables_indexes_follow_each_small_patch)
+{
+    enter_sample();
+    FILE *file = fopen("data/items.tsv", "ab");
+    for (int i = 1; i <= 9000; i++)
+        ck_assert_int_gt(fprintf(file, "%d\tItem %d\t%d\n", i * 100003, i, 100 + i % 7), 0);
+    ck_assert_int_eq(fclose(file), 0);
+    put("dlc/items.tsv", "id\tprice\n100003\t99\n");
+    rowcast_live *live = open_live("data", NULL);
+    ck_assert_int_eq(rowcast_live_mount(live, "dlc", NULL), ROWCAST_OK);
+
+    put("dlc/items.tsv", "id\tname\n5\tItem 8000\n");
+    ASSERT_CONTAINS(reload(live, ROWCAST_ERROR_DATA), "\"Item 8000\" is already used");
+    put("dlc/items.tsv", "id\tname\t_delete\n5\tItem 2\t\n200006\t\ttrue\n300009\tBow\t\n");
+    reload(live, ROWCAST_OK);
+    const rowcast_db *db = rowcast_live_acquire(live);
+    test_item_rows items = test_item_all(db);
+    ck_assert_uint_eq(items.count, 9002);
+    size_t wrong = 0;
+    for (const test_item *each = items.items; items.count--; each++)
+        wrong += test_item_get(db, each->id) != each || test_item_by_name(db, each->name) != each;
+    ck_assert_uint_eq(wrong, 0);
+    ck_assert(!test_item_get(db, 200006) && !test_item_by_name(db, "Item 3"));
+    ck_assert_int_eq(test_item_by_name(db, "Item 2")->id, 5);
+    ck_assert_uint_eq(test_item_by_price(db, 99).count, 0);
+    rowcast_live_release(live, db);
+    rowcast_live_close(live);
+}
+END_TEST
+
 START_TEST(a_package_goes_on_or_off_only_if_the_result_is_sound)
 {
     enter_sample();
@@ -363,6 +415,11 @@ static const char *dump(const rowcast_db *db)
                              test_item_by_name(db, each->drops.items[i].item->name));
         ck_assert(!each->trophy || each->trophy == test_item_get(db, each->trophy->id));
     }
+    for (int32_t id = 1; id <= 3; id++) {
+        size_t count = test_monster_by_trophy(db, id).count;
+        ck_assert(!count || test_item_get(db, id));
+        jot(&all, "%zu\n", count);
+    }
     const test_monster *target = test_quest_all(db).items->target;
     ck_assert_ptr_eq(target, test_monster_get(db, target->id));
     const test_lair *lair = test_lair_get(db, "wolf");
@@ -507,6 +564,8 @@ Suite *test_suite(void)
         listeners_get_the_keys_of_their_own_table,
         higher_priorities_hear_of_a_mount_first_and_of_an_unmount_last,
         a_manifests_package_goes_by_its_path_from_the_working_folder,
+        a_package_is_the_same_by_any_path_and_after_its_folder_has_gone,
+        a_large_tables_indexes_follow_each_small_patch,
         a_package_goes_on_or_off_only_if_the_result_is_sound,
         a_manifest_is_read_again_and_keeps_the_mounts_on_top,
         a_listener_hears_when_its_node_of_the_index_tree_changes,

@@ -243,9 +243,16 @@ static rowcast_status read_and_edit(void *user, void *file, uint64_t offset, voi
     return status;
 }
 
+/** Set, it makes the next opening of a file take two seconds. */
+static atomic_bool stalls;
+
 /** With the system's own function here, the hooks would count as the system's files. */
 static rowcast_status open_file(void *user, const char *path, void **file, uint64_t *size)
 {
+    if (stalls) {
+        sleep(2);
+        stalls = false;
+    }
     return rc_os_files.open(user, path, file, size);
 }
 
@@ -285,6 +292,21 @@ START_TEST(a_custom_file_system_is_polled_until_its_writes_settle)
     edits_to_come = 3;
     poll_once(watch(live));
     ck_assert_int_eq(price_of(live, 1), 13);
+    put("data/items.tsv", items_at(14));
+    poll_until_price(live, 14);
+    rowcast_live_close(live);
+}
+END_TEST
+
+START_TEST(a_stall_during_one_look_does_not_put_off_the_next)
+{
+    rowcast_live *live = open_through_hooks();
+    stalls = true;
+    watch(live);
+    while (stalls)
+        ck_assert(!rowcast_live_wait(live, 50));
+    /* By now that look is over. */
+    ck_assert(!rowcast_live_wait(live, 100));
     put("data/items.tsv", items_at(14));
     poll_until_price(live, 14);
     rowcast_live_close(live);
@@ -425,6 +447,7 @@ Suite *test_suite(void)
         a_file_that_replaces_a_refused_link_is_picked_up,
         a_reload_publishes_no_file_that_changed_as_it_was_read,
         a_custom_file_system_is_polled_until_its_writes_settle,
+        a_stall_during_one_look_does_not_put_off_the_next,
         a_file_that_cannot_be_read_is_told_of_and_tried_again,
         eight_readers_see_whole_versions_through_a_thousand_reloads_in_flat_memory,
         a_version_that_was_taken_very_often_is_still_freed_by_its_last_holder,
