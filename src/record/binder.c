@@ -8,12 +8,11 @@
 bool rc_binder_open(rc_binder *binder, rc_job *job, const char *sheet)
 {
     rc_heap *heap = job->reading->heap;
-    bool quick = !job->reading->trace;
     *binder = (rc_binder){.segment = rc_segment_new(job, sheet),
                           .table = job->plan,
                           .job = job,
-                          .quick = quick,
-                          .quick_reals = quick && job->source->decimal != ',',
+                          .quick = !job->reading->trace,
+                          .quick_reals = job->source->decimal != ',',
                           .sparse = job->table->flags & ROWCAST_TABLE_SPARSE,
                           .faults = {.heap = heap},
                           .scratch = {.heap = heap},
@@ -110,13 +109,15 @@ bool rc_bad_source(rc_binder *binder, rowcast_severity severity, rowcast_code co
 void rc_trace(rc_binder *binder, const rc_frame *frame, const rc_slot *slot)
 {
     const rc_reading *reading = binder->job->reading;
-    if (!reading->trace)
+    if (binder->quick)
         return;
     rc_buffer path = {.heap = reading->heap};
     rc_path_write(&path, frame, slot);
     rc_place record = place_at(binder, binder->record.position);
     rc_place value = place_at(binder, binder->at);
     reading->trace(reading->trace_user, &record, rc_buffer_text(&path), &value);
+    if (path.failed)
+        rc_out_of_memory(binder);
     rc_buffer_free(&path);
 }
 
@@ -187,6 +188,9 @@ rc_frame *rc_record_begin(rc_binder *binder, rc_position position)
     binder->name = (rc_text){NULL, 0};
     binder->part = 0;
     binder->has_key = true;
+    const rc_reading *reading = binder->job->reading;
+    if (RC_UNLIKELY(reading->is_traced))
+        binder->quick = !reading->is_traced(reading->trace_user, position);
     return &binder->record;
 }
 
@@ -288,13 +292,16 @@ static void leave_planes(rc_binder *binder, bool is_kept)
     if (binder->has_bad_control)
         excuse_missing(binder);
     binder->has_bad_control = false;
-    rc_edit edit = {.row = binder->segment->count};
+    rc_edit *edit = is_kept ? rc_buffer_extend(&binder->segment->edits, sizeof *edit) : NULL;
+    if (edit)
+        edit->row = binder->segment->count;
+    else if (is_kept)
+        rc_out_of_memory(binder);
     for (int plane = 0; plane < RC_PLANE_COUNT; plane++) {
-        edit.planes[plane] = binder->planes[plane].data;
+        if (edit)
+            edit->planes[plane] = binder->planes[plane].data;
         binder->planes[plane].data = NULL;
     }
-    if (is_kept && !rc_buffer_append(&binder->segment->edits, &edit, sizeof edit))
-        rc_out_of_memory(binder);
 }
 
 RC_ALWAYS_INLINE void leave_record(rc_binder *binder, bool is_kept)

@@ -17,8 +17,8 @@ typedef struct rc_binder {
     const rc_table_plan *table;
     const rc_job *job;
     rc_position at;   /**< Of the value being put. Readers set it before anything that may fail. */
-    bool quick;       /**< Clean values may take the short way, since nobody traces them. */
-    bool quick_reals; /**< And a point in a cell is sure to be a decimal point. */
+    bool quick;       /**< Clean values may take the short way, since nobody traces this record. */
+    bool quick_reals; /**< A point in a cell is sure to be a decimal point. */
     bool semicolons;  /**< The grid's separator is a semicolon. */
     bool sparse;
     bool quiet; /**< Faults in values are not reported. */
@@ -118,7 +118,7 @@ static inline bool rc_frame_take(rc_binder *binder, rc_frame *frame, const rc_sh
         rc_out_of_memory(binder);
         return false;
     }
-    *frame = rc_box_frame(shape, data);
+    rc_box_frame(frame, shape, data);
     frame->position = binder->at;
     return true;
 }
@@ -145,7 +145,7 @@ bool rc_is_empty_for(const rc_slot *slot, const rc_cell *cell);
 /** Adds the flags in `cell` to those that the slot has. */
 void rc_put_flags(rc_binder *binder, rc_frame *frame, const rc_slot *slot, const rc_cell *cell);
 
-/** Tells the trace, if there is one, that the slot's value stands at `binder->at`. */
+/** Tells the trace, if the record has one, that the slot's value stands at `binder->at`. */
 void rc_trace(rc_binder *binder, const rc_frame *frame, const rc_slot *slot);
 
 /** Marks a quick slot as given, and returns where its value goes, or NULL. */

@@ -22,6 +22,8 @@ typedef struct rc_reading {
     size_t part_size;      /**< Tests force splits with it: about how long a part is. Else 0. */
     rc_progress *progress; /**< Or NULL. */
     rc_trace_fn *trace;    /**< Or NULL. Reading is slower with it. */
+    /** Picks the records for `trace` by where they start. NULL picks all. */
+    bool (*is_traced)(void *user, rc_position record);
     void *trace_user;
 } rc_reading;
 

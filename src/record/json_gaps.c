@@ -40,7 +40,7 @@ static rc_gap *gap_for_name(rc_binder *binder, rc_gaps *gaps, const rc_slot *slo
         return NULL;
     *gap = blank_gap(gaps);
     gap->meaning = meaning;
-    gap->plain = binder->quick ? meaning->plain : NULL;
+    gap->plain = meaning->plain;
     entry->value = gap;
     return gap;
 }

@@ -24,7 +24,7 @@ typedef struct rc_gap {
 
     struct rc_gap *next;  /**< The gap that followed it last time. */
     rc_meaning *meaning;  /**< Of the name in it. NULL if it ends the object. */
-    const rc_slot *plain; /**< The meaning's slot, if values may take the short way. */
+    const rc_slot *plain; /**< The meaning's, or NULL. */
 } rc_gap;
 
 /** The gaps that have been met in one struct slot. */

@@ -80,7 +80,7 @@ bool rc_edit_frame(const rc_table_plan *table, const rc_edit *edit, rc_plane pla
     char *data = edit ? edit->planes[plane] : NULL;
     const rc_shape *shape = plane == RC_PLANE_CONTROL ? table->control : table->shape;
     if (data)
-        *frame = rc_box_frame(shape, data);
+        rc_box_frame(frame, shape, data);
     return data != NULL;
 }
 

@@ -36,7 +36,7 @@ bool rc_frame_box(const rc_frame *frame, const rc_slot *slot, rc_frame *box)
     char *data = rc_pointer_load(box_pointer(frame, slot, &shape));
     if (!data)
         return false;
-    *box = rc_box_frame(shape, data);
+    rc_box_frame(box, shape, data);
     box->parent = frame;
     box->via = slot;
     box->position = frame->position;

@@ -175,10 +175,13 @@ static inline size_t rc_box_size(const rc_shape *shape)
     return shape->given_offset + shape->words * sizeof(uint32_t);
 }
 
-static inline rc_frame rc_box_frame(const rc_shape *shape, char *data)
+/** Makes `frame` the one of the box at `data`. Returning it instead would stall the processor. */
+static inline void rc_box_frame(rc_frame *frame, const rc_shape *shape, char *data)
 {
-    return (rc_frame){
-        .data = data, .given = (uint32_t *)(data + shape->given_offset), .shape = shape};
+    memset(frame, 0, sizeof *frame);
+    frame->data = data;
+    frame->given = (uint32_t *)(data + shape->given_offset);
+    frame->shape = shape;
 }
 
 /** Makes a slot as it was before anything was given. */
