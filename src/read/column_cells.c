@@ -3,18 +3,27 @@
 #include "record/cell_quick.h"
 #include "record/container.h"
 
-/** The cells with something to put are listed first, since a branch on each is hard to predict. */
+/** Lists the plain columns with something to put, since a branch on each is hard to predict. */
+RC_ALWAYS_INLINE size_t choose_plain(const rc_columns *columns, rc_row row)
+{
+    const rc_column_list plain = columns->plain;
+    const rc_column **next = columns->chosen;
+    for (const rc_column *column = plain.items; column < plain.items + plain.count; column++) {
+        *next = column;
+        next += (rc_row_cell(&row, column->index)->length | column->minds_empty) != 0;
+    }
+    return (size_t)(next - columns->chosen);
+}
+
 static void put_plain_text(const rc_columns *columns, const rc_row *row)
 {
     rc_binder *binder = columns->binder;
     const rc_frame record = {.data = binder->record.data, .given = binder->record.given};
-    const rc_column_list plain = columns->plain;
     const rc_column **chosen = columns->chosen;
-    size_t count = 0;
-    for (const rc_column *column = plain.items; column < plain.items + plain.count; column++) {
-        chosen[count] = column;
-        count += (rc_row_cell(row, column->index)->length | column->minds_empty) != 0;
-    }
+    /* The two calls compile to different loops: in the first, no cell can be missing. */
+    size_t count = RC_LIKELY(row->count >= columns->all.count)
+                       ? choose_plain(columns, (rc_row){.cells = row->cells, .count = SIZE_MAX})
+                       : choose_plain(columns, *row);
     for (size_t i = 0; i < count; i++) {
         const rc_slot *slot = chosen[i]->plain;
         const rc_cell *cell = rc_row_cell(row, chosen[i]->index);

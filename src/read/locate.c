@@ -15,6 +15,15 @@ static bool lies_in(const char *path, const char *field)
     return strncmp(path, field, length) == 0 && strchr(".[", path[length]);
 }
 
+static bool is_sought(void *context, rc_position record)
+{
+    const search *self = context;
+    for (const rc_sought *each = self->values; each < self->values + self->count; each++)
+        if (each->record.line == record.line && each->record.column == record.column)
+            return true;
+    return false;
+}
+
 static void on_value(void *context, const rc_place *record, const char *path, const rc_place *value)
 {
     const search *self = context;
@@ -38,6 +47,7 @@ rowcast_status rc_locate(const rc_job *job, rc_sought *values, size_t count)
                           .variant = job->reading->variant,
                           .threads = 1,
                           .trace = on_value,
+                          .is_traced = is_sought,
                           .trace_user = &self};
     rc_job again = *job;
     again.reading = &reading;

@@ -4,6 +4,10 @@
 #if ROWCAST_WITH_LIBZIP
 #include <zip.h>
 
+#ifndef ZIP_ER_TRUNCATED_ZIP /* Since libzip 1.11. */
+#define ZIP_ER_TRUNCATED_ZIP 35
+#endif
+
 /* Large enough that zlib stays in its fast loop, and small enough to stay in cache. */
 #define CHUNK_SIZE ((size_t)64 << 10)
 
@@ -134,7 +138,8 @@ static bool open_zip(rc_archive *archive, bool starts_as_zip)
     archive->zip = source ? zip_open_from_source(source, ZIP_RDONLY, &error) : NULL;
     if (!archive->zip) {
         zip_source_free(source);
-        if (zip_error_code_zip(&error) != ZIP_ER_NOZIP || archive->status != ROWCAST_OK)
+        int code = zip_error_code_zip(&error);
+        if ((code != ZIP_ER_NOZIP && code != ZIP_ER_TRUNCATED_ZIP) || archive->status != ROWCAST_OK)
             report_zip_error(archive, "its list of parts", &error);
         else if (starts_as_zip)
             refuse(archive, "the workbook is truncated: its end is missing");

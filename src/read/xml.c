@@ -127,11 +127,17 @@ static void leave_run(reader *self)
         rc_sax_stop(&self->walk.sax);
 }
 
+/** A walk that resumes starts a new table of names. */
+static bool needs_fresh_start(const reader *self)
+{
+    return self->walk.is_crowded && rc_xml_walk_can_resume(&self->walk);
+}
+
 static RC_COLD bool pause_at(reader *self, const rc_node *element)
 {
     rc_text tag = rc_xml_walk_tag(&self->walk);
     self->cursor = (rc_cursor){rc_xml_walk_offset(&self->walk) - tag.length, element->position};
-    if (self->cursor.offset < self->until)
+    if (self->cursor.offset < self->until && !needs_fresh_start(self))
         return false;
     self->has_paused = true;
     self->paused = (run){.ancestors = self->walk.entered, .column = element->position.column};
@@ -149,7 +155,8 @@ static rc_xml_choice choose(rc_xml_walk *walk, const rc_node *element, size_t de
     reader *self = (reader *)walk;
     if (depth < self->record_depth)
         leave_run(self);
-    else if (self->until != NEVER && rc_xml_walk_offset(walk) > self->until &&
+    else if (((self->until != NEVER && rc_xml_walk_offset(walk) > self->until) ||
+              needs_fresh_start(self)) &&
              pause_at(self, element))
         return RC_XML_SKIP;
     if (self->has_path && depth && !matches_step(self, element->name, depth - 1))
@@ -340,12 +347,14 @@ static bool read_until(void *context, rc_cursor *cursor, uint64_t until, bool mo
     self->is_in_run = true;
     self->has_left = false;
     self->until = until;
-    self->is_whole = rc_xml_walk_resume(&self->walk, self->walk.input, &self->shared.ancestors,
-                                        cursor->offset, cursor->position);
-    if (!self->has_paused || self->has_left)
-        return false;
-    self->has_paused = false;
-    *cursor = self->cursor;
+    do {
+        self->is_whole = rc_xml_walk_resume(&self->walk, self->walk.input, &self->shared.ancestors,
+                                            cursor->offset, cursor->position);
+        if (!self->has_paused || self->has_left)
+            return false;
+        self->has_paused = false;
+        *cursor = self->cursor;
+    } while (cursor->offset < until);
     return true;
 }
 

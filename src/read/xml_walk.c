@@ -3,6 +3,9 @@
 
 #define SCHEMA_INSTANCE "http://www.w3.org/2001/XMLSchema-instance"
 
+/** Before 2.12, libxml2's table of names stops growing at 4,608 chains. */
+#define MANY_NAMES 16384
+
 /** How libxml2 hands over an attribute. */
 enum { NAME, PREFIX, URI, VALUE, VALUE_END, ATTRIBUTE_PARTS };
 
@@ -173,6 +176,7 @@ static RC_COLD void replay_tag(rc_xml_walk *walk)
 static void choose(rc_xml_walk *walk)
 {
     rc_xml_choice choice = walk->choose(walk, walk->levels->node, walk->depth);
+    walk->is_crowded = LIBXML_VERSION < 21200 && xmlDictSize(walk->names) > MANY_NAMES;
     if (choice == RC_XML_TAKE) {
         walk->level = walk->levels;
         return;
@@ -275,7 +279,7 @@ static void on_text(void *context, const xmlChar *text, int length)
     const char *at = (const char *)text;
     const char *end = at + length;
     if (!level || !level->node->cell.length)
-        while (at < end && rc_is_space(*at))
+        while (at < end && (unsigned char)*at <= ' ') /* XML has no other control characters. */
             at++;
     rc_text piece = {at, (size_t)(end - at)};
     if (piece.length && level) {
@@ -375,6 +379,13 @@ bool rc_xml_walk_can_resume(const rc_xml_walk *walk)
 bool rc_xml_walk_resume(rc_xml_walk *walk, rc_input *input, const rc_xml_ancestors *ancestors,
                         uint64_t offset, rc_position position)
 {
+    if (walk->is_crowded) {
+        walk->old_names.heap = input->report->heap;
+        if (!rc_buffer_append(&walk->old_names, &walk->names, sizeof(xmlDictPtr)))
+            return rc_report_fail(input->report, ROWCAST_ERROR_MEMORY);
+        walk->names = NULL;
+        walk->is_crowded = false;
+    }
     walk->entered = *ancestors;
     rc_text tags = {walk->entered.text, ancestors->ends[ancestors->count]};
     input->raw = true;
@@ -387,6 +398,9 @@ void rc_xml_walk_close(rc_xml_walk *walk)
     rc_arena_free(&walk->arena);
     xmlDictFree(walk->names);
     walk->names = NULL;
+    for (size_t i = 0; i < walk->old_names.size / sizeof(xmlDictPtr); i++)
+        xmlDictFree(((xmlDictPtr *)walk->old_names.data)[i]);
+    rc_buffer_free(&walk->old_names);
 }
 
 bool rc_xml_walk_input(rc_xml_walk *walk, rc_input *input)

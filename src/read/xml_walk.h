@@ -46,7 +46,9 @@ typedef struct rc_xml_walk {
     size_t replayed; /**< How many of the ancestors' tags a resumed parse starts with. */
     rc_xml_ancestors entered;
     xmlDictPtr names;
-    rc_position mark; /**< Where the latest tag or text ended. */
+    rc_buffer old_names; /**< Of xmlDictPtr, kept so that no address passes to another name. */
+    bool is_crowded;     /**< It knows so many names that it would be quicker if it were resumed. */
+    rc_position mark;    /**< Where the latest tag or text ended. */
     rc_arena arena;
     rc_xml_level *level; /**< The innermost, or NULL outside a tree. */
     rc_xml_level levels[RC_MAX_DEPTH];

@@ -163,7 +163,7 @@ class Tls(ItemCase):
             ("localhost", "?tls=true"),
             ("localhost", f"?tls_ca={self.keys}/stranger.pem"),
             ("localhost", f"?tls_ca={self.keys}/absent.pem"),
-            ("127.0.0.1", f"?tls_ca={self.keys}/server.pem"),
+            ("127.1", f"?tls_ca={self.keys}/server.pem"),
         ):
             self.assertRegex(self.faults(self.address(options, host=host)), "Item: TLS")
 

@@ -200,6 +200,22 @@ START_TEST(many_numbered_names_fill_their_lists_in_order)
     rc_buffer_free(&text);
 }
 
+START_TEST(records_that_each_have_a_name_of_their_own_keep_their_names_and_places)
+{
+    rc_buffer document = {0};
+    rc_buffer_puts(&document, "<a>\n");
+    for (int i = 0; i < 40000; i++)
+        rc_buffer_printf(&document, " <n%d id='%d'><rare>%s</rare></n%d>\n", i, i,
+                         i == 39998 ? "7" : "yes", i);
+    rc_buffer_puts(&document, "</a>");
+    const char *alone = outcome_of(rc_buffer_text(&document));
+    ASSERT_CONTAINS(alone, "items.xml:40000:21: ");
+    ASSERT_CONTAINS(alone, "{\"id\":39999,\"kind\":\"n39999\",\"name\":\"\",\"rare\":true");
+    load split = {.threads = 2, .part_size = 700000};
+    ck_assert(strcmp(outcome(&split, rc_buffer_text(&document)), alone) == 0);
+    rc_buffer_free(&document);
+}
+
 START_TEST(a_flood_of_attributes_is_read_or_refused_but_never_hangs)
 {
     rc_buffer text = {0};
@@ -368,6 +384,7 @@ Suite *test_suite(void)
         text_may_be_as_long_as_the_limit, a_split_at_every_offset_changes_nothing,
         random_documents_give_the_same_records_and_faults_when_split,
         many_numbered_names_fill_their_lists_in_order,
+        records_that_each_have_a_name_of_their_own_keep_their_names_and_places,
         a_flood_of_attributes_is_read_or_refused_but_never_hangs,
         places_do_not_depend_on_where_the_parser_refills, a_plain_document_is_read_in_parts,
         what_the_prolog_declares_holds_in_every_part,
