@@ -125,6 +125,11 @@ const rowcast_table *rc_call_rows(const rc_call *call, const rowcast_db *db,
 /** Appends the line "N records in M tables". */
 void rc_write_totals(rc_buffer *into, const rc_call *call, const rowcast_db *db);
 
+/* overwrite.c */
+
+/** Refuses a -o that names a file which the call is about to read. Load any schema first. */
+rc_exit rc_call_spare_inputs(rc_call *call);
+
 /* record.c: for the operands "SCHEMA TABLE [KEY...]" */
 
 /** Opens that table as `request.only`, if its key has that many parts. */

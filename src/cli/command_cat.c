@@ -83,6 +83,8 @@ static rc_exit run(rc_call *call)
 {
     rowcast_source source;
     rc_exit outcome = read_options(call, &source);
+    if (!outcome)
+        outcome = rc_call_spare_inputs(call);
     if (outcome)
         return outcome;
     cJSON *tree;

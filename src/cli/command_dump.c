@@ -67,8 +67,10 @@ static rc_exit dump_save(rc_call *call, const rowcast_type *save, rowcast_format
     if (format != ROWCAST_FORMAT_JSON)
         return rc_call_wrong(call, "%s is a save, which dump writes only as JSON", save->name);
     rc_buffer text = {0};
-    return rc_call_deliver(call, rc_call_option(call, "output"),
-                           rc_dump_save(call, save, file, &text), &text);
+    rc_exit outcome = rc_call_spare_inputs(call);
+    if (!outcome)
+        outcome = rc_dump_save(call, save, file, &text);
+    return rc_call_deliver(call, rc_call_option(call, "output"), outcome, &text);
 }
 
 static rc_exit run(rc_call *call)
@@ -88,6 +90,8 @@ static rc_exit run(rc_call *call)
         return dump_save(call, save, format);
     call->request.from = rc_call_option(call, "from");
     outcome = rc_call_table(call, call->operands[1], &call->request.only);
+    if (!outcome)
+        outcome = rc_call_spare_inputs(call);
     if (!outcome)
         outcome = rc_call_open(call);
     return outcome ? outcome : dump_table(call, format);

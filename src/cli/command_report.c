@@ -41,6 +41,8 @@ static rc_exit run(rc_call *call)
     if (!rc_call_option(call, "output"))
         return rc_call_wrong(call, "name the page with -o FILE.html");
     rc_exit outcome = rc_call_load_schema(call);
+    if (!outcome)
+        outcome = rc_call_spare_inputs(call);
     if (outcome)
         return outcome;
     rc_bar bar;

@@ -1,0 +1,50 @@
+/*
+ * Keeping a result from replacing the file that it is made from, which may hold much that the
+ * result lacks: comments, unknown columns, variants, and other sheets or tables.
+ */
+#include "cli/command.h"
+#include "db/load.h"
+
+/** `path` may be NULL. */
+static bool leads_to(const char *path, const char *real)
+{
+    char other[RC_OS_PATH_SIZE];
+    return path && rc_os_real_path(path, other) && strcmp(other, real) == 0;
+}
+
+static bool is_source(rc_load *load, const char *real, rowcast_report *report)
+{
+    if (leads_to(load->origin.path, real))
+        return true;
+    if (load->origin.kind == RC_ORIGIN_SNAPSHOT || !rc_load_find(load, report))
+        return false;
+    for (const rc_jobs *jobs = load->jobs; jobs < load->jobs + load->request.schema->table_count;
+         jobs++)
+        for (size_t i = 0; i < jobs->count; i++)
+            if (leads_to(jobs->items[i]->place.file, real))
+                return true;
+    return false;
+}
+
+rc_exit rc_call_spare_inputs(rc_call *call)
+{
+    const char *output = rc_call_option(call, "output");
+    char real[RC_OS_PATH_SIZE];
+    if (!output || rc_os_find(output) != ROWCAST_OK || !rc_os_real_path(output, real))
+        return RC_EXIT_OK;
+    bool is_input = leads_to(call->operands[0], real) || leads_to(call->request.path, real) ||
+                    leads_to(rc_call_option(call, "from"), real);
+    if (!is_input && call->schema) {
+        /* The load itself will tell of any fault in the data. */
+        rowcast_report faults = {0};
+        rc_load *load = rc_load_new(&call->request, NULL, &faults);
+        is_input = load && is_source(load, real, &faults);
+        if (rc_load_end(load, &faults, NULL) == ROWCAST_ERROR_MEMORY)
+            return rc_call_outcome(call, ROWCAST_ERROR_MEMORY, NULL);
+    }
+    return is_input ? rc_call_wrong(call,
+                                    "%s is read by this call, and may hold more than the result; "
+                                    "write to another file",
+                                    output)
+                    : RC_EXIT_OK;
+}
