@@ -28,13 +28,12 @@ static rc_exit run(rc_call *call)
     rowcast_db *old = NULL;
     rc_exit old_outcome = open_side(call, call->operands[1], &old);
     outcome = open_side(call, call->operands[2], &call->db);
-    size_t count = 0;
-    if (!old_outcome && !outcome)
-        outcome = rc_call_list_differences(call, old, call->db, &count);
-    if (count && !outcome)
-        outcome = RC_EXIT_FAULT;
+    outcome = old_outcome ? old_outcome : outcome;
+    rc_buffer text = {0};
+    bool differs = !outcome && rc_call_list_differences(call, old, call->db, &text);
     rowcast_close(old);
-    return old_outcome ? old_outcome : outcome;
+    outcome = rc_call_deliver(call, NULL, outcome, &text);
+    return differs ? RC_EXIT_FAULT : outcome;
 }
 
 static const rc_option options[] = {

@@ -2,13 +2,14 @@
 #include "cli/differences.h"
 #include "cli/progress.h"
 #include "live/live.h"
+#include "write/output.h"
 
 typedef struct session {
     rc_call *call;
     bool has_loaded; /**< Some version has had no errors. */
-    bool is_over;    /**< Nobody reads the output any more. */
-    rc_exit outcome;
-    rc_buffer path; /**< In the index tree. */
+    bool is_over;    /**< The output has failed, or nobody reads it any more. */
+    rc_buffer text;  /**< What is to be printed of this version. */
+    rc_buffer path;  /**< In the index tree. */
 } session;
 
 /** Members mostly stay in order, so `guess` saves a search. */
@@ -19,12 +20,13 @@ static const cJSON *member_like(const cJSON *object, const cJSON *member, const 
     return cJSON_GetObjectItemCaseSensitive(object, member->string);
 }
 
-static size_t list_nodes(rc_buffer *path, const cJSON *old, const cJSON *new);
+static size_t list_nodes(session *self, const cJSON *old, const cJSON *new);
 
 /** Lists the members of `object` that differ from those of `other`, or else only those it lacks. */
-static size_t list_members(rc_buffer *path, const cJSON *object, const cJSON *other, bool is_new)
+static size_t list_members(session *self, const cJSON *object, const cJSON *other, bool is_new)
 {
     size_t count = 0;
+    rc_buffer *path = &self->path;
     size_t length = path->size;
     const cJSON *guess = other ? other->child : NULL;
     for (const cJSON *member = object ? object->child : NULL; member; member = member->next) {
@@ -32,46 +34,41 @@ static size_t list_members(rc_buffer *path, const cJSON *object, const cJSON *ot
         guess = partner ? partner->next : guess;
         rc_buffer_printf(path, "/%s", member->string);
         if (is_new)
-            count += list_nodes(path, partner, member);
+            count += list_nodes(self, partner, member);
         else if (!partner)
-            count += list_nodes(path, member, NULL);
+            count += list_nodes(self, member, NULL);
         path->size = length;
     }
     return count;
 }
 
-/** Prints the innermost paths at which two index trees differ, and returns how many. */
-static size_t list_nodes(rc_buffer *path, const cJSON *old, const cJSON *new)
+/** Lists the innermost paths at which two index trees differ, and returns how many. */
+static size_t list_nodes(session *self, const cJSON *old, const cJSON *new)
 {
-    if (!path->size || (cJSON_IsObject(old) && cJSON_IsObject(new))) {
-        size_t removed = list_members(path, old, new, false);
-        return removed + list_members(path, new, old, true);
+    if (!self->path.size || (cJSON_IsObject(old) && cJSON_IsObject(new))) {
+        size_t removed = list_members(self, old, new, false);
+        return removed + list_members(self, new, old, true);
     }
     if (rc_nodes_equal(old, new))
         return 0;
-    printf("%c index %s\n",
-           !old  ? '+'
-           : new ? '~'
-                 : '-',
-           rc_quote(rc_text_after((rc_text){path->data, path->size}, 1)).text);
+    const char *sign = !old ? "+" : new ? "~" : "-";
+    rc_text path = rc_text_of(rc_buffer_text(&self->path));
+    rc_text_skip(&path, "/");
+    rc_buffer_printf(&self->text, "%s index %s\n", sign, rc_quote(path).text);
     return 1;
 }
 
-static void show_version(session *self, const rowcast_db *old, const rowcast_db *db)
+static void describe_version(session *self, const rowcast_db *old, const rowcast_db *db)
 {
-    size_t count = 0;
-    if (self->has_loaded) {
-        self->outcome = rc_call_list_differences(self->call, old, db, &count);
-        count += list_nodes(&self->path, rowcast_index_get(old, ""), rowcast_index_get(db, ""));
-        printf("reloaded: %zu change%s\n", count, rc_plural(count));
+    if (!self->has_loaded) {
+        rc_buffer_puts(&self->text, "loaded: ");
+        rc_write_totals(&self->text, self->call, db);
+        self->has_loaded = true;
         return;
     }
-    size_t tables = self->call->schema->table_count;
-    for (size_t i = 0; i < tables; i++)
-        count += db->tables[i]->count;
-    printf("loaded: %zu record%s in %zu table%s\n", count, rc_plural(count), tables,
-           rc_plural(tables));
-    self->has_loaded = true;
+    size_t count = rc_call_list_differences(self->call, old, db, &self->text);
+    count += list_nodes(self, rowcast_index_get(old, ""), rowcast_index_get(db, ""));
+    rc_buffer_printf(&self->text, "reloaded: %zu change%s\n", count, rc_plural(count));
 }
 
 static void show(const rowcast_live_change *change, void *user)
@@ -81,14 +78,14 @@ static void show(const rowcast_live_change *change, void *user)
     if (change->report)
         rc_report_merge(&call->faults, change->report);
     rc_call_outcome(call, change->status, NULL);
-    size_t errors = rowcast_report_total(change->report, ROWCAST_ERROR);
+    /* Running out of memory is an error that the report does not count. */
+    size_t errors = RC_MAX(rowcast_report_total(change->report, ROWCAST_ERROR), 1);
     if (change->status == ROWCAST_OK)
-        show_version(self, change->old_db, change->new_db);
+        describe_version(self, change->old_db, change->new_db);
     else
-        printf("not loaded: %zu error%s\n", errors, rc_plural(errors));
-    self->is_over = self->outcome || fflush(stdout) != 0 || ferror(stdout);
-    if (!self->outcome)
-        self->outcome = rc_call_flush(call);
+        rc_buffer_printf(&self->text, "not loaded: %zu error%s\n", errors, rc_plural(errors));
+    self->text.failed |= self->path.failed;
+    self->is_over = !rc_drain(&self->text, stdout) || fflush(stdout) != 0;
 }
 
 static rc_exit follow(session *self, rowcast_live *live, rowcast_status status,
@@ -105,7 +102,7 @@ static rc_exit follow(session *self, rowcast_live *live, rowcast_status status,
     while (!self->is_over)
         if (rowcast_live_wait(live, 60000))
             rowcast_live_poll(live);
-    return self->outcome;
+    return rc_call_print(self->call, &self->text);
 }
 
 static rc_exit run(rc_call *call)
@@ -113,12 +110,11 @@ static rc_exit run(rc_call *call)
     rc_exit outcome = rc_call_load_schema(call);
     if (outcome)
         return outcome;
-    rc_request request = call->request;
     rc_bar bar;
-    request.progress = rc_bar_start(&bar);
+    call->request.progress = rc_bar_start(&bar);
     rowcast_live *live;
     rowcast_report *report;
-    rowcast_status status = rc_live_open(&request, true, &live, &report);
+    rowcast_status status = rc_live_open(&call->request, true, &live, &report);
     rc_bar_stop(&bar);
     if (!live)
         return rc_call_outcome(call, status, report);

@@ -18,7 +18,7 @@ static const change_kind removed = {"removed", "- ", "\033[31m"};
 static const change_kind changed = {"changed", "~ ", "\033[33m"};
 
 typedef struct listing {
-    rc_buffer text;
+    rc_buffer *text;
     bool as_json;
     bool in_colour;
     size_t count;
@@ -31,7 +31,7 @@ typedef struct listing {
 
 static void put(listing *list, const char *text)
 {
-    rc_append_text(&list->text, rc_text_of(text));
+    rc_append_text(list->text, rc_text_of(text));
 }
 
 /** The parts of the key as JSON, with `separator` between them. */
@@ -41,7 +41,7 @@ static void put_key(listing *list, const char *separator)
     for (size_t i = 0; i < table->key.field_count; i++) {
         const rowcast_field *field = &table->type->fields[table->key.fields[i]];
         put(list, i ? separator : "");
-        rc_write_json(&list->text, field->type, rc_field_at(list->record, field->offset));
+        rc_write_json(list->text, field->type, rc_field_at(list->record, field->offset));
     }
 }
 
@@ -49,7 +49,7 @@ static void put_value(listing *list, const char *label, const rowcast_type *type
 {
     if (value) {
         put(list, label);
-        rc_write_json(&list->text, type, value);
+        rc_write_json(list->text, type, value);
     }
 }
 
@@ -61,10 +61,10 @@ static void begin_json(listing *list, const change_kind *kind, const char *path)
     put(list, parts > 1 ? "\",\"key\":[" : parts ? "\",\"key\":" : "\",\"key\":null");
     put_key(list, ",");
     put(list, parts > 1 ? "],\"position\":" : ",\"position\":");
-    rc_write_number(&list->text, ROWCAST_U64, &list->position);
+    rc_write_number(list->text, ROWCAST_U64, &list->position);
     put(list, path ? ",\"field\":" : ",\"field\":null");
     if (path)
-        rc_json_quote(&list->text, rc_text_of(path));
+        rc_json_quote(list->text, rc_text_of(path));
     put(list, ",\"change\":\"");
     put(list, kind->name);
     put(list, "\"");
@@ -80,7 +80,7 @@ static void begin_text(listing *list, const change_kind *kind, const char *path)
         put_key(list, ", ");
         put(list, "]");
     } else if (!(list->table->flags & ROWCAST_TABLE_SINGLETON)) {
-        rc_buffer_printf(&list->text, "[#%zu]", (size_t)list->position + 1);
+        rc_buffer_printf(list->text, "[#%zu]", (size_t)list->position + 1);
     }
     put(list, path ? "." : "");
     put(list, path ? path : "");
@@ -105,8 +105,8 @@ static void list_value(void *context, const char *path, const rowcast_type *type
         put(list, "\n");
     }
     list->count++;
-    if (list->text.size >= RC_OUTPUT_BLOCK)
-        rc_drain(&list->text, stdout);
+    if (list->text->size >= RC_OUTPUT_BLOCK)
+        rc_drain(list->text, stdout);
 }
 
 static void list_record(void *context, size_t old_row, size_t new_row)
@@ -122,13 +122,14 @@ static void list_record(void *context, size_t old_row, size_t new_row)
     if (!old || !new)
         list_value(list, NULL, type, old, new);
     else if (!rc_compare_records(type, old, new, list_value, list))
-        list->text.failed = true;
+        list->text->failed = true;
 }
 
-rc_exit rc_call_list_differences(rc_call *call, const rowcast_db *old, const rowcast_db *new,
-                                 size_t *count)
+size_t rc_call_list_differences(const rc_call *call, const rowcast_db *old, const rowcast_db *new,
+                                rc_buffer *text)
 {
-    listing list = {.as_json = rc_call_option(call, "json") != NULL,
+    listing list = {.text = text,
+                    .as_json = rc_call_option(call, "json") != NULL,
                     .in_colour = rc_wants_colour(stdout)};
     put(&list, list.as_json ? "[" : "");
     bool complete = true;
@@ -144,7 +145,6 @@ rc_exit rc_call_list_differences(rc_call *call, const rowcast_db *old, const row
     }
     if (list.as_json)
         put(&list, list.count ? "\n]\n" : "]\n");
-    list.text.failed |= !complete;
-    *count = list.count;
-    return rc_call_print(call, &list.text);
+    text->failed |= !complete;
+    return list.count;
 }

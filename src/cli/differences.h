@@ -4,8 +4,11 @@
 
 #include "cli/command.h"
 
-/** Prints how the call's tables differ, as JSON under --json, and sets `*count` to how often. */
-rc_exit rc_call_list_differences(rc_call *call, const rowcast_db *old, const rowcast_db *new,
-                                 size_t *count);
+/**
+ * Lists how the call's tables differ, as JSON under --json, and returns how often. `text` is on its
+ * way to standard output, and a long list is drained as it grows.
+ */
+size_t rc_call_list_differences(const rc_call *call, const rowcast_db *old, const rowcast_db *new,
+                                rc_buffer *text);
 
 #endif

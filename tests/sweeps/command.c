@@ -2,11 +2,13 @@
  * Sweeps the command, inside this process. $SWEEP_CALLS names a file with a line for each call:
  * its folder and then its arguments, with tabs between them. Files are written to `out` there.
  */
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/text.h"
 #include "sweep.h"
 
 #define MOST_ARGUMENTS 64
@@ -53,11 +55,8 @@ static void call(int count, char **arguments, const char *written)
         SWEEP_EXPECT(!written || shows_faults || sweep_folder_sum("out") == old);
         fputs(sweep_clean_notes(), sweep_notes());
     } else {
-        /* Where it cannot read a file again, explain gives a coarser place. */
-        bool may_vary = strcmp(arguments[1], "explain") == 0;
         fprintf(sweep_notes(), "%d %llx\n%s", status,
-                written ? (unsigned long long)sweep_folder_sum("out") : 0,
-                may_vary ? "" : output.text);
+                written ? (unsigned long long)sweep_folder_sum("out") : 0, output.text);
     }
     free(output.text);
     free(errors.text);
@@ -97,7 +96,71 @@ START_TEST(the_command_fails_or_gives_the_same_result)
 }
 END_TEST
 
+/** Stands for the person who reads what `watch` prints, saves an edit, reads on, and leaves. */
+typedef struct reader {
+    const char *folder;
+    char text[1024];
+    size_t versions;
+    bool struck;
+} reader;
+
+/** The table and the index tree share a file, so that no version holds half of the edit. */
+static void save_data(const char *folder, int price)
+{
+    test_write(folder, "draft", test_format("{\"1\": {\"price\": %d}, \"%d\": {}}", price, price));
+    ck_assert_int_eq(rename(test_format("%s/draft", folder), test_format("%s/Item.json", folder)),
+                     0);
+}
+
+static ssize_t read_on(void *context, const char *text, size_t size)
+{
+    reader *self = context;
+    self->struck |= sweep_disarm();
+    if (self->versions < 2)
+        strncat(self->text, text, size);
+    if (++self->versions > 1 || strncmp(text, "loaded", strlen("loaded")) != 0) {
+        errno = EPIPE;
+        return 0;
+    }
+    save_data(self->folder, 11);
+    sweep_arm();
+    return (ssize_t)size;
+}
+
+START_TEST(watch_tells_of_a_failure_or_of_the_same_changes)
+{
+    char *arguments[] = {"rowcast", "watch", getenv("SWEEP_WATCHED"), "--threads", "1", NULL};
+    ck_assert_ptr_nonnull(arguments[2]);
+    const char *folder =
+        test_format("%.*s", RC_TEXT_ARGS(rc_path_folder(rc_text_of(arguments[2]))));
+    SWEEP("watch", SWEEP_NEW_SITES)
+    {
+        save_data(folder, 10);
+        reader person = {.folder = folder};
+        stream errors;
+        stream output = {.real = stdout};
+        capture(&errors, &stderr);
+        stdout = fopencookie(&person, "w", (cookie_io_functions_t){.write = read_on});
+        sweep_arm();
+        int status = command_main(5, arguments);
+        person.struck |= sweep_disarm();
+        restore(&output, &stdout);
+        restore(&errors, &stderr);
+        if (person.struck && errors.size) {
+            sweep_relent();
+            fputs(sweep_clean_notes(), sweep_notes());
+        } else {
+            fprintf(sweep_notes(), "%d\n%s", status, person.text);
+        }
+        free(errors.text);
+    }
+    ck_assert_ptr_nonnull(strstr(sweep_clean_notes(), "reloaded: 6 changes"));
+    sweep_finish();
+}
+END_TEST
+
 Suite *test_suite(void)
 {
-    return TEST_SUITE("command", the_command_fails_or_gives_the_same_result);
+    return TEST_SUITE("command", the_command_fails_or_gives_the_same_result,
+                      watch_tells_of_a_failure_or_of_the_same_changes);
 }

@@ -14,6 +14,11 @@ from pathlib import Path
 from rowcast_codegen.command import main
 from tools import BUILD, SOURCE
 
+SWEEP = BUILD / "tests/sweeps/sweep_command"
+CASES = (
+    "the_command_fails_or_gives_the_same_result",
+    "watch_tells_of_a_failure_or_of_the_same_changes",
+)
 DATA = (".csv", ".db", ".json", ".jsonl", ".tsv", ".xlsx", ".xml")
 
 
@@ -77,6 +82,15 @@ def calls_of(case, folder):
         yield ["cat", file]
 
 
+def watched_schema(folder):
+    """command.c writes the table's file."""
+    folder.mkdir()
+    (folder / "indexes.json").write_text('{"items": "Item.json"}')
+    (folder / "game.schema").write_text("table Item { id: i32 @key  price: i32 = 0 }")
+    compile_in_place(folder)
+    return folder / "game.schema"
+
+
 class CommandSweep(unittest.TestCase):
     def test_each_call_site_may_fail(self):
         with tempfile.TemporaryDirectory() as scratch:
@@ -90,5 +104,10 @@ class CommandSweep(unittest.TestCase):
             calls = Path(scratch, "calls")
             calls.write_text("\n".join(lines), "utf-8")
             environment = {**os.environ, "SWEEP_CALLS": str(calls), "CK_DEFAULT_TIMEOUT": "800"}
-            result = subprocess.run([BUILD / "tests/sweeps/sweep_command"], env=environment)
-            self.assertEqual(result.returncode, 0)
+            environment["SWEEP_WATCHED"] = str(watched_schema(Path(scratch, "watched")))
+            # Side by side, since watch mostly waits for its files to settle.
+            sweeps = [
+                subprocess.Popen([SWEEP], env={**environment, "CK_RUN_CASE": case})
+                for case in CASES
+            ]
+            self.assertEqual([sweep.wait() for sweep in sweeps], [0, 0])
