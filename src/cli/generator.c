@@ -69,11 +69,8 @@ static void keep_fault(rc_call *call, rc_text line)
 
 static void keep_faults(rc_call *call, const char *errors, bool failed)
 {
-    for (const char *at = errors; *at; at += *at == '\n') {
-        rc_text line = {at, strcspn(at, "\n")};
-        keep_fault(call, line);
-        at += line.length;
-    }
+    for (rc_text rest = rc_text_of(errors); rest.length;)
+        keep_fault(call, rc_text_take_until(&rest, '\n'));
     if (failed && !rowcast_report_total(&call->faults, ROWCAST_ERROR))
         rc_call_fail(call, ROWCAST_CODE_SCHEMA, call->operands[0], "the generator failed: %s",
                      errors);

@@ -7,7 +7,9 @@
 /* Paragraphs that the help and the manual page share. */
 #define RC_HELP_PURPOSE "load game data into typed C structs, by a schema"
 #define RC_HELP_SCHEMA                                                                             \
-    "SCHEMA is a schema file, or one that 'rowcast gen --compiled' wrote, which needs no Python."
+    "SCHEMA is a schema file. One that 'rowcast gen --compiled' wrote, or a snapshot, also "       \
+    "serves, "                                                                                     \
+    "and needs no Python."
 #define RC_HELP_STATUS                                                                             \
     "The exit status is 0 on success; 1 for a fault in the schema or the data, a file that "       \
     "cannot be read or written, or a key that is not there; and 2 for a wrong call."

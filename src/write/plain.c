@@ -13,7 +13,7 @@ enum {
     DEEPEST = 8,
     /** A field of this many parts, of a kibibyte each, is as long as a value may be. */
     MOST_PARTS = RC_MAX_VALUE >> 10,
-    /** Escapes and all, this much of a string fits in a part. */
+    /** A part has room for a name, and for this much of a string with its escapes. */
     PART_BYTES = 256,
     BLOCK_ROWS = 512
 };
@@ -132,6 +132,7 @@ static size_t weigh(const rowcast_field *field, const rowcast_type *type, const 
     switch (type->kind) {
     case ROWCAST_STRING:
         return weigh_string(rc_pointer_load(value), type == field->type && !field->default_text);
+    case ROWCAST_FLAGS: return parts + type->member_count;
     case ROWCAST_REF: {
         const rowcast_field *key = rc_ref_field(type);
         return weigh(field, key->type, rc_field_at(rc_pointer_load(value), key->offset));

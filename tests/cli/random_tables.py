@@ -69,11 +69,15 @@ class Kind:
 
 
 class Tables:
-    """With `nasty`, some values are ones that a format cannot hold. Without, none is."""
+    """With `nasty`, some values are ones that a format cannot hold. Without, none is.
 
-    def __init__(self, chance, nasty):
+    With `plain`, no attribute or option reshapes a table, so that dump may write it with no proof.
+    """
+
+    def __init__(self, chance, nasty, plain=False):
         self.chance = chance
         self.nasty = nasty
+        self.plain = plain
         self.declarations = [PRELUDE]
 
     def often(self, share):
@@ -83,7 +87,8 @@ class Tables:
         return lambda: self.chance.choice(values)
 
     def text(self):
-        return self.chance.choice(NASTY_TEXT if self.nasty and self.often(0.4) else TAME_TEXT)
+        is_nasty = self.nasty and self.often(0.2 if self.plain else 0.4)
+        return self.chance.choice(NASTY_TEXT if is_nasty else TAME_TEXT)
 
     def integer(self):
         name, (low, high) = self.chance.choice(list(INTEGERS.items()))
@@ -119,7 +124,7 @@ class Tables:
         fields = [self.field(name, depth) for name in "xyz"[: self.chance.randint(1, 3)]]
         # With one value that is always there, a struct is never taken for a missing one.
         if not self.nasty or self.often(0.5):
-            marked = " @value" if self.often(0.2) else ""
+            marked = " @value" if self.often(0.2) and not self.plain else ""
             fields.insert(0, ("n", f"n: u8{marked}", self.among((1, 2))))
         name = self.declare("struct", "{ " + "  ".join(text for _, text, _ in fields) + " }")
         return Kind(name, lambda: {field: make() for field, _, make in fields}, "struct")
@@ -190,7 +195,7 @@ class Tables:
             choices += ['@format("%d/%m/%Y")', '@format("%s")']
         if kind.name.rstrip("?") == "bool":
             choices += ["@present", '@none("")']
-        return self.chance.choice(choices) if choices and self.often(0.4) else ""
+        return self.chance.choice(choices) if choices and self.often(0.4) and not self.plain else ""
 
     def field(self, name, depth, in_table=False):
         kind = self.kind(depth)
@@ -210,7 +215,7 @@ class Tables:
         if keyed or not self.nasty:
             first = ("id", "id: i32 @key" if keyed else "id: i32", lambda: next(numbers))
             fields.insert(self.chance.randint(0, count), first)
-        options = self.chance.choice(SOURCE_OPTIONS) if self.often(0.25) else ""
+        options = self.chance.choice(SOURCE_OPTIONS) if self.often(0.25) and not self.plain else ""
         source = f'@source("t.txt", {options}) ' if options else ""
         name = self.declare(
             keyword, source + "{ " + "  ".join(text for _, text, _ in fields) + " }"

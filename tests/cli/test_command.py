@@ -5,10 +5,14 @@ import os
 import pty
 import re
 import resource
+import shutil
+import signal
 import stat
 import subprocess
+import time
+import unittest
 
-from command_case import ROWCAST, CommandCase
+from command_case import HAS_WORKBOOKS, ROWCAST, CommandCase
 
 SCHEMA = """\
 enum Tier { low, high @name("top") }
@@ -53,6 +57,9 @@ class Calls(GameCase):
             (["check", "game.schema", "--json", "--github"], "either"),
             (["gen", "game.schema"], "-o DIR"),
             (["dump", "game.schema", "Item", "-o", "items.db"], "--as"),
+            (["report", "game.schema"], "-o FILE.html"),
+            (["diff", "game.schema", "a", "b", "--data", "."], "--table"),
+            (["completion", "fish"], "bash or zsh"),
             ([], "Usage"),
         ):
             with self.subTest(arguments):
@@ -84,6 +91,13 @@ class Calls(GameCase):
         self.rowcast("check", "game.schema", status=1, stderr=follower, env=environment)
         return os.read(leader, 65536).decode()
 
+    def test_a_terminal_gets_no_binary_file(self):
+        leader, follower = pty.openpty()
+        self.addCleanup(os.close, leader)
+        self.addCleanup(os.close, follower)
+        for call in (["dump", "game.schema", "Item", "--as=xlsx"], ["bake", "game.schema", "-o-"]):
+            self.assertIn("terminal", self.rowcast(*call, status=2, stdout=follower).stderr)
+
     def test_only_a_terminal_gets_colour(self):
         for name, text in (("rules.json", '{"lives": "x"}'), ("game.schema", "table T { a: b }")):
             self.write(name, text)
@@ -99,6 +113,26 @@ class Schemas(GameCase):
             self.output("dump", "compiled.json", "Item"), self.output("dump", "game.schema", "Item")
         )
         self.assertIn("gen", self.refusal("check", "compiled.json", "--group", "a", status=2))
+
+    def test_a_compiled_schema_may_have_been_saved_with_a_byte_order_mark(self):
+        self.write("saved.json", "\ufeff\n" + self.output("gen", "game.schema", "--compiled", "-"))
+        self.assertIn("ok", self.output("check", "saved.json"))
+
+    def test_a_missing_or_broken_generator_is_named(self):
+        def check(*options):
+            command = [self.folder / "bin/rowcast", "check", "game.schema", *options]
+            result = subprocess.run(command, cwd=self.folder, capture_output=True, text=True)
+            self.assertEqual(result.returncode, 1)
+            return result.stdout + result.stderr
+
+        (self.folder / "bin").mkdir()
+        shutil.copy(ROWCAST, self.folder / "bin")
+        self.assertIn("the generator is missing", check())
+        generator = "bin/share/rowcast/rowcast_codegen/__main__.py"
+        self.write(generator, "raise SystemExit(7)")
+        self.assertIn("the status 7", check())
+        self.write(generator, "raise SystemExit('out of order')")
+        self.assertIn("the generator failed: out of order", check("--json"))
 
     def test_a_missing_or_damaged_schema_is_named(self):
         self.write("cut.json", '{"tables": [')
@@ -141,6 +175,10 @@ class Get(GameCase):
         self.assertIn("singleton", self.refusal("get", "game.schema", "Rules", "1", status=2))
         self.assertIn("@key", self.refusal("get", "game.schema", "Tip", "0", status=2))
 
+    def test_a_snapshot_cannot_be_explained(self):
+        self.output("bake", "game.schema", "-o", "game.rcs")
+        self.assertIn("does not keep", self.refusal("explain", "game.rcs", "Item", "1"))
+
 
 class Check(GameCase):
     def test_json_tells_of_success(self):
@@ -182,6 +220,18 @@ class Check(GameCase):
             self.value("check", "game.schema", "--json", "--strict", status=1)["errors"], 1
         )
 
+    def test_annotations_count_the_faults_that_they_do_not_list(self):
+        self.write("item.tsv", "id\tname\tprice\n" + "".join(f"{i}\ta\tx\n" for i in range(150)))
+        lines = self.output("check", "game.schema", "--github", status=1).splitlines()
+        self.assertEqual(lines[100:], ["::notice title=rowcast::50 more not shown"])
+
+    @unittest.skipUnless(HAS_WORKBOOKS, "needs workbooks")
+    def test_an_annotation_names_a_workbooks_cell(self):
+        self.output("dump", "game.schema", "Item", "-o", "book.xlsx")
+        self.write("one.schema", 'table Item @partial @source("book.xlsx") { id: u8 }')
+        (line,) = self.output("check", "one.schema", "--github", status=1).splitlines()
+        self.assertRegex(line, r"^::error file=book.xlsx,title=[^:]*::book.xlsx:Item!A3: Item")
+
     def test_an_annotation_is_one_line_whatever_the_data_holds(self):
         self.write("one.schema", 'table T @source("a,b.json") { id: string @key  n: i32 }')
         self.write("a,b.json", '[\n{"id": "5%\\n::stop-commands::x", "n": "x"}]')
@@ -222,6 +272,40 @@ class Output(GameCase):
             )
             self.assertIn("error", result.stderr)
             self.assertEqual((self.read(name), self.names()), ("old", before))
+
+    @unittest.skipUnless(HAS_WORKBOOKS, "needs workbooks")
+    def test_an_interrupt_leaves_no_draft(self):
+        self.write("item.tsv", "id\tname\n" + "".join(f"{i}\ta\n" for i in range(300_000)))
+        before = self.names()
+        command = [ROWCAST, "dump", "game.schema", "Item", "-o", "out.xlsx"]
+        environment = {**os.environ, "TMPDIR": str(self.folder)}
+        with subprocess.Popen(command, cwd=self.folder, env=environment) as dump:
+            while dump.poll() is None and not any(self.folder.glob(".rowcast-*")):
+                time.sleep(0.001)
+            time.sleep(0.05)
+            dump.terminate()
+        self.assertEqual((dump.returncode, self.names()), (-signal.SIGTERM, before))
+
+    def test_a_result_never_replaces_a_file_that_it_is_made_from(self):
+        self.write("mod/item.csv", "id,price\n1,6\n")
+        (self.folder / "link.tsv").symlink_to("item.tsv")
+        dump = ("dump", "game.schema", "Item")
+        for *call, name in (
+            (*dump, "item.tsv"),
+            (*dump, "link.tsv"),
+            (*dump, "game.schema"),
+            (*dump, "--package", "mod", "mod/item.csv"),
+            (*dump, "--from", "item.tsv", "./item.tsv"),
+            ("report", "game.schema", "tip.json"),
+            ("cat", "stage.csv", "stage.csv"),
+        ):
+            with self.subTest(name):
+                old = self.read(name)
+                self.assertIn("another file", self.refusal(*call, "-o", name, status=2))
+                self.assertEqual(self.read(name), old)
+        self.write("import.json", [{"id": 3, "name": "Club"}])
+        self.output(*dump, "--from", "import.json", "-o", "item.tsv")
+        self.assertEqual(self.read("item.tsv"), "id\tname\tprice\n3\tClub\t0\n")
 
     def test_faulty_data_leaves_the_old_file(self):
         self.write("out.json", "old")

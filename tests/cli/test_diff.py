@@ -33,6 +33,20 @@ class Diff(CommandCase):
         self.assertEqual(self.output("diff", "game.schema", "old", "new"), "")
         self.assertEqual(self.value("diff", "game.schema", "old", "new", "--json"), [])
 
+    def test_a_large_table_is_listed_in_order_on_any_number_of_threads(self):
+        old = [{"id": i, "n": i} for i in range(30_000)]
+        new = [{"id": -1, "n": 0}, *old[:9000], *old[9001:20_000], *old[20_000:][::-1]]
+        new[8192] = {"id": 8191, "n": 0}
+        new[-1] = {"id": 20_000, "n": 0}
+        self.sides("table Item { id: i32 @key  n: i32 }", "item.json", old, new)
+        wanted = ['- Item[9000]: {"id":9000,"n":9000}', '+ Item[-1]: {"id":-1,"n":0}']
+        wanted += ["~ Item[8191].n: 8191 -> 0", "~ Item[20000].n: 20000 -> 0"]
+        for threads in ("1", "4"):
+            listed = self.output(
+                "diff", "game.schema", "old", "new", "--threads", threads, status=1
+            )
+            self.assertEqual(listed.splitlines(), wanted)
+
     def test_the_innermost_value_that_changed_is_named(self):
         old = {"id": 1, "name": "Axe", "drops": [{"item": 1}, {"item": 2}]}
         old |= {"stats": {"hp": 1, "mp": 2}, "effect": {"type": "heal", "amount": 1}}

@@ -2,9 +2,9 @@
 
 import json
 import os
-import unittest
+import subprocess
 
-from command_case import CommandCase
+from command_case import ROWCAST, CommandCase
 
 FORMS = ("json", "csv", "xml")
 
@@ -29,7 +29,7 @@ class Blocks(CommandCase):
             self.assertEqual(json.loads(again), records)
 
     def test_a_value_in_a_late_block_is_refused_and_nothing_is_written(self):
-        for name in ("", "=a,b"):
+        for name in ("", "=a,b", "\n=a", "a" * 40 + "\rb" + "c" * 40):
             self.table([{"id": i, "name": name if i == 9000 else "a"} for i in range(12_000)])
             result = self.rowcast(*self.call("csv"), status=1)
             self.assertIn("Item[9000].name", result.stderr)
@@ -46,6 +46,20 @@ class Blocks(CommandCase):
                 result = self.rowcast(*self.call("json"), stdout=full, status=1)
             self.assertIn("space", result.stderr)
 
+    def test_text_that_is_read_back_on_threads_comes_out_the_same(self):
+        records = [{"id": i, "name": f"+{i} " + "long " * 40 + "sword"} for i in range(30_000)]
+        self.table(records)
+        self.write("out.csv", self.output(*self.call("csv")))
+        self.assertEqual(self.value(*self.call("json"), "--from", "out.csv"), records)
 
-if __name__ == "__main__":
-    unittest.main()
+    def test_a_plain_table_is_not_held_in_memory(self):
+        fields = "".join(f"{letter * 250}: u8 = 0 " for letter in "abcdefghijklmnop")
+        self.write("game.schema", f"table Item {{ id: i32 @key  {fields} }}")
+        self.output("gen", "game.schema", "--compiled", "game.json")
+        self.write("item.json", [{"id": i} for i in range(100_000)])
+        command = [ROWCAST, *self.call("xml", threads=2)]
+        with subprocess.Popen(command, cwd=self.folder, stdout=subprocess.PIPE) as dump:
+            dump.stdout.read(1 << 20)
+            with open(f"/proc/{dump.pid}/status") as status:
+                (peak,) = (int(line.split()[1]) for line in status if line.startswith("VmHWM"))
+        self.assertLess(peak << 10, len(fields) * 100_000 / 2)

@@ -29,12 +29,12 @@ class RoundTrip(CommandCase):
         self.assertEqual(self.output("dump", "compiled", table, "--from", path.name), wanted)
         return ""
 
-    def try_tables(self, nasty):
+    def try_tables(self, nasty, plain=False, forms=FORMATS):
         """Returns how often each format held a table."""
         held = Counter()
         self.write("target.json", TARGETS)
         for seed in SEEDS:
-            maker = Tables(random.Random(seed), nasty)
+            maker = Tables(random.Random(seed), nasty, plain)
             tables = [maker.table() for _ in range(TABLES_FOR_EACH_SEED)]
             self.write("random.schema", "\n".join(maker.declarations))
             self.output("gen", "random.schema", "--compiled", "compiled")
@@ -42,7 +42,7 @@ class RoundTrip(CommandCase):
                 with self.subTest(seed=seed, table=table):
                     self.write("in.json", records)
                     wanted = self.output("dump", "compiled", table, "--from", "in.json")
-                    for form in FORMATS:
+                    for form in forms:
                         refusal = self.try_format(table, form, wanted)
                         self.assertTrue(nasty or not refusal, refusal)
                         held[form] += not refusal
@@ -55,3 +55,7 @@ class RoundTrip(CommandCase):
         held = self.try_tables(nasty=True)
         for form in FORMATS:
             self.assertGreater(held[form], len(SEEDS) * TABLES_FOR_EACH_SEED / 2, form)
+
+    def test_a_table_that_is_written_with_no_proof_reads_back(self):
+        held = self.try_tables(nasty=True, plain=True, forms=("tsv", "csv", "xml"))
+        self.assertGreater(min(held.values()), len(SEEDS) * TABLES_FOR_EACH_SEED / 2)

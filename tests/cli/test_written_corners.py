@@ -60,6 +60,51 @@ class Corners(CommandCase):
             set(FORMATS) - {"json"},
         )
 
+    def test_stand_ins_inside_json(self):
+        self.write(
+            "a.schema",
+            """
+            struct Part { size: i32? = 5 @none(-1)  name: string? = "-" @none("-")  on: json? }
+            table Row { id: i32 @key  parts: map<i32, Part> }""",
+        )
+        self.rowcast("gen", "a.schema", "--compiled", "a.compiled")
+        parts = {"1": {"size": -1}, "2": {"name": "-"}}
+        self.assert_reads_back([{"id": 1, "parts": parts}], set(FORMATS) - {"json"})
+
+    def test_an_absent_value_with_a_default_is_refused_inside_json_too(self):
+        self.write(
+            "a.schema",
+            """
+            struct Link { to: ref Row? = 1 @weak }
+            table Row { id: i32 @key  links: map<i32, Link> }""",
+        )
+        self.write("row.json", [{"id": 1, "links": {"1": {"to": 9}}}])
+        for suffix in ("csv", "xml"):
+            message = self.refusal("dump", "a.schema", "Row", "--as", suffix)
+            self.assertRegex(message, r"links\[1\].* cannot hold .*null")
+
+    def test_names_that_xml_reserves(self):
+        self.compile("id: i32 @key  xml_path: string")
+        self.assert_reads_back([{"id": 1, "xml_path": "a"}])
+        self.compile("id: i32 @key  xmlns: string")
+        self.write("row.json", [{"id": 1, "xmlns": "a"}])
+        self.assertIn("xmlns", self.refusal("dump", "a.compiled", "Row", "--as=xml"))
+
+    def test_a_first_record_of_type_words_is_refused(self):
+        self.compile("a: string  b: string")
+        self.write("row.json", [{"a": "int", "b": "string"}])
+        self.assertIn("names of types", self.refusal("dump", "a.compiled", "Row", "--as=csv"))
+
+    def test_more_columns_or_rows_than_a_sheet_has_are_refused(self):
+        self.compile('id: i32 @key  tags: list<string> @sep("|")')
+        self.write("row.json", [{"id": 1, "tags": ["a|b"] * 16384}])
+        self.assertIn("16384 columns", self.refusal("dump", "a.compiled", "Row", "--as=csv"))
+        if HAS_WORKBOOKS:
+            self.compile("id: i32", '@source("row.tsv", skip: 1048576)')
+            self.write("given.json", [{"id": 1}])
+            message = self.refusal("dump", "a.compiled", "Row", "--from=given.json", "--as=xlsx")
+            self.assertIn("does not fit", message)
+
     def test_fields_whose_names_look_like_each_others_columns(self):
         self.compile("id: i32 @key  spot: Spot  spot_x: i32  level: list<i32>  level1: i32")
         self.assert_reads_back(
