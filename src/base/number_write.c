@@ -16,30 +16,84 @@ static size_t count_digits(uint64_t value)
 
 void rc_write_digits(uint64_t value, size_t count, char *into)
 {
-    static const char pairs[] = "00010203040506070809101112131415161718192021222324"
-                                "25262728293031323334353637383940414243444546474849"
-                                "50515253545556575859606162636465666768697071727374"
-                                "75767778798081828384858687888990919293949596979899";
-    for (; count >= 2; count -= 2, value /= 100)
-        memcpy(into + count - 2, pairs + value % 100 * 2, 2);
-    if (count)
-        into[0] = (char)('0' + value % 10);
+    for (; count; value /= 10)
+        into[--count] = (char)('0' + value % 10);
+}
+
+/* Eight digits are spelled at once, as a loop over them would end where no processor predicts. */
+
+#define ZEROES 0x3030303030303030U
+
+/** Stores eight characters, the lowest first. */
+static inline void store(uint64_t text, char *into)
+{
+    if (__BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__)
+        text = __builtin_bswap64(text);
+    memcpy(into, &text, sizeof text);
+}
+
+/** The digits of a number below 10^8, from 0 to 9 in each byte, with the first one lowest. */
+static inline uint64_t eight_digits(uint64_t value)
+{
+    uint64_t fours = value / 10000 | value % 10000 << 32;
+    uint64_t hundreds = fours * 10486 >> 20 & 0x0000007F0000007FU;
+    uint64_t twos = hundreds | (fours - 100 * hundreds) << 16;
+    uint64_t tens = twos * 103 >> 10 & 0x000F000F000F000FU;
+    return tens | (twos - 10 * tens) << 8;
+}
+
+/** Writes the last `count` of eight digits. It fills 8 bytes. */
+static inline void write_last(uint64_t digits, size_t count, char *into)
+{
+    store((digits | ZEROES) >> 8 * (8 - count), into);
+}
+
+/** rc_write_digits for one digit or more, but it fills 8 bytes at least. */
+static void write_digits(uint64_t value, size_t count, char *into)
+{
+    if (count <= 8) {
+        write_last(eight_digits(value), count, into);
+        return;
+    }
+    write_digits(value / 100000000, count - 8, into);
+    write_last(eight_digits(value % 100000000), 8, into + count - 8);
+}
+
+/**
+ * Writes a value that has four decimals at most, as most in games do. Returns 0 for any other.
+ * Below the bounds, neighbours lie closer than 0.0001, so no other such decimal reads back as it.
+ */
+static inline size_t write_short_real(double value, bool single, char *into)
+{
+    if (!(value < (single ? 1024 : 9999)))
+        return 0;
+    int32_t count = (int32_t)(value * 1e4 + 0.5); /* NOLINT(bugprone-incorrect-roundings) */
+    double again = count / 1e4;
+    if (single ? (float)again != (float)value : again != value)
+        return 0;
+    uint64_t digits = eight_digits((uint32_t)count);
+    size_t length = 1 + (size_t)((count >= 100000) + (count >= 1000000) + (count >= 10000000));
+    write_last(digits << 32, length, into);
+    uint64_t decimals = digits >> 32 << 8;
+    store(decimals | ZEROES << 8 | '.', into + length);
+    length += (size_t)(70 - __builtin_clzll(decimals | 1) + (decimals != 0)) / 8;
+    into[length] = '\0';
+    return length;
 }
 
 size_t rc_write_unsigned(uint64_t value, char *into)
 {
     size_t count = count_digits(value);
-    rc_write_digits(value, count, into);
+    write_digits(value, count, into);
     into[count] = '\0';
     return count;
 }
 
 size_t rc_write_signed(int64_t value, char *into)
 {
-    if (value >= 0)
-        return rc_write_unsigned((uint64_t)value, into);
+    size_t sign = value < 0;
     into[0] = '-';
-    return 1 + rc_write_unsigned(0 - (uint64_t)value, into + 1);
+    return sign + rc_write_unsigned(sign ? 0 - (uint64_t)value : (uint64_t)value, into + sign);
 }
 
 /** digits * base^exponent, in base 2 or 10. */
@@ -114,7 +168,7 @@ RC_ALWAYS_INLINE void drop_zeros(scaled *number, uint64_t unit, int zeros)
 /** Writes `count` digits with a point after `whole` of them, unless that is all. */
 static size_t write_with_point(uint64_t digits, size_t count, size_t whole, char *into)
 {
-    rc_write_digits(digits, count, into + 1);
+    write_digits(digits, count, into + 1);
     for (size_t i = 0; i < whole; i++)
         into[i] = into[i + 1];
     into[whole] = '.';
@@ -149,9 +203,10 @@ size_t rc_write_real(double value, bool single, char *into)
 {
     size_t sign = signbit(value) != 0;
     into[0] = '-';
+    size_t length = write_short_real(fabs(value), single, into + sign);
+    if (length)
+        return sign + length;
     bool lopsided;
-    scaled binary = split_real(sign ? -value : value, single, &lopsided);
-    if (!binary.digits)
-        return sign + rc_write_unsigned(0, into + sign);
+    scaled binary = split_real(fabs(value), single, &lopsided);
     return sign + write_decimal(shortest_decimal(binary, lopsided), into + sign);
 }
