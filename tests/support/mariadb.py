@@ -21,11 +21,6 @@ def program(name: str) -> str:
     return found
 
 
-def free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return int(listener.getsockname()[1])
-
-
 @dataclass(frozen=True)
 class Server:
     port: int
@@ -58,7 +53,7 @@ def wait_until_ready(server: Server, process: subprocess.Popen[bytes], log: Path
 
 @contextmanager
 def mariadb(options: Sequence[str] = ()) -> Iterator[Server]:
-    with tempfile.TemporaryDirectory(prefix="rowcast-mariadb-") as scratch:
+    with tempfile.TemporaryDirectory(prefix="rowcast-mariadb-") as scratch, socket.socket() as held:
         folder = Path(scratch)
         shared = [
             "--no-defaults",
@@ -72,7 +67,10 @@ def mariadb(options: Sequence[str] = ()) -> Iterator[Server]:
         subprocess.run(
             [*install, "--auth-root-authentication-method=normal"], capture_output=True, check=True
         )
-        server = Server(free_port(), folder / "socket")
+        # Bound but not listening, it keeps the port from everyone but the server.
+        held.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        held.bind(("127.0.0.1", 0))
+        server = Server(held.getsockname()[1], folder / "socket")
         command = [
             program("mariadbd"),
             *shared,
