@@ -21,7 +21,7 @@ static slot new_slot(fuzz_case *input, const rowcast_db *db)
 {
     const char *folder = getenv("TMPDIR");
     char *path = rc_arena_printf(&input->arena, "%s/rowcast-fuzz-XXXXXX", folder ? folder : "/tmp");
-    FUZZ_REQUIRE(close(mkstemp(path)) == 0, path);
+    FUZZ_REQUIRE(close(mkstemp(path)) == 0 && unlink(path) == 0, path);
     return (slot){input, db, input->request.schema->saves[0], path};
 }
 
