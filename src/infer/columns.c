@@ -1,6 +1,9 @@
 /* From a grid's columns to fields: dotted names are structs, numbered ones and extra rows lists. */
-#include "infer/infer.h"
+#include "infer/sketch.h"
 #include "record/route.h"
+
+/** The cells are the elements of a list. */
+#define AS_LIST SIZE_MAX
 
 /** A column, or the same part of several list elements, one after the other. */
 typedef struct column {
@@ -18,26 +21,10 @@ typedef struct column {
 typedef struct block {
     column *items;
     size_t count;
-    size_t height;   /**< How many instances there are. */
-    bool is_dense;   /**< Each is a record, even if all its cells are empty. */
-    bool is_ordered; /**< The columns are fields by position. */
+    size_t height; /**< How many instances there are. */
 } block;
 
-static void add_fields(rc_typing *typing, rc_sketch *owner, block columns);
-
-static rc_data values_of(rc_store *store, const rc_datum **cells, size_t height)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < height; i++)
-        count += cells[i] != NULL;
-    if (count == height)
-        return (rc_data){cells, height};
-    rc_data values = rc_data_new(store, count);
-    for (size_t i = 0; i < height; i++)
-        if (cells[i])
-            values.items[values.count++] = cells[i];
-    return values;
-}
+static void add_fields(rc_typing *typing, rc_sketch *owner, block columns, size_t instances);
 
 static bool has_value_at(block columns, size_t instance)
 {
@@ -47,80 +34,81 @@ static bool has_value_at(block columns, size_t instance)
     return false;
 }
 
-static size_t count_instances(block columns)
+static size_t count_filled(block columns)
 {
     size_t count = 0;
     for (size_t i = 0; i < columns.height; i++)
-        count += columns.is_dense || has_value_at(columns, i);
+        count += has_value_at(columns, i);
     return count;
 }
 
-static block empty_like(block columns)
+/** Why no field of this type can take the value, or NULL. */
+static const char *why_unreadable(const rc_sketch_type *type, const rc_datum *value)
 {
-    return (block){.height = columns.height};
+    rowcast_key key;
+    if (value->cell.form == RC_FORM_BROKEN)
+        return value->cell.text;
+    if (type->kind == ROWCAST_STRING && rc_datum_is_serial(value) &&
+        !rc_reads_as(ROWCAST_STRING, value, &(rc_scalar_reader){0}, &key))
+        return "a number among its text has more than the 15 digits that a spreadsheet keeps";
+    return NULL;
 }
 
-/** The cells of these columns, one below the other. */
-static column stacked(rc_store *store, block columns)
+/** Adds a field for one column. `instances` counts those of the owner, or is AS_LIST. */
+static rc_sketch_field *add_plain(rc_typing *typing, rc_sketch *owner, rc_text name, block one,
+                                  size_t instances)
 {
-    column whole = columns.items[0];
-    whole.cells = RC_MAKE(store, const rc_datum *, columns.count *columns.height + 1);
-    for (size_t i = 0; i < columns.count; i++)
-        memcpy(whole.cells + i * columns.height, columns.items[i].cells,
-               columns.height * sizeof *whole.cells);
-    return whole;
-}
-
-/** Takes back a field with a cell that cannot be read, such as `#N/A`. */
-static bool is_readable(rc_typing *typing, rc_sketch *owner, const rc_sketch_type *type,
-                        rc_data values)
-{
-    for (size_t i = 0; i < values.count && typing->grid >= RC_GRID_SHEET; i++) {
-        const char *why = rc_why_unreadable(type, values.items[i]);
-        if (why) {
-            rc_field_leave_out(typing, owner, why);
-            return false;
-        }
+    rc_store *store = typing->store;
+    rc_data values = {one.items->cells, count_filled(one)};
+    if (values.count < one.height) {
+        values = rc_data_new(store, values.count);
+        for (size_t i = 0; i < one.height; i++)
+            if (one.items->cells[i])
+                values.items[values.count++] = one.items->cells[i];
     }
-    return true;
-}
-
-static void describe(rc_sketch_field *field, const column *one)
-{
-    field->doc = one->heading->caption;
-    field->declared = one->heading->type;
-}
-
-static void add_plain(rc_typing *typing, rc_sketch *owner, const column *one, block columns,
-                      size_t instances)
-{
-    rc_sketch_field *field = rc_field_add(typing->store, owner, one->name);
-    rc_data values = values_of(typing->store, one->cells, columns.height);
-    field->is_unspelled = columns.is_ordered;
-    describe(field, one);
-    field->type = rc_type_of_texts(typing, field, values);
+    rc_sketch_field *field = rc_field_add(store, owner, name);
+    field->heading = *one.items->heading;
+    field->type = instances == AS_LIST
+                      ? rc_type_new(store, ROWCAST_LIST, rc_type_of_scalars(typing, field, values))
+                      : rc_type_of_texts(typing, field, values);
     if (values.count < instances || !instances)
         rc_field_may_lack(field);
-    is_readable(typing, owner, field->type, values);
+    for (size_t i = 0; i < values.count && typing->grid >= RC_GRID_SHEET; i++) {
+        const char *why = why_unreadable(rc_type_innermost(field->type), values.items[i]);
+        if (why) {
+            rc_leave_out(store, typing->table, name, why);
+            owner->fields.count--;
+            break;
+        }
+    }
+    return field;
 }
 
 /** A list whose elements are the instances of `parts`: scalars if that is one nameless column. */
 static rc_sketch_field *add_list(rc_typing *typing, rc_sketch *owner, rc_text name, block parts)
 {
-    rc_store *store = typing->store;
-    rc_sketch_field *field = rc_field_add(store, owner, name);
-    rc_sketch_type *element;
-    if (parts.items[0].name.length) {
-        element = rc_type_declare(store, ROWCAST_STRUCT, name);
-        add_fields(typing, element->sketch, parts);
-    } else {
-        describe(field, parts.items);
-        element =
-            rc_type_of_scalars(typing, field, values_of(store, parts.items->cells, parts.height));
-        is_readable(typing, owner, element, element->values);
-    }
-    field->type = rc_type_new(store, ROWCAST_LIST, element);
+    if (!parts.items[0].name.length)
+        return add_plain(typing, owner, name, parts, AS_LIST);
+    rc_sketch_field *field = rc_field_add(typing->store, owner, name);
+    rc_sketch_type *element = rc_type_declare(typing->store, ROWCAST_STRUCT, field->words);
+    add_fields(typing, element->sketch, parts, count_filled(parts));
+    field->type = rc_type_new(typing->store, ROWCAST_LIST, element);
     return field;
+}
+
+/** Columns that go round `width` parts, as `width` columns with the rounds one below the other. */
+static block stacked(rc_store *store, block columns, size_t width)
+{
+    block parts = {RC_MAKE(store, column, width), width, columns.count / width * columns.height};
+    for (size_t i = 0; i < columns.count; i++) {
+        column *part = &parts.items[i % width];
+        if (i < width)
+            *part = (column){columns.items[i].name, columns.items[i].heading,
+                             .cells = rc_data_new(store, parts.height).items};
+        memcpy(part->cells + i / width * columns.height, columns.items[i].cells,
+               columns.height * sizeof *part->cells);
+    }
+    return parts;
 }
 
 /* Names as paths --------------------------------------------------------------------------- */
@@ -139,8 +127,7 @@ static void split_name(rc_store *store, column *one)
 {
     rc_text name = one->name;
     size_t length = 0;
-    while (length < name.length && !strchr(".[", name.data[length]) &&
-           !rc_is_digit(name.data[length]))
+    while (length < name.length && !strchr(".[0123456789", name.data[length]))
         length++;
     one->number = -1;
     one->head = one->rest = rc_text_of("");
@@ -148,14 +135,12 @@ static void split_name(rc_store *store, column *one)
         return;
     if (length == name.length) {
         rc_text words = rc_words_of(store, name);
-        if (words.length < 3 || !rc_word_is_in(rc_last_word(words), "x y z") ||
+        if (words.length < 3 || !rc_ends_in(words, "x y z") ||
             rc_lower(name.data[length - 1]) != words.data[words.length - 1])
             return;
         length--;
     }
-    rc_text rest = rc_text_after(name, length);
-    while (rest.length && rc_is_path_mark(rest.data[0]))
-        rest = rc_text_after(rest, 1);
+    rc_text rest = without_punctuation(rc_text_after(name, length));
     rc_text digits = rc_text_take_digits(&rest);
     if (digits.length > 4 || (!digits.length && (!rest.length || name.data[length] == '[')))
         return;
@@ -165,37 +150,46 @@ static void split_name(rc_store *store, column *one)
     one->rest = without_punctuation(rest);
 }
 
-static bool have_distinct_names(rc_store *store, block columns)
+/** The mark that follows the head of a column's name. */
+static char mark_of(const column *one)
 {
-    rc_dict names = {0};
-    for (size_t i = 0; i < columns.count; i++)
-        rc_store_entry(store, &names, rc_store_fold(store, columns.items[i].name));
-    return names.count == columns.count;
+    return one->name.data[one->head.length];
 }
 
-/** The columns that go on from the head of `first`, under the rest of their names. */
+static bool have_distinct_names(rc_store *store, const column *columns, size_t count)
+{
+    rc_dict names = {0};
+    for (size_t i = 0; i < count; i++)
+        rc_store_add(store, &names, rc_store_fold(store, columns[i].name));
+    return names.count == count;
+}
+
+/** The columns that go on from the head of `first`, under the rest of their names; or none. */
 static block family_of(rc_store *store, block columns, const column *first)
 {
-    block family = empty_like(columns);
+    block family = {.height = columns.height};
     for (size_t i = 0; i < columns.count && first->head.length; i++) {
         const column *other = &columns.items[i];
-        if (rc_names_match(other->name, first->head))
-            return empty_like(columns);
-        if (!rc_names_match(other->head, first->head))
-            continue;
-        if (other->is_taken || (other->number < 0) != (first->number < 0))
-            return empty_like(columns);
-        column *part = RC_PUSH(store, family);
-        *part = *other;
-        part->name = other->rest;
+        bool is_kin = rc_names_match(other->head, first->head);
+        if (rc_names_match(other->name, first->head) ||
+            (is_kin && (other->is_taken || (other->number < 0) != (first->number < 0))))
+            return (block){0};
+        if (is_kin)
+            *RC_PUSH(store, family) =
+                (column){other->rest, other->heading, other->cells, .number = other->number};
     }
     return family;
 }
 
-static bool is_struct(rc_store *store, block family, const column *first)
+/** The same columns by their numbers, with those of one number in the order that they came in. */
+static block by_number(rc_store *store, block family, int64_t lowest)
 {
-    bool has_dot = first->name.data[first->head.length] == '.';
-    return (has_dot || family.count >= 2) && have_distinct_names(store, family);
+    block ordered = {.height = family.height};
+    for (int64_t number = lowest; number < lowest + (int64_t)family.count; number++)
+        for (size_t i = 0; i < family.count; i++)
+            if (family.items[i].number == number)
+                *RC_PUSH(store, ordered) = family.items[i];
+    return ordered;
 }
 
 static bool are_alike(const column *a, const column *b, size_t height)
@@ -210,54 +204,40 @@ static bool are_alike(const column *a, const column *b, size_t height)
             rc_datum_is_number(values[0]) == rc_datum_is_number(values[1]));
 }
 
-/** The columns of each element of a list, or none if the family is no list. */
-static block *elements_of(rc_store *store, block family, const column *first, size_t *count)
-{
-    int64_t lowest = first->number;
-    block *elements = RC_MAKE(store, block, family.count);
-    *count = 0;
-    for (size_t i = 0; i < family.count; i++) {
-        size_t place = (size_t)(family.items[i].number - lowest);
-        if (lowest > 1 || place >= family.count)
-            return NULL;
-        elements[place].height = family.height;
-        *RC_PUSH(store, elements[place]) = family.items[i];
-        *count = RC_MAX(*count, place + 1);
-    }
-    bool is_marked = first->name.data[first->head.length] == '[';
-    if ((!is_marked && (*count < 2 || first->head.length < 3)) ||
-        !have_distinct_names(store, elements[0]))
-        return NULL;
-    for (size_t place = 0; place < *count; place++) {
-        if (elements[place].count != elements[0].count)
-            return NULL;
-        for (size_t i = 0; i < elements[0].count; i++)
-            if (!are_alike(&elements[0].items[i], &elements[place].items[i], family.height) ||
-                (elements[0].count > 1 && !elements[0].items[i].name.length))
-                return NULL;
-        /* A list closes its gaps, which would move a value to another number. */
-        for (size_t i = 0; place && i < family.height; i++)
-            if (has_value_at(elements[place], i) && !has_value_at(elements[place - 1], i))
-                return NULL;
-    }
-    return elements;
-}
-
+/** Adds a list, if the family goes round the same parts with one number after the other. */
 static bool add_numbered(rc_typing *typing, rc_sketch *owner, block family, const column *first)
 {
-    rc_store *store = typing->store;
-    size_t count;
-    block *elements = elements_of(store, family, first, &count);
-    if (!elements || !count || !elements[0].count)
+    block all = by_number(typing->store, family, first->number);
+    size_t width = 0;
+    while (width < all.count && all.items[width].number == first->number)
+        width++;
+    if (first->number > 1 || !width || all.count < family.count || all.count % width ||
+        (mark_of(first) != '[' && (all.count == width || first->head.length < 3)) ||
+        !have_distinct_names(typing->store, all.items, width))
         return false;
-    block parts = {.height = count * family.height};
-    for (size_t i = 0; i < elements[0].count; i++) {
-        block same = empty_like(family);
-        for (size_t place = 0; place < count; place++)
-            *RC_PUSH(store, same) = elements[place].items[i];
-        *RC_PUSH(store, parts) = stacked(store, same);
-    }
-    add_list(typing, owner, first->head, parts);
+    for (size_t i = 0; i < all.count; i++)
+        if (all.items[i].number != first->number + (int64_t)(i / width) ||
+            !are_alike(&all.items[i % width], &all.items[i], all.height) ||
+            (width > 1 && !all.items[i].name.length))
+            return false;
+    /* A list closes its gaps, which would move a value to another number. */
+    block parts = stacked(typing->store, all, width);
+    for (size_t i = all.height; i < parts.height; i++)
+        if (has_value_at(parts, i) && !has_value_at(parts, i - all.height))
+            return false;
+    return add_list(typing, owner, first->head, parts);
+}
+
+static bool add_struct(rc_typing *typing, rc_sketch *owner, block family, const column *first,
+                       size_t instances)
+{
+    if ((mark_of(first) != '.' && family.count < 2) ||
+        !have_distinct_names(typing->store, family.items, family.count))
+        return false;
+    rc_sketch_field *field = rc_field_add(typing->store, owner, first->head);
+    field->type = rc_type_declare(typing->store, ROWCAST_STRUCT, field->words);
+    field->type->is_optional = count_filled(family) < instances;
+    add_fields(typing, field->type->sketch, family, count_filled(family));
     return true;
 }
 
@@ -265,178 +245,149 @@ static bool add_numbered(rc_typing *typing, rc_sketch *owner, block family, cons
 static bool add_family(rc_typing *typing, rc_sketch *owner, block columns, const column *first,
                        size_t instances)
 {
-    rc_store *store = typing->store;
-    block family = family_of(store, columns, first);
-    if (!family.count || (first->number < 0 ? !is_struct(store, family, first)
-                                            : !add_numbered(typing, owner, family, first)))
+    block family = family_of(typing->store, columns, first);
+    if (!family.count || !(first->number < 0 ? add_struct(typing, owner, family, first, instances)
+                                             : add_numbered(typing, owner, family, first)))
         return false;
-    if (first->number < 0) {
-        rc_sketch_field *field = rc_field_add(store, owner, first->head);
-        field->type = rc_type_declare(store, ROWCAST_STRUCT, first->head);
-        add_fields(typing, field->type->sketch, family);
-        if (count_instances(family) < instances)
-            rc_field_may_lack(field);
-    }
     for (size_t i = 0; i < columns.count; i++)
         columns.items[i].is_taken |= rc_names_match(columns.items[i].head, first->head);
     return true;
 }
 
 /** Columns with the very same name can only be a list. */
-static bool add_repeated(rc_typing *typing, rc_sketch *owner, block columns, size_t first,
-                         const rc_dict *repeats)
+static bool add_repeated(rc_typing *typing, rc_sketch *owner, block columns, const column *first)
 {
-    rc_text name = columns.items[first].name;
-    if (!rc_dict_get(repeats, name))
-        return false;
-    block same = empty_like(columns);
-    *RC_PUSH(typing->store, same) = columns.items[first];
-    for (size_t i = first + 1; i < columns.count; i++) {
-        if (rc_text_equal(columns.items[i].name, name)) {
+    block same = {.height = columns.height};
+    for (size_t i = 0; i < columns.count; i++)
+        if (rc_text_equal(columns.items[i].name, first->name))
             *RC_PUSH(typing->store, same) = columns.items[i];
-            columns.items[i].is_taken = true;
-        }
-    }
-    column whole = stacked(typing->store, same);
-    whole.name = rc_text_of("");
-    add_list(typing, owner, name, (block){&whole, 1, .height = same.count * same.height});
-    return true;
+    for (size_t i = 0; i < columns.count && same.count > 1; i++)
+        columns.items[i].is_taken |= rc_text_equal(columns.items[i].name, first->name);
+    return same.count > 1 &&
+           add_plain(typing, owner, first->name, stacked(typing->store, same, 1), AS_LIST);
 }
 
-static void add_fields(rc_typing *typing, rc_sketch *owner, block columns)
+static void add_fields(rc_typing *typing, rc_sketch *owner, block columns, size_t instances)
 {
-    rc_store *store = typing->store;
-    size_t instances = count_instances(columns);
-    rc_dict seen = {0};
-    rc_dict repeats = {0};
-    for (size_t i = 0; i < columns.count && !columns.is_ordered; i++) {
-        column *one = &columns.items[i];
-        rc_dict_entry *entry = rc_store_entry(store, &seen, one->name);
-        if (entry->value)
-            rc_store_entry(store, &repeats, one->name)->value = one;
-        entry->value = one;
-        split_name(store, one);
-    }
+    for (size_t i = 0; i < columns.count; i++)
+        split_name(typing->store, &columns.items[i]);
     for (size_t i = 0; i < columns.count; i++) {
         column *one = &columns.items[i];
-        if (!one->is_taken &&
-            (columns.is_ordered || (!add_repeated(typing, owner, columns, i, &repeats) &&
-                                    !add_family(typing, owner, columns, one, instances))))
-            add_plain(typing, owner, one, columns, instances);
+        if (!one->is_taken && !add_repeated(typing, owner, columns, one) &&
+            !add_family(typing, owner, columns, one, instances))
+            add_plain(typing, owner, one->name, (block){one, 1, columns.height}, instances);
         one->is_taken = true;
     }
 }
 
-/* Records of several rows ------------------------------------------------------------------ */
+/* Whole grids ------------------------------------------------------------------------------ */
+
+/** The columns that are read, down these rows. */
+static block columns_of(rc_store *store, const rc_finding *grid, rc_data rows)
+{
+    bool by_position = grid->source.header == ROWCAST_NO_HEADER;
+    block columns = {.height = rows.count};
+    for (size_t i = 0; i < grid->width; i++) {
+        const rc_heading *heading = &grid->headings[i];
+        rc_text name =
+            heading->name.length ? heading->name : rc_store_printf(store, "column %zu", i + 1);
+        if (heading->name.length || by_position)
+            *RC_PUSH(store, columns) =
+                (column){name, heading, .cells = rc_data_new(store, rows.count).items};
+    }
+    for (size_t row = 0; row < rows.count; row++) {
+        for (column *one = columns.items; one < columns.items + columns.count; one++) {
+            const rc_datum *value =
+                rc_row_value(rows.items[row], (size_t)(one->heading - grid->headings));
+            bool is_spread = value && value->cell.merged & RC_MERGED_FROM_LEFT &&
+                             one->heading->is_merged && !by_position;
+            one->cells[row] = is_spread ? NULL : value;
+        }
+    }
+    return columns;
+}
 
 static bool is_fresh(const rc_datum *cell)
 {
     return cell && !(cell->cell.merged & RC_MERGED_FROM_ABOVE);
 }
 
-/** Whether the family of `first` is `count` columns such as `drops.item` and `drops.chance`. */
-static bool is_dotted(block family, size_t count, const column *first)
+/** The run of columns that rows with no key fill, if the first column is like a key. */
+static block find_continued(rc_store *store, block columns)
 {
-    return family.count == count && first->number < 0 &&
-           first->name.data[first->head.length] == '.';
-}
-
-/** Finds the run of columns that rows with no key fill. False if the grid is not like that. */
-static bool find_continued(rc_store *store, block columns, size_t *from, size_t *to)
-{
-    const column *key = columns.items;
-    if (columns.count < 2 || !columns.height || !key->cells[0] ||
-        !rc_word_is_in(rc_last_word(rc_words_of(store, key->name)), "id key name code"))
-        return false;
-    *from = columns.count;
-    *to = 0;
+    column *all = columns.items;
+    size_t from = columns.count;
+    size_t to = 0;
+    if (!columns.count || !columns.height || !all->cells[0] ||
+        !rc_ends_in(rc_words_of(store, all->name), "id key name code"))
+        return (block){0};
     for (size_t row = 0; row < columns.height; row++) {
-        for (size_t i = 1; i < columns.count && !is_fresh(key->cells[row]); i++) {
-            *from = is_fresh(columns.items[i].cells[row]) ? RC_MIN(*from, i) : *from;
-            *to = is_fresh(columns.items[i].cells[row]) ? RC_MAX(*to, i + 1) : *to;
+        for (size_t i = 1; i < columns.count && !is_fresh(all->cells[row]); i++) {
+            from = is_fresh(all[i].cells[row]) ? RC_MIN(from, i) : from;
+            to = is_fresh(all[i].cells[row]) ? RC_MAX(to, i + 1) : to;
         }
     }
-    if (*from >= *to)
-        return false;
+    if (from >= to)
+        return (block){0};
     for (size_t i = 0; i < columns.count; i++)
-        split_name(store, &columns.items[i]);
-    const column *items = columns.items;
-    while (*from > 1 && items[*from].head.length &&
-           rc_text_equal(items[*from - 1].head, items[*from].head))
-        --*from;
-    while (*to < columns.count && items[*to].head.length &&
-           rc_text_equal(items[*to].head, items[*to - 1].head))
-        ++*to;
-    if (is_dotted(family_of(store, columns, &items[*from]), *to - *from, &items[*from]))
-        return true;
-    /* If they fill every other column, they may be records that lack their key. */
-    return have_distinct_names(store, columns) &&
-           (*to - *from + 1 < columns.count || (key->cells[1] && key->cells[1]->cell.merged));
+        split_name(store, &all[i]);
+    while (from > 1 && all[from].head.length && rc_text_equal(all[from - 1].head, all[from].head))
+        from--;
+    while (to < columns.count && all[to].head.length &&
+           rc_text_equal(all[to].head, all[to - 1].head))
+        to++;
+    return (block){all + from, to - from, columns.height};
 }
 
-static bool add_with_continued(rc_typing *typing, block columns)
+/** Adds all fields, if the records go on over several rows. */
+static bool add_with_continued(rc_typing *typing, const rc_finding *grid, block columns)
 {
     rc_store *store = typing->store;
-    size_t from;
-    size_t to;
-    if (!find_continued(store, columns, &from, &to))
+    rc_sketch *table = typing->table;
+    block run = find_continued(store, columns);
+    if (!run.count)
         return false;
-    block rest = {.is_dense = true};
-    for (size_t i = 0; i < columns.count; i++) {
-        if (i >= from && i < to)
-            continue;
-        column *kept = RC_PUSH(store, rest);
-        *kept = columns.items[i];
-        kept->cells = RC_MAKE(store, const rc_datum *, columns.height);
-        rest.height = 0;
-        for (size_t row = 0; row < columns.height; row++)
-            if (is_fresh(columns.items[0].cells[row]))
-                kept->cells[rest.height++] = columns.items[i].cells[row];
-    }
-    typing->table->record_count = rest.height;
-    block parts = {columns.items + from, to - from, .height = columns.height};
-    block family = family_of(store, columns, parts.items);
-    rc_text name = parts.items[0].name;
-    bool has_head = is_dotted(family, parts.count, parts.items);
-    add_fields(typing, typing->table, rest);
-    if (has_head)
-        name = parts.items[0].head;
-    else if (parts.count == 1)
-        parts.items[0].name = rc_text_of("");
-    else
-        name = rc_text_of("entries");
-    rc_sketch_field *field = add_list(typing, typing->table, name, has_head ? family : parts);
-    field->is_unspelled = !has_head && parts.count > 1;
-    field->is_multirow = true;
+    const rc_datum **keys = columns.items->cells;
+    block family = family_of(store, columns, run.items);
+    bool is_dotted =
+        family.count == run.count && run.items->number < 0 && mark_of(run.items) == '.';
+    /* If they fill every other column, they may be records that lack their key. */
+    if (!is_dotted && (!have_distinct_names(store, columns.items, columns.count) ||
+                       (run.count + 1 == columns.count && !(keys[1] && keys[1]->cell.merged))))
+        return false;
+
+    rc_data rows = table->records;
+    table->records = (rc_data){0};
+    for (size_t i = 0; i < rows.count; i++)
+        if (is_fresh(keys[i]))
+            *RC_PUSH(store, table->records) = rows.items[i];
+    block rest = columns_of(store, grid, table->records);
+    size_t from = (size_t)(run.items - columns.items);
+    rest.count -= run.count;
+    memmove(rest.items + from, rest.items + from + run.count, (rest.count - from) * sizeof(column));
+    add_fields(typing, table, rest, rest.height);
+
+    rc_sketch_field *list = is_dotted ? add_list(typing, table, run.items->head, family)
+                            : run.count > 1
+                                ? add_list(typing, table, rc_text_of("entries"), run)
+                                : add_plain(typing, table, run.items->name, run, AS_LIST);
+    list->is_unspelled = !is_dotted && run.count > 1;
+    list->is_multirow = true;
     return true;
 }
 
-void rc_type_rows(rc_typing *typing, const rc_finding *all)
+void rc_type_rows(rc_typing *typing, const rc_finding *first)
 {
-    rc_store *store = typing->store;
-    rc_data rows = all->records;
-    block columns = {.height = rows.count, .is_dense = true};
-    columns.is_ordered = all->source.header == ROWCAST_NO_HEADER;
-    size_t *places = RC_MAKE(store, size_t, all->width + 1);
-    for (size_t i = 0; i < all->width; i++) {
-        const rc_heading *heading = &all->headings[i];
-        if (!heading->name.length && !columns.is_ordered)
-            continue;
-        places[columns.count] = i;
-        rc_text name = heading->name.length
-                           ? heading->name
-                           : rc_text_of(rc_store_printf(store, "column %zu", i + 1));
-        *RC_PUSH(store, columns) =
-            (column){name, heading, .cells = rc_data_new(store, rows.count).items};
+    rc_sketch *table = typing->table;
+    block columns = columns_of(typing->store, first, table->records);
+    if (first->source.header != ROWCAST_NO_HEADER) {
+        if (first->grid == RC_GRID_SQL || !add_with_continued(typing, first, columns))
+            add_fields(typing, table, columns, columns.height);
+        return;
     }
-    for (size_t row = 0; row < rows.count; row++) {
-        for (size_t i = 0; i < columns.count; i++) {
-            const rc_datum *value = rc_row_value(rows.items[row], places[i]);
-            bool is_spread = value && value->cell.merged & RC_MERGED_FROM_LEFT &&
-                             all->headings[places[i]].is_merged && !columns.is_ordered;
-            columns.items[i].cells[row] = is_spread ? NULL : value;
-        }
-    }
-    if (all->grid == RC_GRID_SQL || columns.is_ordered || !add_with_continued(typing, columns))
-        add_fields(typing, typing->table, columns);
+    for (column *one = columns.items; one < columns.items + columns.count; one++)
+        add_plain(typing, table, one->name, (block){one, 1, columns.height}, columns.height)
+            ->is_unspelled = true;
+    /* The fields after one that is left out would go by the wrong positions. */
+    table->is_unloadable = table->fields.count < columns.count;
 }

@@ -1,6 +1,6 @@
 /* Finding the data files among the operands, and recording what they hold. */
 #include "base/utf8.h"
-#include "infer/infer.h"
+#include "infer/finding.h"
 #include "read/read.h"
 #include "read/sql.h"
 #include "read/xml_walk.h"
@@ -11,11 +11,10 @@
 
 typedef struct recorder {
     rc_visitor visitor;
-    rc_store *store;
+    rc_search search;
     rc_buffer tape;
     rc_grid_head head;
-    rc_finding place; /**< What all that is found in the file or grid has in common. */
-    rc_findings found;
+    rc_data rows;
 } recorder;
 
 static void take_json(rc_visitor *visitor, rc_json *json, bool is_lines)
@@ -25,37 +24,35 @@ static void take_json(rc_visitor *visitor, rc_json *json, bool is_lines)
     if (!is_lines && first && first != '[' && first != '{')
         rc_json_stop(json, ROWCAST_CODE_SYNTAX, "expected \"[\" or \"{\" at the start of the JSON");
     for (bool more = first; more;) {
-        rc_tape_add_json(self->store, &self->tape, json, (rc_text){0});
+        rc_tape_add_json(self->search.store, &self->tape, json, (rc_text){0});
         char next = rc_json_peek(json);
         more = is_lines ? next != '\0' : first == '{' && next == '{';
     }
     if (!rc_json_finish(json))
         return;
-    rc_data values = rc_tape_finish(self->store, &self->tape);
-    self->place.syntax = RC_SYNTAX_JSON;
-    rc_locate_in_json(self->store, &self->place, values, is_lines || values.count > 1,
-                      &self->found);
+    rc_data values = rc_tape_finish(self->search.store, &self->tape);
+    self->search.place.syntax = ROWCAST_FORMAT_JSON;
+    rc_search_json(&self->search, values, is_lines || values.count > 1);
 }
 
 /* XML -------------------------------------------------------------------------------------- */
 
 typedef struct xml_recorder {
     rc_xml_walk walk;
-    recorder *whole;
-    bool has_text; /**< The root has text of its own. */
+    rc_store *store;
+    rc_buffer *tape;
 } xml_recorder;
 
-static size_t add_node(recorder *self, const rc_node *node)
+static void add_node(xml_recorder *self, const rc_node *node)
 {
-    rc_text name = rc_xml_name(&self->store->arena, node);
-    rc_needed((void *)name.data);
+    rc_text name = node->kind == RC_NODE_SCHEMA_ATTRIBUTE ? rc_text_of("xsi:type")
+                                                          : rc_xml_name(&self->store->arena, node);
+    rc_require_memory(name.data);
     rc_datum_kind kind = node->kind == RC_NODE_ELEMENT ? RC_DATUM_ELEMENT : RC_DATUM_ATTRIBUTE;
-    size_t place = rc_tape_add(self->store, &self->tape, kind, name, &node->cell);
+    size_t place = rc_tape_add(self->store, self->tape, kind, name, &node->cell);
     for (const rc_node *child = node->first; child; child = child->next)
-        if (child->kind != RC_NODE_SCHEMA_ATTRIBUTE)
-            add_node(self, child);
-    rc_tape_close(&self->tape, place);
-    return place;
+        add_node(self, child);
+    rc_tape_close(self->tape, place);
 }
 
 /** The root is entered, so that the reader holds only one of its children at a time. */
@@ -63,52 +60,63 @@ static rc_xml_choice choose(rc_xml_walk *walk, const rc_node *element, size_t de
 {
     if (depth)
         return RC_XML_TAKE;
-    add_node(((xml_recorder *)walk)->whole, element);
+    add_node((xml_recorder *)walk, element);
     return RC_XML_ENTER;
 }
 
 static void take_element(rc_xml_walk *walk, rc_node *element)
 {
-    add_node(((xml_recorder *)walk)->whole, element);
+    add_node((xml_recorder *)walk, element);
 }
 
-static void note_text(rc_xml_walk *walk, rc_text text, rc_position position)
+/** The root's own text comes in pieces, and matters only in that it needs a string to go to. */
+static void take_root_text(rc_xml_walk *walk, rc_text text, rc_position position)
 {
-    (void)text;
-    (void)position;
-    ((xml_recorder *)walk)->has_text = true;
+    (void)text, (void)position;
+    rc_datum *root = (rc_datum *)((xml_recorder *)walk)->tape->data;
+    root->cell = rc_cell_of(rc_text_of("text"), RC_FORM_TEXT);
 }
 
 static void take_xml(rc_visitor *visitor, rc_input *input)
 {
     recorder *self = (recorder *)visitor;
-    xml_recorder xml = {{.choose = choose, .take = take_element, .stray = note_text}, self, false};
+    xml_recorder xml = {{.choose = choose, .take = take_element, .stray = take_root_text},
+                        self->search.store,
+                        &self->tape};
     if (!rc_xml_walk_input(&xml.walk, input))
         return;
-    /* It comes in pieces, and matters only in that it needs a string to go to. */
-    if (xml.has_text)
-        ((rc_datum *)self->tape.data)->cell = rc_cell_of(rc_text_of("text"), RC_FORM_TEXT);
     rc_tape_close(&self->tape, 0);
-    self->place.syntax = RC_SYNTAX_XML;
-    rc_locate_in_xml(self->store, &self->place, rc_tape_finish(self->store, &self->tape).items[0],
-                     &self->found);
+    self->search.place.syntax = ROWCAST_FORMAT_XML;
+    rc_search_xml(&self->search, rc_tape_finish(xml.store, &self->tape).items[0]);
 }
 
 /* Grids ------------------------------------------------------------------------------------ */
 
+/** A sheet names its table, unless its name says nothing. */
+static bool is_title(rc_store *store, rc_text sheet)
+{
+    rc_text words = rc_without_number(rc_words_of(store, sheet));
+    return words.length &&
+           !rc_word_is_in(words, "sheet tabelle feuil hoja list foglio data gongzuobiao shito");
+}
+
 static void begin_grid(rc_visitor *visitor, const rc_grid_head *head)
 {
     recorder *self = (recorder *)visitor;
-    rc_finding *place = &self->place;
-    const char *name = head->name ? rc_store_text(self->store, rc_text_of(head->name)) : NULL;
+    rc_store *store = self->search.store;
+    rc_finding *place = &self->search.place;
+    rc_text name = rc_store_text(store, rc_text_of(head->name ? head->name : ""));
     rowcast_format format = ROWCAST_FORMAT_AUTO;
     rc_format_of(place->file, &format);
-    self->tape.size = 0;
     self->head = *head;
-    place->syntax = RC_SYNTAX_GRID;
+    self->rows = (rc_data){0};
+    place->syntax = ROWCAST_FORMAT_TSV;
     place->grid = head->kind;
-    place->source.sheet = head->kind == RC_GRID_SHEET ? name : NULL;
-    place->source.table = head->kind == RC_GRID_SQL ? name : NULL;
+    place->title = head->kind == RC_GRID_SQL || is_title(store, name)
+                       ? name
+                       : rc_path_stem(rc_text_of(place->file));
+    place->source.sheet = head->kind == RC_GRID_SHEET ? name.data : NULL;
+    place->source.table = head->kind == RC_GRID_SQL ? name.data : NULL;
     if (head->separator != (format == ROWCAST_FORMAT_CSV ? ',' : '\t'))
         place->source.separator = head->separator;
 }
@@ -116,130 +124,98 @@ static void begin_grid(rc_visitor *visitor, const rc_grid_head *head)
 static bool take_row(rc_visitor *visitor, const rc_row *row)
 {
     recorder *self = (recorder *)visitor;
-    rc_tape_add_row(self->store, &self->tape, row);
+    *RC_PUSH(self->search.store, self->rows) = rc_row_new(self->search.store, row);
     return true;
 }
 
 static void end_grid(rc_visitor *visitor)
 {
     recorder *self = (recorder *)visitor;
-    rc_data rows = rc_tape_finish(self->store, &self->tape);
-    if (rows.count && self->head.workbook)
-        rc_mark_dates(self->store, self->head.workbook, self->head.sheet, rows);
-    if (rows.count)
-        rc_locate_in_grid(self->store, &self->place, rows, &self->found, visitor->report);
+    if (self->rows.count && self->head.workbook)
+        rc_mark_dates(self->search.store, self->head.workbook, self->head.sheet, self->rows);
+    if (self->rows.count)
+        rc_search_grid(&self->search, self->rows);
 }
 
-/* What a database declares ----------------------------------------------------------------- */
-
-static bool take_constraint(void *context, const rc_row *row)
+static bool take_declaration(void *context, const rc_row *row)
 {
-    recorder *self = context;
-    for (size_t i = 0; i < self->found.count; i++) {
-        rc_finding *each = self->found.items[i];
-        if (row->number == 0)
-            each->constraints = (rc_constraints){0};
-        else if (rc_text_is(rc_cell_text(&row->cells[0]), each->source.table))
-            *RC_PUSH(self->store, each->constraints) = (rc_constraint){
-                rc_text_of(rc_store_text(self->store, rc_cell_text(&row->cells[1]))),
-                rc_text_of(rc_store_text(self->store, rc_cell_text(&row->cells[2])))};
+    enum { TABLE, COLUMN, TYPE, TARGET, PRIMARY };
+    const rc_search *search = context;
+    for (size_t i = 0; i < search->found.count && row->number; i++) {
+        const rc_finding *table = search->found.items[i];
+        bool is_table = rc_text_is(rc_cell_text(&row->cells[TABLE]), table->source.table);
+        for (size_t at = 0; is_table && at < table->width; at++) {
+            rc_heading *heading = &table->headings[at];
+            if (!rc_text_equal(heading->name, rc_cell_text(&row->cells[COLUMN])))
+                continue;
+            heading->type = rc_store_text(search->store, rc_cell_text(&row->cells[TYPE]));
+            heading->target = rc_store_text(search->store, rc_cell_text(&row->cells[TARGET]));
+            heading->is_primary = !rc_cell_is_empty(&row->cells[PRIMARY]);
+        }
     }
     return true;
 }
 
-/** They are only hints, which the values must bear out, so a failure to read them is no fault. */
-static void read_constraints(recorder *self)
+/** Adds to the headings what a database declares of its columns. */
+static void read_declarations(recorder *self)
 {
-    rowcast_report faults = {0};
-    rc_select select = {
-        .query = "SELECT t.name, c.name AS c, '' FROM sqlite_master t, pragma_table_info(t.name) c "
-                 "WHERE t.type = 'table' AND c.pk UNION ALL "
-                 "SELECT t.name, f.[from], f.[table] FROM sqlite_master t, "
-                 "pragma_foreign_key_list(t.name) f WHERE t.type = 'table'",
-        .row = take_constraint,
-        .context = self,
-        .report = &faults};
+    rc_select select = {.query = "SELECT t.name, c.name AS c, c.type, f.[table], nullif(c.pk, 0) "
+                                 "FROM sqlite_master t, pragma_table_info(t.name) c "
+                                 "LEFT JOIN pragma_foreign_key_list(t.name) f ON f.[from] = c.name "
+                                 "WHERE t.type = 'table'",
+                        .row = take_declaration,
+                        .context = &self->search,
+                        .report = self->search.report};
     rc_sql_read(&(rc_reading){.files = self->visitor.files}, NULL, &self->visitor.place, &select,
                 1);
-    rc_report_clear(&faults);
 }
 
 /* Files ------------------------------------------------------------------------------------ */
 
-typedef struct search {
+typedef struct tour {
     rc_store *store;
     rc_files *files;
     const char *encoding;
-    rc_dict seen;
-    size_t met; /**< How many files were come upon, those seen before included. */
-    rc_findings found;
     rowcast_report *report;
-} search;
+    rc_dict seen;
+    rc_findings found;
+} tour;
 
-/** A sheet names its table, unless the file's name says more. */
-static void give_titles(rc_store *store, rc_findings found)
+static void read_file(tour *self, const char *path)
 {
-    for (size_t i = 0; i < found.count; i++) {
-        rc_finding *each = found.items[i];
-        const char *name = each->source.table ? each->source.table : each->source.sheet;
-        if (!name)
-            continue;
-        rc_text words = rc_words_of(store, rc_text_of(name));
-        while (words.length &&
-               (rc_is_digit(words.data[words.length - 1]) || words.data[words.length - 1] == '_'))
-            words.length--;
-        if (each->source.table ||
-            (words.length && !rc_word_is_in(words, "sheet tabelle feuil hoja list foglio data")))
-            each->title = rc_text_of(name);
-    }
-}
-
-static void read_file(search *self, const char *path)
-{
-    static const rowcast_format formats[] = {[RC_SYNTAX_JSON] = ROWCAST_FORMAT_JSON,
-                                             [RC_SYNTAX_XML] = ROWCAST_FORMAT_XML,
-                                             [RC_SYNTAX_GRID] = ROWCAST_FORMAT_TSV};
-    rc_dict_entry *entry = rc_store_entry(self->store, &self->seen, rc_text_of(path));
-    self->met++;
-    if (entry->value)
+    if (!rc_store_add(self->store, &self->seen, rc_text_of(path)))
         return;
-    entry->value = self;
     rowcast_report faults = {0};
-    recorder file = {.visitor = {self->files,
-                                 &faults,
-                                 {.file = path, .rank = self->seen.count},
-                                 take_json,
-                                 take_xml,
-                                 begin_grid,
-                                 take_row,
-                                 end_grid},
-                     .store = self->store,
-                     .place = {.file = path, .title = rc_path_stem(rc_text_of(path))}};
+    rc_place place = {.file = path, .rank = self->seen.count};
     rowcast_format format = ROWCAST_FORMAT_AUTO;
     bool is_known = rc_format_of(path, &format) || rc_is_workbook(format, path);
-    if (format != ROWCAST_FORMAT_SQLITE && !rc_is_workbook(format, path))
-        file.place.source.encoding = self->encoding;
-    rowcast_source source = file.place.source;
+    bool is_text = format != ROWCAST_FORMAT_SQLITE && !rc_is_workbook(format, path);
+    rowcast_source source = {.encoding = is_text ? self->encoding : NULL};
+    recorder file = {
+        {self->files, &faults, place, take_json, take_xml, begin_grid, take_row, end_grid},
+        .search = {self->store,
+                   {path, source, .title = rc_path_stem(rc_text_of(path))},
+                   .report = &faults}};
     if (rc_utf8_valid_prefix(rc_text_of(path)) != strlen(path))
-        rc_report_error(&faults, ROWCAST_CODE_ENCODING, &file.visitor.place,
+        rc_report_error(&faults, ROWCAST_CODE_ENCODING, &place,
                         "a schema cannot name this file, since its name is not UTF-8");
-    else if (rc_visit(&file.visitor, &source, NULL) && !file.found.count)
-        rc_report_error(&faults, ROWCAST_CODE_LAYOUT, &file.visitor.place, "the file is empty");
-    if (format == ROWCAST_FORMAT_SQLITE)
-        read_constraints(&file);
-    give_titles(self->store, file.found);
-    for (size_t i = 0; i < file.found.count && faults.status == ROWCAST_OK; i++) {
-        rc_finding *each = file.found.items[i];
-        each->source.format = is_known ? ROWCAST_FORMAT_AUTO : formats[each->syntax];
+    else if (rc_visit(&file.visitor, &source, NULL) && !file.search.found.count)
+        rc_report_error(&faults, ROWCAST_CODE_LAYOUT, &place, "the file is empty");
+    if (format == ROWCAST_FORMAT_SQLITE && faults.status == ROWCAST_OK)
+        read_declarations(&file);
+    for (size_t i = 0; i < file.search.found.count && faults.status == ROWCAST_OK; i++) {
+        rc_finding *each = file.search.found.items[i];
+        each->source.format = is_known ? ROWCAST_FORMAT_AUTO : each->syntax;
         *RC_PUSH(self->store, self->found) = each;
     }
     rc_buffer_free(&file.tape);
+    rc_require_memory(faults.status != ROWCAST_ERROR_MEMORY);
     rc_report_merge(self->report, &faults);
     rc_report_clear(&faults);
 }
 
 /** Hidden files, editors' lock files, and the prose that often lies beside data. */
-static bool is_passed_over(search *self, const rc_entry *entry)
+static bool is_passed_over(const tour *self, const rc_entry *entry)
 {
     rowcast_format format;
     rc_text name = rc_text_of(entry->name);
@@ -247,55 +223,50 @@ static bool is_passed_over(search *self, const rc_entry *entry)
         return true;
     if (entry->is_folder)
         return false;
-    rc_text word = rc_first_word(rc_words_of(self->store, rc_path_stem(name)));
     return !rc_format_of(entry->name, &format) ||
            (format == ROWCAST_FORMAT_AUTO &&
-            (rc_word_is_in(word, "readme license licence copying changelog credits") ||
-             rc_text_is(name, "CMakeLists.txt")));
+            (rc_text_is(name, "CMakeLists.txt") ||
+             rc_starts_with(rc_words_of(self->store, name),
+                            "readme license licence copying changelog credits")));
 }
 
-/** False if `path` is no folder. */
-static bool read_folder(search *self, const char *path, unsigned depth)
+/** Reads a file or a folder. False if it is a folder with no data file in or below it. */
+static bool read_path(tour *self, const char *path, unsigned depth)
 {
-    rc_entries entries;
+    rc_entries entries = {0};
     rowcast_status status = rc_files_list(self->files, path, &self->store->arena, &entries);
-    if (status == ROWCAST_ERROR_NOT_FOUND)
-        return false;
-    if (status != ROWCAST_OK || depth > DEEPEST_FOLDER) {
-        rc_report_error(self->report, ROWCAST_CODE_SOURCE, &(rc_place){.file = path},
-                        "cannot list the folder");
+    rc_require_memory(status != ROWCAST_ERROR_MEMORY);
+    if (status == ROWCAST_ERROR_NOT_FOUND) {
+        read_file(self, path);
         return true;
     }
+    if (status != ROWCAST_OK || depth > DEEPEST_FOLDER)
+        return !rc_report_error(self->report, ROWCAST_CODE_SOURCE, &(rc_place){.file = path},
+                                "cannot list the folder");
+    bool has_data = false;
     for (size_t i = 0; i < entries.count; i++) {
-        if (is_passed_over(self, &entries.items[i]))
-            continue;
-        const char *inside =
-            rc_needed(rc_path_join(&self->store->arena, path, rc_text_of(entries.items[i].name)));
-        if (entries.items[i].is_folder)
-            read_folder(self, inside, depth + 1);
-        else
-            read_file(self, inside);
+        rc_text name = rc_text_of(entries.items[i].name);
+        if (!is_passed_over(self, &entries.items[i]))
+            has_data |= read_path(self, rc_needed(rc_path_join(&self->store->arena, path, name)),
+                                  depth + 1);
     }
-    return true;
+    return has_data;
 }
 
-rc_findings rc_infer_read(rc_store *store, rc_files *files, rc_texts paths, const char *encoding,
-                          rowcast_report *report)
+rc_findings rc_find_records(rc_store *store, rc_files *files, const rc_inference *request,
+                            rowcast_report *report)
 {
-    search self = {.store = store, .files = files, .encoding = encoding, .report = report};
-    for (size_t i = 0; i < paths.count; i++) {
-        rc_text text = paths.items[i];
+    tour self = {store, files, request->encoding, .report = report};
+    for (size_t i = 0; i < request->path_count; i++) {
+        rc_text text = rc_text_of(request->paths[i]);
         while (text.length > 2 && rc_text_skip(&text, "./"))
             ;
         while (text.length > 1 && text.data[text.length - 1] == '/')
             text.length--;
-        const char *path = rc_store_text(store, text);
-        size_t before = self.met;
+        const char *path = rc_store_text(store, text).data;
         if (rc_is_address(path))
             rc_report_error(report, ROWCAST_CODE_SOURCE, NULL, "infer reads files, not servers");
-        else if (!read_folder(&self, path, 0))
-            read_file(&self, path);
-        else if (self.met == before)
+        else if (!read_path(&self, path, 0))
             rc_report_error(report, ROWCAST_CODE_SOURCE, &(rc_place){.file = path},
                             "the folder holds no data file");
     }

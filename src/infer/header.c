@@ -9,27 +9,59 @@
 /** What records have in place of a number. */
 #define STAND_INS "- -- ? ??? N/A n/a TBD TODO none None null NULL varies"
 
-/** What a row is made of. */
+/** What one of the first rows is made of. */
 typedef struct makeup {
+    const rc_datum *row;
+    size_t start;
     size_t values;
     size_t covered; /**< Those, and the cells that they are merged over. */
     size_t numbers;
-    size_t misfits;          /**< Different texts in columns of numbers. */
     size_t names;            /**< Values that could be a field's name as they are. */
-    bool has_foreign_misfit; /**< One of those is not ASCII, as a stand-in such as N/A would be. */
+    size_t misfits;          /**< Different texts in columns of numbers. */
+    bool has_foreign_misfit; /**< One of those is not ASCII, as a stand-in would be. */
+    bool is_marked;
     bool is_types;
+    bool is_wide;
 } makeup;
 
-static makeup makeup_of(const rc_layout *self, const rc_datum *row)
+typedef struct survey {
+    rc_store *store;
+    bool *is_numeric;          /**< For each column: whether the last rows have mostly numbers. */
+    size_t fullest;            /**< The most values in one of the first rows. */
+    makeup rows[TOP_ROWS + 1]; /**< The one at `end` is the next, or blank. */
+    const makeup *end;
+    const makeup *header;
+    bool has_two_rows;
+} survey;
+
+static bool *find_numeric_columns(rc_store *store, rc_data rows, size_t width)
 {
-    makeup found = {0};
+    bool *is_numeric = RC_MAKE(store, bool, width);
+    size_t start = rows.count > SAMPLE_ROWS ? rows.count - SAMPLE_ROWS : 1;
+    for (size_t column = 0; column < width; column++) {
+        int balance = 0;
+        for (size_t i = start; i < rows.count; i++) {
+            /* The first rows of a short grid are its header, and so the lower ones weigh more. */
+            int weight = (int)((i - start + 1) * (i - start + 1));
+            const rc_datum *value = rc_row_value(rows.items[i], column);
+            if (value && !rc_row_is_marked(rows.items[i]))
+                balance += rc_datum_is_number(value) ? weight : -weight;
+        }
+        is_numeric[column] = balance > 0;
+    }
+    return is_numeric;
+}
+
+static makeup makeup_of(const survey *self, const rc_datum *row)
+{
+    makeup found = {row, rc_row_start(row), .is_marked = rc_row_is_marked(row)};
     size_t types = 0;
     size_t evidence = 0;
     rc_text misfit = rc_text_of("");
     for (size_t i = 0; i < rc_row_length(row); i++) {
         const rc_datum *value = rc_row_value(row, i);
         found.covered += value != NULL;
-        if (!value || value->cell.merged & RC_MERGED_FROM_LEFT)
+        if (!value || !rc_cell_has_own_value(&value->cell))
             continue;
         rc_text text = found.values++ ? rc_row_text(row, i) : rc_without_mark(rc_row_text(row, i));
         bool is_number = rc_datum_is_number(value);
@@ -41,54 +73,23 @@ static makeup makeup_of(const rc_layout *self, const rc_datum *row)
             misfit = text;
         }
         found.names += rc_is_identifier(text);
-        rc_type_word word = found.numbers ? RC_NO_TYPE : rc_type_word_in(text);
-        types += word != RC_NO_TYPE;
-        evidence += word;
+        types += rc_type_word_in(text) != RC_NO_TYPE;
+        evidence += rc_type_word_in(text);
     }
     /* Some of the types may be the game's own. */
     found.is_types = !found.numbers && evidence >= RC_TYPE &&
                      (types == found.values || (found.misfits && 2 * types >= found.values) ||
                       rc_text_is(rc_row_text(row, 0), "##type"));
+    found.is_wide = found.values >= RC_MIN(self->fullest, 2) && 2 * found.covered >= self->fullest;
     return found;
-}
-
-void rc_layout_survey(rc_layout *self)
-{
-    rc_data rows = self->rows;
-    self->width = self->fullest = 0;
-    for (size_t i = 0; i < rows.count; i++)
-        self->width = RC_MAX(self->width, rc_row_length(rows.items[i]));
-    self->is_numeric = RC_MAKE(self->store, bool, self->width + 1);
-    int *balance = RC_MAKE(self->store, int, self->width + 1);
-    /* The first rows of a short grid are its header, and so the lower ones weigh more. */
-    size_t start = rows.count > SAMPLE_ROWS ? rows.count - SAMPLE_ROWS : 1;
-    for (size_t i = start; i < rows.count; i++) {
-        int weight = (int)(i - start + 1) * (int)(i - start + 1);
-        for (size_t at = 0; at < rc_row_length(rows.items[i]) && !rc_row_is_marked(rows.items[i]);
-             at++)
-            if (rc_row_value(rows.items[i], at))
-                balance[at] +=
-                    rc_datum_is_number(rc_row_value(rows.items[i], at)) ? weight : -weight;
-    }
-    for (size_t at = 0; at < self->width; at++)
-        self->is_numeric[at] = balance[at] > 0;
-    for (size_t i = 0; i < RC_MIN(rows.count, SAMPLE_ROWS); i++) {
-        size_t values = rc_row_fill(rows.items[i]);
-        self->fullest = RC_MAX(self->fullest, rc_row_is_marked(rows.items[i]) ? 0 : values);
-    }
 }
 
 /* The header ------------------------------------------------------------------------------- */
 
-static bool starts_with_key_name(const rc_layout *self, const rc_datum *row)
+static bool starts_with_key_name(const survey *self, const makeup *one)
 {
-    return rc_word_is_in(rc_words_of(self->store, rc_row_text(row, rc_row_start(row))),
+    return rc_word_is_in(rc_words_of(self->store, rc_row_text(one->row, one->start)),
                          "id key name code index level");
-}
-
-static bool is_wide(const rc_layout *self, makeup row)
-{
-    return row.values >= RC_MIN(self->fullest, 2) && 2 * row.covered >= self->fullest;
 }
 
 static size_t count_like(const rc_datum *row, rc_text name)
@@ -99,203 +100,221 @@ static size_t count_like(const rc_datum *row, rc_text name)
     return count;
 }
 
-/** Whether a row names the parts of what the row above it names. */
-static bool is_lower_header(const rc_layout *self, const rc_datum *upper, const rc_datum *lower)
+static bool is_merged(const rc_datum *value, unsigned from)
 {
-    makeup below = makeup_of(self, lower);
-    if (rc_row_number(lower) != rc_row_number(upper) + 1 || below.numbers || below.is_types ||
-        makeup_of(self, upper).values < 2 || makeup_of(self, upper).numbers)
+    return value && value->cell.merged & from;
+}
+
+/** Whether the next row names the parts of what this one names. */
+static bool has_lower_names(const makeup *upper)
+{
+    const makeup *lower = upper + 1;
+    if (!lower->row || rc_row_number(lower->row) != rc_row_number(upper->row) + 1 ||
+        lower->numbers || lower->is_types || upper->values < 2 || upper->numbers)
         return false;
-    if (rc_row_is_marked(lower))
-        return rc_row_is_marked(upper) && below.values > 1 &&
-               rc_word_is_in(rc_row_text(lower, 0), "##var ##+");
-    const rc_datum *corner = rc_row_value(lower, rc_row_start(upper));
-    bool has_gap = !corner || corner->cell.merged & RC_MERGED_FROM_ABOVE;
-    for (size_t i = 1; i < rc_row_length(lower); i++) {
-        const rc_datum *above = rc_row_value(upper, i);
-        bool is_merged = above && above->cell.merged & RC_MERGED_FROM_LEFT;
-        if ((above && !is_merged) || !rc_row_value(lower, i) || !rc_row_value(lower, i - 1))
+    if (lower->is_marked)
+        return upper->is_marked && lower->values > 1 &&
+               rc_word_is_in(rc_row_text(lower->row, 0), "##var ##+");
+    const rc_datum *corner = rc_row_value(lower->row, upper->start);
+    bool has_gap = !corner || is_merged(corner, RC_MERGED_FROM_ABOVE);
+    for (size_t i = 1; i < rc_row_length(lower->row); i++) {
+        const rc_datum *above = rc_row_value(upper->row, i);
+        if ((above && !is_merged(above, RC_MERGED_FROM_LEFT)) || !rc_row_value(lower->row, i) ||
+            !rc_row_value(lower->row, i - 1))
             continue;
         if (has_gap ||
-            (below.misfits && (is_merged || count_like(lower, rc_row_text(lower, i)) > 1)))
+            (lower->misfits && (above || count_like(lower->row, rc_row_text(lower->row, i)) > 1)))
             return true;
     }
     return false;
 }
 
-/** Whether the row at `at`, which follows a header, is surely no record. A doubt makes it one. */
-static bool is_part_of_head(const rc_layout *self, size_t at, makeup found, makeup header)
+/** Whether a row below the header is surely no record. A doubt makes it one. */
+static bool is_part_of_head(const survey *self, const makeup *one)
 {
-    const rc_datum *names = self->rows.items[self->header];
-    const rc_datum *row = self->rows.items[at];
-    size_t first = rc_row_start(row);
-    if (found.numbers)
+    const makeup *header = self->header;
+    if (one->numbers)
         return false;
-    if (found.is_types || (rc_row_is_marked(row) && rc_row_is_marked(names)))
+    if (one->is_types || (one->is_marked && header->is_marked))
         return true;
-    if (!found.misfits || found.values < 2)
+    if (!one->misfits || one->values < 2)
         return false;
-    if (found.misfits >= 3 || found.values > header.values ||
-        makeup_of(self, self->rows.items[RC_MIN(at + 1, self->rows.count - 1)]).is_types)
+    if (one->misfits >= 3 || one->values > header->values || one[1].is_types)
         return true;
-    bool follows_types = makeup_of(self, self->rows.items[at - 1]).is_types;
     /* An id such as `boss` among numbers is a record's. */
-    rc_text id = rc_row_text(row, first);
-    bool captions_id =
-        self->is_numeric[first] &&
-        (follows_types || !rc_is_identifier(id) || rc_names_match(id, rc_row_text(names, first)) ||
-         rc_has_any_word(rc_words_of(self->store, id),
-                         "id identifier key code index no nr number level"));
-    if (found.misfits == 2)
-        return follows_types || found.has_foreign_misfit || captions_id;
-    return captions_id && first == rc_row_start(names) && found.values == header.values &&
-           starts_with_key_name(self, names);
+    rc_text id = rc_row_text(one->row, one->start);
+    bool captions_id = self->is_numeric[one->start] &&
+                       (one[-1].is_types || !rc_is_identifier(id) ||
+                        rc_names_match(id, rc_row_text(header->row, one->start)) ||
+                        rc_has_any_word(rc_words_of(self->store, id),
+                                        "id identifier key code index no nr number level"));
+    if (one->misfits == 2)
+        return one[-1].is_types || one->has_foreign_misfit || captions_id;
+    return captions_id && one->start == header->start && one->values == header->values &&
+           starts_with_key_name(self, header);
 }
 
 /** Whether a row makes a better header than the one above it, which is then a title or comment. */
-static bool replaces(const rc_layout *self, size_t at, makeup found, makeup header)
+static bool is_better_header(const survey *self, const makeup *one)
 {
-    if (self->finding->source.two_headers || found.numbers || found.is_types)
+    const makeup *header = self->header;
+    if (self->has_two_rows || one->numbers || one->is_types)
         return false;
-    if (header.numbers)
-        return found.misfits && found.covered >= header.covered;
-    bool is_comment =
-        rc_row_is_marked(self->rows.items[self->header]) && !rc_row_is_marked(self->rows.items[at]);
-    if (is_comment && found.names > header.names && found.covered > header.covered)
+    if (header->numbers)
+        return one->misfits && one->covered >= header->covered;
+    bool is_comment = header->is_marked && !one->is_marked;
+    if (is_comment && one->names > header->names && one->covered > header->covered)
         return true;
-    if (!(is_comment && found.misfits) && !(found.misfits >= 2 && !header.names && found.names) &&
-        !is_part_of_head(self, at, found, header))
-        return false;
-    return header.is_types || found.covered + found.names > header.covered + header.names;
+    bool is_no_record = (is_comment && one->misfits) ||
+                        (one->misfits >= 2 && !header->names && one->names) ||
+                        is_part_of_head(self, one);
+    return is_no_record &&
+           (header->is_types || one->covered + one->names > header->covered + header->names);
 }
 
 /** Passes over narrow rows such as `Author,Bob`, if an empty row parts them from a full header. */
-static size_t count_preamble(const rc_layout *self)
+static const makeup *after_preamble(const survey *self)
 {
-    const rc_datum **rows = self->rows.items;
-    size_t at = 0;
-    while (at + 1 < RC_MIN(self->rows.count, TOP_ROWS) && rc_row_fill(rows[at]) < self->fullest)
-        at++;
-    makeup found = makeup_of(self, rows[at]);
-    bool is_header = at && rc_row_number(rows[at]) > rc_row_number(rows[at - 1]) + 1 &&
-                     found.values == self->fullest && found.misfits && !found.numbers &&
-                     !found.is_types && rc_row_length(rows[0]) < rc_row_length(rows[at]);
-    return is_header ? at : 0;
+    const makeup *one = self->rows;
+    while (one + 1 < self->end && one->values < self->fullest)
+        one++;
+    bool is_header = one > self->rows && rc_row_number(one->row) > rc_row_number(one[-1].row) + 1 &&
+                     one->values == self->fullest && one->misfits && !one->numbers &&
+                     !one->is_types && rc_row_length(self->rows->row) < rc_row_length(one->row);
+    return is_header ? one : self->rows;
 }
 
-bool rc_layout_find_header(rc_layout *self)
+static bool is_remark(const makeup *one)
 {
-    rc_data rows = self->rows;
-    makeup header = {0};
-    self->top = count_preamble(self);
-    for (size_t at = self->top; at < RC_MIN(rows.count, TOP_ROWS); at++) {
-        const rc_datum *row = rows.items[at];
-        makeup found = makeup_of(self, row);
-        bool is_first = !header.values;
-        bool has_lower =
-            is_first && at + 1 < rows.count && is_lower_header(self, row, rows.items[at + 1]);
-        bool is_record = found.numbers && !found.misfits && !starts_with_key_name(self, row);
-        if (!has_lower && !is_wide(self, found) &&
-            (is_first || rc_row_is_marked(row) || header.numbers))
+    rc_text text = rc_row_text(one->row, 0);
+    return one->values == 1 && one[1].row && rc_text_skip(&text, "# ");
+}
+
+/** The first row that is no title, or NULL if that is a record. */
+static const makeup *first_header(const survey *self, const makeup *one)
+{
+    for (; one < self->end; one++) {
+        if (is_remark(one) || !(one->is_wide || has_lower_names(one)))
             continue;
-        rc_text text = rc_row_text(row, 0);
-        if (found.values == 1 && at + 1 < rows.count && rc_text_skip(&text, "# "))
-            continue;
-        if (is_first && is_record &&
-            (rc_row_is_marked(row) || 3 * found.values <= 2 * self->fullest))
-            continue;
-        if (is_first ? !is_record : replaces(self, at, found, header)) {
-            self->finding->source.two_headers = has_lower;
-            self->header = at;
-            header = found;
-        } else if (is_first || !is_part_of_head(self, at, found, header)) {
+        if (!one->numbers || one->misfits || starts_with_key_name(self, one))
+            return one;
+        if (!one->is_marked && 3 * one->values > 2 * self->fullest)
             break;
-        }
-        at += has_lower;
-        self->body = at + 1;
+    }
+    return NULL;
+}
+
+/** Goes down from the header, which a better one may replace, to the first record. */
+static const makeup *find_body(survey *self)
+{
+    const makeup *body = self->header + 1 + self->has_two_rows;
+    for (const makeup *one = body; one < self->end; one++) {
+        if (is_remark(one) || (!one->is_wide && (one->is_marked || self->header->numbers)))
+            continue;
+        if (is_better_header(self, one))
+            self->header = one;
+        else if (!is_part_of_head(self, one))
+            break;
+        body = one + 1;
     }
     /* The reader refuses a first record of nothing but types, even below comments. */
-    for (size_t at = self->body; header.values && at < RC_MIN(rows.count, TOP_ROWS); at++) {
-        if (makeup_of(self, rows.items[at]).is_types && !rc_row_is_marked(rows.items[at]))
-            self->body = at + 1;
-        else if (!rc_row_is_marked(rows.items[at]))
-            break;
-    }
-    return header.values > 0;
+    for (const makeup *one = body; one < self->end && (one->is_marked || one->is_types); one++)
+        body = one->is_marked ? body : one + 1;
+    return body;
 }
 
-static bool is_banner(const rc_datum *upper, const rc_datum *lower)
-{
-    const rc_datum *corner = rc_row_value(lower, rc_row_start(upper));
-    return corner && !corner->cell.merged && !rc_row_is_marked(lower);
-}
+/* Headings --------------------------------------------------------------------------------- */
 
-static rc_text heading_at(const rc_layout *self, size_t column, rc_text *upper)
+/** A column's name under a header of two rows. `*upper` goes on from the column before. */
+static rc_text joined_name(const survey *self, size_t column, rc_text *upper)
 {
-    const rc_datum *row = self->rows.items[self->header];
-    rc_text name = rc_row_text(row, column);
-    if (!self->finding->source.two_headers)
-        return name;
-    const rc_datum *below = rc_row_value(self->rows.items[self->header + 1], column);
-    rc_text lower = below && !(below->cell.merged & RC_MERGED_FROM_ABOVE)
-                        ? rc_row_text(self->rows.items[self->header + 1], column)
-                        : rc_text_of("");
+    const makeup *lowers = self->header + 1;
+    rc_text name = rc_row_text(self->header->row, column);
+    rc_text lower = is_merged(rc_row_value(lowers->row, column), RC_MERGED_FROM_ABOVE)
+                        ? rc_text_of("")
+                        : rc_row_text(lowers->row, column);
     if (name.length || !lower.length)
         *upper = name;
     if (!upper->length || !lower.length)
         return upper->length ? *upper : lower;
     /* Over a lower row that names every column, the upper one only tells twins apart. */
-    const rc_datum *lowers = self->rows.items[self->header + 1];
-    if (is_banner(row, lowers) && *upper->data != '#' && count_like(lowers, lower) == 1)
+    const rc_datum *corner = rc_row_value(lowers->row, self->header->start);
+    if (corner && !corner->cell.merged && !lowers->is_marked && *upper->data != '#' &&
+        count_like(lowers->row, lower) == 1)
         return lower;
-    return rc_text_of(
-        rc_store_printf(self->store, "%.*s.%.*s", RC_TEXT_ARGS(*upper), RC_TEXT_ARGS(lower)));
+    return rc_store_printf(self->store, "%.*s.%.*s", RC_TEXT_ARGS(*upper), RC_TEXT_ARGS(lower));
 }
 
-void rc_layout_name_columns(const rc_layout *self)
+static void name_columns(const survey *self, const rc_head *head)
 {
-    rc_finding *finding = self->finding;
     rc_text upper = rc_text_of("");
-    const rc_datum *names = self->rows.items[self->header];
-    for (size_t i = 0; i < self->width; i++) {
-        const rc_datum *value = rc_row_value(names, i);
-        finding->headings[i].caption = finding->headings[i].type = rc_text_of("");
-        finding->headings[i].name = heading_at(self, i, &upper);
-        finding->headings[i].is_merged =
-            value && value->cell.merged & RC_MERGED_FROM_LEFT &&
-            rc_text_equal(finding->headings[i].name, finding->headings[i ? i - 1 : 0].name);
-    }
-    for (size_t at = self->top; at < self->body; at++) {
-        makeup found = makeup_of(self, self->rows.items[at]);
-        if (at - self->header <= finding->source.two_headers || !is_wide(self, found) ||
-            (at < self->header && !found.misfits && !found.is_types))
-            continue;
-        for (size_t i = 0; i < self->width; i++) {
-            rc_text caption = rc_row_text(self->rows.items[at], i);
-            if (found.is_types)
-                finding->headings[i].type = caption;
-            else if (!finding->headings[i].caption.length &&
-                     !rc_text_equal(caption, finding->headings[i].name))
-                finding->headings[i].caption = caption;
-        }
+    for (size_t i = 0; i < head->width; i++) {
+        rc_heading *heading = &head->headings[i];
+        heading->name =
+            self->has_two_rows ? joined_name(self, i, &upper) : rc_row_text(self->header->row, i);
+        heading->is_merged = is_merged(rc_row_value(self->header->row, i), RC_MERGED_FROM_LEFT) &&
+                             rc_text_equal(heading->name, heading[-1].name);
     }
 }
 
-bool rc_layout_is_transposed(const rc_layout *self)
+/** Takes a further row of the head as the columns' types or captions. */
+static void describe_columns(const makeup *one, const rc_head *head)
 {
-    rc_text corner = rc_row_text(self->rows.items[0], 0);
-    if (rc_row_number(self->rows.items[self->rows.count - 1]) > RC_MOST_FIELDS)
+    for (size_t i = 0; i < head->width; i++) {
+        rc_heading *heading = &head->headings[i];
+        rc_text text = rc_row_text(one->row, i);
+        if (one->is_types)
+            heading->type = text;
+        else if (!heading->caption.length && !rc_text_equal(text, heading->name))
+            heading->caption = text;
+    }
+}
+
+rc_head rc_find_head(rc_store *store, rc_data rows, size_t width)
+{
+    rc_head head = {width, .headings = RC_MAKE(store, rc_heading, width)};
+    survey self = {store, .is_numeric = find_numeric_columns(store, rows, head.width)};
+    for (size_t i = 0; i < RC_MIN(rows.count, TOP_ROWS); i++)
+        if (!rc_row_is_marked(rows.items[i]))
+            self.fullest = RC_MAX(self.fullest, rc_row_fill(rows.items[i]));
+    for (size_t i = 0; i < RC_MIN(rows.count, TOP_ROWS + 1); i++)
+        self.rows[i] = makeup_of(&self, rows.items[i]);
+    self.end = self.rows + RC_MIN(rows.count, TOP_ROWS);
+
+    const makeup *top = after_preamble(&self);
+    self.header = first_header(&self, top);
+    if (!self.header)
+        return head;
+    head.has_names = true;
+    head.has_two_rows = self.has_two_rows = has_lower_names(self.header);
+    const makeup *body = find_body(&self);
+    name_columns(&self, &head);
+    for (const makeup *one = top; one < body; one++)
+        if (one->is_wide && (one < self.header ? one->misfits || one->is_types
+                                               : one > self.header + self.has_two_rows))
+            describe_columns(one, &head);
+    head.names = (size_t)(self.header - self.rows);
+    head.body = (size_t)(body - self.rows);
+    return head;
+}
+
+bool rc_is_transposed(rc_data rows)
+{
+    rc_text corner = rc_row_text(rows.items[0], 0);
+    if (rc_row_number(rows.items[rows.count - 1]) > RC_MOST_FIELDS)
         return false;
     if (rc_text_skip(&corner, "##") && (rc_text_find(corner, rc_text_of("column")) ||
                                         rc_text_find(corner, rc_text_of("vertical"))))
         return true;
-    size_t numeric = 0;
-    for (size_t i = 0; i < self->rows.count; i++) {
-        makeup found = makeup_of(self, self->rows.items[i]);
-        if (!rc_is_identifier(rc_row_text(self->rows.items[i], 0)) || (!i && !found.numbers) ||
-            (found.numbers && found.numbers + 1 != found.values))
+    bool has_text = false;
+    for (size_t i = 0; i < rows.count; i++) {
+        size_t numbers = 0;
+        for (RC_EACH_CHILD(value, rows.items[i]))
+            numbers += rc_cell_has_own_value(&value->cell) && rc_datum_is_number(value);
+        if (!rc_is_identifier(rc_row_text(rows.items[i], 0)) ||
+            (numbers ? numbers + 1 != rc_row_fill(rows.items[i]) : !i))
             return false;
-        numeric += found.numbers > 0;
+        has_text |= !numbers;
     }
-    return numeric < self->rows.count;
+    return has_text;
 }

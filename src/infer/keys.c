@@ -1,151 +1,134 @@
-/* Choosing a table's key: a field whose values all differ, and whose name or place says so. */
-#include "infer/infer.h"
-#include "record/scalar.h"
+/* Choosing a table's key: fields whose values all differ, and whose name or place says so. */
+#include "infer/sketch.h"
 
 #define LONGEST_KEY 64
 
-static bool is_always_there(const rc_sketch *table, const rc_sketch_field *field)
+/** The records' values in these fields, or NULL if one is missing or two records agree in all. */
+static rc_value_set *set_of(rc_store *store, const rc_sketch *table, rc_sketch_fields parts)
 {
-    const rc_sketch_type *type = field->type;
-    return (rc_type_is_integer(type) || type->kind == ROWCAST_STRING ||
-            type->kind == ROWCAST_ENUM) &&
-           !type->is_optional && type->values.count == table->record_count;
+    for (size_t at = 0; at < parts.count; at++) {
+        const rc_sketch_type *type = parts.items[at]->type;
+        if (!rc_type_can_name(type) || type->is_optional ||
+            type->values.count != table->records.count)
+            return NULL;
+    }
+    rc_value_set *set = rc_set_new(store, table->records.count);
+    for (size_t i = 0; i < table->records.count; i++) {
+        uint64_t hash = 0;
+        for (size_t at = 0; at < parts.count; at++) {
+            const rc_sketch_type *type = parts.items[at]->type;
+            if (rc_cell_is_empty(&type->values.items[i]->cell))
+                return NULL;
+            hash = rc_dict_mix(hash, 0) << 1 ^ rc_filed_hash(type, i);
+        }
+        if (!rc_set_add(set, hash))
+            return NULL;
+    }
+    return set;
 }
 
-const rc_key_set *rc_unique_values(rc_store *store, const rc_sketch *table, rc_sketch_field *field)
+const rc_value_set *rc_unique_values(rc_store *store, const rc_sketch *table,
+                                     rc_sketch_field *field)
 {
-    if (!field->set && !field->has_duplicates && is_always_there(table, field)) {
-        field->set = rc_key_set_new(store, table, field->type);
-        field->has_duplicates = !field->set;
-    }
+    if (!field->set && !field->has_duplicates)
+        field->set = set_of(store, table, (rc_sketch_fields){&field, 1});
+    field->has_duplicates = !field->set;
     return field->set;
 }
 
-static bool are_unique_together(rc_store *store, const rc_sketch *table, const rc_sketch_field *a,
-                                const rc_sketch_field *b)
+size_t rc_key_count(const rc_sketch *table)
 {
-    if (a == b || !is_always_there(table, a) || !is_always_there(table, b))
-        return false;
-    rc_dict set = {0};
-    for (size_t i = 0; i < table->record_count; i++) {
-        char digits[2][RC_NUMBER_SIZE];
-        char pair[2 * LONGEST_KEY + 1];
-        rc_text first = rc_filed_text(table, a->type, a->type->values.items[i], digits[0]);
-        rc_text second = rc_filed_text(table, b->type, b->type->values.items[i], digits[1]);
-        if (first.length - 1 >= LONGEST_KEY || second.length - 1 >= LONGEST_KEY)
-            return false;
-        memcpy(pair, first.data, first.length);
-        pair[first.length] = '\0';
-        memcpy(pair + first.length + 1, second.data, second.length);
-        rc_store_entry(store, &set, (rc_text){pair, first.length + 1 + second.length});
-        if (set.count <= i)
-            return false;
-    }
-    return true;
-}
-
-bool rc_has_key(const rc_sketch *table)
-{
+    size_t count = 0;
     for (size_t i = 0; i < table->fields.count; i++)
-        if (table->fields.items[i]->is_key)
-            return true;
-    return false;
+        count += table->fields.items[i]->is_key;
+    return count;
 }
 
 rc_sketch_field *rc_single_key(const rc_sketch *table)
 {
-    rc_sketch_field *key = NULL;
-    for (size_t i = 0; i < table->fields.count; i++) {
-        if (table->fields.items[i]->is_key && key)
-            return NULL;
-        key = table->fields.items[i]->is_key ? table->fields.items[i] : key;
-    }
-    return key;
+    for (size_t i = 0; i < table->fields.count; i++)
+        if (table->fields.items[i]->is_key)
+            return rc_key_count(table) == 1 ? table->fields.items[i] : NULL;
+    return NULL;
 }
 
-static rc_sketch_field *field_named(rc_store *store, const rc_sketch *table, rc_text name)
+/** Makes these fields the key, if they tell all records apart. */
+static bool take(rc_store *store, const rc_sketch *table, rc_sketch_field **parts, size_t count)
 {
-    for (size_t i = 0; i < table->fields.count; i++) {
-        rc_sketch_field *field = table->fields.items[i];
-        if (rc_names_match(field->spelling, name) ||
-            rc_text_equal(rc_words_of(store, field->spelling), name))
-            return field;
-    }
+    if (count == 1 ? !rc_unique_values(store, table, *parts)
+                   : !set_of(store, table, (rc_sketch_fields){parts, count}))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        parts[i]->is_key = true;
+    return true;
+}
+
+static bool take_primary(rc_store *store, const rc_sketch *table)
+{
+    rc_sketch_fields parts = {0};
+    for (size_t i = 0; i < table->fields.count; i++)
+        if (table->fields.items[i]->heading.is_primary)
+            *RC_PUSH(store, parts) = table->fields.items[i];
+    return parts.count && take(store, table, parts.items, parts.count);
+}
+
+static rc_sketch_field *field_named(const rc_sketch *table, rc_text name)
+{
+    for (size_t i = 0; i < table->fields.count; i++)
+        if (rc_names_match(table->fields.items[i]->words, name))
+            return table->fields.items[i];
     return NULL;
 }
 
 /** Takes the first of these names that a field with no duplicates has. `*` is the table's name. */
-static bool choose_by_name(rc_store *store, const rc_sketch *table, const char *names)
+static bool take_by_name(rc_store *store, const rc_sketch *table, const char *names)
 {
-    rc_text title = rc_singular(store, rc_words_of(store, table->title));
+    rc_text title = rc_singular(store, table->words);
     for (rc_text rest = rc_text_of(names); rest.length;) {
         rc_text name = rc_text_take_until(&rest, ' ');
         if (rc_text_skip(&name, "*"))
-            name = rc_text_of(
-                rc_store_printf(store, "%.*s%.*s", RC_TEXT_ARGS(title), RC_TEXT_ARGS(name)));
-        rc_sketch_field *field = field_named(store, table, name);
-        if (field && rc_unique_values(store, table, field))
-            return field->is_key = true;
+            name = rc_store_printf(store, "%.*s%.*s", RC_TEXT_ARGS(title), RC_TEXT_ARGS(name));
+        rc_sketch_field *field = name.length ? field_named(table, name) : NULL;
+        if (field && take(store, table, &field, 1))
+            return true;
     }
     return false;
 }
 
-static bool ends_in(rc_store *store, const rc_sketch_field *field, const char *words)
-{
-    return rc_word_is_in(rc_last_word(rc_words_of(store, field->spelling)), words);
-}
-
 /** An id that repeats may count within a type, or have levels; or two ids make a link. */
-static bool choose_pair(rc_store *store, const rc_sketch *table, rc_sketch_field *id)
+static bool take_pair(rc_store *store, const rc_sketch *table, rc_sketch_field *id)
 {
-    static const char *const counters = "id seq slot level lv index order step rank tier stage";
-    rc_sketch_field **fields = table->fields.items;
-    for (size_t i = 0; id && i < table->fields.count && table->record_count > 1; i++) {
-        bool may_pair = (i < 3 && ends_in(store, fields[i], counters)) ||
-                        (id->spelling.length == 2 && ends_in(store, fields[i], "type kind"));
-        if (may_pair && !rc_unique_values(store, table, id) &&
-            are_unique_together(store, table, id, fields[i]))
-            return id->is_key = fields[i]->is_key = true;
+    for (size_t i = 0; id && i < table->fields.count && table->records.count > 1; i++) {
+        rc_sketch_field *pair[] = {id, table->fields.items[i]};
+        rc_text words = pair[1]->words;
+        bool may_pair =
+            (i < 3 && rc_ends_in(words, "id seq slot level lv index order step rank tier stage")) ||
+            (rc_text_is(id->words, "id") && rc_ends_in(words, "type kind"));
+        if (may_pair && pair[1] != id && !rc_unique_values(store, table, id) &&
+            take(store, table, pair, 2))
+            return true;
     }
     return false;
 }
 
 /** Takes a field whose name says nothing either way, if the table has at least `least` records. */
-static bool choose_by_place(rc_store *store, const rc_sketch *table, rc_sketch_field *field,
-                            size_t least)
+static bool take_by_place(rc_store *store, const rc_sketch *table, rc_sketch_field *field,
+                          size_t least)
 {
-    rc_text words = rc_words_of(store, field->spelling);
-    rc_text rest = words;
-    if (table->record_count < least || words.length == 1 ||
+    rc_text words = field->words;
+    if (table->records.count < least || words.length == 1 ||
+        rc_ends_in(words, "x y z hp xp exp price cost weight height count amount chance damage "
+                          "speed time text desc description note comment") ||
         (rc_type_is_integer(field->type) &&
-         (rc_text_skip(&rest, "min") || rc_text_skip(&rest, "max"))) ||
-        rc_word_is_in(rc_last_word(words), "x y z hp xp exp price cost weight height count amount "
-                                           "chance damage speed time text desc description note "
-                                           "comment"))
+         (rc_text_skip(&words, "min") || rc_text_skip(&words, "max"))))
         return false;
-    rc_data values = field->type->values;
-    for (size_t i = 0; i < values.count; i++)
-        if (values.items[i]->cell.length > LONGEST_KEY)
+    for (size_t i = 0; i < field->type->values.count; i++)
+        if (field->type->values.items[i]->cell.length > LONGEST_KEY)
             return false;
-    return field->is_key = rc_unique_values(store, table, field) != NULL;
+    return take(store, table, &field, 1);
 }
 
-/** Takes a SQL table's primary key, if it has one or two columns. */
-static bool choose_declared(rc_store *store, const rc_sketch *table)
-{
-    rc_constraints declared = table->sources.items[0]->constraints;
-    rc_sketch_field *parts[2] = {NULL, NULL};
-    size_t count = 0;
-    for (size_t i = 0; i < declared.count; i++)
-        if (!declared.items[i].target.length &&
-            (count == 2 || !(parts[count++] = field_named(store, table, declared.items[i].column))))
-            return false;
-    if (count == 2 && are_unique_together(store, table, parts[0], parts[1]))
-        return parts[0]->is_key = parts[1]->is_key = true;
-    return count == 1 && (parts[0]->is_key = rc_unique_values(store, table, parts[0]) != NULL);
-}
-
-static bool choose(rc_store *store, const rc_sketch *table, rc_sketch_field *id)
+static bool take_best(rc_store *store, const rc_sketch *table, rc_sketch_field *id)
 {
     rc_sketch_field **fields = table->fields.items;
     size_t count = table->fields.count;
@@ -154,40 +137,43 @@ static bool choose(rc_store *store, const rc_sketch *table, rc_sketch_field *id)
            (!fields[0]->type->values.count || rc_text_is(fields[0]->spelling, "##"));
          count--)
         fields++;
-    rc_sketch_field *first_id = ends_in(store, fields[0], "id") ? fields[0] : NULL;
-    return choose_declared(store, table) ||
-           choose_by_name(store, table, "id *_id key uid guid uuid 序号 *_key *_code") ||
-           choose_pair(store, table, id ? id : first_id) ||
-           (first_id && choose_by_place(store, table, first_id, 1)) ||
-           choose_by_name(store, table, "code identifier slug index name *_name *") ||
-           choose_by_place(store, table, fields[0], 2) || choose_pair(store, table, fields[0]) ||
+    rc_sketch_field *first_id = rc_ends_in(fields[0]->words, "id") ? fields[0] : NULL;
+    return take_primary(store, table) ||
+           take_by_name(store, table, "id *_id key uid guid uuid *_key *_code") ||
+           take_pair(store, table, id ? id : first_id) ||
+           (first_id && take_by_place(store, table, first_id, 1)) ||
+           take_by_name(store, table, "code identifier slug index name *_name *") ||
+           take_by_place(store, table, fields[0], 2) || take_pair(store, table, fields[0]) ||
            (count > 1 && rc_type_is_integer(fields[1]->type) &&
-            choose_by_place(store, table, fields[1], 32));
+            take_by_place(store, table, fields[1], 32));
 }
 
+/* Names that the reader acts on ------------------------------------------------------------ */
+
 /** Whether each of these values is the key of a record before its own. */
-static bool name_earlier_records(const rc_sketch *table, const rc_sketch_type *bases)
+static bool name_earlier_records(rc_store *store, const rc_sketch *table,
+                                 const rc_sketch_type *bases)
 {
     const rc_sketch_field *key = rc_single_key(table);
-    const rc_datum **record = table->records.items;
-    for (size_t i = 0; key && i < bases->values.count; i++) {
-        char digits[RC_NUMBER_SIZE];
-        const rc_datum *base = bases->values.items[i];
-        size_t found = rc_key_set_find(key->set, rc_filed_text(table, bases, base, digits));
-        while (!rc_datum_holds(*record, base))
-            record++;
-        if (found >= (size_t)(record - table->records.items))
+    if (!key || !rc_type_can_name(bases))
+        return false;
+    rc_value_set *earlier = rc_set_new(store, table->records.count);
+    for (size_t i = 0, record = 0; i < bases->values.count; i++) {
+        for (size_t own = rc_data_holder(table->records, record, bases->values.items[i]);
+             record < own; record++)
+            rc_set_add(earlier, rc_filed_hash(key->type, record));
+        if (!rc_set_has(earlier, rc_filed_hash(bases, i)))
             return false;
     }
-    return key && bases->kind != ROWCAST_JSON && !bases->element && bases->kind != ROWCAST_STRUCT;
+    return true;
 }
 
 static void drop_key(const rc_sketch *table)
 {
+    const rc_finding *source = table->sources.items[0];
     for (size_t i = 0; i < table->fields.count; i++) {
         rc_sketch_field *field = table->fields.items[i];
-        if (field->is_key && table->sources.items[0]->is_named && !field->extra &&
-            table->sources.items[0]->syntax == RC_SYNTAX_JSON)
+        if (field->is_key && source->is_named && source->syntax == ROWCAST_FORMAT_JSON)
             field->extra = "@from(name)";
         field->is_key = false;
     }
@@ -208,20 +194,18 @@ static bool has_twin(const rc_sketch *table, const rc_sketch_field *field)
  */
 static void settle_controls(rc_store *store, rc_sketch *table)
 {
+    rc_sketch_field **fields = table->fields.items;
     for (size_t i = table->fields.count; i-- > 0;) {
-        rc_sketch_field *field = table->fields.items[i];
+        rc_sketch_field *field = fields[i];
         bool is_base = rc_text_is_caseless(field->spelling, "_base");
         if (field->is_unspelled || !(is_base || rc_word_is_in(field->spelling, "_clear _delete")))
             continue;
-        if (is_base && name_earlier_records(table, field->type)) {
-            rc_field_remove(table, i);
-            continue;
-        }
-        if (has_twin(table, field)) {
-            rc_table_lose(store, table, field->spelling, "another name differs only by its _");
+        if (is_base && name_earlier_records(store, table, field->type)) {
+            memmove(&fields[i], &fields[i + 1], (--table->fields.count - i) * sizeof *fields);
+        } else if (has_twin(table, field)) {
+            rc_leave_out(store, table, field->spelling, "another name differs only by its _");
             table->is_unloadable = true;
-        }
-        if (is_base) {
+        } else if (is_base) {
             drop_key(table);
             field->note = "With a @key and without this field, records would inherit from it.";
         }
@@ -230,14 +214,13 @@ static void settle_controls(rc_store *store, rc_sketch *table)
 
 void rc_choose_key(rc_store *store, rc_sketch *table)
 {
-    rc_sketch_field *id = field_named(store, table, rc_text_of("id"));
-    if (id && !table->record_count && id->type->kind <= ROWCAST_STRING) {
+    rc_sketch_field *id = field_named(table, rc_text_of("id"));
+    if (id && !table->records.count && rc_type_can_name(id->type)) {
         id->type = rc_type_new(store, id->note ? ROWCAST_I32 : id->type->kind, NULL);
-        id->is_key = rc_type_is_integer(id->type) || id->type->kind == ROWCAST_STRING;
-    } else if (!rc_has_key(table) && table->record_count && table->fields.count &&
-               !choose(store, table, id) && id && !id->note) {
-        id->note = id->has_duplicates ? "No key, since some records share one."
-                                      : "No key, since not every record has one that could be.";
+        id->is_key = true;
+    } else if (!rc_key_count(table) && table->records.count && table->fields.count &&
+               !take_best(store, table, id) && id && !id->note) {
+        id->note = "No key, since not every record has one of its own.";
     }
     settle_controls(store, table);
 }

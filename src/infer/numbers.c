@@ -1,15 +1,6 @@
 /* Which type of number holds all of a column without loss, if any does. */
-#include "infer/numbers.h"
-
 #include "base/json_tree.h"
-
-bool rc_datum_is_number(const rc_datum *datum)
-{
-    double real = 0;
-    return datum->cell.form > RC_FORM_NULL ||
-           rc_read_real(rc_datum_text(datum), (rc_number_style){0}, false, &real) !=
-               RC_NUMBER_INVALID;
-}
+#include "infer/sketch.h"
 
 typedef struct numbers {
     rc_scalar_reader reader;
@@ -25,6 +16,17 @@ typedef struct numbers {
     bool is_no_list;         /**< Another one shows that they are not. */
     const char *loss;        /**< What a number would lose, if the values look like numbers. */
 } numbers;
+
+static bool has_byte(rc_text text, char byte)
+{
+    return memchr(text.data, byte, text.length) != NULL;
+}
+
+static bool lose(numbers *found, const char *what)
+{
+    found->loss = what;
+    return false;
+}
 
 static bool add_integer(numbers *found, int64_t value)
 {
@@ -59,44 +61,41 @@ static bool fits_float(double value, rc_text text)
         return true;
     char digits[RC_NUMBER_SIZE];
     rc_text written = {digits, rc_write_real((float)value, true, digits)};
-    double again;
-    return rc_read_real(written, (rc_number_style){.decimal = '.'}, false, &again) ==
-               RC_NUMBER_OK &&
-           again == value;
+    double again = 0;
+    rc_read_real(written, (rc_number_style){.decimal = '.'}, false, &again);
+    return again == value;
 }
 
 static bool add_real(numbers *found, double value, rc_text text)
 {
-    if (text.length > 17 && significant_digits(text) > 17) {
-        found->loss = "digits";
-        return false;
-    }
+    if (text.length > 17 && significant_digits(text) > 17)
+        return lose(found, "digits");
     found->has_real = true;
     found->needs_double = found->needs_double || !fits_float(value, text);
     return true;
 }
 
-/** Text that the rules read as a number, but whose spelling means more: `007`, `+4420…`, `1E15`. */
-static bool is_code(numbers *found, rc_text text)
+/** False for what reads as a number, but whose spelling means more: `007`, `+4420…`, `1E15`. */
+static bool is_only_a_number(numbers *found, rc_text text)
 {
     bool has_plus = rc_text_skip(&text, "+");
     rc_text_skip_minus(&text);
     rc_text digits = rc_text_take_digits(&text);
     if (digits.length > 1 && digits.data[0] == '0')
-        found->loss = "its leading zero";
-    else if (has_plus && !rc_has_byte(text, '.') && digits.length + text.length > 6)
-        found->loss = "its plus sign";
-    else if (text.length > 2 && rc_lower(text.data[0]) == 'e' && rc_is_digit(text.data[1]))
-        found->loss = "its spelling";
-    return found->loss != NULL;
+        return lose(found, "its leading zero");
+    if (has_plus && !has_byte(text, '.') && digits.length + text.length > 6)
+        return lose(found, "its plus sign");
+    if (text.length > 2 && rc_lower(text.data[0]) == 'e' && rc_is_digit(text.data[1]))
+        return lose(found, "its spelling");
+    return true;
 }
 
 /** Notes whether commas or spaces in a number could part a list instead. */
 static void weigh_as_list(numbers *found, const rc_datum *value)
 {
     rc_text text = rc_datum_text(value);
-    char mark = rc_has_byte(text, ',') ? ',' : ' ';
-    if (!rc_has_byte(text, mark))
+    char mark = has_byte(text, ',') ? ',' : ' ';
+    if (!has_byte(text, mark))
         return;
     found->as_list = value;
     found->is_no_list |= mark == ',' && (found->reader.semicolons || text.data[0] == '0');
@@ -112,14 +111,13 @@ static bool add_spelled(numbers *found, const rc_datum *value)
 {
     rc_text text = rc_datum_text(value);
     rowcast_key key;
-    double real = 0;
     if (value->cell.form == RC_FORM_BROKEN || rc_text_trim(text).length != text.length)
         return false;
     text = rc_text_trim_blanks(text);
-    bool by_point = rc_read_real(text, (rc_number_style){.decimal = '.'}, false, &real) == 0;
-    bool by_comma = rc_read_real(text, (rc_number_style){.decimal = ','}, false, &real) == 0;
+    bool by_point = rc_read_real(text, (rc_number_style){.decimal = '.'}, false, &key.real) == 0;
+    bool by_comma = rc_read_real(text, (rc_number_style){.decimal = ','}, false, &key.real) == 0;
     if (value->cell.form < RC_FORM_NUMBER && (by_point || by_comma)) {
-        if (is_code(found, text))
+        if (!is_only_a_number(found, text))
             return false;
         found->has_point |= !by_comma;
         found->has_comma |= !by_point;
@@ -127,8 +125,8 @@ static bool add_spelled(numbers *found, const rc_datum *value)
     }
     /* `12.0` is an integer by the rules, but says that its column holds floats. */
     char mark = found->reader.decimal == ',' || !by_point ? ',' : '.';
-    bool is_real =
-        value->cell.form >= RC_FORM_REAL || (!rc_is_serial(value) && rc_has_byte(text, mark));
+    bool is_serial = rc_datum_is_serial(value);
+    bool is_real = value->cell.form >= RC_FORM_REAL || (!is_serial && has_byte(text, mark));
     if (!is_real && rc_reads_as(ROWCAST_I64, value, &found->reader, &key))
         return add_integer(found, key.integer);
     if (!is_real && rc_reads_as(ROWCAST_U64, value, &found->reader, &key)) {
@@ -139,129 +137,103 @@ static bool add_spelled(numbers *found, const rc_datum *value)
         found->is_ambiguous |= found->reader.code == ROWCAST_CODE_AMBIGUOUS;
         return found->reader.code == ROWCAST_CODE_AMBIGUOUS;
     }
-    if (!is_real && !rc_is_serial(value) && (key.real >= 1e18 || key.real <= -1e18) &&
-        !rc_has_byte(text, 'e') && !rc_has_byte(text, 'E')) {
-        found->loss = "digits";
-        return false;
-    }
+    if (!is_real && !is_serial && (key.real >= 1e18 || key.real <= -1e18) && !has_byte(text, 'e') &&
+        !has_byte(text, 'E'))
+        return lose(found, "digits");
     return add_real(found, key.real, found->reader.text);
 }
 
+/** False if it is no number. Plain ones, which most are, go a short way. */
 static bool add_number(numbers *found, const rc_datum *value)
 {
     const rc_cell *cell = &value->cell;
     if (cell->form == RC_FORM_SIGNED)
         return add_integer(found, cell->integer);
-    if (cell->form > RC_FORM_SERIAL_1904 || (rc_is_serial(value) && cell->length > 15))
+    if (cell->form > RC_FORM_SERIAL_1904 || (rc_datum_is_serial(value) && cell->length > 15))
         return add_spelled(found, value);
     const char *end = cell->text + cell->length;
     int64_t integer = 0;
     double real = 0;
-    if (rc_scan_integer(cell->text, end, &integer) == end)
+    const char *whole_end = rc_scan_integer(cell->text, end, &integer);
+    if (whole_end == end)
         return add_integer(found, integer);
-    bool is_plain = !found->reader.semicolons && found->reader.decimal != ',' &&
-                    !rc_is_serial(value) && rc_has_byte(rc_cell_text(cell), '.');
+    bool is_plain = whole_end && *whole_end == '.' && !found->reader.semicolons &&
+                    found->reader.decimal != ',' && !rc_datum_is_serial(value);
     if (!is_plain || rc_scan_real(cell->text, end, false, &real) != end)
         return add_spelled(found, value);
     found->has_point |= cell->form < RC_FORM_NUMBER;
     return add_real(found, real, rc_cell_text(cell));
 }
 
-static void note_loss(const rc_sample *self, const rc_datum *value, const char *loss)
-{
-    char digits[RC_NUMBER_SIZE];
-    rc_cell written = rc_cell_with_text(&value->cell, digits);
-    self->field->note = rc_store_printf(self->typing->store, "Text: as a number, %s would lose %s.",
-                                        rc_quote(rc_cell_text(&written)).text, loss);
-}
-
-static rowcast_kind kind_of_numbers(const rc_sample *self, const numbers *found)
-{
-    uint64_t largest = RC_MAX(found->highest, 0 - (uint64_t)found->lowest);
-    if (found->has_real && largest <= (uint64_t)RC_LARGEST_EXACT)
-        return found->needs_double || largest > 1 << 24 ? ROWCAST_F64 : ROWCAST_F32;
-    if (found->has_real || (found->highest > INT64_MAX && found->lowest < 0)) {
-        self->field->note = "Text: no one type of number holds all of these exactly.";
-        return ROWCAST_STRING;
-    }
-    if (found->highest > INT64_MAX)
-        return ROWCAST_U64;
-    bool is_wide = found->highest > INT32_MAX || found->lowest < INT32_MIN;
-    return is_wide || self->declared == ROWCAST_I64 ? ROWCAST_I64 : ROWCAST_I32;
-}
-
 /** Whether a column of nothing but 0 and 1 says yes and no. */
-static bool are_truths(const rc_sample *self, const numbers *found)
+static bool are_truths(const numbers *found, rc_text words, size_t count)
 {
-    rc_text last = rc_last_word(self->words);
-    if (self->declared != ROWCAST_OPTIONAL)
-        return self->declared == ROWCAST_BOOL;
-    if (rc_word_is_in(rc_first_word(self->words),
-                      "is has can allow allows should enable show hide") ||
+    rc_text last = rc_last_word(words);
+    if (rc_starts_with(words, "is has can allow allows should enable show hide") ||
         rc_word_is_in(last, "enabled disabled active visible hidden locked unlocked required") ||
         (last.length > 5 && rc_text_is(rc_text_after(last, last.length - 4), "able")))
         return true;
-    return found->has_zero && found->highest && self->values.count >= 8 &&
-           !rc_is_plural(self->typing->store, self->field->spelling) &&
-           !rc_has_any_word(self->words, "id type kind class mode state count number num level "
-                                         "index slot order group min max x y z value first second "
-                                         "third fourth flag sex gender side team size amount cost");
+    return found->has_zero && found->highest && count >= 8 && !rc_is_plural(words) &&
+           !rc_has_any_word(words, "id type kind class mode state count number num level index "
+                                   "slot order group min max x y z value first second third "
+                                   "fourth flag sex gender side team size amount cost");
 }
 
-/** A sheet keeps a date as a number. If it has lost its format, only the column's name tells. */
-static bool holds_sheet_dates(const rc_sample *self)
+static rowcast_kind as_text(rc_sketch_field *field, const char *why)
 {
-    if (self->declared != ROWCAST_DATETIME &&
-        !rc_word_is_in(rc_last_word(self->words), "date time at since until start end released "
-                                                  "created updated expires deadline birthday"))
-        return false;
-    rc_scalar_reader reader = {0};
-    for (size_t i = 0; i < self->values.count; i++) {
-        rowcast_key day;
-        /* From 1995 to 2049, and never a round count of seconds. */
-        if (!rc_is_serial(self->values.items[i]) ||
-            !rc_reads_as(ROWCAST_F64, self->values.items[i], &reader, &day) || day.real < 34700 ||
-            day.real > 54800 || (day.real == (int)day.real && (int)day.real % 600 == 0))
-            return false;
-    }
-    self->field->note = "By its name, these numbers are the sheet's dates.";
-    return true;
+    field->note = why;
+    return ROWCAST_STRING;
 }
 
-rowcast_kind rc_judge_numbers(const rc_sample *self)
+static rowcast_kind narrowest(const numbers *found, rc_sketch_field *field, rowcast_kind declared)
 {
-    rc_typing *typing = self->typing;
+    uint64_t largest = RC_MAX(found->highest, 0 - (uint64_t)found->lowest);
+    bool is_real = found->has_real || declared == ROWCAST_F32 || declared == ROWCAST_F64;
+    if (is_real ? largest > (uint64_t)RC_LARGEST_EXACT
+                : found->highest > INT64_MAX && found->lowest < 0)
+        return as_text(field, "Text: no one type of number holds all of these exactly.");
+    if (is_real)
+        return found->needs_double || largest > 1 << 24 || declared == ROWCAST_F64 ? ROWCAST_F64
+                                                                                   : ROWCAST_F32;
+    if (found->highest > INT64_MAX)
+        return ROWCAST_U64;
+    bool is_wide = found->highest > INT32_MAX || found->lowest < INT32_MIN;
+    return is_wide || declared == ROWCAST_I64 ? ROWCAST_I64 : ROWCAST_I32;
+}
+
+rowcast_kind rc_kind_of_numbers(rc_typing *typing, rc_sketch_field *field, rc_data values,
+                                rowcast_kind declared)
+{
     numbers found = {.reader = {.decimal = typing->table->decimal, .terse = true}};
     found.reader.semicolons = typing->grid == RC_GRID_SEMICOLONS;
-    for (size_t i = 0; i < self->values.count; i++) {
-        if (add_number(&found, rc_data_at(self->values, i)))
+    for (size_t i = 0; i < values.count; i++) {
+        if (add_number(&found, rc_data_at(values, i)))
             continue;
+        rc_phrase shown = rc_quote(rc_datum_text(values.items[i]));
         if (found.loss)
-            note_loss(self, self->values.items[i], found.loss);
+            field->note = rc_store_printf(typing->store, "Text: as a number, %s would lose %s.",
+                                          shown.text, found.loss)
+                              .data;
         return ROWCAST_STRING;
     }
     if (found.has_point && found.has_comma)
         return ROWCAST_STRING;
     if (found.as_list && !found.is_no_list) {
-        self->field->note =
-            rc_store_printf(typing->store, "Text: %s could be one number or a list.",
-                            rc_quote(rc_datum_text(found.as_list)).text);
-        return ROWCAST_STRING;
+        rc_phrase shown = rc_quote(rc_datum_text(found.as_list));
+        return as_text(field, rc_store_printf(typing->store,
+                                              "Text: %s could be one number or a list.", shown.text)
+                                  .data);
     }
     typing->met_point |= found.has_point;
     typing->met_comma |= found.has_comma;
     typing->met_ambiguous |= found.is_ambiguous;
-    if (found.is_ambiguous) {
-        self->field->note = "Text: these are numbers once the source names their decimal: mark.";
-        return ROWCAST_STRING;
-    }
-    if (found.has_real && rc_word_is_in(rc_last_word(self->words), "version ver")) {
-        self->field->note = "Text: as versions, 1.1 and 1.10 would differ.";
-        return ROWCAST_STRING;
-    }
-    found.has_real |= self->declared == ROWCAST_F32 || self->declared == ROWCAST_F64;
-    found.needs_double |= self->declared == ROWCAST_F64;
-    if (!found.has_real && found.lowest == 0 && found.highest <= 1 && are_truths(self, &found))
+    if (found.is_ambiguous)
+        return as_text(field, "Text: these are numbers once the source names their decimal: mark.");
+    if (found.has_real && rc_ends_in(field->words, "version ver"))
+        return as_text(field, "Text: as versions, 1.1 and 1.10 would differ.");
+    if (!found.has_real && found.lowest == 0 && found.highest <= 1 &&
+        (declared == ROWCAST_OPTIONAL ? are_truths(&found, field->words, values.count)
+                                      : declared == ROWCAST_BOOL))
         return ROWCAST_BOOL;
-    return holds_sheet_dates(self) ? ROWCAST_DATETIME : kind_of_numbers(self, &found);
+    return narrowest(&found, field, declared);
 }

@@ -1,6 +1,5 @@
 /* Finding the lists, structs and JSON that are packed into text. */
-#include "infer/infer.h"
-#include "record/scalar.h"
+#include "infer/sketch.h"
 
 #define LONGEST_PART 48
 #define MOST_FIELDS 4
@@ -11,23 +10,24 @@ static rc_sketch_type *type_of_embedded(rc_typing *typing, rc_sketch_field *fiel
 {
     rc_buffer tape = {0};
     rc_arena scratch = {0};
-    bool is_json = true;
-    for (size_t i = 0; i < values.count && is_json; i++) {
-        rc_text text = rc_datum_text(values.items[i]);
-        is_json = text.length && (text.data[0] == '[' || text.data[0] == '{');
-        if (!is_json)
+    size_t count = 0;
+    for (; count < values.count; count++) {
+        rc_text text = rc_datum_text(values.items[count]);
+        if (!text.length || (text.data[0] != '[' && text.data[0] != '{'))
             break;
         rc_json json;
         rc_json_open_text(&json, text, &scratch);
         /* The levels around the text count towards the limit on nesting. */
         json.depth = RC_MAX_DEPTH / 2;
         rc_tape_add_json(typing->store, &tape, &json, (rc_text){0});
-        is_json = rc_json_finish(&json);
-        rc_needed(json.out_of_memory ? NULL : &json);
+        bool is_json = rc_json_finish(&json);
+        rc_require_memory(!json.out_of_memory);
+        if (!is_json)
+            break;
         rc_arena_reset(&scratch);
     }
     rc_arena_free(&scratch);
-    if (is_json)
+    if (count == values.count)
         return rc_type_of_json(typing, field, rc_tape_finish(typing->store, &tape));
     rc_buffer_free(&tape);
     return NULL;
@@ -42,66 +42,89 @@ typedef struct cut {
     bool is_spaced;  /**< A space follows some separator, as in prose. */
 } cut;
 
-static bool occurs_in(rc_data values, char separator)
+static size_t count_marks(rc_data values, char separator)
 {
-    for (size_t i = 0; i < values.count; i += values.count / SAMPLES + 1) {
-        rc_text text = rc_datum_text(values.items[i]);
-        if (memchr(text.data, separator, text.length))
-            return true;
+    size_t count = 0;
+    for (size_t i = 0; i < values.count; i++) {
+        rc_text text = rc_datum_text(rc_data_at(values, i));
+        for (size_t at = 0; at < text.length; at++)
+            count += text.data[at] == separator;
     }
-    return false;
+    return count;
 }
 
-static bool has_lone_bracket(rc_text text)
+/** False if the part is empty, cut out of brackets, or like prose. */
+static bool weigh_part(rc_text part, cut *result)
 {
     int depth = 0;
-    for (size_t i = 0; i < text.length && depth >= 0; i++) {
-        char c = text.data[i];
-        depth += (c == '(' || c == '[' || c == '{') - (c == ')' || c == ']' || c == '}');
+    if (!part.length || part.length > LONGEST_PART || part.data[part.length - 1] == '.')
+        return false;
+    for (size_t i = 0; i < part.length && depth >= 0; i++) {
+        switch (part.data[i]) {
+        case '(':
+        case '[':
+        case '{': depth++; break;
+        case ')':
+        case ']':
+        case '}': depth--; break;
+        case ' ': result->has_spaces = true; break;
+        case '\n': return false;
+        default: break;
+        }
     }
-    return depth != 0;
+    return depth == 0;
 }
 
-/** False if some part is empty, cut out of brackets, or too long to be anything but prose. */
-static bool cut_value(rc_store *store, const rc_datum *value, char separator, cut *result)
+/** The parts go in `room`, at their places in the result. */
+static bool cut_value(const rc_datum *value, char separator, rc_datum *room, cut *result)
 {
     /* A cell that is stored as a number is its own one part. */
     if (value->cell.form > RC_FORM_JSON_STRING) {
-        *RC_PUSH(store, result->parts) = value;
+        result->parts.items[result->parts.count++] = value;
         return value->cell.form != RC_FORM_BROKEN;
     }
     rc_form form = value->cell.form <= RC_FORM_QUOTED ? RC_FORM_CELL : RC_FORM_TEXT;
     for (rc_text rest = rc_datum_text(value); rest.length;) {
         rc_text spaced = rc_text_take_until(&rest, separator);
-        rc_text part = rc_text_trim(spaced);
-        if (!part.length || part.length > LONGEST_PART || memchr(part.data, '\n', part.length) ||
-            part.data[part.length - 1] == '.' || has_lone_bracket(part))
+        rc_text text = rc_text_trim(spaced);
+        if (!weigh_part(text, result))
             return false;
-        result->is_spaced |= spaced.data != part.data;
-        result->has_spaces |= memchr(part.data, ' ', part.length) != NULL;
-        *RC_PUSH(store, result->parts) = rc_datum_new(store, part, form);
+        result->is_spaced |= spaced.data != text.data;
+        rc_datum *part = &room[result->parts.count];
+        *part = (rc_datum){.cell = rc_cell_of(text, form), .span = 1};
+        result->parts.items[result->parts.count++] = part;
     }
     return true;
 }
 
-static bool cut_at(rc_store *store, rc_data values, char separator, cut *result)
+static bool cut_all(rc_store *store, rc_data values, char separator, cut *result)
 {
-    *result = (cut){.fewest = SIZE_MAX};
-    if (!occurs_in(values, separator))
-        return false;
+    size_t most = values.count + count_marks(values, separator);
+    rc_datum *room = rc_needed(rc_arena_take(&store->arena, most * sizeof *room, 8));
+    *result = (cut){rc_data_new(store, most), .fewest = SIZE_MAX};
     for (size_t i = 0; i < values.count; i++) {
         size_t before = result->parts.count;
-        if (!cut_value(store, rc_data_at(values, i), separator, result))
+        if (!cut_value(rc_data_at(values, i), separator, room, result))
             return false;
         size_t count = result->parts.count - before;
         result->fewest = RC_MIN(result->fewest, count);
         result->most = RC_MAX(result->most, count);
-        /* Most text has spaces, and is not worth cutting to its end. */
+        /* Most text has spaces, which part it only beside numbers. */
         if (separator == ' ' && count && !rc_datum_is_number(result->parts.items[before]) &&
             !rc_datum_is_number(result->parts.items[result->parts.count - 1]))
             return false;
     }
     return result->most > 1;
+}
+
+/** A sample comes first, since most text is not worth cutting to its end. */
+static bool cut_at(rc_store *store, rc_data values, char separator, cut *result)
+{
+    rc_data sample = rc_data_new(store, RC_MIN(values.count, SAMPLES));
+    for (size_t i = 0; i < values.count; i += values.count / SAMPLES + 1)
+        sample.items[sample.count++] = values.items[i];
+    return cut_all(store, sample, separator, result) &&
+           (sample.count == values.count || cut_all(store, values, separator, result));
 }
 
 static bool is_number_type(const rc_sketch_type *type)
@@ -110,17 +133,16 @@ static bool is_number_type(const rc_sketch_type *type)
 }
 
 /** The struct of parts such as `5:2` or `fire=30`, which all have as many fields, one a number. */
-static rc_sketch_type *struct_of(rc_typing *typing, const rc_sketch_field *field, rc_data parts,
-                                 char separator)
+static rc_sketch_type *struct_of(rc_typing *typing, rc_text words, rc_data parts, char separator)
 {
-    static const char *const names[] = {"first", "second", "third", "fourth"};
+    static const char *const names[MOST_FIELDS] = {"first", "second", "third", "fourth"};
     rc_store *store = typing->store;
     cut inner;
     if (!cut_at(store, parts, separator, &inner) || inner.fewest != inner.most ||
         inner.most > MOST_FIELDS)
         return NULL;
-    rc_sketch_type *type = rc_type_declare(store, ROWCAST_STRUCT, field->spelling);
-    bool has_number = false;
+    rc_sketch_type *type = rc_type_declare(store, ROWCAST_STRUCT, words);
+    size_t numbers = 0;
     for (size_t place = 0; place < inner.most; place++) {
         rc_data values = rc_data_new(store, parts.count);
         for (size_t i = place; i < inner.parts.count; i += inner.most)
@@ -128,21 +150,16 @@ static rc_sketch_type *struct_of(rc_typing *typing, const rc_sketch_field *field
         rc_sketch_field *part = rc_field_add(store, type->sketch, rc_text_of(names[place]));
         part->is_unspelled = true;
         part->type = rc_type_of_scalars(typing, part, values);
-        has_number |= is_number_type(part->type);
+        numbers += is_number_type(part->type);
         /* A time of day, such as 12:05, is no pair. */
         if (part->note)
             return NULL;
     }
-    rc_sketch_field **pair = type->sketch->fields.items;
-    if (inner.most == 2 && is_number_type(pair[0]->type) != is_number_type(pair[1]->type))
-        for (size_t i = 0; i < 2; i++)
-            pair[i]->spelling = rc_text_of(is_number_type(pair[i]->type) ? "value" : "name");
-    return has_number ? type : NULL;
-}
-
-static const char *text_of(rc_store *store, char separator)
-{
-    return rc_store_text(store, (rc_text){&separator, 1});
+    for (size_t i = 0; i < 2 && inner.most == 2 && numbers == 1; i++) {
+        rc_sketch_field *part = type->sketch->fields.items[i];
+        part->spelling = part->words = rc_text_of(is_number_type(part->type) ? "value" : "name");
+    }
+    return numbers ? type : NULL;
 }
 
 static rc_sketch_type *list_of(rc_typing *typing, rc_sketch_field *field, rc_data values,
@@ -152,25 +169,23 @@ static rc_sketch_type *list_of(rc_typing *typing, rc_sketch_field *field, rc_dat
     cut outer;
     if (!cut_at(store, values, separator, &outer))
         return NULL;
-    bool is_plural = rc_is_plural(store, field->spelling);
-    rc_sketch_field trial = {.spelling = field->spelling};
+    rc_sketch_field trial = {.words = field->words};
     rc_sketch_type *element = rc_type_of_scalars(typing, &trial, outer.parts);
     bool is_numbers = is_number_type(element);
-    for (const char *mark = ":=, "; *mark && element->kind >= ROWCAST_STRING && separator != ' ';
-         mark++) {
+    for (const char *mark = ":=, "; *mark && !is_numbers && separator != ' '; mark++) {
         rc_sketch_type *parts =
-            *mark == separator ? NULL : struct_of(typing, field, outer.parts, *mark);
+            *mark == separator ? NULL : struct_of(typing, field->words, outer.parts, *mark);
         if (parts) {
-            field->separators[0] = text_of(store, separator);
-            field->separators[1] = text_of(store, *mark);
+            field->separators = rc_store_printf(store, "%c%c", separator, *mark).data;
             field->note = "The data does not name the parts of each element.";
             return rc_type_new(store, ROWCAST_LIST, parts);
         }
     }
+    bool is_plural = rc_is_plural(field->words);
     bool is_tight = !outer.is_spaced && !(separator == ',' && outer.has_spaces);
     if (!is_numbers && (separator == ' ' || trial.note || !(is_plural || is_tight)))
         return NULL;
-    field->separators[0] = text_of(store, separator);
+    field->separators = rc_store_printf(store, "%c", separator).data;
     field->extra = trial.extra;
     field->note = trial.note;
     bool is_fixed = is_numbers && !is_plural && values.count > 2 && outer.fewest == outer.most &&
@@ -182,17 +197,16 @@ static rc_sketch_type *list_of(rc_typing *typing, rc_sketch_field *field, rc_dat
 
 rc_sketch_type *rc_type_of_texts(rc_typing *typing, rc_sketch_field *field, rc_data values)
 {
-    rc_store *store = typing->store;
     rc_sketch_type *scalar = rc_type_of_scalars(typing, field, values);
-    if (scalar->kind != ROWCAST_STRING || rc_text_is_caseless(field->declared, "string") ||
-        !values.count || (field->note && !rc_is_plural(store, field->spelling)))
+    if (scalar->kind != ROWCAST_STRING || !values.count ||
+        rc_text_is_caseless(field->heading.type, "string") ||
+        (field->note && !rc_is_plural(field->words)))
         return scalar;
     rc_sketch_type *packed = type_of_embedded(typing, field, values);
-    rc_text last = rc_last_word(rc_words_of(store, field->spelling));
-    if (rc_word_is_in(last, "name title text desc description comment comments note notes remark "
-                            "remarks label message address formula script"))
-        return packed ? packed : scalar;
-    for (const char *separator = "|;, "; *separator && !packed; separator++)
+    bool is_prose = rc_ends_in(field->words, "name title text desc description comment comments "
+                                             "note notes remark remarks label message address "
+                                             "formula script");
+    for (const char *separator = "|;, "; *separator && !packed && !is_prose; separator++)
         packed = list_of(typing, field, values, *separator);
     return packed ? packed : scalar;
 }

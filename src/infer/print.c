@@ -1,13 +1,12 @@
 /* A sketch as the text of a schema. */
-#include "infer/infer.h"
-#include "record/scalar.h"
+#include "infer/sketch.h"
 
 #define WIDTH 100
 
-static void print_string(rc_buffer *into, const char *before, const char *text)
+static void print_string(rc_buffer *into, const char *before, rc_text text)
 {
     rc_buffer_puts(into, before);
-    rc_json_quote(into, rc_text_of(text));
+    rc_json_quote(into, text);
 }
 
 /** Text from the data stays inside its comment, since every control character becomes a space. */
@@ -60,27 +59,25 @@ void rc_print_field(rc_buffer *into, const rc_sketch_field *field)
     }
     if (field->extra)
         rc_buffer_printf(into, " %s", field->extra);
-    rc_buffer_puts(into, field->is_key ? " @key" : field->is_unique ? " @unique" : "");
+    rc_buffer_puts(into, field->is_key ? " @key" : field->is_target ? " @unique" : "");
     rc_buffer_puts(into, field->is_value ? " @value" : field->is_multirow ? " @multirow" : "");
     if (field->needs_spelling) {
-        rc_buffer_puts(into, " @name(");
-        rc_json_quote(into, field->spelling);
+        print_string(into, " @name(", field->spelling);
         rc_buffer_puts(into, ")");
     }
-    if (field->separators[0]) {
-        print_string(into, " @sep(", field->separators[0]);
-        if (field->separators[1])
-            print_string(into, ", ", field->separators[1]);
-        rc_buffer_puts(into, ")");
-    }
+    const char *marks = field->separators;
+    if (marks && marks[0] && marks[1])
+        rc_buffer_printf(into, " @sep(\"%c\", \"%c\")", marks[0], marks[1]);
+    else if (marks)
+        rc_buffer_printf(into, " @sep(\"%s\")", marks);
 }
 
-const char *rc_glob_of(rc_store *store, rc_text text)
+rc_text rc_glob_of(rc_store *store, rc_text text)
 {
     rc_buffer glob = {0};
     for (size_t i = 0; i < text.length; i++)
         rc_buffer_printf(&glob, strchr("*?[", text.data[i]) ? "[%c]" : "%c", text.data[i]);
-    return rc_store_take(store, &glob).data;
+    return rc_store_take(store, &glob);
 }
 
 void rc_print_options(rc_buffer *into, const rowcast_source *source)
@@ -99,7 +96,7 @@ void rc_print_options(rc_buffer *into, const rowcast_source *source)
                                     {", decimal: ", decimal}};
     for (size_t i = 0; i < RC_COUNT(texts); i++)
         if (texts[i][1] && *texts[i][1])
-            print_string(into, texts[i][0], texts[i][1]);
+            print_string(into, texts[i][0], rc_text_of(texts[i][1]));
     if (source->transposed)
         rc_buffer_puts(into, ", transposed: true");
     if (source->header == ROWCAST_NO_HEADER)
@@ -131,7 +128,8 @@ static void print_table_head(rc_store *store, rc_buffer *into, const rc_sketch *
         rowcast_source source = finding->source;
         source.decimal = table->decimal;
         print_string(into, count > 1 ? "\n    @source(" : " @source(",
-                     table->glob ? table->glob : rc_glob_of(store, rc_text_of(finding->file)));
+                     table->glob ? rc_text_of(table->glob)
+                                 : rc_glob_of(store, rc_text_of(finding->file)));
         rc_print_options(into, &source);
         rc_buffer_puts(into, ")");
     }
@@ -151,7 +149,8 @@ static bool print_on_one_line(rc_buffer *into, const rc_sketch *sketch, size_t l
         const rc_sketch_field *field = sketch->fields.items[i];
         rc_buffer_puts(into, i ? ", " : " ");
         rc_print_field(into, field);
-        fits = !field->note && !field->doc.length && into->size + 2 - line_start <= WIDTH;
+        fits =
+            !field->note && !field->heading.caption.length && into->size + 2 - line_start <= WIDTH;
     }
     if (fits)
         rc_buffer_puts(into, " }\n");
@@ -182,7 +181,7 @@ static void print_declaration(rc_store *store, rc_buffer *into, rc_sketch *sketc
     for (size_t i = 0; i < sketch->fields.count; i++) {
         const rc_sketch_field *field = sketch->fields.items[i];
         print_comment(into, "    //", rc_text_of(field->note ? field->note : ""));
-        print_comment(into, "    ///", field->doc);
+        print_comment(into, "    ///", field->heading.caption);
         rc_buffer_puts(into, "    ");
         rc_print_field(into, field);
         rc_buffer_puts(into, "\n");
@@ -190,9 +189,9 @@ static void print_declaration(rc_store *store, rc_buffer *into, rc_sketch *sketc
     rc_buffer_puts(into, "}\n");
 }
 
-void rc_print_schema(rc_store *store, rc_buffer *into, const char *name, rc_sketchs tables)
+void rc_print_schema(rc_store *store, rc_buffer *into, const char *prefix, rc_sketches tables)
 {
-    rc_buffer_printf(into, "namespace %s\n", name);
+    rc_buffer_printf(into, "namespace %s\n", prefix);
     for (size_t i = 0; i < tables.count; i++)
         print_declaration(store, into, tables.items[i]);
 }

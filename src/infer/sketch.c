@@ -1,5 +1,5 @@
 /* Making the types and fields of a sketch. */
-#include "infer/infer.h"
+#include "infer/sketch.h"
 
 rc_sketch_type *rc_type_new(rc_store *store, rowcast_kind kind, rc_sketch_type *element)
 {
@@ -8,12 +8,19 @@ rc_sketch_type *rc_type_new(rc_store *store, rowcast_kind kind, rc_sketch_type *
     return type;
 }
 
-rc_sketch_type *rc_type_declare(rc_store *store, rowcast_kind kind, rc_text title)
+rc_sketch_type *rc_type_declare(rc_store *store, rowcast_kind kind, rc_text words)
 {
     rc_sketch_type *type = rc_type_new(store, kind, NULL);
     type->sketch = RC_MAKE(store, rc_sketch, 1);
     type->sketch->kind = kind == ROWCAST_ENUM ? RC_SKETCH_ENUM : RC_SKETCH_STRUCT;
-    type->sketch->title = title;
+    type->sketch->words = words;
+    return type;
+}
+
+rc_sketch_type *rc_type_of_names(rc_store *store, rc_data names)
+{
+    rc_sketch_type *type = rc_type_new(store, rc_kind_of_names(names), NULL);
+    type->values = names;
     return type;
 }
 
@@ -28,13 +35,14 @@ rc_sketch_field *rc_field_add(rc_store *store, rc_sketch *owner, rc_text spellin
 {
     rc_sketch_field *field = RC_MAKE(store, rc_sketch_field, 1);
     field->spelling = spelling;
+    field->words = rc_words_of(store, spelling);
     return *RC_PUSH(store, owner->fields) = field;
 }
 
-rc_sketch_field *rc_field_add_first(rc_store *store, rc_sketch *owner, rc_text title,
+rc_sketch_field *rc_field_add_first(rc_store *store, rc_sketch *owner, const char *name,
                                     rc_sketch_type *type)
 {
-    rc_sketch_field *field = rc_field_add(store, owner, title);
+    rc_sketch_field *field = rc_field_add(store, owner, rc_text_of(name));
     rc_sketch_field **fields = owner->fields.items;
     memmove(fields + 1, fields, (owner->fields.count - 1) * sizeof *fields);
     field->is_unspelled = true;
@@ -48,23 +56,9 @@ void rc_field_may_lack(rc_sketch_field *field)
         field->type->kind != ROWCAST_LIST && field->type->kind != ROWCAST_MAP;
 }
 
-void rc_field_remove(rc_sketch *owner, size_t position)
+void rc_leave_out(rc_store *store, rc_sketch *table, rc_text name, const char *why)
 {
-    rc_sketch_field **fields = owner->fields.items + position;
-    memmove(fields, fields + 1, (--owner->fields.count - position) * sizeof *fields);
-}
-
-void rc_table_lose(rc_store *store, rc_sketch *table, rc_text name, const char *why)
-{
+    *RC_PUSH(store, table->ignored) = name;
     *RC_PUSH(store, table->losses) =
-        rc_text_of(rc_store_printf(store, "%s cannot be loaded: %s", rc_quote(name).text, why));
-}
-
-void rc_field_leave_out(rc_typing *typing, rc_sketch *owner, const char *why)
-{
-    const rc_sketch_field *field = owner->fields.items[--owner->fields.count];
-    rc_table_lose(typing->store, typing->table, field->spelling, why);
-    *RC_PUSH(typing->store, typing->table->ignored) = field->spelling;
-    /* The fields after it would go by the wrong positions. */
-    typing->table->is_unloadable |= field->is_unspelled;
+        rc_store_printf(store, "%s cannot be loaded: %s", rc_quote(name).text, why);
 }

@@ -1,76 +1,74 @@
 /* From findings to tables: which files share one, and each table's fields and key. */
-#include "infer/infer.h"
+#include "infer/sketch.h"
 
-static void add_fields(rc_typing *typing, const rc_finding *all)
+static void add_fields(rc_typing *typing, rc_data records)
 {
     rc_sketch *table = typing->table;
+    const rc_finding *first = table->sources.items[0];
     table->fields = (rc_sketch_fields){0};
     table->losses = table->ignored = (rc_texts){0};
-    table->records = all->records;
-    table->record_count = all->records.count;
-    for (size_t i = 0; i < all->elsewhere.count; i++)
-        *RC_PUSH(typing->store, table->ignored) = all->elsewhere.items[i];
-    if (all->syntax == RC_SYNTAX_JSON)
-        rc_type_json_records(typing, all);
-    else if (all->syntax == RC_SYNTAX_XML)
-        rc_type_xml_records(typing, all);
+    table->records = records;
+    for (size_t i = 0; i < first->elsewhere.count; i++)
+        *RC_PUSH(typing->store, table->ignored) = first->elsewhere.items[i];
+    if (first->syntax == ROWCAST_FORMAT_JSON)
+        rc_type_json_records(typing, first);
+    else if (first->syntax == ROWCAST_FORMAT_XML)
+        rc_type_xml_records(typing, first);
     else
-        rc_type_rows(typing, all);
+        rc_type_rows(typing, first);
 }
 
-/** Tells the records of several files apart. */
-static void add_file_field(rc_store *store, rc_sketch *table, bool is_key)
+static rc_text stem_of(const rc_finding *finding)
 {
-    rc_data stems = rc_data_new(store, table->sources.count);
-    for (size_t i = 0; is_key && i < table->sources.count; i++)
-        stems.items[stems.count++] = rc_datum_new(
-            store, rc_path_stem(rc_text_of(table->sources.items[i]->file)), RC_FORM_TEXT);
-    rc_sketch_field *field =
-        rc_field_add_first(store, table, rc_text_of("file"), rc_type_of_names(store, stems));
-    field->type->kind = is_key ? field->type->kind : ROWCAST_STRING;
+    return rc_path_stem(rc_text_of(finding->file));
+}
+
+/** Tells the records of several files apart. Where each file is one record, it is the key. */
+static void add_file_field(rc_store *store, rc_sketch *table)
+{
+    rc_data stems = {0};
+    for (size_t i = 0; i < table->sources.count && table->sources.items[0]->is_single; i++)
+        *RC_PUSH(store, stems) = rc_datum_new(store, stem_of(table->sources.items[i]));
+    rc_sketch_type *type =
+        stems.count ? rc_type_of_names(store, stems) : rc_type_new(store, ROWCAST_STRING, NULL);
+    rc_sketch_field *field = rc_field_add_first(store, table, "file", type);
     field->extra = "@from(file)";
-    field->is_key = is_key && rc_unique_values(store, table, field);
+    field->is_key = stems.count && rc_unique_values(store, table, field);
 }
 
-static rc_sketch *table_of(rc_store *store, rc_findings sources)
+/** The table for the first `count` of these findings. */
+static rc_sketch *table_of(rc_store *store, rc_finding **sources, size_t count)
 {
-    rc_finding all = *sources.items[0];
-    size_t count = 0;
-    for (size_t i = 0; i < sources.count; i++)
-        count += sources.items[i]->records.count;
-    all.records = rc_data_new(store, count);
-    for (size_t i = 0; i < sources.count; i++)
-        for (size_t at = 0; at < sources.items[i]->records.count; at++)
-            all.records.items[all.records.count++] = sources.items[i]->records.items[at];
-
+    rc_data records = count == 1 ? sources[0]->records : (rc_data){0};
+    for (size_t i = 0; i < count && count > 1; i++)
+        for (size_t at = 0; at < sources[i]->records.count; at++)
+            *RC_PUSH(store, records) = sources[i]->records.items[at];
     rc_sketch *table = RC_MAKE(store, rc_sketch, 1);
-    table->kind = all.is_single && sources.count == 1 ? RC_SKETCH_SINGLETON : RC_SKETCH_TABLE;
-    table->title = all.title;
-    table->sources = sources;
-    rc_typing typing = {.store = store, .table = table, .grid = all.grid};
-    add_fields(&typing, &all);
+    table->kind = sources[0]->is_single && count == 1 ? RC_SKETCH_SINGLETON : RC_SKETCH_TABLE;
+    table->words = rc_words_of(store, sources[0]->title);
+    table->sources = (rc_findings){sources, count};
+    rc_typing typing = {.store = store, .table = table, .grid = sources[0]->grid};
+    add_fields(&typing, records);
     /* Other numbers in the table may show what `1,234` means. */
     if (typing.met_ambiguous && typing.met_point != typing.met_comma) {
         table->decimal = typing.met_point ? '.' : ',';
-        add_fields(&typing, &all);
+        add_fields(&typing, records);
     }
     if (table->kind == RC_SKETCH_TABLE)
         rc_choose_key(store, table);
-    if (sources.count > 1 && !rc_has_key(table))
-        add_file_field(store, table, all.is_single);
+    if (count > 1 && !rc_key_count(table))
+        add_file_field(store, table);
     return table;
 }
 
 /* Files that belong together ---------------------------------------------------------------- */
 
-/** A file's stem without the number that it ends with. */
-static rc_text series_of(const rc_finding *finding)
+/** The name of the records' XML element, or "". */
+static rc_text element_of(const rc_store *store, const rc_finding *finding)
 {
-    rc_text stem = rc_path_stem(rc_text_of(finding->file));
-    while (stem.length &&
-           (rc_is_digit(stem.data[stem.length - 1]) || strchr("_- ", stem.data[stem.length - 1])))
-        stem.length--;
-    return stem;
+    return finding->syntax == ROWCAST_FORMAT_XML && finding->records.count && !finding->is_named
+               ? rc_datum_name(store, finding->records.items[0])
+               : rc_text_of("");
 }
 
 /** All that two findings must have in common to share a table. */
@@ -78,44 +76,44 @@ static rc_text signature_of(rc_store *store, const rc_finding *finding)
 {
     rc_text file = rc_text_of(finding->file);
     rc_buffer text = {0};
-    rc_buffer_printf(&text, "%.*s/%.*s/%d%d%d", RC_TEXT_ARGS(rc_path_folder(file)),
-                     RC_TEXT_ARGS(rc_path_extension(file)), finding->syntax, finding->is_single,
+    rc_buffer_printf(&text, "%.*s/%.*s/%.*s/%d%d%d", RC_TEXT_ARGS(rc_path_folder(file)),
+                     RC_TEXT_ARGS(rc_path_extension(file)),
+                     RC_TEXT_ARGS(element_of(store, finding)), finding->syntax, finding->is_single,
                      finding->is_named);
     rc_print_options(&text, &finding->source);
-    for (size_t i = 0; i < finding->width; i++)
-        rc_buffer_printf(&text, "\t%.*s", RC_TEXT_ARGS(finding->headings[i].name));
+    for (size_t i = 0; i < finding->width; i++) {
+        rc_buffer_puts(&text, "\t");
+        rc_buffer_append(&text, finding->headings[i].name.data, finding->headings[i].name.length);
+    }
     for (size_t i = 0; i < finding->elsewhere.count; i++)
         rc_buffer_printf(&text, "\t%.*s", RC_TEXT_ARGS(finding->elsewhere.items[i]));
-    if (finding->syntax == RC_SYNTAX_XML && finding->records.count && !finding->is_named)
-        rc_buffer_printf(&text, "\t%.*s",
-                         RC_TEXT_ARGS(rc_datum_name(store, finding->records.items[0])));
     return rc_store_take(store, &text);
 }
 
 static bool are_alike(rc_store *store, rc_findings group)
 {
-    rc_data firsts = rc_data_new(store, group.count);
+    rc_data firsts = {0};
     for (size_t i = 0; i < group.count; i++)
         if (group.items[i]->records.count)
-            firsts.items[firsts.count++] = group.items[i]->records.items[0];
-    return group.items[0]->syntax == RC_SYNTAX_GRID || rc_likeness(store, firsts) >= 0.5;
+            *RC_PUSH(store, firsts) = group.items[i]->records.items[0];
+    return group.items[0]->syntax == ROWCAST_FORMAT_TSV || rc_likeness(store, firsts) >= 0.5;
 }
 
-/** A glob for exactly the group's files, or NULL. */
+/** A glob for exactly the group's files, whose names start with `prefix`; or NULL. */
 static const char *glob_for(rc_store *store, rc_files *files, rc_findings group, rc_text prefix)
 {
     rc_text file = rc_text_of(group.items[0]->file);
     rc_text start = {file.data, file.length - rc_path_name(file).length + prefix.length};
-    const char *glob = rc_store_printf(store, "%s*.%s", rc_glob_of(store, start),
-                                       rc_glob_of(store, rc_path_extension(file)));
-    rc_entries matches;
-    if (rc_files_glob(files, ".", glob, &store->arena, &matches) != ROWCAST_OK ||
-        matches.count != group.count)
-        return NULL;
-    for (size_t i = 0; i < group.count; i++)
-        if (strcmp(matches.items[i].name, group.items[i]->file) != 0)
-            return NULL;
-    return glob;
+    const char *glob = rc_store_printf(store, "%s*.%s", rc_glob_of(store, start).data,
+                                       rc_glob_of(store, rc_path_extension(file)).data)
+                           .data;
+    rc_entries matches = {0};
+    rowcast_status status = rc_files_glob(files, ".", glob, &store->arena, &matches);
+    rc_require_memory(status != ROWCAST_ERROR_MEMORY);
+    bool is_exact = status == ROWCAST_OK && matches.count == group.count;
+    for (size_t i = 0; i < group.count && is_exact; i++)
+        is_exact = strcmp(matches.items[i].name, group.items[i]->file) == 0;
+    return is_exact ? glob : NULL;
 }
 
 /** Whether putting the files together would cost them the key that the first has by itself. */
@@ -130,40 +128,34 @@ static bool loses_key(const rc_sketch *first, const rc_sketch *joined)
 static rc_sketch *join(rc_store *store, rc_files *files, rc_findings group)
 {
     const rc_finding *first = group.items[0];
-    rc_text series = series_of(first);
+    if (group.count < 2 || !are_alike(store, group))
+        return NULL;
+    rc_text series = rc_without_number(stem_of(first));
     bool is_series = true;
     for (size_t i = 1; i < group.count; i++)
-        is_series &= rc_text_equal(series_of(group.items[i]), series);
+        is_series &= rc_text_equal(rc_without_number(stem_of(group.items[i])), series);
+    series.length = is_series ? series.length : 0;
     rc_text folder = rc_path_name(rc_path_folder(rc_text_of(first->file)));
     rc_text words = rc_words_of(store, folder);
     bool has_own_folder =
         words.length &&
         !rc_word_is_in(words, "data gamedata game_data tables config configs assets "
                               "res resources csv tsv json xml xlsx excel sheets");
-    if (group.count < 2 || !are_alike(store, group))
-        return NULL;
-    const char *glob = glob_for(store, files, group, is_series ? series : rc_text_of(""));
+    const char *glob = glob_for(store, files, group, series);
     if (!first->is_single && !is_series && !(has_own_folder && glob && group.count >= 3))
         return NULL;
-    rc_sketch *alone = table_of(store, (rc_findings){group.items, 1});
-    if (loses_key(alone, table_of(store, (rc_findings){group.items, 2})))
+    rc_sketch *table = table_of(store, group.items, group.count);
+    if (loses_key(table_of(store, group.items, 1), table))
         return NULL;
-    rc_sketch *table = table_of(store, group);
     table->glob = glob;
-    if (rc_text_equal(first->title, group.items[1]->title))
-        table->title = first->title;
-    else if (is_series && series.length)
-        table->title = series;
-    else if (has_own_folder)
-        table->title = folder;
-    else if (first->syntax == RC_SYNTAX_XML && first->records.count)
-        table->title = rc_datum_name(store, first->records.items[0]);
-    else
-        table->title = rc_text_of("record");
-    return loses_key(alone, table) ? NULL : table;
+    if (!rc_text_equal(first->title, group.items[1]->title))
+        table->words = rc_words_of(store, series.length    ? series
+                                          : has_own_folder ? folder
+                                                           : element_of(store, first));
+    return table;
 }
 
-static void keep(rc_store *store, rc_sketch *table, rc_sketchs *tables, rowcast_report *report)
+static void keep(rc_store *store, rc_sketch *table, rc_sketches *tables, rowcast_report *report)
 {
     const rc_finding *first = table->sources.items[0];
     rc_place place = {.file = table->glob ? table->glob : first->file,
@@ -179,27 +171,25 @@ static void keep(rc_store *store, rc_sketch *table, rc_sketchs *tables, rowcast_
         *RC_PUSH(store, *tables) = table;
 }
 
-rc_sketchs rc_infer_tables(rc_store *store, rc_files *files, rc_findings findings,
+rc_sketches rc_make_tables(rc_store *store, rc_files *files, rc_findings findings,
                            rowcast_report *report)
 {
     rc_dict by_signature = {0};
     rc_findings **groups = RC_MAKE(store, rc_findings *, findings.count + 1);
     for (size_t i = 0; i < findings.count; i++) {
-        rc_dict_entry *entry =
-            rc_store_entry(store, &by_signature, signature_of(store, findings.items[i]));
-        groups[i] = entry->value = entry->value ? entry->value : RC_MAKE(store, rc_findings, 1);
+        groups[i] =
+            RC_FILED(store, &by_signature, signature_of(store, findings.items[i]), rc_findings);
         *RC_PUSH(store, *groups[i]) = findings.items[i];
     }
-    rc_sketchs tables = {0};
+    rc_sketches tables = {0};
     for (size_t i = 0; i < findings.count; i++) {
         rc_findings *group = groups[i];
-        bool leads = group->count && group->items[0] == findings.items[i];
-        rc_sketch *joined = leads ? join(store, files, *group) : NULL;
-        if (group->count)
-            keep(store, joined ? joined : table_of(store, (rc_findings){&findings.items[i], 1}),
-                 &tables, report);
-        if (joined)
-            group->count = 0;
+        if (!group->count)
+            continue;
+        rc_sketch *joined =
+            group->items[0] == findings.items[i] ? join(store, files, *group) : NULL;
+        keep(store, joined ? joined : table_of(store, &findings.items[i], 1), &tables, report);
+        group->count = joined ? 0 : group->count;
     }
     return tables;
 }

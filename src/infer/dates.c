@@ -1,5 +1,5 @@
 /* Finding the cells that a sheet shows as dates, which only their number formats tell. */
-#include "infer/infer.h"
+#include "infer/finding.h"
 #include "read/sheet_merges.h"
 #include "read/workbook_parts.h"
 
@@ -9,10 +9,7 @@ typedef struct scan {
     rc_store *store;
     rc_dict formats; /**< The workbook's own formats for dates, by their ids. */
     bool in_cell_styles;
-    struct {
-        bool *items;
-        size_t count;
-    } styles; /**< Whether each one shows a date. */
+    RC_LIST(bool) styles; /**< Whether each one shows a date. */
     bool has_dates;
     rc_data rows; /**< Those that are still to come. */
 } scan;
@@ -37,7 +34,7 @@ static void take_style(scan *self, const xmlChar *name, rc_attributes attributes
 {
     rc_text id = rc_attribute(attributes, "numFmtId");
     if (rc_is_name(name, "numFmt") && shows_date(rc_attribute(attributes, "formatCode"))) {
-        rc_store_entry(self->store, &self->formats, id)->value = self;
+        rc_store_add(self->store, &self->formats, id);
     } else if (rc_is_name(name, "cellXfs") || rc_is_name(name, "cellStyleXfs")) {
         self->in_cell_styles = rc_is_name(name, "cellXfs");
     } else if (rc_is_name(name, "xf") && self->in_cell_styles) {
@@ -83,7 +80,7 @@ static bool scan_part(scan *self, rc_archive *archive, uint64_t part)
 void rc_mark_dates(rc_store *store, rc_workbook *workbook, size_t sheet, rc_data rows)
 {
     rc_archive *archive = &workbook->archive;
-    /* A load never looks at the styles, so a fault in them is none of the file's. */
+    /* A load never looks at the styles, so a flaw in them is none of the file's. */
     rowcast_report *report = archive->report;
     rowcast_report faults = {0};
     archive->report = &faults;
@@ -93,5 +90,7 @@ void rc_mark_dates(rc_store *store, rc_workbook *workbook, size_t sheet, rc_data
         scan_part(&self, archive, rc_workbook_sheet(workbook, sheet)->part);
     }
     archive->report = report;
+    if (faults.status == ROWCAST_ERROR_MEMORY || faults.status == ROWCAST_ERROR_IO)
+        rc_report_merge(report, &faults);
     rc_report_clear(&faults);
 }

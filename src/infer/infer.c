@@ -1,0 +1,29 @@
+/* The steps of inference, in order. */
+#include "infer/infer.h"
+
+#include "infer/sketch.h"
+
+const char *rc_why_no_namespace(const char *prefix)
+{
+    if (!rc_is_identifier(rc_text_of(prefix)))
+        return "a namespace is ASCII letters, digits and _, led by a letter";
+    if (rc_text_is_caseless(rc_first_word(rc_text_of(prefix)), "rowcast"))
+        return "rowcast cannot lead C names, which would clash with the library's";
+    return NULL;
+}
+
+void rc_infer(const rc_inference *request, rc_buffer *schema, rowcast_report *report)
+{
+    rc_store store = {0};
+    rc_naming naming = {.store = &store};
+    rc_files *files = rc_needed(rc_files_new(NULL, NULL));
+    rc_findings findings = rc_find_records(&store, files, request, report);
+    rc_sketches tables = rc_make_tables(&store, files, findings, report);
+    rc_name_tables(&naming, tables);
+    rc_find_refs(&store, tables);
+    rc_name_types(&naming, tables);
+    if (tables.count)
+        rc_print_schema(&store, schema, request->prefix, tables);
+    rc_files_free(files);
+    rc_store_free(&store);
+}

@@ -1,0 +1,77 @@
+/*
+ * The memory of one inference.
+ *
+ * Inference is a chain of small allocations that ends in one text, so running out of memory ends
+ * the command there and then, before anything is printed. No function here returns NULL for that.
+ */
+#ifndef RC_INFER_STORE_H
+#define RC_INFER_STORE_H
+
+#include "base/dict.h"
+
+#define RC_LIST(type)                                                                              \
+    struct {                                                                                       \
+        type *items;                                                                               \
+        size_t count;                                                                              \
+    }
+
+typedef RC_LIST(rc_text) rc_texts;
+
+/** Owns all data and all that is inferred from it. Start from zeroes. */
+typedef struct rc_store {
+    rc_arena arena;
+    RC_LIST(rc_buffer) buffers;
+
+    /* The names in the data, for members.c. */
+    RC_LIST(struct rc_known_name *) names;
+    rc_dict exact[2]; /**< Of attributes in the second. */
+    rc_dict loose;
+    size_t gathering;
+
+    rc_text hanzi; /**< For spelling.c, once it is needed. */
+} rc_store;
+
+void rc_store_free(rc_store *store);
+
+/** Ends the command unless there was memory enough. */
+void rc_require_memory(bool was_enough);
+
+static inline void *rc_needed(void *made)
+{
+    if (!made)
+        rc_require_memory(false);
+    return made;
+}
+
+#define RC_MAKE(store, type, count) ((type *)rc_needed(RC_NEW(&(store)->arena, type, count)))
+
+/** Adds a cleared item to an RC_LIST that only this has grown, and gives its address. */
+#define RC_PUSH(store, list)                                                                       \
+    ((list).items = rc_store_grow((store), (list).items, (list).count, sizeof *(list).items),      \
+     &(list).items[(list).count++])
+void *rc_store_grow(rc_store *store, void *items, size_t count, size_t size);
+
+/** A copy, with a NUL after it. */
+static inline rc_text rc_store_text(rc_store *store, rc_text text)
+{
+    return (rc_text){rc_needed(rc_arena_text(&store->arena, text.data, text.length)), text.length};
+}
+
+rc_text rc_store_printf(rc_store *store, const char *format, ...) RC_PRINTF(2, 3);
+
+/** Frees a buffer, and returns a copy of what it held. */
+rc_text rc_store_take(rc_store *store, rc_buffer *text);
+
+/** A name's loose form, or the name itself if nothing would be left. */
+rc_text rc_store_fold(rc_store *store, rc_text name);
+
+/** The object under `key`, which is made and cleared if there is none yet. */
+#define RC_FILED(store, dict, key, type) ((type *)rc_store_filed(store, dict, key, sizeof(type)))
+void *rc_store_filed(rc_store *store, rc_dict *dict, rc_text key, size_t size);
+
+/** Adds `key` to a dict that serves as a set. False if it was there already. */
+bool rc_store_add(rc_store *store, rc_dict *set, rc_text key);
+
+bool rc_texts_have(rc_texts texts, rc_text text);
+
+#endif
