@@ -97,7 +97,7 @@ static bool is_title(rc_store *store, rc_text sheet)
 {
     rc_text words = rc_without_number(rc_words_of(store, sheet));
     return words.length &&
-           !rc_word_is_in(words, "sheet tabelle feuil hoja list foglio data gongzuobiao shito");
+           !rc_word_is_in(words, "sheet tabelle feuil hoja list foglio data gong_zuo_biao shito");
 }
 
 static void begin_grid(rc_visitor *visitor, const rc_grid_head *head)

@@ -204,7 +204,7 @@ static bool spell_hanzi(rc_store *store, rc_buffer *into, rc_text letter)
         rc_text sound = rc_text_take_until(&rest, ' ');
         size_t count = strtoul(rc_text_take_digits(&sound).data, NULL, 10);
         if (place < count)
-            return add_sound(into, sound);
+            return rc_buffer_printf(into, " %.*s ", RC_TEXT_ARGS(sound));
         place -= count;
     }
     return false;

@@ -110,7 +110,7 @@ rc_text rc_singular(rc_store *store, rc_text words)
 
 bool rc_is_plural(rc_text words)
 {
-    return has_plural_s(words) || rc_ends_in(words, "list l children");
+    return has_plural_s(words) || rc_ends_in(words, "list children");
 }
 
 rc_text rc_without_number(rc_text name)

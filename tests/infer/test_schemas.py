@@ -2,9 +2,11 @@
 
 import contextlib
 import datetime
+import json
 import os
 import re
 import sqlite3
+import string
 import unittest
 
 import openpyxl
@@ -73,9 +75,14 @@ class Scalars(InferCase):
             "version: string": ["1.1", "1.10"],
             "price: string": ["1,234"],
             "day: string": ["03/04/2024"],
+            "part: string": ["1E15"],
         }
         self.assertEqual(self.assert_columns(columns).count("// Text: "), len(columns))
         self.assertEqual(self.dump("Thing")[1]["code"], "007")
+
+    def test_a_date_with_an_offset_says_that_it_is_read_as_utc(self):
+        schema = self.assert_columns({"made: datetime": ["2024-01-31T08:00:00+01:00"]})
+        self.assertIn("// Read as UTC", schema)
 
     def test_other_numbers_in_the_table_settle_the_decimal_mark(self):
         schema = self.assert_columns({"price: f32": ["1.250,5"], "mass: f32": ["1,250"]}, ";")
@@ -96,7 +103,13 @@ class Scalars(InferCase):
             }
         )
         self.assert_has(schema, 'enum Side { zver @name("зверь"), grosse @name("Größe") }')
-        self.assert_has(schema, 'common @name("普通"), value_2 @name("魏"), value_3 @name("蜀")')
+        self.assert_has(schema, 'common @name("普通"), wei @name("魏"), shu @name("蜀")')
+
+    def test_words_are_spelled_in_ascii_or_else_stay_strings(self):
+        words = {"つるぎ": "tsurugi", "キャラ": "kyara", "불꽃": "bulkkot", "货币": "huo_bi"}
+        words |= {"Φωτιά": "fotia", "Ёж": "ezh", "Vật phẩm": "vat_pham", "שלג": "shlg", "نار": "nar"}
+        schema = self.assert_columns({"form: Form": [*words] * 3, "side: string": ["ไฟ", "ice"]})
+        self.assertEqual(re.findall(r'(\w+) @name\("(.*?)"', schema), [(b, a) for a, b in words.items()])
 
     def test_packed_cells_are_lists_and_prose_is_not(self):
         schema = self.assert_columns(
@@ -117,18 +130,20 @@ class Scalars(InferCase):
         records = [
             {
                 "zip": "90210",
-                "a": False,
+                "a": True,
+                "mana": False,
                 "b": {"x": 1},
                 "c": "x",
                 "d": "",
                 "e": [1, None],
                 "f": True,
             },
-            {"zip": "10001", "a": 3, "b": 4, "c": ["y, z"], "d": 5, "e": []},
+            {"zip": "10001", "a": 3, "mana": 5, "b": 4, "c": ["y, z"], "d": 5, "e": []},
         ]
         schema = self.infer({"t.json": records})
         self.assert_has(schema, "zip: string", "a: json", "b: json", 'c: list<string> @sep("")')
         self.assert_has(schema, "d: i32?", "e: list<i32?>", "f: bool = false")
+        self.assert_has(schema, "mana: i32? @none(false)")
 
 
 class Grids(InferCase):
@@ -185,6 +200,38 @@ class Grids(InferCase):
     def test_rows_with_no_key_continue_a_record(self):
         self.infer({"chests.csv": "id,name,item,count\n1,Oak,ore,2\n,,gem,1\n2,Tin,fur,3\n"})
         self.assertEqual([len(chest["entries"]) for chest in self.dump("Chest")], [2, 1])
+
+    def test_continued_rows_under_dotted_names_or_in_one_column(self):
+        chests = "id,loot.kind,loot.item,loot.rare\n1,a,ore,x\n,,gem,\n"
+        self.infer({"chests.csv": chests, "bags.csv": "id,name,tag\n1,Sack,old\n,,torn\n"})
+        self.assertEqual([each["item"] for each in self.dump("Chest")[0]["loot"]], ["ore", "gem"])
+        self.assertEqual(self.dump("Bag"), [{"id": 1, "name": "Sack", "tag": ["old", "torn"]}])
+
+    def test_numbered_columns_that_differ_are_no_list(self):
+        text = "id,arg1,arg2,gem1_kind,gem1_size,gem2_kind\n1,a,2,b,3,c\n"
+        self.assertNotIn("list<", self.infer({"t.csv": text}))
+
+    def test_the_header_is_found_among_other_rows(self):
+        heads = {
+            "a column of marks": "##var,id,hp\n##type,int,Health\n##,Number,Life\n,1,5\n,2,6\n",
+            "a title with a number": "Mobs of,2024\nid,hp\n1,5\n2,6\n",
+            "captions above": "Its number,Its health\nid,hp\n1,5\n2,6\n",
+            "captions of one column of numbers": "id,hp\nThe number,Health\n1,x\n2,y\n",
+            "a comment with a comma": "#made by me,\n# old ones,are gone\nid,hp,xp\n1,a,b\n2,c,d\n",
+            "types below a comment": "id,hp\n# note\nint,int\n1,5\n2,6\n",
+            "a banner": "Who,Stats,,More,\nid,hp,lo,xp,lo\n1,5,1,1,1\n2,6,1,1,1\n",
+        }
+        for about, text in heads.items():
+            with self.subTest(about):
+                self.assert_has(self.infer({"mobs.csv": text}), "id: i32 @key")
+                self.assertEqual([mob["id"] for mob in self.dump("Mob")], [1, 2])
+                self.assertIn("hp", self.dump("Mob")[0])
+
+    def test_marked_names_over_two_rows_or_down_a_column(self):
+        bows = "##var,id,damage,\n##var,,min,max\n,1,2,5\n"
+        self.infer({"bows.csv": bows, "rules.csv": "##column,\nlives,3\nspeed,4\n"})
+        self.assertEqual(self.dump("Bow")[0]["damage"], {"min": 2, "max": 5})
+        self.assertEqual(self.dump("Rules"), {"lives": 3, "speed": 4})
 
     def test_names_down_a_column(self):
         self.infer({"rules.csv": "lives,3\ntitle,Kiln\ngravity,9.5\n"})
@@ -245,6 +292,44 @@ class Trees(InferCase):
         self.assertEqual(first["say"], {"value": "Hi", "loud": True})
         self.assertEqual(first["stat"], {"hp": 5, "mp": 2})
 
+    def test_xsi_type_is_a_field_at_any_depth(self):
+        text = """<r xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance">
+            <spell id="1" xsi:type="Bolt" type="fire"><effect xsi:type="g:Stun"/></spell>
+            <spell id="2" xsi:type="Aura"><cost xsi:type="Gold">5</cost>
+                <effect xsi:type="Heal" hp="2"/><effect xsi:type="Stun"/></spell></r>"""
+        self.assert_has(self.infer({"spells.xml": text}), 'type: string @name("xsi:type")')
+        bolt, aura = self.dump("Spell")
+        self.assertEqual((bolt["type_2"], bolt["type"], aura["type_2"]), ("Bolt", "fire", "Aura"))
+        self.assertEqual(bolt["effect"], [{"type": "Stun", "hp": None}])
+        self.assertEqual(aura["cost"], {"value": 5, "type": "Gold"})
+
+    def test_xml_records_with_names_of_their_own_and_text_between_records(self):
+        files = {"mobs.xml": '<r><wolf hp="1"/><bear hp="2"/></r>', "none.xml": "<r/>"}
+        self.infer({**files, "bows.xml": '<r>Made in <b id="1"/><b id="2"/>May</r>'})
+        self.assertEqual(self.dump("Mob")[1], {"element": "bear", "hp": 2})
+        self.assertEqual(self.dump("None"), [])
+        self.assertRegex(self.dump("BowsInfo")["value"], "Made in *May")
+
+    def test_very_many_names_are_a_map_and_repeated_keys_are_not(self):
+        words = "".join(f"<w{number}>{number}</w{number}>" for number in range(1100))
+        stats = '<stat key="a" value="1"/><stat key="a" value="2"/>'
+        schema = self.infer({"t.xml": f'<r><t id="1"><words>{words}</words>{stats}</t></r>'})
+        self.assert_has(schema, "words: map<string, i32> stat: list<Stat>")
+
+    def test_json_that_no_struct_can_hold(self):
+        deep = "[" * 30 + "]" * 30
+        self.infer({"t.json": f'[{{"id": 1, "odd": {{"": 1}}, "deep": {deep}}}]'})
+        self.assertEqual(self.dump("T")[0]["odd"], {"": 1})
+        self.assertEqual(json.dumps(self.dump("T")[0]["deep"]), deep)
+
+    def test_many_like_members_are_records_or_entries(self):
+        texts = {f"line_{letter}": "Hi" for letter in string.ascii_lowercase}
+        skills = {name: {"cost": 1} for name in ("dig", "run", "fly")}
+        files = {"texts.json": texts, "orcs.json": [{"id": 1, "skills": skills}]}
+        schema = self.infer({**files, "users.json": {"5000000000": {"age": 1}}})
+        self.assert_has(schema, "key: string @key value: string @value", "id: i64 @key")
+        self.assert_has(schema, "skills: map<string, Skill>")
+
     def test_an_attribute_and_children_of_one_name(self):
         self.infer({"mobs.xml": '<r><mob guard="5"><guard>a</guard><guard>b</guard></mob></r>'})
         self.assertEqual(self.dump("Mob"), [{"guard_attribute": 5, "guard": ["a", "b"]}])
@@ -253,7 +338,7 @@ class Trees(InferCase):
         text = '<r><m a="5"><a>x</a></m><m A="6"><A>y</A></m></r>'
         self.infer({"mobs.xml": text})
         self.assertEqual(
-            [[*mob.values()] for mob in self.dump("Mob")], [[5, None, "x"], [None, 6, "y"]]
+            [[*mob.values()] for mob in self.dump("Mob")], [[5, "x", None, None], [None, None, 6, "y"]]
         )
 
     def test_an_element_is_no_wrapper_if_its_child_reads_as_a_path_or_has_a_name_to_keep(self):
@@ -335,13 +420,32 @@ class KeysAndRefs(InferCase):
             }
         )
         self.assert_has(schema, "fromvoc: ref Vocation", "vocationid: ref Vocation")
-        self.assert_has(schema, "parentid: ref Mob", 'ref Table2 @name("宠物ID")')
+        self.assert_has(schema, "parentid: ref Mob", 'ref ChongWu @name("宠物ID")')
         self.assert_has(schema, "grade: i32", "liquid: i32")
 
     def test_ids_that_two_tables_have_are_no_ref(self):
         ids = "id\n1000\n2000\n"
         schema = self.infer({"aa.csv": ids, "bb.tsv": ids, "ships.csv": "id,motor_id\n1,2000\n"})
         self.assert_has(schema, "// It could be a ref to Aa or to Bb. motor_id: i32")
+
+    def test_a_table_that_is_named_where_it_is_meant_loses_a_tie(self):
+        ids = "id\n1000\n2000\n3000\n"
+        ships = "id,motor_id,horn_sound_id\n1,2000,3000\n"
+        schema = self.infer({"parts.csv": ids, "sounds.tsv": ids, "ships.csv": ships})
+        self.assert_has(schema, "motor_id: ref Part", "horn_sound_id: ref Sound")
+
+    def test_a_key_is_a_ref_if_it_takes_a_block_of_another_tables_keys(self):
+        def table(*ids):
+            return "id\n" + "".join(f"{each}\n" for each in ids)
+
+        files = {"things.csv": table(*range(1000, 1005), *range(7000, 7005))}
+        files |= {"bows.tsv": table(7000, 7001, 7002), "quests.txt": table(1001, 1002, 1003)}
+        schema = self.infer(files)
+        self.assertEqual(re.findall(r"id: ([\w ]+) @key", schema), ["i32", "ref Thing", "i32"])
+
+    def test_numbered_ids_name_their_table(self):
+        files = {"bows.csv": "id\n1\n2\n", "orcs.csv": "id,bow_id2,bow_id5\n1,2,1\n"}
+        self.assert_has(self.infer(files), "bow_id2: ref Bow bow_id5: ref Bow")
 
     def test_short_numbers_among_text_are_no_sign_of_a_ref(self):
         files = {"gates.csv": "id\nx\n1\n2\n3\n", "mobs.csv": "id,hp\n1,1\n2,2\n3,x\n"}
@@ -355,14 +459,16 @@ class KeysAndRefs(InferCase):
         self.infer({"bows.csv": "id,_base,range\na,,20\nb,a,\n", "caps.csv": "id,_base\na,a\n"})
         self.assertEqual(self.dump("Bow")[1], {"id": "b", "range": 20})
         self.assertEqual(self.dump("Cap"), [{"id": "a", "base": "a"}])
+        self.infer({"caps.json": {"a": {"_base": "z"}, "b": {"_base": "z"}}})
+        self.assertEqual(self.dump("Cap")[1], {"key": "b", "base": "z"})
 
 
 class Names(InferCase):
     def test_names_in_any_script_become_fields(self):
         schema = self.infer(
-            {"道具.csv": "编号,等级上限,Größe,Цена,2nd,maxHP,a,A\n1,剑,2,3,4,5,6,7\n"}
+            {"道具.csv": "编号,等級上限,Größe,Цена,2nd,maxHP,a,A\n1,剑,2,3,4,5,6,7\n"}
         )
-        self.assert_has(schema, 'id: i32 @key @name("编号")', 'field_2: string @name("等级上限")')
+        self.assert_has(schema, 'id: i32 @key @name("编号")', 'field_2: string @name("等級上限")')
         self.assert_has(
             schema, 'grosse: i32 @name("Größe")', 'tsena: i32 @name("Цена")', "max_hp: i32"
         )
@@ -391,7 +497,7 @@ class Containers(InferCase):
     def test_each_sheet_is_a_table(self):
         book = openpyxl.Workbook()
         weapons, spells = book.create_sheet("Weapons"), book.create_sheet("Spells")
-        for row in (["Armoury"], ["id", "damage", None, "released"], [1, 2, 5, 45322]):
+        for row in (["Armoury"], ["id", "damage", None, "time"], [1, 2, 5, 45322]):
             weapons.append(row)
         weapons.merge_cells("A1:D1")
         weapons.merge_cells("B2:C2")
@@ -401,7 +507,7 @@ class Containers(InferCase):
         result = self.rowcast("infer", "game.xlsx", status=1)
         self.assertIn('game.xlsx:Spells: error: "cost" cannot be loaded', result.stderr)
         self.assert_has(self.checked(result.stdout), "weapon: ref Weapon")
-        weapon = {"id": 1, "damage": [2, 5], "released": "2024-01-31T00:00:00Z"}
+        weapon = {"id": 1, "damage": [2, 5], "time": 45322}
         self.assertEqual(self.dump("Weapon"), [weapon])
 
     @unittest.skipUnless(built_with("LIBZIP"), "built without ROWCAST_WITH_LIBZIP")
@@ -437,13 +543,13 @@ class Containers(InferCase):
     def test_the_keys_that_a_database_declares(self):
         with contextlib.closing(sqlite3.connect(self.folder / "game.db")) as db:
             db.executescript(
-                "CREATE TABLE ports (name, entry INTEGER PRIMARY KEY);"
+                "CREATE TABLE ports (name, entry INTEGER PRIMARY KEY, depth REAL);"
                 "CREATE TABLE trips (id, home REFERENCES ports, day, PRIMARY KEY (home, day));"
-                "INSERT INTO ports VALUES ('Ford', 5);"
+                "INSERT INTO ports VALUES ('Ford', 5, NULL);"
                 "INSERT INTO trips VALUES (1, 5, 7), (2, 5, 8)"
             )
         schema = self.checked(self.output("infer", "game.db"))
-        self.assert_has(schema, "name: string entry: i32 @key")
+        self.assert_has(schema, "name: string entry: i32 @key depth: f64?")
         self.assert_has(schema, "id: i32 home: ref Port @key day: i32 @key")
 
 
@@ -472,6 +578,18 @@ class BadInput(InferCase):
         result = self.rowcast("infer", "items.json", status=1)
         self.assertIn('"cost" cannot be loaded: one object has it twice', result.stderr)
         self.assertIn('@ignore("cost")', self.checked(result.stdout))
+
+    def test_what_no_schema_can_describe_is_refused_with_its_reason(self):
+        names = [f"c{number}x" for number in range(4100)]
+        for name, content, reason in (
+            ("one.json", "5", 'expected "[" or "{"'),
+            ("wide.csv", ",".join(names), "limit of 4096 fields"),
+            ("wide.jsonl", dict.fromkeys(names, 1), "limit of 4096 fields"),
+            ("kin.csv", "id,_base,base\n1,2,3\n", "differs only by its _"),
+            ("two.xml", '<r xmlns:p="p"><t a="1" p:a="2"/><t a="1"/></r>', "two attributes"),
+        ):
+            self.write(name, content)
+            self.assertIn(reason, self.refusal("infer", name))
 
     def test_an_encoding_reaches_the_schema(self):
         (self.folder / "items.csv").write_bytes("id,name\n1,剑\n".encode("gbk"))

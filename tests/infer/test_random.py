@@ -111,13 +111,22 @@ class Maker:
         if self.dice.random() < 0.08:
             return f"<{name}/>"
         if isinstance(shape, list):
-            return f"<{name}>{escape(self.scalar(shape))}</{name}>"
+            mark = self.dice.choice([""] * 40 + [' xml:lang="de"', ' xsi:nil="false"'])
+            return f"<{name}{mark}>{escape(self.scalar(shape))}</{name}>"
         attributes = inside = ""
         for child, part in shape.items():
             if isinstance(part, list) and len(child) % 2:
                 attributes += f" {child}={quoteattr(self.scalar(part))}"
             elif self.dice.random() < 0.9:
                 inside += self.element(child, part)
+        if self.dice.random() < 0.05:
+            attributes += f' xsi:type="{self.scalar(KINDS[8])}"'
+        if self.dice.random() < 0.03:
+            attributes += ' xml:lang="de"'
+        if self.dice.random() < 0.05:
+            attributes += f' extra="{self.scalar(KINDS[1])}"'
+        for _ in range(self.dice.choice([0] * 30 + [1, 2])):
+            inside += self.element("extra", self.dice.choice([KINDS[1], {"x": KINDS[0]}]))
         if self.dice.random() < 0.1:
             inside += self.scalar(KINDS[1])
         return f"<{name}{attributes}>{inside}</{name}>"
@@ -125,7 +134,8 @@ class Maker:
     def xml_file(self):
         shape = self.shape(NAMES, 0)
         records = "".join(self.element("thing", shape) for _ in range(self.dice.choice([1, 3, 12])))
-        return self.dice.choice(["<r>%s</r>", '<r version="2"><things>%s</things></r>']) % records
+        root = self.dice.choice([">%s", ' version="2"><things>%s</things>']) % records
+        return f'<r xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"{root}</r>'
 
     def grid_file(self, separator):
         names = self.dice.choices(NAMES + LOOSE_NAMES[1:], k=self.dice.randint(1, 8))
