@@ -79,6 +79,15 @@ def list_edits_in_packages(count: int) -> Input:
     return Input(LIST, {"t.tsv": "id\tv\n1\t1\n", **data})
 
 
+@direction(100)
+def removals_in_packages(count: int) -> Input:
+    """Each takes elements from one long list, and adds some."""
+    removed = [each("#", range(i, 50 * count, count), ",") for i in range(count)]
+    patch = "id\tv.add\tv.remove\n1\t-1\t"
+    data = {f"packages/{i}/t.tsv": patch + removed[i] for i in range(count)}
+    return Input(LIST, {"t.tsv": "id\tv\n1\t" + each("#", 100 * count, ","), **data})
+
+
 @direction(5000)
 def map_in_json(count: int) -> Input:
     entries = each('"a long key #":1', scattered(count), ",")

@@ -1,8 +1,7 @@
 /* Changing one row by another record. */
 #include "patch/merge.h"
 
-#include <stdlib.h>
-
+#include "patch/lists.h"
 #include "record/route.h"
 
 typedef struct replay {
@@ -10,21 +9,16 @@ typedef struct replay {
     size_t row;
     rc_history *history;
     const rc_touch *touch; /**< The one that is being applied. */
-    rc_dict *limits;       /**< Where the room behind a long list ends, by its items' address. */
+    rc_list_edits *lists;
 } replay;
-
-static void detach(rc_draft *draft, const rc_frame *frame, const rc_slot *slot)
-{
-    if (slot->kind >= ROWCAST_STRUCT && !rc_slot_detach(&draft->table->arena, frame, slot))
-        rc_draft_out_of_memory(draft);
-}
 
 static void copy_slot(rc_draft *draft, const rc_frame *into, const rc_frame *from,
                       const rc_slot *slot)
 {
     memcpy(into->data + slot->start, from->data + slot->start, slot->whole->size);
     rc_bit_set(into->given, slot->index);
-    detach(draft, into, slot);
+    if (slot->kind >= ROWCAST_STRUCT && !rc_slot_detach(&draft->table->arena, into, slot))
+        rc_draft_out_of_memory(draft);
 }
 
 /** Finds both frames' boxes for a slot, if they have one each and of the same kind. */
@@ -84,124 +78,6 @@ void rc_fill_from(rc_draft *draft, size_t row, const rc_edit *edit)
 
 /* Lists ------------------------------------------------------------------------------------ */
 
-static void warn_of_absent(const replay *self, const rc_frame *frame, const rc_slot *slot,
-                           const void *value)
-{
-    const rowcast_type *element = slot->type->element;
-    char number[RC_NUMBER_SIZE];
-    rowcast_key key;
-    bool is_shown = element->kind <= ROWCAST_REF && rc_key_load(element, value, &key);
-    if (rc_draft_note(self->draft, self->row)->flags & RC_FLAWED)
-        return;
-    rc_spot_report(
-        &(rc_spot){self->draft, self->row, frame, slot, self->touch}, &self->draft->report,
-        ROWCAST_WARNING, ROWCAST_CODE_PATCH, "%s is to be removed, but is not in the list",
-        is_shown ? rc_quote(rc_text_of(rc_key_text(rc_key_type(element), key, number))).text
-                 : "an element");
-}
-
-typedef struct removal {
-    const rowcast_type *type;
-    const void *value;
-    bool is_found;
-} removal;
-
-static int compare_removals(const void *a, const void *b)
-{
-    const removal *first = a;
-    return rc_value_compare(first->type, first->value, ((const removal *)b)->value);
-}
-
-/** Of several equal ones, it always finds the same. */
-static removal *find_removal(removal *sorted, size_t count, const void *value)
-{
-    return bsearch(&(removal){sorted->type, value, false}, sorted, count, sizeof *sorted,
-                   compare_removals);
-}
-
-/**
- * The list's items, where they may be changed, with room for `more`. A long list is copied once for
- * all of its record's patches. NULL if memory runs out.
- */
-static char *make_room(const replay *self, const rowcast_type *element, rowcast_list list,
-                       size_t more)
-{
-    enum { LONG = 1024 };
-    size_t size = (list.count + more) * element->size;
-    char *limit = rc_dict_get(self->limits, RC_BYTES_OF(list.items));
-    if (limit && size <= (size_t)(limit - (const char *)list.items))
-        return (char *)list.items;
-    bool is_kept = size >= LONG && self->touch->newer;
-    size *= is_kept && more ? 2 : 1;
-    char *items = rc_arena_take(&self->draft->table->arena, size, element->alignment);
-    if (items && list.count)
-        memcpy(items, list.items, list.count * element->size);
-    if (!items || !is_kept)
-        return items;
-    rc_dict_entry *entry = rc_dict_put(self->limits, &self->draft->arena, RC_BYTES_OF(items));
-    if (entry)
-        entry->value = items + size;
-    return entry ? items : NULL;
-}
-
-static bool add_elements(const replay *self, const rc_frame *into, const rc_slot *slot,
-                         rowcast_list edit)
-{
-    const rowcast_type *element = slot->type->element;
-    rowcast_list *list = rc_slot_value(into, slot);
-    size_t kept = list->count;
-    char *items = make_room(self, element, *list, edit.count);
-    if (!items)
-        return false;
-    rc_slot_give(into, slot);
-    /* Only the new elements share anything with a patch. */
-    *list = edit;
-    detach(self->draft, into, slot);
-    if (edit.count)
-        memcpy(items + kept * element->size, list->items, edit.count * element->size);
-    *list = (rowcast_list){kept + edit.count ? items : NULL, kept + edit.count};
-    return true;
-}
-
-static bool remove_elements(const replay *self, const rc_frame *into, const rc_slot *slot,
-                            rowcast_list edit)
-{
-    const rowcast_type *element = slot->type->element;
-    size_t size = element->size;
-    rowcast_list *list = rc_slot_value(into, slot);
-    rc_heap *heap = self->draft->arena.heap;
-    char *items = make_room(self, element, *list, 0);
-    removal *sorted = items ? rc_allocate_zeroed(heap, edit.count + 1, sizeof *sorted) : NULL;
-    if (!sorted)
-        return false;
-    for (size_t i = 0; i < edit.count; i++)
-        sorted[i] = (removal){element, rc_field_at(edit.items, i * size), false};
-    qsort(sorted, edit.count, sizeof *sorted, compare_removals);
-    size_t count = 0;
-    for (size_t i = 0; i < list->count; i++) {
-        removal *found = find_removal(sorted, edit.count, items + i * size);
-        if (found)
-            found->is_found = true;
-        else
-            memmove(items + size * count++, items + i * size, size);
-    }
-    *list = (rowcast_list){count ? items : NULL, count};
-    for (size_t i = 0; i < edit.count; i++)
-        if (!find_removal(sorted, edit.count, rc_field_at(edit.items, i * size))->is_found)
-            warn_of_absent(self, into, slot, rc_field_at(edit.items, i * size));
-    rc_release(heap, sorted);
-    if (!rc_slot_is_absent(into, slot))
-        rc_slot_give(into, slot);
-    return true;
-}
-
-static void edit_list(const replay *self, const rc_frame *into, const rc_slot *slot,
-                      rowcast_list edit, bool adds)
-{
-    if (!(adds ? add_elements : remove_elements)(self, into, slot, edit))
-        rc_draft_out_of_memory(self->draft);
-}
-
 static void edit_lists(const replay *self, const rc_frame *into, const rc_frame *edits, bool adds)
 {
     const rc_shape *shape = into->shape;
@@ -210,7 +86,8 @@ static void edit_lists(const replay *self, const rc_frame *into, const rc_frame 
         if (!rc_is_given(edits, slot) || (slot->kind != ROWCAST_LIST && !slot->boxed))
             continue;
         if (!slot->boxed)
-            edit_list(self, into, slot, rc_elements(slot->type, rc_slot_value(edits, slot)), adds);
+            rc_list_edit(self->lists, into, slot, self->touch,
+                         rc_elements(slot->type, rc_slot_value(edits, slot)), adds);
         else if (match_boxes(into, edits, slot, boxes))
             edit_lists(self, &boxes[0], &boxes[1], adds);
         else if (adds)
@@ -248,8 +125,7 @@ static void clear_field(const replay *self, const rc_frame *record, const char *
     rc_draft *draft = self->draft;
     rc_spot spot = {.draft = draft, .row = self->row, .giver = self->touch};
     rc_text path = rc_text_of(name);
-    rc_arena scratch = {.heap = draft->arena.heap};
-    rc_path_search search = RC_PATH_SEARCH(&scratch);
+    rc_path_search search = RC_PATH_SEARCH(self->lists->scratch);
     const rc_route *route = rc_path_find(&search, record->shape->slots, path);
     const rowcast_type *type = draft->plan->info->type;
     if (search.is_ambiguous)
@@ -269,7 +145,6 @@ static void clear_field(const replay *self, const rc_frame *record, const char *
                        rc_quote(path).text);
     if (search.out_of_memory)
         rc_draft_out_of_memory(draft);
-    rc_arena_free(&scratch);
 }
 
 /* Replaying -------------------------------------------------------------------------------- */
@@ -302,16 +177,17 @@ static void apply_patch(const replay *self, const rc_frame *record, const rc_fra
         rc_note_at(draft->plan, &self->touch->segment->notes, self->touch->row)->flags & RC_FLAWED;
 }
 
-void rc_replay(rc_draft *draft, size_t row, rc_history *history, const rc_frame *base)
+void rc_replay(rc_draft *draft, size_t row, const rc_frame *base, rc_arena *scratch)
 {
+    rc_history *history = rc_draft_history(draft, row);
     rc_frame record = rc_draft_frame(draft, row);
     /* A key that has its default is still the record's own. */
     for (size_t i = 0; i < draft->plan->info->key.field_count; i++)
         rc_bit_set(record.given, rc_key_slot(draft->plan, i)->index);
     if (base)
         inherit(draft, history, &record, base);
-    rc_dict limits = {0};
-    for (replay self = {draft, row, history, &history->first, &limits}; self.touch;
+    rc_list_edits lists = {draft, row, scratch, NULL};
+    for (replay self = {draft, row, history, &history->first, &lists}; self.touch;
          self.touch = self.touch->newer) {
         rc_frame edits;
         if (self.touch != &history->first)
@@ -321,4 +197,6 @@ void rc_replay(rc_draft *draft, size_t row, rc_history *history, const rc_frame 
         if (rc_edit_frame(draft->plan, self.touch->edit, RC_PLANE_ADD, &edits))
             edit_lists(&self, &record, &edits, true);
     }
+    rc_lists_finish(&lists);
+    rc_arena_reset(scratch);
 }

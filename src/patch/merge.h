@@ -5,7 +5,7 @@
 #include "table/draft.h"
 
 /** Gives a row the final values of its history: its base's row, if not NULL, and every touch. */
-void rc_replay(rc_draft *draft, size_t row, rc_history *history, const rc_frame *base);
+void rc_replay(rc_draft *draft, size_t row, const rc_frame *base, rc_arena *scratch);
 
 /** Gives a new row what `@from` would have, had its record not been a patch. */
 void rc_fill_from(rc_draft *draft, size_t row, const rc_edit *edit);

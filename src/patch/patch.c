@@ -5,17 +5,23 @@
 #include "patch/patch.h"
 
 #include "patch/merge.h"
+#include "record/fault.h"
 #include "table/index.h"
 #include "table/verify.h"
 
 #define NO_ROW SIZE_MAX
-#define BATCH 32
+
+/** Patches land all over a table, so the memory of a row is asked for so many turns early. */
+#define AHEAD 16
 
 typedef struct patcher {
     rc_draft *draft;
     rc_dict added; /**< The rows that patches added, which the index lacks, by their keys. */
     rc_buffer key;
-    rc_buffer chain; /**< Rows that wait for their bases. */
+    size_t *twins;     /**< For each indexed row, the next with its key, or 0. NULL if none has. */
+    rc_buffer changed; /**< The rows that the first pass gave a history. */
+    rc_buffer chain;   /**< Rows that wait for their bases. */
+    rc_arena scratch;
 } patcher;
 
 /* Finding rows ----------------------------------------------------------------------------- */
@@ -33,7 +39,7 @@ static rc_text key_bytes(patcher *self, const void *record)
         rc_buffer_append(&self->key, is_text ? (const void *)key.text : &key.integer,
                          is_text ? strlen(key.text) + 1 : sizeof key.integer);
     }
-    return (rc_text){self->key.size ? self->key.data : "", self->key.size};
+    return self->key.data ? (rc_text){self->key.data, self->key.size} : rc_text_of("");
 }
 
 /** The last row that had the key of `record`, even if it has been deleted since; or NO_ROW. */
@@ -56,6 +62,34 @@ static bool is_there(const rc_draft *draft, size_t row)
     return row != NO_ROW && !(rc_draft_note(draft, row)->flags & RC_DROPPED);
 }
 
+static void note_twin(void *context, size_t first, size_t row)
+{
+    size_t *twins = context;
+    twins[row] = twins[first];
+    twins[first] = row;
+}
+
+/** Under `@lenient` a key may repeat, and which record stays is known only after the checks. */
+static bool index_rows(patcher *self)
+{
+    rc_draft *draft = self->draft;
+    if (!draft->plan->info->key.field_count)
+        return true;
+    if (!rc_verify_key(draft))
+        return false;
+    if (draft->has_key_index || !rc_draft_is_lenient(draft))
+        return true;
+    self->twins = RC_NEW(&draft->arena, size_t, draft->count);
+    return (self->twins && rc_index_build(draft->table, RC_KEY_INDEX, note_twin, self->twins)) ||
+           rc_draft_out_of_memory(draft);
+}
+
+static size_t twin_of(const patcher *self, size_t row)
+{
+    bool has_twin = self->twins && row < self->draft->table->view.count && self->twins[row];
+    return has_twin ? self->twins[row] : NO_ROW;
+}
+
 /* The first pass --------------------------------------------------------------------------- */
 
 static void note_base(rc_history *history, const rc_touch *touch)
@@ -68,9 +102,17 @@ static void note_base(rc_history *history, const rc_touch *touch)
         history->heir_by = touch;
 }
 
-static bool start_history(rc_draft *draft, size_t row, const rc_edit *edit)
+/** NULL if memory runs out. */
+static rc_history *history_of(patcher *self, size_t row)
 {
-    rc_history *history = rc_draft_make_history(draft, row);
+    if (!rc_draft_history(self->draft, row))
+        rc_buffer_append(&self->changed, &row, sizeof row);
+    return rc_draft_make_history(self->draft, row);
+}
+
+static bool start_history(patcher *self, size_t row, const rc_edit *edit)
+{
+    rc_history *history = history_of(self, row);
     if (history) {
         history->first.edit = edit;
         note_base(history, &history->first);
@@ -83,7 +125,7 @@ static bool add_row(patcher *self, size_t segment, const rc_touch *touch)
     rc_draft *draft = self->draft;
     size_t row = draft->count;
     if (!rc_draft_append(draft, segment, touch->row, 1) ||
-        (touch->edit && !start_history(draft, row, touch->edit)))
+        (touch->edit && !start_history(self, row, touch->edit)))
         return false;
     rc_fill_from(draft, row, touch->edit);
     if (!draft->plan->info->key.field_count)
@@ -98,9 +140,10 @@ static bool add_row(patcher *self, size_t segment, const rc_touch *touch)
     return true;
 }
 
-static bool touch_row(rc_draft *draft, size_t row, const rc_touch *touch)
+static bool touch_row(patcher *self, size_t row, const rc_touch *touch)
 {
-    rc_history *history = rc_draft_make_history(draft, row);
+    rc_draft *draft = self->draft;
+    rc_history *history = history_of(self, row);
     rc_touch *copy = history ? RC_NEW(&draft->arena, rc_touch, 1) : NULL;
     if (!copy)
         return rc_draft_out_of_memory(draft);
@@ -112,18 +155,10 @@ static bool touch_row(rc_draft *draft, size_t row, const rc_touch *touch)
 
 static void warn_of_unknown_key(rc_draft *draft, const rc_touch *touch)
 {
-    const rowcast_table_info *info = draft->plan->info;
-    rc_buffer key = {.heap = draft->report.heap};
-    rc_record_key_write(&key, info->type, &info->key, rc_touch_frame(draft, touch).data);
-    rc_fault fault = {.severity = ROWCAST_WARNING,
-                      .code = ROWCAST_CODE_PATCH,
-                      .place = rc_segment_place(touch->segment, touch->position, NULL),
-                      .table = info->type->name,
-                      .key = key.size ? rc_buffer_text(&key) : NULL};
-    rc_report_add(&draft->report, &fault, "there is no such record to delete");
-    if (key.failed)
-        rc_draft_out_of_memory(draft);
-    rc_buffer_free(&key);
+    rc_subject subject = {draft->plan->info, .record = rc_touch_frame(draft, touch).data};
+    rc_fault fault = {ROWCAST_WARNING, ROWCAST_CODE_PATCH,
+                      .place = rc_segment_place(touch->segment, touch->position, NULL)};
+    rc_report_in(&draft->report, subject, fault, "there is no such record to delete");
 }
 
 static bool take_patch(patcher *self, size_t segment, const rc_touch *touch)
@@ -144,8 +179,12 @@ static bool take_patch(patcher *self, size_t segment, const rc_touch *touch)
         }
     }
     if (is_there(draft, row)) {
-        rc_draft_note(draft, row)->flags |= deletes ? RC_DROPPED : 0;
-        return touch_row(draft, row, touch);
+        for (; row != NO_ROW; row = twin_of(self, row)) {
+            rc_draft_note(draft, row)->flags |= deletes ? RC_DROPPED : 0;
+            if (!touch_row(self, row, touch))
+                return false;
+        }
+        return true;
     }
     if (deletes && !draft->lossy)
         warn_of_unknown_key(draft, touch);
@@ -156,11 +195,10 @@ static bool take_patch(patcher *self, size_t segment, const rc_touch *touch)
     return true;
 }
 
-/** Patches land all over a table, so the memory for several is asked for at once. */
 static void prefetch_rows(patcher *self, const rc_segment *segment, size_t first)
 {
     const rc_draft *draft = self->draft;
-    for (size_t i = first; i < RC_MIN(first + BATCH, segment->count); i++) {
+    for (size_t i = first; i < RC_MIN(first + AHEAD, segment->count); i++) {
         size_t row = find_row(self, segment->rows.data + i * draft->plan->shape->size);
         if (row < draft->histories.size / sizeof(rc_history *)) {
             __builtin_prefetch(rc_draft_note(draft, row));
@@ -175,7 +213,7 @@ static bool take_patches(patcher *self, size_t position)
     const rc_edit *edits = (const rc_edit *)segment->edits.data;
     size_t edit_count = segment->edits.size / sizeof *edits;
     for (size_t row = 0, edit = 0; row < segment->count; row++) {
-        if (row % BATCH == 0)
+        if (row % AHEAD == 0)
             prefetch_rows(self, segment, row);
         rc_touch touch = {.segment = segment,
                           .position = rc_note_at(self->draft->plan, &segment->notes, row)->position,
@@ -199,7 +237,7 @@ static bool take_segments(patcher *self)
             return false;
         for (size_t edit = 0; !segment->job->layer && edit < segment->edits.size / sizeof *edits;
              edit++)
-            if (!start_history(draft, first_row + edits[edit].row, &edits[edit]))
+            if (!start_history(self, first_row + edits[edit].row, &edits[edit]))
                 return false;
         first_row += segment->count;
     }
@@ -213,16 +251,12 @@ static void refuse_base(rc_draft *draft, size_t row, bool is_cycle)
 {
     const rowcast_table_info *info = draft->plan->info;
     rc_history *history = rc_draft_history(draft, row);
-    rc_buffer key = {.heap = draft->report.heap};
-    rc_record_key_write(&key, info->type, &info->key, rc_control_of(history->heir_by->edit)->base);
+    const void *base = rc_control_of(history->heir_by->edit)->base;
     if (is_cycle || !draft->lossy)
         rc_spot_report(&(rc_spot){.draft = draft, .row = row, .giver = history->heir_by},
                        &draft->report, ROWCAST_ERROR, ROWCAST_CODE_REF, "its _base %s %s",
-                       rc_quote(rc_text_of(rc_buffer_text(&key))).text,
+                       rc_quote_key(info->type, &info->key, base).text,
                        is_cycle ? "leads back to this record" : "is not a key of this table");
-    if (key.failed)
-        rc_draft_out_of_memory(draft);
-    rc_buffer_free(&key);
     rc_note *note = rc_draft_note(draft, row);
     note->flags |= RC_FLAWED;
     for (size_t word = 0; word < draft->plan->shape->words; word++)
@@ -262,37 +296,26 @@ static void resolve(patcher *self, size_t row)
             history->base = rc_draft_history(draft, base);
             rc_draft_note(draft, row)->flags |= rc_draft_note(draft, base)->flags & RC_FLAWED;
         }
-        rc_replay(draft, row, history, history->base ? &frame : NULL);
+        rc_replay(draft, row, history->base ? &frame : NULL, &self->scratch);
         history->state = RC_RESOLVED;
     }
 }
 
-/** Resolves the next few rows that have a history, from `row` on. Returns where it stopped. */
-static size_t resolve_batch(patcher *self, size_t row)
+static void resolve_changed(patcher *self)
 {
     const rc_draft *draft = self->draft;
-    size_t rows[BATCH];
-    const rc_history *histories[BATCH];
-    size_t count = 0;
-    for (; row < draft->count && count < BATCH; row++) {
-        rows[count] = row;
-        histories[count] = rc_draft_history(draft, row);
-        count += histories[count] != NULL;
-    }
+    const size_t *rows = (const size_t *)self->changed.data;
+    size_t count = self->changed.size / sizeof *rows;
     for (size_t i = 0; i < count; i++) {
-        const rc_touch *touch = histories[i]->first.newer;
-        if (!touch)
-            continue;
-        rc_frame frames[] = {rc_draft_frame(draft, rows[i]), rc_touch_frame(draft, touch)};
-        for (size_t j = 0; j < RC_COUNT(frames); j++) {
-            __builtin_prefetch(frames[j].data);
-            __builtin_prefetch(frames[j].given);
-        }
-    }
-    for (size_t i = 0; i < count; i++)
+        size_t later = rows[RC_MIN(i + AHEAD, count - 1)];
+        rc_frame frame = rc_draft_frame(draft, later);
+        __builtin_prefetch(frame.data);
+        __builtin_prefetch(frame.data + frame.shape->size - 1);
+        __builtin_prefetch(frame.given);
+        __builtin_prefetch(draft->histories.data + later * sizeof(rc_history *));
         if (is_there(draft, rows[i]))
             resolve(self, rows[i]);
-    return row;
+    }
 }
 
 bool rc_patch(rc_draft *draft)
@@ -304,14 +327,15 @@ bool rc_patch(rc_draft *draft)
         return true;
     rc_heap *heap = draft->report.heap;
     draft->is_patched = true;
-    patcher self = {.draft = draft, .key = {.heap = heap}, .chain = {.heap = heap}};
-    bool sound =
-        (!draft->plan->info->key.field_count || rc_verify_key(draft)) && take_segments(&self);
-    for (size_t row = 0; sound && row < draft->count;)
-        row = resolve_batch(&self, row);
-    if (self.key.failed || self.chain.failed)
+    patcher self = {draft, .key.heap = heap, .changed.heap = heap, .chain.heap = heap,
+                    .scratch.heap = heap};
+    if (index_rows(&self) && take_segments(&self))
+        resolve_changed(&self);
+    if (self.key.failed || self.changed.failed || self.chain.failed)
         rc_draft_out_of_memory(draft);
     rc_buffer_free(&self.key);
+    rc_buffer_free(&self.changed);
     rc_buffer_free(&self.chain);
+    rc_arena_free(&self.scratch);
     return draft->report.status < ROWCAST_ERROR_MEMORY;
 }
