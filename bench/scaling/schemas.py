@@ -51,6 +51,22 @@ def tables_in_a_package(count: int) -> Input:
     return Input(schema, data | others | table_files(count, "packages/p/"))
 
 
+@direction(200)
+def sources_with_wildcards(count: int) -> Input:
+    """All lie in one folder, and differ at the start, in the middle or at the end."""
+    names = [("s#_*.tsv", "*_#_*.tsv", "*-#.tsv")[i % 3].replace("#", str(i)) for i in range(count)]
+    tables = (f'table T{i} @source("{name}") {FIELDS}\n' for i, name in enumerate(names))
+    data = {top + name.replace("*", "x"): HEADER for name in names for top in ("", "packages/p/")}
+    return Input(PLAIN + "".join(tables), {"t.tsv": HEADER, **data})
+
+
+@direction(200)
+def unread_files_and_tables(count: int) -> Input:
+    """Half of the package's files are one edit from a table's name."""
+    unread = {f"packages/p/t{i}{'x' * (1 + i % 2)}.tsv": "" for i in range(count)}
+    return Input(PLAIN + each(f"table T# {FIELDS}\n", count), table_files(count) | unread)
+
+
 @direction(100)
 def tables_in_a_workbook(count: int) -> Input:
     schema = PLAIN + each(f'table T# @source("all.xlsx", sheet: "Sheet#") {FIELDS}\n', count)

@@ -124,6 +124,9 @@ typedef void rowcast_entry_fn(void *context, const char *name, bool is_folder);
 /**
  * Replaces the operating system's files, so that data can live in a pak. Paths are UTF-8 with `/`.
  *
+ * rowcast keeps a package to its folder by the spelling of paths. Hooks that follow symbolic links
+ * must refuse those that lead out of one.
+ *
  * The struct is copied. Calls on behalf of one db may come from any thread, but never two at once.
  */
 typedef struct rowcast_files {

@@ -208,135 +208,35 @@ static void gather(void *context, const char *name, bool is_folder)
         found->entries.failed = true;
 }
 
-/** Ends a gathering that went as `status` says, and gives its entries in order, each once. */
-static rowcast_status deliver(gathering *found, rowcast_status status, rc_entries *entries)
+bool rc_entries_sort(const rc_buffer *found, rc_arena *arena, rc_entries *entries)
 {
-    size_t count = found->entries.size / sizeof(rc_entry);
-    rc_entry *items = status == ROWCAST_OK && count ? RC_NEW(found->arena, rc_entry, count) : NULL;
-    if (status == ROWCAST_OK && (found->entries.failed || (count && !items)))
-        status = ROWCAST_ERROR_MEMORY;
-    *entries = (rc_entries){0};
-    if (status == ROWCAST_OK && items) {
-        memcpy(items, found->entries.data, found->entries.size);
-        qsort(items, count, sizeof *items, compare_entries);
-        *entries = (rc_entries){items, 1};
-        for (size_t i = 1; i < count; i++)
-            if (compare_entries(&items[i], &items[entries->count - 1]) != 0)
-                items[entries->count++] = items[i];
-    }
-    rc_buffer_free(&found->entries);
-    return status;
+    size_t count = found->size / sizeof(rc_entry);
+    rc_entry *items = count ? RC_NEW(arena, rc_entry, count) : NULL;
+    if (found->failed || (count && !items))
+        return false;
+    *entries = (rc_entries){items, 0};
+    if (!count)
+        return true;
+    qsort(memcpy(items, found->data, found->size), count, sizeof *items, compare_entries);
+    for (size_t i = 0; i < count; i++)
+        if (!i || compare_entries(&items[i], &items[entries->count - 1]) != 0)
+            items[entries->count++] = items[i];
+    return true;
 }
 
 rowcast_status rc_files_list(rc_files *files, const char *folder, rc_arena *arena,
                              rc_entries *entries)
 {
     gathering found = {arena, {.heap = files->heap}};
-    rowcast_status status = ROWCAST_ERROR_UNSUPPORTED;
     folder = folder[0] ? folder : ".";
-    if (files->hooks.list) {
-        enter(files);
-        status = files->hooks.list(files->hooks.user, folder, gather, &found);
-        leave(files);
-    }
-    status = deliver(&found, status, entries);
+    enter(files);
+    rowcast_status status = files->hooks.list(files->hooks.user, folder, gather, &found);
+    leave(files);
+    *entries = (rc_entries){0};
+    if (status == ROWCAST_OK && !rc_entries_sort(&found.entries, arena, entries))
+        status = ROWCAST_ERROR_MEMORY;
+    rc_buffer_free(&found.entries);
     if (files->journal)
         rc_journal_listed(files->journal, folder, status, *entries);
     return status;
-}
-
-/* Globs ------------------------------------------------------------------------------------ */
-
-typedef struct search {
-    rc_files *files;
-    rc_arena scratch;
-    gathering found;
-} search;
-
-static rowcast_status search_folder(search *self, const char *folder, rc_text glob, int depth);
-
-static bool has_wildcard(rc_text step)
-{
-    return memchr(step.data, '*', step.length) || memchr(step.data, '?', step.length) ||
-           memchr(step.data, '[', step.length);
-}
-
-static bool step_matches(rc_text step, const char *name)
-{
-    bool hidden = name[0] == '.' || (name[0] == '~' && name[1] == '$');
-    if (hidden && step.data[0] != name[0])
-        return false;
-    return rc_glob_match(step, rc_text_of(name)) || rc_text_is(step, name);
-}
-
-/** Follows a step with no wildcard, which needs no listing. */
-static rowcast_status search_name(search *self, const char *folder, rc_text name, rc_text rest,
-                                  int depth)
-{
-    const char *path = rc_path_join(&self->scratch, folder, name);
-    if (!path)
-        return ROWCAST_ERROR_MEMORY;
-    if (rest.length)
-        return search_folder(self, path, rest, depth + 1);
-    rowcast_status status = rc_file_find(self->files, path);
-    if (status == ROWCAST_ERROR_MEMORY || status == ROWCAST_CANCELLED)
-        return status;
-    /* A file that cannot be opened still matches: its reader will say why. */
-    if (status != ROWCAST_ERROR_NOT_FOUND)
-        gather(&self->found, path, false);
-    return ROWCAST_OK;
-}
-
-/** Matches a step against a folder's entries, and `rest` inside those that are folders. */
-static rowcast_status search_entries(search *self, const char *folder, rc_text step, rc_text rest,
-                                     int depth)
-{
-    rc_entries entries;
-    rowcast_status status = rc_files_list(self->files, folder, &self->scratch, &entries);
-    for (size_t i = 0; status == ROWCAST_OK && i < entries.count; i++) {
-        const rc_entry *entry = &entries.items[i];
-        if (entry->is_folder != (rest.length > 0) || !step_matches(step, entry->name))
-            continue;
-        const char *path = rc_path_join(&self->scratch, folder, rc_text_of(entry->name));
-        if (!path)
-            return ROWCAST_ERROR_MEMORY;
-        if (entry->is_folder)
-            status = search_folder(self, path, rest, depth + 1);
-        else
-            gather(&self->found, path, false);
-    }
-    return status == ROWCAST_ERROR_NOT_FOUND ? ROWCAST_OK : status;
-}
-
-static rowcast_status search_folder(search *self, const char *folder, rc_text glob, int depth)
-{
-    /* The caller's file system may have a loop that we cannot see. */
-    if (depth > RC_MAX_DEPTH)
-        return ROWCAST_ERROR_IO;
-    while (rc_text_skip(&glob, "/") || rc_text_skip(&glob, "./"))
-        continue;
-    rc_text rest = glob;
-    rc_text step = rc_path_take_step(&rest);
-    if (!has_wildcard(step))
-        return search_name(self, folder, step, rest, depth);
-    if (!rc_text_is(step, "**"))
-        return search_entries(self, folder, step, rest, depth);
-    while (rc_text_skip(&rest, "**/"))
-        continue;
-    rowcast_status status =
-        search_folder(self, folder, rest.length ? rest : rc_text_of("*"), depth + 1);
-    return status == ROWCAST_OK ? search_entries(self, folder, step, glob, depth) : status;
-}
-
-rowcast_status rc_files_glob(rc_files *files, const char *folder, const char *glob, rc_arena *arena,
-                             rc_entries *matches)
-{
-    search self = {files, {.heap = files->heap}, {arena, {.heap = files->heap}}};
-    rc_text root = rc_path_root(rc_text_of(glob));
-    if (root.length)
-        folder = rc_arena_text(&self.scratch, root.data, root.length);
-    rowcast_status status = folder ? search_folder(&self, folder, rc_text_of(glob + root.length), 0)
-                                   : ROWCAST_ERROR_MEMORY;
-    rc_arena_free(&self.scratch);
-    return deliver(&self.found, status, matches);
 }

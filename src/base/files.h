@@ -1,4 +1,4 @@
-/* Reading files and finding them by glob, from the system, the caller's hooks or memory. */
+/* Reading files and listing folders, from the system, the caller's hooks or memory. */
 #ifndef RC_BASE_FILES_H
 #define RC_BASE_FILES_H
 
@@ -75,11 +75,10 @@ typedef struct rc_entries {
 rowcast_status rc_files_list(rc_files *files, const char *folder, rc_arena *arena,
                              rc_entries *entries);
 
-/**
- * The regular files that match `glob` under `folder`, in byte order, each named by its path joined
- * to `folder`. `**` is any number of folders. A wildcard passes over names that start with `.` or
- * `~$`, as editors' lock and swap files do. No match is no error.
- */
+/** Copies a buffer of entries to `arena`, in byte order and each once. False on failure. */
+bool rc_entries_sort(const rc_buffer *found, rc_arena *arena, rc_entries *entries);
+
+/** rc_glob of base/glob.h, for a search that shares no listing with another. */
 rowcast_status rc_files_glob(rc_files *files, const char *folder, const char *glob, rc_arena *arena,
                              rc_entries *matches);
 

@@ -11,6 +11,7 @@
 #include "db/cache_notes.h"
 #include "db/snapshot.h"
 #include "snapshot/bake.h"
+#include "untyped/index_tree.h"
 
 /* These sections are for one version of rowcast, which the key names. */
 #define KEY "CKEY"
@@ -55,6 +56,10 @@ static rc_db *fetch(cache *self, rowcast_report *report)
         !(warnings.count && self->load->request.options.strict)) {
         rc_image_request request = rc_image_request_of(self->load);
         db = rc_image_open(&snapshot, &request);
+    }
+    if (db && !rc_index_tree_map(db)) {
+        rowcast_close(&db->view);
+        db = NULL;
     }
     if (db)
         rc_report_merge(report, &warnings);
@@ -118,6 +123,9 @@ rc_db *rc_open_cached(rc_load *load, rowcast_report *report)
     /* A server changes unseen. Rules and traces need each record's place, which is not kept. */
     const rowcast_options *options = &load->request.options;
     if (!*options->cache_dir || load->origin.server || options->rules || load->reading.trace)
+        return rc_load_all(load, report);
+    /* The manifest's warnings, which are there already, fail a strict load. */
+    if (options->strict && report->count)
         return rc_load_all(load, report);
 
     cache self = {load, {.heap = load->heap}, {.heap = load->heap}};

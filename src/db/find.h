@@ -2,55 +2,82 @@
 #ifndef RC_DB_FIND_H
 #define RC_DB_FIND_H
 
+#include "base/glob.h"
 #include "db/load.h"
 
 /** A file with one of the known extensions. */
 typedef struct rc_data_file {
-    const char *name;
     const char *path;
+    struct rc_data_file *next;     /**< In its folder. */
     struct rc_data_file *namesake; /**< The next whose stem has the same loose form. */
 } rc_data_file;
 
-typedef struct rc_folder {
-    rowcast_status status;
-    rc_entries entries;
-    rc_dict stems; /**< The first rc_data_file of each loose stem. */
-} rc_folder;
+typedef struct rc_data_folder {
+    const char *path;
+    const rc_listing *listing;
+    rc_data_file *files;
+    rc_dict stems; /**< The first file of each loose stem. */
+} rc_data_folder;
 
-/** The search for one table's sources. */
+/** A file that a table is to read, or a fault that the search for its files met. */
+typedef struct rc_find {
+    struct rc_find *next;
+    const char *path;
+    const rowcast_source *source; /**< NULL for a file that is found by its name. */
+    const char *package;          /**< Or NULL. */
+    uint32_t layer;               /**< In packages, it counts on from the data's last. */
+    const char *fault;            /**< A message, or NULL. */
+    rowcast_code code;            /**< Of the fault. Zero is ROWCAST_CODE_SOURCE. */
+    bool is_warning;
+} rc_find;
+
+/** One table's, in the order in which they apply. */
+typedef struct rc_finds {
+    rc_find *first;
+    rc_find *last;
+    size_t count;
+    uint32_t layer; /**< The last that was given out. */
+} rc_finds;
+
+/** A search. Its functions note in `report` that memory ran out, and then find nothing. */
 typedef struct rc_finder {
     rc_load *load;
-    size_t table;
-    const rowcast_table_info *info;
-    rc_buffer jobs; /**< Pointers to them. */
-    uint32_t layer; /**< The last that was given out. */
     rowcast_report *report;
+    const char *package; /**< The one that is being searched, or NULL. */
 } rc_finder;
 
-/** The options of a file that is found by its name. */
-extern const rowcast_source rc_no_options;
+/** Returns `pointer`, which is NULL if memory ran out. */
+static inline void *rc_finder_got(const rc_finder *finder, void *pointer)
+{
+    if (!pointer)
+        rc_report_fail(finder->report, ROWCAST_ERROR_MEMORY);
+    return pointer;
+}
 
-/** A folder's listing, made once for a load. NULL if memory runs out. */
-const rc_folder *rc_folder_of(rc_load *load, const char *path);
+/** A folder's data files, which are sought out once for a load. NULL on failure. */
+const rc_data_folder *rc_data_folder_of(const rc_finder *finder, const char *path);
 
 /** The first of the folder's data files whose stem is loosely `name`, or NULL. */
-const rc_data_file *rc_folder_find(const rc_folder *folder, rc_text name);
+const rc_data_file *rc_data_folder_find(const rc_data_folder *folder, rc_text name);
 
-/** Adds a job for a file. NULL after a failure. */
-rc_job *rc_finder_add(rc_finder *finder, const char *path, const rowcast_source *source,
-                      uint32_t layer);
+void rc_finds_add(const rc_finder *finder, rc_finds *finds, rc_find find);
 
-/** Adds a job for each file in `folder` that a source matches, and returns how many. */
-size_t rc_finder_add_matches(rc_finder *finder, const char *folder, const rowcast_source *source,
-                             uint32_t layer);
+/** Adds `find` as a fault with this message. */
+void rc_finds_add_fault(const rc_finder *finder, rc_finds *finds, rc_find find, const char *format,
+                        ...) RC_PRINTF(4, 5);
 
-/** Adds the jobs for a package's files. */
-void rc_find_in_package(rc_finder *finder, const char *package);
+/**
+ * Adds what a source's glob matched in `folder`, or why it failed. Each file of a patch gets a
+ * layer of its own, and others get `layer`. False if there is nothing to add.
+ */
+bool rc_finds_add_matches(const rc_finder *finder, rc_finds *finds, const char *folder,
+                          const rowcast_source *source, rc_matches matches, uint32_t layer);
 
-/** Reports a package that is no folder. */
-bool rc_check_package(rc_load *load, const char *package, rowcast_report *report);
+/** Adds a table's files in the data folder. `unmatched` counts the sources that have none. */
+void rc_find_in_folder(const rc_finder *finder, rc_finds *finds, const rowcast_table_info *table,
+                       size_t *unmatched);
 
-/** Warns of the package's data files that nothing reads, and whose names are near a table's. */
-void rc_warn_of_unread(rc_load *load, const char *package, rowcast_report *report);
+/** For each table, wanted or not, what the packages hold for it. NULL after an error. */
+rc_finds *rc_find_in_packages(rc_load *load, rowcast_report *report);
 
 #endif

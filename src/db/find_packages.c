@@ -1,298 +1,227 @@
-/* Finding a table's files in a package. */
-#include <stdlib.h>
-
-#include "base/inside.h"
+/*
+ * Finding what each package holds for each table.
+ *
+ * A package is searched once, for all tables: a file that one table's source matches is not found
+ * by name for another, and only then is it known which files nothing reads.
+ */
 #include "db/find.h"
+#include "db/near_names.h"
 #include "untyped/index_tree.h"
 
-static rc_text relative(const char *glob)
-{
-    rc_text rest = rc_text_of(glob);
-    while (rc_text_skip(&rest, "./"))
-        continue;
-    return rest;
-}
+/** What one source finds in the package. */
+typedef struct outcome {
+    rc_matches matches;
+    const rc_data_folder *folder; /**< Where its file would lie, if that is below the top. */
+} outcome;
 
-static bool has_wildcard(rc_text glob)
-{
-    for (size_t i = 0; i < glob.length; i++)
-        if (strchr("*?[", glob.data[i]))
-            return true;
-    return false;
-}
+typedef struct survey {
+    rc_finder finder;
+    const rowcast_schema *schema;
+    rc_finds *finds; /**< For each table. */
+    rc_arena arena;
+    outcome *outcomes; /**< For each source of each table. */
+    size_t source_count;
+    rc_near_names names; /**< Of tables and their sources, once a file is unread. */
 
-static int compare_to_entry(const void *name, const void *entry)
-{
-    const rc_text *text = name;
-    const char *other = ((const rc_entry *)entry)->name;
-    int order = strncmp(text->data, other, text->length);
-    return order ? order : -(other[text->length] != '\0');
-}
+    /* Of the package in hand: */
+    const rc_data_folder *top;
+    rc_arena scratch;
+    /** By path: the survey for a file that a source matches, or the finds that last took it. */
+    rc_dict takers;
+} survey;
 
-static bool has_match(rc_entries entries, rc_text step)
+/** Makes `taker` the path's taker, unless that or the survey is already. */
+static bool take(survey *self, const char *path, void *taker)
 {
-    if (entries.count && !has_wildcard(step))
-        return bsearch(&step, entries.items, entries.count, sizeof(rc_entry), compare_to_entry);
-    for (size_t i = 0; i < entries.count; i++)
-        if (rc_glob_match(step, rc_text_of(entries.items[i].name)))
-            return true;
-    return false;
-}
-
-/** Whether a glob could match anything in the folder. It never leads out of one. */
-static bool could_match(const rc_folder *folder, const char *glob)
-{
-    rc_text rest = relative(glob);
-    bool matches = has_match(folder->entries, rc_path_take_step(&rest));
-    while (matches && rest.length)
-        matches = !rc_text_is(rc_path_take_step(&rest), "..");
-    return matches;
+    rc_dict_entry *entry =
+        rc_finder_got(&self->finder, rc_dict_put(&self->takers, &self->scratch, rc_text_of(path)));
+    if (!entry || entry->value == self || entry->value == taker)
+        return false;
+    entry->value = taker;
+    return true;
 }
 
 /** Empty if it has wildcards. */
 static rc_text stem_of(const rowcast_source *source)
 {
     rc_text stem = rc_path_stem(rc_text_of(source->glob));
-    return has_wildcard(stem) ? rc_text_of("") : stem;
+    return rc_has_wildcard(stem) ? rc_text_of("") : stem;
 }
 
-/** The names that a package may give the table's file: its own, and then each source's stem. */
-static rc_text name_at(const rowcast_table_info *table, size_t position)
+/* By source -------------------------------------------------------------------------------- */
+
+/** Whether a glob could match anything in the package. It never leads out of one. */
+static bool could_match(const survey *self, rc_text glob)
 {
-    rc_text stem = position ? stem_of(&table->sources[position - 1]) : rc_text_of("");
-    return stem.length ? stem : rc_text_of(table->type->name);
+    if (rc_path_root(glob).length)
+        return false;
+    rc_text step = rc_glob_take_step(&glob);
+    bool matches = rc_has_wildcard(step) || rc_listing_find(self->top->listing, step);
+    for (; matches && step.length; step = rc_glob_take_step(&glob))
+        matches = !rc_text_is(step, "..");
+    return matches;
 }
 
-/** One of a package's folders. */
-typedef struct shelf {
-    const rc_folder *folder; /**< NULL if the package lacks it. */
-    rc_text path;            /**< Below the package. */
-} shelf;
-
-/** A source's glob, in a list under its file's name, or under ANY_NAME if that has wildcards. */
-typedef struct listed_glob {
-    rc_text glob;
-    struct listed_glob *next;
-} listed_glob;
-
-#define ANY_NAME rc_text_of("*")
-
-static bool list_globs(rc_load *load)
+/** NULL if the glob's files lie at the top, or in any of several folders. */
+static const rc_data_folder *folder_of(survey *self, rc_text glob)
 {
-    const rowcast_schema *schema = load->request.schema;
-    rc_dict globs = {0};
-    for (size_t table = 0; table < schema->table_count; table++) {
-        for (size_t i = 0; i < schema->tables[table].source_count; i++) {
-            rc_text glob = relative(schema->tables[table].sources[i].glob);
-            rc_text name = rc_path_name(glob);
-            listed_glob *first = RC_NEW(&load->arena, listed_glob, 1);
-            rc_dict_entry *entry =
-                rc_dict_put(&globs, &load->arena, has_wildcard(name) ? ANY_NAME : name);
-            if (!first || !entry)
-                return false;
-            *first = (listed_glob){glob, entry->value};
-            entry->value = first;
+    rc_text steps = rc_path_folder(glob);
+    if (rc_has_wildcard(steps))
+        return NULL;
+    const char *path = self->top->path;
+    for (rc_text step; path && (step = rc_glob_take_step(&steps)).length;)
+        path = rc_finder_got(&self->finder, rc_path_join(&self->scratch, path, step));
+    return path && path != self->top->path ? rc_data_folder_of(&self->finder, path) : NULL;
+}
+
+static outcome try_source(survey *self, const char *glob)
+{
+    outcome result = {0};
+    if (!could_match(self, rc_text_of(glob)))
+        return result;
+    result.folder = folder_of(self, rc_text_of(glob));
+    if (result.folder && result.folder->listing->status == ROWCAST_ERROR_IO)
+        result.matches = (rc_matches){ROWCAST_ERROR_IO, .failed = result.folder->path};
+    else
+        result.matches = rc_glob(&self->finder.load->listings, self->top->path, glob);
+    for (size_t i = 0; i < result.matches.files.count; i++)
+        take(self, result.matches.files.items[i].name, self);
+    return result;
+}
+
+/* By name ---------------------------------------------------------------------------------- */
+
+/** Adds the folder's files that are named `name`. With a `layer` of 0, each gets its own. */
+static void add_namesakes(survey *self, rc_finds *finds, const rc_data_folder *folder, rc_text name,
+                          uint32_t layer)
+{
+    const rc_data_file *file = folder && name.length ? rc_data_folder_find(folder, name) : NULL;
+    for (; file; file = file->namesake)
+        if (take(self, file->path, finds))
+            rc_finds_add(&self->finder, finds,
+                         (rc_find){.path = file->path, .layer = layer ? layer : ++finds->layer});
+}
+
+static void add_files(survey *self, const rowcast_table_info *table, const outcome *outcomes,
+                      rc_finds *finds)
+{
+    uint32_t layer = ++finds->layer;
+    bool has_source = false;
+    for (int patches = 0; patches < 2; patches++) {
+        for (size_t i = 0; i < table->source_count; i++) {
+            const rowcast_source *source = &table->sources[i];
+            if (source->patch != patches)
+                continue;
+            if (rc_finds_add_matches(&self->finder, finds, self->top->path, source,
+                                     outcomes[i].matches, layer)) {
+                has_source = true;
+                continue;
+            }
+            add_namesakes(self, finds, self->top, stem_of(source), patches ? 0 : layer);
+            add_namesakes(self, finds, outcomes[i].folder, stem_of(source), patches ? 0 : layer);
         }
     }
-    load->globs = globs;
-    return true;
-}
-
-/** Whether the file `name` is matched by a source of any table. */
-static bool is_a_source(const rc_load *load, shelf place, const char *name)
-{
-    const rc_text lists[] = {rc_text_of(name), ANY_NAME};
-    for (size_t i = 0; i < RC_COUNT(lists); i++)
-        for (const listed_glob *each = rc_dict_get(&load->globs, lists[i]); each; each = each->next)
-            if (rc_glob_match(rc_path_name(each->glob), rc_text_of(name)) &&
-                rc_glob_match(rc_path_folder(each->glob), place.path))
-                return true;
-    return false;
-}
-
-static bool has_job(rc_jobs jobs, const char *path)
-{
-    for (size_t i = 0; i < jobs.count; i++)
-        if (strcmp(jobs.items[i]->place.file, path) == 0)
-            return true;
-    return false;
-}
-
-static rc_jobs jobs_since(const rc_finder *finder, size_t first)
-{
-    size_t count = finder->jobs.size / sizeof(rc_job *) - first;
-    return (rc_jobs){count ? (rc_job **)finder->jobs.data + first : NULL, count};
-}
-
-static shelf top_of(rc_load *load, const char *package)
-{
-    return (shelf){rc_folder_of(load, package), rc_text_of("")};
-}
-
-/** The folder in which a source's file would lie, unless that is the top. */
-static shelf shelf_of(rc_load *load, const char *package, const char *glob, rowcast_report *report)
-{
-    shelf place = {NULL, rc_path_folder(relative(glob))};
-    if (!place.path.length || !could_match(top_of(load, package).folder, glob))
-        return place;
-    const char *path = rc_path_join(&load->arena, package, place.path);
-    place.folder = path ? rc_folder_of(load, path) : NULL;
-    if (!place.folder)
-        rc_report_fail(report, ROWCAST_ERROR_MEMORY);
-    else if (place.folder->status == ROWCAST_ERROR_IO)
-        rc_report_error(report, ROWCAST_CODE_SOURCE, &(rc_place){.file = path},
-                        "the folder cannot be read");
-    return place;
-}
-
-/** The search for one table's files in one package. */
-typedef struct search {
-    rc_finder *finder;
-    const char *package;
-    size_t first;   /**< Its first job. */
-    uint32_t layer; /**< Of all its files but those of a source with `patch: true`. */
-} search;
-
-static void add_namesakes(const search *self, shelf place, rc_text name, bool is_patch)
-{
-    rc_finder *finder = self->finder;
-    for (const rc_data_file *file = place.folder ? rc_folder_find(place.folder, name) : NULL; file;
-         file = file->namesake)
-        if (!has_job(jobs_since(finder, self->first), file->path) &&
-            !is_a_source(finder->load, place, file->name))
-            rc_finder_add(finder, file->path, &rc_no_options,
-                          is_patch ? ++finder->layer : self->layer);
-}
-
-/** Adds the files named `name` at the top, and in the folder of `source` if there is one. */
-static void add_named(const search *self, rc_text name, const rowcast_source *source, bool is_patch)
-{
-    rc_finder *finder = self->finder;
-    add_namesakes(self, top_of(finder->load, self->package), name, is_patch);
-    if (source)
-        add_namesakes(self, shelf_of(finder->load, self->package, source->glob, finder->report),
-                      name, is_patch);
-}
-
-/** Adds the files that a source matches, and returns true; or else those with its stem. */
-static bool add_source(const search *self, const rowcast_source *source)
-{
-    rc_finder *finder = self->finder;
-    if (could_match(top_of(finder->load, self->package).folder, source->glob) &&
-        rc_finder_add_matches(finder, self->package, source, self->layer))
-        return true;
-    if (stem_of(source).length)
-        add_named(self, stem_of(source), source, source->patch);
-    return false;
-}
-
-void rc_find_in_package(rc_finder *finder, const char *package)
-{
-    const rowcast_table_info *info = finder->info;
-    search self = {finder, package, jobs_since(finder, 0).count, ++finder->layer};
-    bool has_source = false;
-    for (int patches = 0; patches < 2; patches++)
-        for (size_t i = 0; i < info->source_count; i++)
-            if (info->sources[i].patch == patches)
-                has_source |= add_source(&self, &info->sources[i]);
-    for (size_t i = 0; !has_source && i <= info->source_count; i++)
-        add_named(&self, name_at(info, 0), i ? &info->sources[i - 1] : NULL, false);
-    rc_jobs jobs = jobs_since(finder, self.first);
-    for (size_t i = 0; i < jobs.count; i++) {
-        rc_job *job = jobs.items[i];
-        rc_dict_entry *entry = rc_dict_put(&finder->load->patch_files, &finder->load->arena,
-                                           rc_text_of(job->place.file));
-        if (entry)
-            entry->value = job;
-        else
-            rc_report_fail(finder->report, ROWCAST_ERROR_MEMORY);
-        job->package = package;
-        if (!rc_path_is_inside(job->reading->files, package, job->place.file))
-            rc_report_error(&job->report, ROWCAST_CODE_SOURCE, &job->place,
-                            "the file leads outside its package");
-    }
-}
-
-bool rc_check_package(rc_load *load, const char *package, rowcast_report *report)
-{
-    const rc_folder *folder = rc_folder_of(load, package);
-    if (!folder || (!load->globs.count && !list_globs(load)))
-        return rc_report_fail(report, ROWCAST_ERROR_MEMORY);
-    return folder->status == ROWCAST_OK ||
-           rc_report_error(report, ROWCAST_CODE_SOURCE, &(rc_place){.file = package},
-                           folder->status == ROWCAST_ERROR_NOT_FOUND
-                               ? "there is no such package folder"
-                               : "the package cannot be listed");
+    for (size_t i = 0; !has_source && i <= table->source_count; i++)
+        add_namesakes(self, finds, i ? outcomes[i - 1].folder : self->top,
+                      rc_text_of(table->type->name), layer);
 }
 
 /* Files that nothing reads ----------------------------------------------------------------- */
 
-/** The name of the table's, or its source's, that is at most `edits` from `stem`; or none. */
-static rc_text near_name(const rowcast_table_info *table, rc_text stem, size_t edits)
+static bool list_names(survey *self)
 {
-    for (size_t i = 0; i <= table->source_count; i++)
-        if (rc_name_distance(stem, name_at(table, i), edits) <= edits)
-            return name_at(table, i);
-    return (rc_text){NULL, 0};
-}
-
-static void warn_if_near(rc_load *load, shelf place, const rc_data_file *file,
-                         rowcast_report *report)
-{
-    const rowcast_schema *schema = load->request.schema;
-    rc_text stem = rc_path_stem(rc_text_of(file->name));
-    size_t nearest = 0;
-    while (nearest < schema->table_count &&
-           !(load->wanted[nearest] && near_name(&schema->tables[nearest], stem, 1).data))
-        nearest++;
-    if (nearest == schema->table_count || is_a_source(load, place, file->name))
-        return;
-    for (size_t i = 0; i < schema->table_count; i++)
-        if (!load->wanted[i] && near_name(&schema->tables[i], stem, 0).data)
-            return;
-    rc_fault fault = {.severity = ROWCAST_WARNING,
-                      .code = ROWCAST_CODE_PATCH,
-                      .place = {.file = file->path, .rank = RC_TABLE_RANK(nearest + 1) - 1},
-                      .table = schema->tables[nearest].type->name};
-    rc_text near = near_name(&schema->tables[nearest], stem, 1);
-    if (rc_names_match(near, stem))
-        rc_report_add(report, &fault,
-                      "nothing reads this file, since the package has the table's own source");
-    else
-        rc_report_add(report, &fault, "nothing reads this file; did you mean %s?",
-                      rc_quote(near).text);
-}
-
-static void warn_in(rc_load *load, shelf place, rowcast_report *report)
-{
-    const rc_folder *folder = place.folder;
-    for (size_t i = 0; i < folder->entries.count; i++) {
-        const char *name = folder->entries.items[i].name;
-        const rc_data_file *file = rc_folder_find(folder, rc_path_stem(rc_text_of(name)));
-        while (file && file->name != name)
-            file = file->namesake;
-        bool is_unread = file && !rc_dict_get(&load->patch_files, rc_text_of(file->path));
-        if (is_unread && *name != '.' && *name != '~' && strcmp(name, RC_INDEX_FILE) != 0)
-            warn_if_near(load, place, file, report);
-    }
-}
-
-void rc_warn_of_unread(rc_load *load, const char *package, rowcast_report *report)
-{
-    const rowcast_schema *schema = load->request.schema;
-    rc_dict seen = {0};
-    warn_in(load, top_of(load, package), report);
-    for (size_t table = 0; table < schema->table_count; table++) {
-        for (size_t i = 0; load->wanted[table] && i < schema->tables[table].source_count; i++) {
-            shelf place = shelf_of(load, package, schema->tables[table].sources[i].glob, report);
-            rc_dict_entry *entry =
-                place.folder ? rc_dict_put(&seen, &load->arena, place.path) : NULL;
-            if (place.folder && !entry)
-                rc_report_fail(report, ROWCAST_ERROR_MEMORY);
-            if (!entry || entry->value)
-                continue;
-            entry->value = load;
-            warn_in(load, place, report);
+    for (size_t number = 0; number < self->schema->table_count; number++) {
+        const rowcast_table_info *table = &self->schema->tables[number];
+        for (size_t i = 0; i <= table->source_count; i++) {
+            rc_text name = i ? stem_of(&table->sources[i - 1]) : rc_text_of(table->type->name);
+            if (name.length &&
+                !rc_near_names_add(&self->names, &self->arena, (rc_near_name){name, number}))
+                return rc_report_fail(self->finder.report, ROWCAST_ERROR_MEMORY);
         }
     }
+    return true;
+}
+
+static void warn_if_near(survey *self, const char *path)
+{
+    rc_text stem = rc_path_stem(rc_text_of(path));
+    const rc_near_name *near =
+        self->names.exact.count || list_names(self) ? rc_near_names_find(&self->names, stem) : NULL;
+    if (!near)
+        return;
+    rc_finds *finds = &self->finds[near->number];
+    rc_find warning = {.path = path, .code = ROWCAST_CODE_PATCH, .is_warning = true};
+    if (rc_names_match(near->text, stem))
+        rc_finds_add_fault(&self->finder, finds, warning,
+                           "nothing reads this file, since the package has the table's own source, "
+                           "or this is another table's folder");
+    else
+        rc_finds_add_fault(&self->finder, finds, warning,
+                           "nothing reads this file; did you mean %s?", rc_quote(near->text).text);
+}
+
+static void warn_of_unread(survey *self, const rc_data_folder *folder)
+{
+    /* Many sources may share the folder. */
+    if (!folder || !take(self, folder->path, self))
+        return;
+    for (const rc_data_file *file = folder->files; file; file = file->next) {
+        const char *name = rc_path_name(rc_text_of(file->path)).data;
+        if (!rc_dict_get(&self->takers, rc_text_of(file->path)) && *name != '.' && *name != '~' &&
+            strcmp(name, RC_INDEX_FILE) != 0)
+            warn_if_near(self, file->path);
+    }
+}
+
+/* The whole -------------------------------------------------------------------------------- */
+
+static bool search_package(survey *self, const char *package)
+{
+    const rowcast_table_info *tables = self->schema->tables;
+    self->finder.package = package;
+    self->takers = (rc_dict){0};
+    rc_arena_reset(&self->scratch);
+    self->top = rc_data_folder_of(&self->finder, package);
+    if (!self->top)
+        return false;
+    rowcast_status status = self->top->listing->status;
+    if (status != ROWCAST_OK)
+        return rc_report_error(self->finder.report, ROWCAST_CODE_SOURCE,
+                               &(rc_place){.file = package},
+                               status == ROWCAST_ERROR_NOT_FOUND ? "there is no such package folder"
+                                                                 : "the package cannot be listed");
+    outcome *next = self->outcomes;
+    for (size_t table = 0; table < self->schema->table_count; table++)
+        for (size_t i = 0; i < tables[table].source_count; i++)
+            *next++ = try_source(self, tables[table].sources[i].glob);
+    next = self->outcomes;
+    for (size_t table = 0; table < self->schema->table_count; next += tables[table++].source_count)
+        add_files(self, &tables[table], next, &self->finds[table]);
+    warn_of_unread(self, self->top);
+    for (size_t i = 0; i < self->source_count; i++)
+        warn_of_unread(self, self->outcomes[i].folder);
+    return true;
+}
+
+rc_finds *rc_find_in_packages(rc_load *load, rowcast_report *report)
+{
+    const rowcast_options *options = &load->request.options;
+    const rowcast_schema *schema = load->request.schema;
+    survey self = {.finder = {load, report, NULL},
+                   .schema = schema,
+                   .finds = RC_NEW(&load->arena, rc_finds, schema->table_count + 1),
+                   .arena.heap = load->heap,
+                   .scratch.heap = load->heap};
+    if (!rc_finder_got(&self.finder, self.finds) || !options->package_count)
+        return self.finds;
+    for (size_t table = 0; table < schema->table_count; table++)
+        self.source_count += schema->tables[table].source_count;
+    self.outcomes =
+        rc_finder_got(&self.finder, RC_NEW(&self.arena, outcome, self.source_count + 1));
+    bool sound = true;
+    for (size_t i = 0; self.outcomes && i < options->package_count; i++)
+        sound &= search_package(&self, options->packages[i]);
+    rc_arena_free(&self.scratch);
+    rc_arena_free(&self.arena);
+    return sound && report->status < ROWCAST_ERROR_MEMORY ? self.finds : NULL;
 }

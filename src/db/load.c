@@ -13,18 +13,21 @@ static bool start(rc_load *load, rowcast_report *report)
     size_t count = request->schema->table_count;
     if (!load->reading.files)
         load->reading.files = rc_files_new(load->heap, options->files);
+    load->listings = (rc_listings){load->reading.files, &load->arena, {0}};
     load->jobs = RC_NEW(&load->arena, rc_jobs, count + 1);
     load->wanted = RC_NEW(&load->arena, bool, count + 1);
+    load->on_server = RC_NEW(&load->arena, bool, count + 1);
     load->faults = RC_NEW(&load->arena, rowcast_report, count + 1);
-    if (!load->reading.files || !load->jobs || !load->wanted || !load->faults ||
+    if (!load->reading.files || !load->jobs || !load->wanted || !load->on_server || !load->faults ||
         !rc_request_copy(request, request, &load->arena))
         return rc_report_fail(report, ROWCAST_ERROR_MEMORY);
     for (size_t i = 0; i < count; i++) {
         load->wanted[i] = true;
         load->faults[i].heap = load->heap;
     }
-    if (!rc_origin_find(&load->origin, request->path, request->schema, options, load->reading.files,
-                        &load->arena, report))
+    if (!rc_origin_find(&load->origin, request->path, options, load->reading.files, &load->arena,
+                        report) ||
+        !rc_load_mark_served(load, report))
         return false;
     options->lazy &= !options->rules && !options->cache_dir && !load->origin.server &&
                      load->origin.kind != RC_ORIGIN_SNAPSHOT;
@@ -176,7 +179,9 @@ void rc_load_finish(rc_load *load, rc_db *db, rowcast_report *report)
     if (!load->request.only)
         rc_index_tree_merge(&db->index,
                             load->origin.kind == RC_ORIGIN_FOLDER ? load->origin.path : NULL,
-                            &load->request.options, load->reading.files, report);
+                            &load->request.options, &load->listings, report);
+    if (report->status == ROWCAST_OK && !rc_index_tree_map(db))
+        rc_report_fail(report, ROWCAST_ERROR_MEMORY);
     if (load->reading.variant && load->origin.kind != RC_ORIGIN_SNAPSHOT)
         rc_db_set_variant(db, rc_text_of(load->reading.variant), report);
     warn_of_unused_variant(load, report);

@@ -7,10 +7,11 @@
 #ifndef RC_DB_LOAD_H
 #define RC_DB_LOAD_H
 
+#include "base/listing.h"
 #include "db/open.h"
-#include "db/origin.h"
 #include "record/plan.h"
 #include "table/db.h"
+#include "untyped/origin.h"
 
 /** One table's jobs, in the order in which they apply. */
 typedef struct rc_jobs {
@@ -27,12 +28,12 @@ typedef struct rc_load {
     rc_jobs *jobs;          /**< For each table. */
     rowcast_report *faults; /**< For each table: those of reading and assembling it. */
     bool *wanted;           /**< For each table: whether the steps below concern it. */
+    bool *on_server;        /**< For each table: whether it comes from `origin.server`. */
     const rc_db *earlier;   /**< Or NULL. A version of the same data, whose indexes may serve. */
     rc_arena arena;
-    rc_dict globs;       /**< The sources' globs by file name, once a package needs them. */
-    rc_dict folders;     /**< The listings that finding has needed. */
-    rc_dict patch_files; /**< The packages' files that have a job, by path. */
-    size_t unmatched;    /**< How many sources the last search found no file for. */
+    rc_listings listings;
+    rc_dict data_folders;         /**< Of rc_data_folder, by path. */
+    struct rc_finds *in_packages; /**< For each table, once rc_load_find has needed them. */
 
     /* For a snapshot that goes through the binder: it gives each table one job in the first layer.
      */
@@ -65,6 +66,9 @@ void rc_load_free(rc_load *load);
 
 /** Frees the load, and ends a public call with its report. `load` may be NULL. */
 rowcast_status rc_load_end(rc_load *load, rowcast_report *report, rowcast_report **out);
+
+/** Fills `on_server`, for rc_load_new. False if the manifest lists what is no table. */
+bool rc_load_mark_served(rc_load *load, rowcast_report *report);
 
 /** Makes the wanted tables this one and those that it reaches by refs. */
 bool rc_load_want(rc_load *load, size_t table, rowcast_report *report);

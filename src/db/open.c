@@ -3,7 +3,6 @@
 
 #include "db/cache.h"
 #include "db/snapshot.h"
-#include "record/scalar.h"
 
 rc_db *rc_load_open(rc_load *load, rowcast_report *report)
 {
@@ -82,15 +81,4 @@ rowcast_status rowcast_load(const rowcast_db *db, const char *table, rowcast_rep
         rc_report_fail(&faults, ROWCAST_ERROR_NOT_FOUND);
     }
     return rc_report_deliver(&faults, report);
-}
-
-bool rc_key_read(const rowcast_type *type, const char *text, rowcast_key *key)
-{
-    rc_arena arena = {0};
-    rc_scalar_reader reader = {.type = rc_key_type(type), .terse = true};
-    reader.names = reader.type->member_count ? rc_names_new(&arena, reader.type) : NULL;
-    bool is_read =
-        (reader.names || !reader.type->member_count) && rc_scalar_read_plain(&reader, text, key);
-    rc_arena_free(&arena);
-    return is_read;
 }

@@ -2,8 +2,7 @@
 #ifndef RC_DB_OPEN_H
 #define RC_DB_OPEN_H
 
-#include <rowcast/lookup.h>
-
+#include "db/key.h"
 #include "record/job.h"
 
 typedef struct rc_request {
@@ -29,12 +28,5 @@ bool rc_request_copy(rc_request *request, const rc_request *from, rc_arena *aren
 
 /** rowcast_open. */
 rowcast_status rc_open(const rc_request *request, rowcast_db **db, rowcast_report **report);
-
-/**
- * Reads one part of a key from text by the rules for data, so that `0x10` and an enum's other
- * spellings work. `type` is the key field's. False if it cannot be such a key. A string is
- * borrowed.
- */
-bool rc_key_read(const rowcast_type *type, const char *text, rowcast_key *key);
 
 #endif

@@ -2,10 +2,12 @@
 #include <rowcast/reflect.h>
 
 #include "base/number.h"
-#include "db/open.h"
+#include "db/key.h"
 #include "record/value.h"
 #include "table/db.h"
 #include "write/json.h"
+
+#define MOST_KEY_FIELDS 16
 
 static const rowcast_value no_value = {NULL, NULL};
 
@@ -53,20 +55,14 @@ rowcast_value rowcast_db_find(const rowcast_db *db, const char *table, const cha
                               size_t count)
 {
     const rowcast_table_info *info = rowcast_schema_table(rowcast_db_schema(db), table);
-    if (!info || !key || !count || count != info->key.field_count)
-        return no_value;
-    rowcast_key few[8];
-    rowcast_key *parts =
-        count <= RC_COUNT(few) ? few : rc_allocate_zeroed(NULL, count, sizeof *parts);
-    if (!parts)
+    rowcast_key parts[MOST_KEY_FIELDS];
+    if (!info || !key || !count || count != info->key.field_count || count > RC_COUNT(parts))
         return no_value;
     bool fits = true;
     for (size_t i = 0; i < count && fits; i++)
         fits =
             key[i] && rc_key_read(info->type->fields[info->key.fields[i]].type, key[i], parts + i);
     const void *record = fits ? rowcast_table_find(rows_of(db, info), parts) : NULL;
-    if (parts != few)
-        rc_release(NULL, parts);
     return view(info->type, record, 0);
 }
 

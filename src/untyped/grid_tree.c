@@ -221,8 +221,12 @@ static cJSON *node_of(const column *under, const rc_cell *cell)
         return cJSON_CreateNull();
     if (under->has_text || (under->has_number && under->has_truth))
         return rc_json_tree_string(rc_cell_text(cell));
-    return under->has_truth ? cJSON_CreateBool(cell->text[0] == 't')
-                            : rc_json_tree_number(rc_cell_text(cell));
+    if (!under->has_truth)
+        return rc_json_tree_number(rc_cell_text(cell));
+    cJSON *truth = cJSON_CreateBool(cell->text[0] == 't');
+    if (truth)
+        truth->valueint = cJSON_IsTrue(truth); /* cJSON sets this only when it parses. */
+    return truth;
 }
 
 static bool add_object(const layout *self, const rc_row *row, cJSON *array)

@@ -55,7 +55,7 @@ static const char *host_variable(const merger *self, rc_text name)
 {
     for (size_t i = self->options->variable_count; i-- > 0;) {
         const rowcast_variable *variable = &self->options->variables[i];
-        if (variable->name && rc_text_is(name, variable->name))
+        if (rc_text_is(name, variable->name))
             return variable->value;
     }
     return NULL;
@@ -72,8 +72,7 @@ static bool append_variable(merger *self, rc_text name)
         rc_suggestion suggestion = {.wrong = name};
         rc_suggestion_offer(&suggestion, OWN_FOLDER);
         for (size_t i = 0; i < self->options->variable_count; i++)
-            if (self->options->variables[i].name)
-                rc_suggestion_offer(&suggestion, self->options->variables[i].name);
+            rc_suggestion_offer(&suggestion, self->options->variables[i].name);
         return rc_report_error(self->report, ROWCAST_CODE_NAME, &self->place,
                                "%s uses the unknown variable %s%s", here(self).text,
                                rc_quote(name).text, rc_suggestion_phrase(&suggestion).text);
@@ -225,9 +224,13 @@ static cJSON *read_object(merger *self, rc_file *file, const char *path)
     return NULL;
 }
 
+/** A file that cannot be opened is there, and reading it will say why. */
 static bool is_missing(merger *self, const char *path)
 {
-    return rc_file_find(self->files, path) == ROWCAST_ERROR_NOT_FOUND;
+    rowcast_status status = rc_file_find(self->files, path);
+    if (status >= ROWCAST_ERROR_MEMORY)
+        rc_report_fail(self->report, status);
+    return status == ROWCAST_ERROR_NOT_FOUND || status >= ROWCAST_ERROR_MEMORY;
 }
 
 /** The file that an entry of `indexes.json` names, or NULL after a fault. */
@@ -251,8 +254,7 @@ static const char *locate(merger *self, cJSON *entry, const char *folder, bool g
         return NULL;
 
     bool allowed = !guarded || rc_path_is_inside(self->files, folder, path);
-    /* A variable at the start may be a folder of the host's, or just part of a name, such as "de".
-     */
+    /* A leading variable may be a folder of the host's, or just part of a name, such as "de". */
     if (host_folder && host_folder[0] && (!allowed || is_missing(self, path)) &&
         (!guarded || rc_path_is_inside(self->files, host_folder, as_written)))
         return as_written;
@@ -263,75 +265,92 @@ static const char *locate(merger *self, cJSON *entry, const char *folder, bool g
     return allowed ? path : NULL;
 }
 
-static bool merge_entry(merger *self, cJSON *entry, const char *folder, bool guarded)
+static void merge_entry(merger *self, cJSON *entry, const char *folder, bool guarded)
 {
     size_t size = enter(self, entry->string, 0);
     const char *path = locate(self, entry, folder, guarded);
     self->path.size = size;
     rc_file file;
     if (!path || !rc_source_open(self->files, path, &file, self->report, &self->place))
-        return false;
+        return;
     const char *list = self->place.file;
     cJSON *object = read_object(self, &file, path);
-    bool sound = object && expand_below(self, object) && merge_members(self, &self->root, object);
+    if (object && expand_below(self, object))
+        merge_members(self, &self->root, object);
     cJSON_Delete(object);
     self->place.file = list;
     self->place.rank++;
-    return sound;
 }
 
-static bool merge_folder(merger *self, const char *folder, bool guarded)
+/** Starts the tree, or takes up a snapshot's, once there is something to merge into it. */
+static bool prepare_root(merger *self)
+{
+    if (self->root.file)
+        return true;
+    cJSON *root = self->root.node ? self->root.node : cJSON_CreateObject();
+    self->place.file = "the snapshot";
+    return got(self, root) && occupy(self, &self->root, root);
+}
+
+static void merge_folder(merger *self, const char *folder, bool guarded)
 {
     const char *path = rc_path_join(&self->arena, folder, rc_text_of(RC_INDEX_FILE));
     if (!got(self, path))
-        return false;
+        return;
     rc_place place = {.file = path, .rank = self->place.rank};
-    if (guarded && !rc_path_is_inside(self->files, folder, path))
-        return rc_report_error(self->report, ROWCAST_CODE_SOURCE, &place,
-                               "the file leads outside the package");
+    if (guarded && !rc_path_is_inside(self->files, folder, path)) {
+        rc_report_error(self->report, ROWCAST_CODE_SOURCE, &place,
+                        "the file leads outside the package");
+        return;
+    }
     rc_file file;
-    if (is_missing(self, path))
-        return true;
-    if (!rc_source_open(self->files, path, &file, self->report, &place))
-        return false;
+    if (is_missing(self, path) || !prepare_root(self) ||
+        !rc_source_open(self->files, path, &file, self->report, &place))
+        return;
     self->bytes = 0;
     cJSON *list = read_object(self, &file, path);
-    if (list && !self->root.node)
-        self->root.node = cJSON_CreateObject();
-    bool sound = list && got(self, self->root.node);
-    for (cJSON *entry = sound ? list->child : NULL; entry; entry = entry->next) {
+    for (cJSON *entry = list ? list->child : NULL; entry; entry = entry->next) {
         if (self->bytes > RC_MAX_SOURCE) {
-            sound = rc_report_error(self->report, ROWCAST_CODE_LIMIT, &place, RC_TOO_LARGE);
+            rc_report_error(self->report, ROWCAST_CODE_LIMIT, &place, RC_TOO_LARGE);
             break;
         }
         if (strcmp(entry->string, "$schema") != 0)
-            sound &= merge_entry(self, entry, folder, guarded);
+            merge_entry(self, entry, folder, guarded);
     }
     cJSON_Delete(list);
-    return sound;
 }
 
-bool rc_index_tree_merge(cJSON **tree, const char *folder, const rowcast_options *options,
-                         rc_files *files, rowcast_report *report)
+/** Most packages have none, which their listings show. The file system may ignore case. */
+static bool may_have_index(const rc_listing *listing)
+{
+    for (size_t i = 0; listing && i < listing->entries.count; i++)
+        if (rc_text_is_caseless(rc_text_of(listing->entries.items[i].name), RC_INDEX_FILE))
+            return true;
+    return !listing;
+}
+
+void rc_index_tree_merge(cJSON **tree, const char *folder, const rowcast_options *options,
+                         const rc_listings *listings, rowcast_report *report)
 {
     rc_heap *heap = report->heap;
     /* The rank puts these faults after those of the tables. */
     merger self = {options,
-                   files,
+                   listings->files,
                    report,
                    .arena = {.heap = heap},
-                   .place = {.file = "the snapshot", .rank = UINT64_MAX / 2},
+                   .place = {.rank = UINT64_MAX / 2},
                    .path = {.heap = heap},
                    .text = {.heap = heap}};
-    bool sound = !*tree || occupy(&self, &self.root, *tree);
+    self.root.node = *tree;
     if (folder)
-        sound &= merge_folder(&self, folder, false);
+        merge_folder(&self, folder, false);
     for (size_t i = 0; i < options->package_count; i++)
-        sound &= merge_folder(&self, options->packages[i], true);
+        if (may_have_index(rc_listing_known(listings, options->packages[i])))
+            merge_folder(&self, options->packages[i], true);
     *tree = self.root.node;
-    sound &= got(&self, self.path.failed ? NULL : &self);
+    if (self.path.failed)
+        rc_report_fail(report, ROWCAST_ERROR_MEMORY);
     rc_buffer_free(&self.text);
     rc_buffer_free(&self.path);
     rc_arena_free(&self.arena);
-    return sound;
 }

@@ -108,7 +108,7 @@ static bool add_entry(parser *self, member which, rc_json_token token)
 {
     if (token.kind != RC_JSON_STRING)
         return refuse(self, which, token, "a list of strings");
-    if (which == PACKAGES) {
+    if (which == PACKAGES && token.text.length) {
         const char *folder = copy(self, token.text);
         return folder && push(self, &self->packages, beside(self, folder));
     }
@@ -171,7 +171,7 @@ static bool read_member(parser *self, member which, rc_json_token name, rc_json_
 }
 
 /** MEMBER_COUNT, after a warning, for a name that is none of ours. */
-static member find_member(parser *self, rc_json_token name)
+static member find_member(parser *self, rc_json_token name, bool is_inside)
 {
     rc_suggestion suggestion = {.wrong = name.text};
     for (member which = DATA; which < MEMBER_COUNT; which++) {
@@ -182,25 +182,28 @@ static member find_member(parser *self, rc_json_token name)
         }
     }
     rc_fault fault = {ROWCAST_WARNING, ROWCAST_CODE_NAME, .place = place_of(self, name)};
-    bool near = suggestion.best && suggestion.distance <= 2;
+    bool is_for_us = (suggestion.best && suggestion.distance <= 2) ||
+                     (is_inside && rc_text_find(name.text, rc_text_of("mysql")));
     if (!rc_text_is(name.text, "$schema"))
-        rc_report_add(near ? self->report : &self->unknown, &fault, "a manifest has no member %s%s",
-                      rc_quote(name.text).text, rc_suggestion_phrase(&suggestion).text);
+        rc_report_add(is_for_us ? self->report : &self->unknown, &fault,
+                      "a manifest has no member %s%s", rc_quote(name.text).text,
+                      rc_suggestion_phrase(&suggestion).text);
     return MEMBER_COUNT;
 }
 
-static bool read_members(parser *self)
+/** `is_inside` tells that they are a ResourceManager's. */
+static bool read_members(parser *self, bool is_inside)
 {
     for (rc_json_token name; rc_json_member(&self->json, &name);) {
         rc_json_token value = rc_json_value(&self->json);
         if (value.kind == RC_JSON_OBJECT &&
             rc_names_match(name.text, rc_text_of("ResourceManager"))) {
             self->shared = true;
-            if (!read_members(self))
+            if (!read_members(self, true))
                 return false;
             continue;
         }
-        member which = find_member(self, name);
+        member which = find_member(self, name, is_inside);
         if (which == MEMBER_COUNT)
             rc_json_skip(&self->json, value);
         else if (!read_member(self, which, name, value))
@@ -215,7 +218,7 @@ static bool read_text(parser *self, rc_input *input)
     rc_place place = {.file = self->path};
     rc_json_open(&self->json, input, &scratch);
     bool is_object = rc_json_value(&self->json).kind == RC_JSON_OBJECT;
-    bool sound = !is_object || (read_members(self) && rc_json_finish(&self->json));
+    bool sound = !is_object || (read_members(self, false) && rc_json_finish(&self->json));
     sound = rc_json_report(&self->json, self->report, &place) && sound;
     rc_arena_free(&scratch);
     if (!sound)
@@ -307,13 +310,28 @@ static const rc_server *make_server(parser *self)
                                                                                       : NULL;
 }
 
-static bool choose_server(parser *self, rc_manifest *manifest)
+/** Whoever wrote a server's settings, and named none, does not expect to read files. */
+static void warn_of_no_server(parser *self)
+{
+    for (member which = ENABLED; which < MEMBER_COUNT; which++) {
+        if (!self->texts[which] || !self->texts[which][0])
+            continue;
+        rc_fault fault = {ROWCAST_WARNING, ROWCAST_CODE_MISSING, .place = self->places[which]};
+        rc_report_add(self->report, &fault, "\"%s\" does nothing without \"mysql_server\"",
+                      spellings[which][0]);
+        return;
+    }
+}
+
+static bool choose_server(parser *self, rc_origin *origin)
 {
     bool enabled = true;
     if (self->texts[ENABLED] && !rc_read_boolean(rc_text_of(self->texts[ENABLED]), &enabled))
         return rc_report_error(self->report, ROWCAST_CODE_VALUE, &self->places[ENABLED],
                                "\"mysql_enabled\" must be true or false");
     bool unlisted = self->texts[SERVER] && !self->places[TABLES].line;
+    if (enabled && !self->texts[SERVER] && !self->tables.size)
+        warn_of_no_server(self);
     if (!enabled || (!unlisted && !self->tables.size))
         return true;
     if (!self->texts[SERVER])
@@ -326,24 +344,27 @@ static bool choose_server(parser *self, rc_manifest *manifest)
                       "out \"data\" to take them all");
         return true;
     }
+    if (rc_is_address(origin->path))
+        return rc_report_error(self->report, ROWCAST_CODE_AMBIGUOUS, &self->places[DATA],
+                               "\"data\" and \"mysql_server\" each name a server; keep one");
     if (unlisted)
-        manifest->path = NULL;
-    manifest->server = make_server(self);
-    manifest->server_tables = (const char *const *)keep(self, &self->tables);
-    manifest->server_table_count = self->tables.size / sizeof(const char *);
-    manifest->server_tables_place = self->places[TABLES];
-    return manifest->server && manifest->server_tables;
+        origin->path = NULL;
+    origin->server = make_server(self);
+    origin->server_tables = (const char *const *)keep(self, &self->tables);
+    origin->server_table_count = self->tables.size / sizeof(const char *);
+    origin->server_tables_place = self->places[TABLES];
+    return origin->server && origin->server_tables;
 }
 
-static bool choose_data(parser *self, rc_manifest *manifest)
+static bool choose_data(parser *self, rc_origin *origin)
 {
     const char *data = self->texts[DATA];
-    manifest->folder = self->folder;
-    manifest->path = !data ? self->folder : rc_is_address(data) ? data : beside(self, data);
-    return manifest->path != NULL;
+    origin->folder = self->folder;
+    origin->path = !data ? self->folder : rc_is_address(data) ? data : beside(self, data);
+    return origin->path != NULL;
 }
 
-bool rc_manifest_read(rc_manifest *manifest, const char *path, rowcast_options *options,
+bool rc_manifest_read(rc_origin *origin, const char *path, rowcast_options *options,
                       rc_files *files, rc_arena *arena, rowcast_report *report)
 {
     rc_heap *heap = report->heap;
@@ -357,7 +378,7 @@ bool rc_manifest_read(rc_manifest *manifest, const char *path, rowcast_options *
     rc_text folder = rc_path_folder(rc_text_of(path));
     self.folder = folder.length ? copy(&self, folder) : ".";
     bool sound = self.folder && read_file(&self, files) && fill_options(&self, options) &&
-                 choose_data(&self, manifest) && choose_server(&self, manifest);
+                 choose_data(&self, origin) && choose_server(&self, origin);
     rc_buffer_free(&self.packages);
     rc_buffer_free(&self.tables);
     rc_buffer_free(&self.variables);

@@ -5,7 +5,7 @@
 #include "base/options.h"
 #include "read/read.h"
 #include "untyped/grid_tree.h"
-#include "untyped/manifest.h"
+#include "untyped/origin.h"
 #include "untyped/xml_tree.h"
 
 typedef struct reader {
@@ -81,73 +81,83 @@ static bool check_source(const rowcast_source *source, rowcast_report *report)
     return true;
 }
 
-/** A SQL table goes by a file's stem too, so that it can move between a folder and a database. */
-static const char *table_named(rc_arena *arena, const char *name)
+static bool is_served(const rc_origin *origin, rc_text table)
 {
-    rowcast_format format;
-    rc_text text = rc_text_of(name);
-    text = rc_format_of(name, &format) ? rc_path_stem(text) : text;
-    return rc_arena_text(arena, text.data, text.length);
+    for (size_t i = 0; i < origin->server_table_count; i++)
+        if (rc_names_match(rc_table_name_in(origin->server_tables[i]), table))
+            return true;
+    return origin->kind == RC_ORIGIN_NONE;
 }
 
-/** The file called `name`, or else the one whose stem is like it. NULL if memory ran out. */
-static const char *file_named(rc_files *files, rc_arena *arena, const char *folder,
-                              const char *name)
+/** Visits the file called `name`, or else the one data file whose stem is like it. */
+static void visit_named(reader *self, const char *folder, const char *name, rc_arena *arena)
 {
-    rowcast_format format;
+    rc_visitor *visitor = &self->visitor;
     rc_entries entries = {0};
-    const char *found = NULL;
-    size_t count = 0;
-    if (!rc_path_extension(rc_text_of(name)).length &&
-        rc_files_list(files, folder, arena, &entries) == ROWCAST_ERROR_MEMORY)
-        return NULL;
+    bool is_listed = rc_path_extension(rc_text_of(name)).length ||
+                     rc_files_list(visitor->files, folder, arena, &entries) != ROWCAST_ERROR_MEMORY;
+    const char *found = name;
+    const char *other = NULL;
     for (size_t i = 0; i < entries.count; i++) {
-        const char *other = entries.items[i].name;
-        if (strcmp(other, name) == 0 ||
-            (!entries.items[i].is_folder && rc_format_of(other, &format) &&
-             rc_names_match(rc_path_stem(rc_text_of(other)), rc_text_of(name)))) {
-            found = other;
-            count++;
+        const char *each = entries.items[i].name;
+        rowcast_format format;
+        if (entries.items[i].is_folder)
+            continue;
+        if (strcmp(each, name) == 0) {
+            found = name;
+            other = NULL;
+            break;
         }
+        if (rc_format_of(each, &format) && rc_names_match(rc_table_name_in(each), rc_text_of(name)))
+            *(found == name ? &found : &other) = each;
     }
-    return rc_path_join(arena, folder, rc_text_of(count == 1 ? found : name));
+    visitor->place.file = rc_path_join(arena, folder, rc_text_of(found));
+    if (!is_listed || !visitor->place.file)
+        rc_report_fail(visitor->report, ROWCAST_ERROR_MEMORY);
+    else if (other)
+        rc_report_error(visitor->report, ROWCAST_CODE_AMBIGUOUS, &visitor->place,
+                        "%s has this name too; give the name with its extension",
+                        rc_quote(rc_text_of(other)).text);
+    else
+        rc_visit(visitor, &self->source, NULL);
+}
+
+static void visit_table(reader *self, const char *path, const rc_server *server, rc_arena *arena)
+{
+    rc_text name = rc_table_name_in(self->source.glob);
+    self->visitor.place.file = path;
+    self->source.format = ROWCAST_FORMAT_SQLITE;
+    if (!self->source.table)
+        self->source.table = rc_arena_text(arena, name.data, name.length);
+    if (self->source.table)
+        rc_visit(&self->visitor, &self->source, server);
+    else
+        rc_report_fail(self->visitor.report, ROWCAST_ERROR_MEMORY);
 }
 
 static void read_from(reader *self, const char *data, rowcast_options options, rc_arena *arena)
 {
     rc_visitor *visitor = &self->visitor;
     const char *name = self->source.glob;
-    rc_manifest manifest;
+    rc_origin origin;
+    if (data && !rc_origin_find(&origin, data, &options, visitor->files, arena, visitor->report))
+        return;
     if (!data && rc_is_address(name)) {
         rc_report_error(visitor->report, ROWCAST_CODE_CALL, NULL,
                         "a server is a data path, and needs the name of a table with it");
-        return;
-    }
-    if (!data) {
+    } else if (!data) {
         visitor->place.file = name;
         rc_visit(visitor, &self->source, NULL);
-        return;
-    }
-    if (!rc_manifest_find(&manifest, data, &options, visitor->files, arena, visitor->report))
-        return;
-    const rc_server *server = rc_manifest_serves(&manifest, name) ? manifest.server : NULL;
-    bool is_sql = server || manifest.kind == RC_ORIGIN_SQLITE;
-    if (!is_sql && manifest.kind == RC_ORIGIN_SNAPSHOT) {
-        rc_report_error(visitor->report, ROWCAST_CODE_CALL, &(rc_place){.file = manifest.path},
+    } else if (is_served(&origin, rc_table_name_in(name))) {
+        visit_table(self, origin.server->name, origin.server, arena);
+    } else if (origin.kind == RC_ORIGIN_SQLITE) {
+        visit_table(self, origin.path, NULL, arena);
+    } else if (origin.kind == RC_ORIGIN_SNAPSHOT) {
+        rc_report_error(visitor->report, ROWCAST_CODE_CALL, &(rc_place){.file = origin.path},
                         "a snapshot holds typed records; read it with its schema");
-        return;
+    } else {
+        visit_named(self, origin.folder, name, arena);
     }
-    visitor->place.file = server   ? server->name
-                          : is_sql ? manifest.path
-                                   : file_named(visitor->files, arena, manifest.folder, name);
-    if (is_sql) {
-        self->source.format = ROWCAST_FORMAT_SQLITE;
-        self->source.table = self->source.table ? self->source.table : table_named(arena, name);
-    }
-    if (!visitor->place.file || (is_sql && !self->source.table))
-        rc_report_fail(visitor->report, ROWCAST_ERROR_MEMORY);
-    else
-        rc_visit(visitor, &self->source, server);
 }
 
 static cJSON *read_tree(const char *data, const rowcast_source *source,

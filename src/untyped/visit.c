@@ -76,14 +76,16 @@ static split try_separator(rc_input *input, char separator, bool quotes)
     return found;
 }
 
-static bool is_better(split new, split old)
+static bool is_better(split found, split best)
 {
     /* One word above rows with commas in them is the header of one column. */
-    if (!new.is_headed && !old.parted &&new.widest < 4)
+    if (!found.is_headed && !best.parted && found.widest < 4)
         return false;
-    if (new.parted != old.parted)
-        return new.parted > old.parted &&new.steady >= old.steady && 2 * new.parted > new.rows;
-    return new.steady > old.steady || (new.steady == old.steady &&new.widest > old.widest);
+    if (found.parted != best.parted)
+        return found.parted > best.parted && found.steady >= best.steady &&
+               2 * found.parted > found.rows;
+    return found.steady > best.steady ||
+           (found.steady == best.steady && found.widest > best.widest);
 }
 
 static char choose_separator(rc_input *input, rowcast_format format, bool quotes)

@@ -25,7 +25,12 @@ class Index(CommandCase):
         self.assertEqual(self.value(*self.call("monsters/wolf/model")), "data/beasts/wolf.obj")
         self.assertEqual(self.value(*self.call("monsters/wolf/drops/0")), "pelt")
         self.assertEqual(self.value(*self.call(""))["monsters"]["wolf"]["hp"], 2**63 + 1)
-        for path in ("Monsters", "monsters/wolf/drops/1", "monsters/wolf/hp/0"):
+        for path in (
+            "Monsters",
+            "monsters/wolf/drops/1",
+            "monsters/wolf/hp/0",
+            "monsters/wolf/drops/x",
+        ):
             self.assertIn(f'has no "{path}"', self.refusal(*self.call(path)))
 
     def test_objects_merge_by_name_and_arrays_by_appending(self):
@@ -68,6 +73,15 @@ class Index(CommandCase):
             ({}, 7, '"tree" must be the path of a JSON file'),
         ):
             self.assertIn(fault, self.refusal(*self.call("", *self.package(tree, entry))))
+
+    def test_a_variable_must_be_known_be_text_and_keep_a_value_in_its_limit(self):
+        for text, value, fault in (
+            ("$(langauge)", "de", 'did you mean "language"?'),
+            ("$(language)", "\udcff", "whose value is not UTF-8"),
+            ("$(language)" * 2000, "x" * 10_000, "the limit of 16 MiB"),
+        ):
+            options = (*self.package({"a": text}), "--variable", f"language={value}")
+            self.assertIn(fault, self.refusal(*self.call("a", *options)))
 
     def test_a_package_stays_in_its_folder(self):
         for name in ("secret.json", "mod-2/secret.json", "shared-2/secret.json", "shared/ok.json"):
@@ -117,6 +131,22 @@ class Index(CommandCase):
         self.assertEqual(
             self.value(*self.call("", data="game.rcs")), self.value(*self.call("", *mod))
         )
+
+    def test_a_package_merges_into_a_snapshots_tree(self):
+        self.rowcast("bake", "game.schema", "--data", "data", "-o", "game.rcs")
+        mod = self.package({"monsters": {"wolf": {"drops": ["fang"], "hp": 1}}})
+        result = self.rowcast(*self.call("monsters/wolf/drops/1", *mod, data="game.rcs"))
+        self.assertEqual(result.stdout, '"fang"\n')
+        self.assertIn("replaces the value from the snapshot", result.stderr)
+
+    def test_wide_objects_and_arrays_are_searched_like_narrow_ones(self):
+        members = ", ".join(f'"m{n % 39}": {n}' for n in range(40))
+        self.write("data/beasts/wolf.json", f'{{"a": [{"0, " * 20}{{{members}}}]}}')
+        for _ in range(2):
+            for path, value in (("a/19", 0), ("a/20/m0", 0), ("a/20/m38", 38)):
+                self.assertEqual(self.value(*self.call(path, "--cache", "cache")), value)
+        for path in ("a/21", "a/m0", "a/20/0", "a/20/m39"):
+            self.assertIn("has no", self.refusal(*self.call(path)))
 
     def test_a_large_tree_merges_in_linear_time(self):
         self.write("data/beasts/wolf.json", {f"a{n}": [n] for n in range(100_000)})

@@ -3,6 +3,7 @@
 import copy
 import json
 import random
+import re
 
 from command_case import CommandCase
 
@@ -134,6 +135,60 @@ class Packages(CommandCase):
         self.write("mod/beast.csv", "id,speed\n1,3\n")
         result = self.rowcast("check", "game.json", "--package", "mod")
         self.assertIn("mod/beast.csv: warning: Beast: nothing reads this file", result.stderr)
+
+    def test_list_edits_apply_and_warn_in_the_order_of_their_packages(self):
+        for seed in range(30):
+            rng = random.Random(seed)
+            tags, absent, options = [0, 1, 1], [], []
+            self.write("beasts.json", [{"id": 1, "spare": {"marks": tags}}])
+            for name in "abcdefgh":
+                own, removed, added = (rng.choices(range(5), k=rng.randrange(4)) for _ in range(3))
+                patch = {"id": 1, "spare.marks.remove": removed, "spare.marks.add": added}
+                if rng.random() < 0.2:
+                    patch["spare"], tags = {"marks": own}, own
+                absent += [(name, str(tag)) for tag in removed if tag not in tags]
+                tags = [tag for tag in tags if tag not in removed] + added
+                self.write(f"{name}/beasts.json", [patch])
+                options += ["--package", name]
+            result = self.rowcast("get", "game.json", "Beast", "1", *options)
+            self.assertEqual(json.loads(result.stdout)["spare"]["marks"], tags, f"seed {seed}")
+            warned = re.findall(r'(\w)/beasts.*Beast\[1\].spare.marks: "(\d)" is to', result.stderr)
+            self.assertEqual(warned, absent, f"seed {seed}")
+
+    def test_a_patch_reaches_whichever_of_a_lenient_tables_duplicates_stays(self):
+        self.write("game.schema", "table T @lenient { id: i32 @key  a: i32 @range(0, 9)  b: i32 }")
+        self.write("t.csv", "id,a,b\n1,10,0\n1,1,0\n1,2,0\n2,1,0\n2,2,0\n3,10,0\n3,1,0\n")
+        self.write("mod/t.csv", "id,a,b,_delete\n1,,5,\n2,,,yes\n3,4,,\n")
+        self.write("more/t.csv", "id,a,b\n2,7,7\n")
+        call = ("dump", "game.schema", "T", "--as", "csv", "--package", "mod")
+        self.assertEqual(self.rowcast(*call).stdout.split(), ["id,a,b", "1,1,5", "3,4,0"])
+        self.assertEqual(self.rowcast(*call, "--package", "more").stdout.split()[3:], ["2,7,7"])
+
+    def test_clear_takes_the_base_and_refuses_a_name_of_two_fields(self):
+        self.write("beasts.json", [{"id": 1, "speed": 5}, {"id": 2, "_base": 1}])
+        self.write("mod/beasts.json", [{"id": 2, "_clear": ["_base"]}])
+        call = ("get", "game.json", "Beast", "2", "--package", "mod")
+        self.assertEqual(self.value(*call)["speed"], 1)
+        self.write("game.schema", "table T { id: i32 @key  a_bc: i32?  ab_c: i32? }")
+        self.write("t.csv", "id\n1\n")
+        self.write("mod/t.csv", "id,_clear\n1,abc\n")
+        self.assertIn("fits two fields", self.refusal("check", "game.schema", "--package", "mod"))
+
+    def test_a_file_is_found_by_name_unless_a_source_really_matches_it(self):
+        self.write("game.schema", 'table T @source("*/t.csv") { id: i32 @key }')
+        self.write("a/t.csv", "id\n1\n")
+        self.write("mods/one/t.csv", "id\n2\n")
+        call = ("dump", "game.schema", "T", "--package", "mods/one")
+        self.assertEqual(self.value(*call), [{"id": 1}, {"id": 2}])
+
+    def test_a_source_goes_down_64_folders_and_no_more(self):
+        self.write("game.schema", 'table T @source("**/t.csv") { id: i32 @key }')
+        self.write("data/" + "a/" * 64 + "t.csv", "id\n1\n")
+        call = ("dump", "game.schema", "T", "--data", "data")
+        self.assertEqual(self.value(*call), [{"id": 1}])
+        self.write("mod/" + "a/" * 65 + "t.csv", "id\n2\n")
+        fault = 'mod: error: T: the source "**/t.csv" leads past the limit of 64 levels of folders'
+        self.assertIn(fault, self.refusal(*call, "--package", "mod"))
 
     def test_explain_names_the_place_that_last_gave_each_field(self):
         self.write(

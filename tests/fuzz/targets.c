@@ -3,7 +3,7 @@
 
 #include "fuzz.h"
 #include "snapshot/frame.h"
-#include "untyped/manifest.h"
+#include "untyped/origin.h"
 #include "untyped/print.h"
 #include "write/output.h"
 
@@ -120,12 +120,11 @@ static bool names_a_server(fuzz_case *self)
     rc_files *files = rc_files_of_buffers(NULL, self->files.items, self->files.count);
     rowcast_options options = self->request.options;
     rowcast_report report = {0};
-    rc_manifest manifest;
-    bool read =
-        rc_manifest_find(&manifest, self->request.path, &options, files, &self->arena, &report);
+    rc_origin origin;
+    bool read = rc_origin_find(&origin, self->request.path, &options, files, &self->arena, &report);
     rc_report_clear(&report);
     rc_files_free(files);
-    return read && manifest.server;
+    return read && origin.server;
 }
 
 static bool run_manifest(fuzz_case *self)

@@ -42,6 +42,26 @@ class Manifest(CommandCase):
         off = {"mysql_enabled": "false", "mysql_tables": "Gone", "mysql_password_env": "UNSET"}
         self.assertEqual(self.load({"data": "files"} | SERVER | off), ["Axe"])
 
+    def test_an_empty_package_name_is_no_package(self):
+        self.write("etc/item.tsv", "id\tname\n9\tStray\n")
+        self.assertEqual(self.load({"data": "files", "packages": ""}), ["Axe"])
+
+    def test_a_table_on_the_server_is_listed_by_its_name_its_file_or_its_sql_table(self):
+        served = 'table Offer @source("shop/deals.tsv", table: "t_offer") { id: i32 @key }'
+        self.write("game.schema", self.read("game.schema") + served)
+        self.write("etc/files/shop/deals.tsv", "id\n1\n")
+        for entry in ("offer", "Offer.txt", "deals", "deals.tsv", "T_OFFER"):
+            self.assertEqual(self.load({"data": "files", "mysql_tables": entry} | SERVER), ["Axe"])
+            faults = self.refusal("dump", "game.schema", "Offer", "--data", "etc/game.json")
+            self.assertRegex(faults, "no.sock|ROWCAST_WITH_MYSQL")
+
+    def test_its_warnings_fail_a_strict_load_from_the_cache_too(self):
+        self.write("etc/game.json", {"data": "files", "pakages": []})
+        call = ("check", "game.schema", "--data", "etc/game.json", "--cache", "cache")
+        for _ in range(2):
+            self.assertIn("error: a manifest has no member", self.refusal(*call, "--strict"))
+            self.assertIn("warning: a manifest has no member", self.rowcast(*call).stderr)
+
     def test_each_fault_is_named(self):
         data = {"data": "files"}
         for manifest, fault in (
@@ -57,6 +77,15 @@ class Manifest(CommandCase):
             (data | {"variables": {"a": []}}, "an object of strings"),
             (data | {"mysql_enabled": "perhaps"}, "true or false"),
             (data | {"mysql_tables": "Item"}, 'needs "mysql_server"'),
+            (data | {"variables": ["a"]}, "an object of strings"),
+            (data | {"packages": ["mod", ["other"]]}, "a list of strings"),
+            (data | {"mysql_enabled": True}, '"mysql_enabled" does nothing without "mysql_server"'),
+            (data | {"mysql_database": "game"}, '"mysql_database" does nothing without'),
+            ({"ResourceManager": data | {"game_data_mysql_port_number": 1}}, "has no member"),
+            (
+                SERVER | {"data": "mysql://localhost/a", "mysql_tables": "Item"},
+                "each name a server",
+            ),
             (data | SERVER, "no table comes from this server"),
             (data | SERVER | {"mysql_tables": "Itme"}, 'did you mean "Item"?'),
             (SERVER | {"mysql_database": None}, "set mysql_database"),

@@ -57,6 +57,35 @@ START_TEST(a_manifest_with_a_package_and_an_index_tree)
 }
 END_TEST
 
+/** It has what only large data needs: a folder that many globs search, and a wide node. */
+START_TEST(many_wildcards_unread_files_and_edits_of_duplicates)
+{
+    const char *folder = test_folder();
+    const char *sources = "{\"glob\": \"a/t.csv\"}";
+    const char *tree = "0";
+    for (int i = 0; i < 70; i++) {
+        sources = test_format("%s, {\"glob\": \"s%d_*.csv\"}", sources, i);
+        tree = test_format("%s, %d", tree, i);
+        test_write(folder, test_format("s%d_x.csv", i), "id,tags\n");
+    }
+    test_write(folder, "a/t.csv", "id,tags\n1,4\n1,5\n");
+    test_write(folder, "mod/a/t.csv", "id,tags.add,tags.remove\n1,6,4\n");
+    test_write(folder, "mod/a/itm.csv", "");
+    test_write(folder, "indexes.json", "{\"a\": \"tree.json\"}");
+    test_write(folder, "tree.json", test_format("{\"wide\": [%s]}", tree));
+    rowcast_schema *schema = compile(test_format(
+        "{\"format\": 1, \"namespace\": \"one\", \"tables\": [{\"name\": \"Item\", \"lenient\": "
+        "true, \"sources\": [%s], \"fields\": [{\"name\": \"id\", \"type\": \"i64\", \"key\": "
+        "true}, {\"name\": \"tags\", \"type\": {\"list\": \"i32\"}}]}]}",
+        sources));
+    const char *package = test_format("%s/mod", folder);
+    rowcast_options options = {.threads = 1, .packages = &package, .package_count = 1};
+    sweep_open(schema, folder, options, SWEEP_NEW_SITES, "\"tags\":[6]");
+    rowcast_schema_free(schema);
+    sweep_finish();
+}
+END_TEST
+
 START_TEST(a_folder_on_several_threads)
 {
     game_enter();
@@ -209,7 +238,8 @@ END_TEST
 Suite *test_suite(void)
 {
     return TEST_SUITE(
-        "open", a_manifest_with_a_package_and_an_index_tree, a_folder_on_several_threads,
+        "open", a_manifest_with_a_package_and_an_index_tree,
+        many_wildcards_unread_files_and_edits_of_duplicates, a_folder_on_several_threads,
         buffers_and_rules_that_refuse_them, lazy_tables, a_bake_leaves_the_old_file_or_the_new,
         a_snapshot_read_mapped_patched_and_converted, a_cache_that_is_filled_and_then_used);
 }

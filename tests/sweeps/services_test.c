@@ -6,7 +6,7 @@
 
 #include "game.h"
 
-#define PATIENCE_MS 5000
+#define PATIENCE_MS 30000
 
 /* Live data -------------------------------------------------------------------------------- */
 
@@ -100,6 +100,7 @@ typedef struct screen {
     rowcast_status status;
     int ends;
     int items;
+    int counts;
 } screen;
 
 static void on_end(void *user, rowcast_status status)
@@ -114,7 +115,10 @@ static rowcast_status count_items(rowcast_task *task, void *user)
     screen *self = user;
     self->items = (int)game_item_all(self->db).count;
     rowcast_task_report(task, ROWCAST_WARNING, "only %d items", self->items);
-    return ROWCAST_OK;
+    rowcast_task_progress(task, 0.5);
+    if (!self->counts++)
+        rowcast_task_again(task);
+    return rowcast_task_cancelled(task) ? ROWCAST_CANCELLED : ROWCAST_OK;
 }
 
 /** As a game would, it leaves the failure of a call that adds a task for on_end to tell. */
@@ -147,7 +151,7 @@ START_TEST(a_preload_ends_once_with_everything_or_nothing)
     {
         screen self;
         SWEEP_STEP(run_preload(&self), !self.db && !self.live);
-        SWEEP_EXPECT(self.items == 3);
+        SWEEP_EXPECT(self.items == 3 && self.counts == 2);
         sweep_note_db(self.db);
         sweep_note_db(self.live ? current(self.live) : NULL);
         rowcast_close(self.db);

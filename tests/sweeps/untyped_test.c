@@ -51,6 +51,7 @@ START_TEST(an_index_and_a_written_tree)
         SWEEP_STEP(rowcast_untyped_index_new(tree, "twin", &index, NULL), !index);
         SWEEP_STEP(rowcast_untyped_index_new(tree, "id", &index, NULL), !index);
         SWEEP_EXPECT(rowcast_untyped_find_int(index, 7) == tree->child);
+        SWEEP_EXPECT(rowcast_untyped_find_uint(index, 7) == tree->child);
         SWEEP_EXPECT(rowcast_untyped_find_string(index, "x") == tree->child->next);
         rowcast_untyped_index_free(index);
 

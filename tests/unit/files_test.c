@@ -2,7 +2,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/files.h"
+#include "base/glob.h"
 #include "support/support.h"
 
 static const rowcast_buffer tree[] = {
@@ -186,11 +186,43 @@ START_TEST(a_search_survives_each_failed_allocation)
 }
 END_TEST
 
+START_TEST(a_folder_that_is_searched_often_is_listed_once_and_gives_the_same)
+{
+    static const char *const parts[] = {"a", "b", "ab", "é",    ".",   "[",
+                                        "]", "*", "?",  "[ab]", "[!a]"};
+    test_random random = {1};
+    rowcast_buffer buffers[100];
+    for (size_t i = 0; i < RC_COUNT(buffers); i++) {
+        const char *name = "";
+        for (int part = 0; part < 4; part++)
+            name = test_format("%s%s", name, parts[test_random_below(&random, 7)]);
+        buffers[i] = test_buffer(name, "");
+    }
+    rc_arena arena = {0};
+    rc_listings listings = {rc_files_of_buffers(NULL, buffers, RC_COUNT(buffers)), &arena, {0}};
+    size_t found = 0;
+    for (int round = 0; round < 600; round++) {
+        const char *glob = round % 2 ? "*" : "";
+        for (int part = 0; part < 3; part++)
+            glob = test_format("%s%s", glob, parts[test_random_below(&random, RC_COUNT(parts))]);
+        rc_entries shared = rc_glob(&listings, ".", glob).files;
+        ck_assert_str_eq(names_of(shared, "."), matches(listings.files, ".", glob));
+        found += shared.count;
+    }
+    ck_assert_uint_gt(found, 600);
+    ck_assert_uint_eq(listings.by_path.count, 1);
+    ck_assert_uint_gt(rc_listing_known(&listings, ".")->tails.count, 0);
+    rc_files_free(listings.files);
+    rc_arena_free(&arena);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     return TEST_SUITE("files", a_disk_hooks_and_buffers_look_alike,
                       buffers_are_found_by_any_spelling_of_their_path,
                       links_are_followed_but_not_in_circles, a_pipe_or_a_folder_is_no_file,
                       a_file_that_shrinks_is_an_io_error, a_missing_or_huge_source_is_reported,
-                      a_search_survives_each_failed_allocation);
+                      a_search_survives_each_failed_allocation,
+                      a_folder_that_is_searched_often_is_listed_once_and_gives_the_same);
 }

@@ -325,6 +325,30 @@ START_TEST(each_allocation_may_fail)
         continue;
 }
 
+START_TEST(a_lazy_table_warns_of_its_own_unread_files_and_can_be_strict)
+{
+    for (int strict = 0; strict < 2; strict++) {
+        game self;
+        set_up(&self, ITEMS);
+        self.buffers[3] = test_buffer("tips.xml", "<tips><tip id='1' text='Run'/></tips>");
+        self.options.lazy = true;
+        self.options.strict = strict;
+        self.options.packages = mod;
+        self.options.package_count = 1;
+        ck_assert_int_eq(open_game(&self), ROWCAST_OK);
+        ck_assert_ptr_null(self.report);
+        ck_assert_int_eq(rowcast_load(self.db, "Monster", &self.report), ROWCAST_OK);
+        ck_assert_ptr_null(self.report);
+        ck_assert_int_eq(rowcast_load(self.db, "Tip", &self.report),
+                         strict ? ROWCAST_ERROR_DATA : ROWCAST_OK);
+        ck_assert_uint_eq(rowcast_report_count(self.report), 1);
+        ck_assert_str_eq(rowcast_report_at(self.report, 0)->file, "mod/tipz.csv");
+        ck_assert_uint_eq(shop_tip_all(self.db).count, !strict);
+        tear_down(&self);
+    }
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     return TEST_SUITE("open", typed_lookups_find_records_and_refs_point_at_them,
@@ -338,5 +362,6 @@ Suite *test_suite(void)
                       a_lazy_table_that_fails_spares_the_tables_that_it_refers_to,
                       threads_that_race_for_a_lazy_table_get_the_same_records,
                       a_rule_reports_at_the_place_that_gave_the_value,
-                      assembly_gives_the_same_on_any_number_of_threads, each_allocation_may_fail);
+                      assembly_gives_the_same_on_any_number_of_threads, each_allocation_may_fail,
+                      a_lazy_table_warns_of_its_own_unread_files_and_can_be_strict);
 }

@@ -105,6 +105,7 @@ START_TEST(scalars_are_read_only_where_they_fit)
     ck_assert(!rowcast_value_int(rowcast_value_at(wolf, "bite.damage"), &integer));
     ck_assert(rowcast_value_real(rowcast_value_at(wolf, "bite.damage"), &real) && real == 2.5);
     ck_assert(rowcast_value_real(rowcast_value_at(wolf, "stats.hp"), &real) && real == 30);
+    ck_assert(rowcast_value_real(rowcast_value_at(fang, "serial"), &real) && real == 0x1p64);
     ck_assert_str_eq(rowcast_value_text(rowcast_value_at(wolf, "size")), "large");
     ck_assert_str_eq(rowcast_value_text(rowcast_value_at(wolf, "bite")), "hurt");
     ck_assert_ptr_null(rowcast_value_text(fang));

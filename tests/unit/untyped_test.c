@@ -73,6 +73,7 @@ START_TEST(an_index_that_could_mislead_is_refused)
 {
     static const char *const cases[][2] = {
         {"[{\"id\": 1}, {\"id\": 2}, {\"id\": 1}]", "[2]: \"id\" is \"1\", as it is in [0]"},
+        {"[{}, {\"id\": 2}, {\"id\": \"2\"}]", "[2]: \"id\" is \"2\", as it is in [1]"},
         {"[{\"id\": 1.5}]", "[0]: \"id\" is neither an integer nor a string"},
         {"[{\"ID\": 1}]", "no record has a member \"id\"; did you mean \"ID\"?"},
         {"7", "needs an array or object"},
@@ -242,13 +243,82 @@ START_TEST(any_allocation_of_cjson_may_fail)
 }
 END_TEST
 
+START_TEST(a_fault_in_writing_names_its_node)
+{
+    const char *path = test_format("%s/out.json", test_folder());
+    const char *faults[] = {"a[1]: cannot write text that is not UTF-8",
+                            "a[1]: cannot write a node of no type",
+                            "a[1][0]: cannot write text that is not UTF-8"};
+    cJSON *values[] = {cJSON_CreateRaw("\"\xFF\""), cJSON_CreateNull(), cJSON_CreateObject()};
+    values[1]->type = cJSON_Invalid;
+    cJSON_AddNullToObject(values[2], "\xFF");
+    for (size_t i = 0; i < 3; i++) {
+        cJSON *tree = cJSON_Parse("{\"a\": [0]}");
+        cJSON_AddItemToArray(tree->child, values[i]);
+        rowcast_report *report;
+        ck_assert_int_eq(rowcast_untyped_write(tree, path, &report), ROWCAST_ERROR_DATA);
+        ASSERT_CONTAINS(test_report_text(report), faults[i]);
+        rowcast_report_free(report);
+        cJSON_Delete(tree);
+    }
+}
+END_TEST
+
+START_TEST(what_cannot_be_read_without_doubt_is_refused)
+{
+    const char *folder = test_folder();
+    test_write(folder, "a.csv", "id\n1\n");
+    test_write(folder, "A.json", "[]");
+    test_write(folder, "loose.xml", "<r>Hello<a/></r>");
+    const struct {
+        const char *data;
+        rowcast_source source;
+        const char *fault;
+    } cases[] = {
+        {folder, {.glob = "a"}, "A.json: error: \"a.csv\" has this name too"},
+        {folder, {.glob = "a.csv", .transposed = true}, "need a schema"},
+        {folder, {.glob = "loose"}, "error: the text \"Hello\" is in no child of the root"},
+        {test_write(folder, "game.rcs", ""), {.glob = "a"}, "read it with its schema"},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        cJSON *tree;
+        rowcast_report *report;
+        rowcast_options options = {.strict = true};
+        ck_assert_int_ne(
+            rowcast_untyped_read_source(cases[i].data, &cases[i].source, &options, &tree, &report),
+            ROWCAST_OK);
+        ck_assert_ptr_null(tree);
+        ASSERT_CONTAINS(test_report_text(report), cases[i].fault);
+        rowcast_report_free(report);
+    }
+}
+END_TEST
+
+START_TEST(a_sheets_booleans_are_as_cjson_would_parse_them)
+{
+    const char *path =
+        TEST_SOURCE_DIR "/tests/cases/sheets/formula-gives-its-stored-result/levels.xlsx";
+    cJSON *rows;
+    rowcast_status status = rowcast_untyped_read(NULL, path, NULL, &rows, NULL);
+    ck_assert_int_eq(status, ROWCAST_WITH_LIBZIP ? ROWCAST_OK : ROWCAST_ERROR_UNSUPPORTED);
+    int truths = 0;
+    for (const cJSON *row = rows ? rows->child : NULL; row; row = row->next)
+        for (const cJSON *cell = row->child; cell; cell = cell->next)
+            truths += cJSON_IsTrue(cell) && cell->valueint == 1;
+    ck_assert_int_eq(truths > 0, ROWCAST_WITH_LIBZIP);
+    cJSON_Delete(rows);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
-    return TEST_SUITE("untyped", an_index_finds_integers_of_any_size_and_strings,
-                      one_cell_of_text_does_not_hide_the_integers_of_its_column,
-                      an_index_that_could_mislead_is_refused, only_exact_integers_read_as_integers,
-                      every_double_reads_back_with_the_same_bits,
-                      what_would_not_read_back_leaves_the_old_file,
-                      a_file_that_cannot_be_read_or_written_is_named,
-                      any_allocation_or_read_may_fail, any_allocation_of_cjson_may_fail);
+    return TEST_SUITE(
+        "untyped", an_index_finds_integers_of_any_size_and_strings,
+        one_cell_of_text_does_not_hide_the_integers_of_its_column,
+        an_index_that_could_mislead_is_refused, only_exact_integers_read_as_integers,
+        every_double_reads_back_with_the_same_bits, what_would_not_read_back_leaves_the_old_file,
+        a_file_that_cannot_be_read_or_written_is_named, any_allocation_or_read_may_fail,
+        any_allocation_of_cjson_may_fail, a_fault_in_writing_names_its_node,
+        what_cannot_be_read_without_doubt_is_refused,
+        a_sheets_booleans_are_as_cjson_would_parse_them);
 }

@@ -1,4 +1,6 @@
 /* Tells the kinds of data path apart. */
+#include "untyped/origin.h"
+
 #include "read/read.h"
 #include "untyped/manifest.h"
 
@@ -38,7 +40,7 @@ static bool kind_by_content(const char *path, rc_file *file, rc_origin_kind *kin
     char head[sizeof SQLITE_MAGIC] = "";
     rowcast_status status =
         rc_file_read(file, 0, head, file->size < sizeof head ? (size_t)file->size : sizeof head);
-    if (status == ROWCAST_ERROR_MEMORY || status == ROWCAST_CANCELLED)
+    if (status >= ROWCAST_ERROR_MEMORY)
         return rc_report_fail(report, status);
     if (status != ROWCAST_OK)
         return rc_report_error(report, ROWCAST_CODE_SOURCE, NULL, "cannot read \"%s\"", path);
@@ -67,12 +69,15 @@ static bool find_kind(const char *path, rc_files *files, rc_origin_kind *kind, b
 {
     bool may_be_folder = false;
     rowcast_status status = probe_folder(files, path, report->heap, &may_be_folder);
-    if (status == ROWCAST_ERROR_MEMORY || status == ROWCAST_CANCELLED)
+    if (status >= ROWCAST_ERROR_MEMORY)
         return rc_report_fail(report, status);
     *kind = RC_ORIGIN_FOLDER;
     if (status == ROWCAST_OK)
         return true;
-    if (rc_file_find(files, path) == ROWCAST_ERROR_NOT_FOUND) {
+    status = rc_file_find(files, path);
+    if (status >= ROWCAST_ERROR_MEMORY)
+        return rc_report_fail(report, status);
+    if (status == ROWCAST_ERROR_NOT_FOUND) {
         bool names_a_file = has_extension(path, "json") || kind_by_name(path, &(rc_origin_kind){0});
         return (may_be_folder && !names_a_file) || report_missing(path, report);
     }
@@ -86,62 +91,51 @@ static bool find_kind(const char *path, rc_files *files, rc_origin_kind *kind, b
     return known;
 }
 
-static bool take_address(rc_manifest *manifest, rc_arena *arena, rowcast_report *report)
+static bool take_address(rc_origin *origin, rc_arena *arena, rowcast_report *report)
 {
     rc_server *server = RC_NEW(arena, rc_server, 1);
     if (!server)
         return rc_report_fail(report, ROWCAST_ERROR_MEMORY);
-    const char *address = manifest->path;
-    *manifest = (rc_manifest){RC_ORIGIN_NONE, .folder = manifest->folder, .server = server};
+    const char *address = origin->path;
+    *origin = (rc_origin){RC_ORIGIN_NONE, .folder = origin->folder, .server = server};
     return rc_server_from_address(server, address, arena, report);
 }
 
-static bool set_folder(rc_manifest *manifest, rc_arena *arena, rowcast_report *report)
+static bool set_folder(rc_origin *origin, rc_arena *arena, rowcast_report *report)
 {
-    rc_text folder = rc_text_of(manifest->path);
-    if (manifest->kind != RC_ORIGIN_FOLDER)
+    rc_text folder = rc_text_of(origin->path);
+    if (origin->kind != RC_ORIGIN_FOLDER)
         folder = rc_path_folder(folder);
-    manifest->folder = folder.length ? rc_arena_text(arena, folder.data, folder.length) : ".";
-    return manifest->folder || rc_report_fail(report, ROWCAST_ERROR_MEMORY);
+    origin->folder = folder.length ? rc_arena_text(arena, folder.data, folder.length) : ".";
+    return origin->folder || rc_report_fail(report, ROWCAST_ERROR_MEMORY);
 }
 
-bool rc_manifest_find(rc_manifest *manifest, const char *path, rowcast_options *options,
-                      rc_files *files, rc_arena *arena, rowcast_report *report)
+bool rc_origin_find(rc_origin *origin, const char *path, rowcast_options *options, rc_files *files,
+                    rc_arena *arena, rowcast_report *report)
 {
-    *manifest = (rc_manifest){.path = path[0] ? path : ".", .folder = "."};
+    *origin = (rc_origin){.path = path[0] ? path : ".", .folder = "."};
     for (int depth = 0; depth < 2; depth++) {
         bool is_manifest = false;
-        if (rc_is_address(manifest->path))
-            return take_address(manifest, arena, report);
-        if (!find_kind(manifest->path, files, &manifest->kind, &is_manifest, report))
+        if (rc_is_address(origin->path))
+            return take_address(origin, arena, report);
+        if (!find_kind(origin->path, files, &origin->kind, &is_manifest, report))
             return false;
         if (!is_manifest)
-            return set_folder(manifest, arena, report);
+            return set_folder(origin, arena, report);
         if (depth)
             break;
-        if (!rc_manifest_read(manifest, path, options, files, arena, report))
+        if (!rc_manifest_read(origin, path, options, files, arena, report))
             return false;
-        manifest->kind = RC_ORIGIN_NONE;
-        if (!manifest->path)
+        origin->kind = RC_ORIGIN_NONE;
+        if (!origin->path)
             return true;
     }
     return rc_report_error(report, ROWCAST_CODE_SOURCE, &(rc_place){.file = path},
                            "\"data\" must name a folder, a snapshot or a SQLite file");
 }
 
-bool rc_manifest_names(const char *entry, const char *name)
+rc_text rc_table_name_in(const char *name)
 {
-    rowcast_format format = ROWCAST_FORMAT_AUTO;
-    rc_text left = rc_text_of(entry);
-    rc_text right = rc_text_of(name);
-    return rc_names_match(rc_format_of(entry, &format) ? rc_path_stem(left) : left,
-                          rc_format_of(name, &format) ? rc_path_stem(right) : right);
-}
-
-bool rc_manifest_serves(const rc_manifest *manifest, const char *name)
-{
-    for (size_t i = 0; manifest->server && i < manifest->server_table_count; i++)
-        if (rc_manifest_names(manifest->server_tables[i], name))
-            return true;
-    return manifest->kind == RC_ORIGIN_NONE;
+    rowcast_format format;
+    return rc_format_of(name, &format) ? rc_path_stem(rc_text_of(name)) : rc_text_of(name);
 }
