@@ -40,6 +40,7 @@ START_TEST(a_bad_value_at_the_end_of_a_long_array_is_refused)
         rowcast_db *db;
         ck_assert_int_eq(rowcast_open(&maps_schema, path, NULL, &db, NULL), ROWCAST_OK);
         maps_level *level = (maps_level *)maps_level_get(db, fault / 3);
+        ck_assert_ptr_nonnull(level);
         void *places[] = {&level->seen[59999], &level->tiles[LAST_TILE].ground,
                           &level->tiles[LAST_TILE].height.present};
         memset(places[fault % 3], 2, 1);
