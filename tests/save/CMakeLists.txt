@@ -8,7 +8,7 @@ add_dependencies(rowcast_threaded_tests voyage) # test_dump.py runs the example.
 add_library(save_test_support STATIC disk.c saves.c)
 target_link_libraries(save_test_support PUBLIC rowcast_test_support)
 target_compile_definitions(save_test_support PUBLIC "TEST_SANITIZERS=\"${ROWCAST_SANITIZE}\"")
-foreach(schema test older newer format1)
+foreach(schema test older newer format1 crashed1)
     rowcast_generate(save_${schema}_schema SCHEMA ${schema}.schema)
     target_link_libraries(save_test_support PUBLIC save_${schema}_schema)
 endforeach()

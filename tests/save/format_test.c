@@ -1,4 +1,7 @@
 /* A file of each format that was ever released opens whole, and can be played on. */
+#include <string.h>
+
+#include "crashed1.rowcast.h"
 #include "disk.h"
 #include "format1.rowcast.h"
 #include "saves.h"
@@ -50,8 +53,29 @@ START_TEST(the_same_state_is_still_written_as_the_same_rows)
 }
 END_TEST
 
+START_TEST(format_1_opens_whole_with_the_log_of_a_crash)
+{
+    const char *path = disk_copy(TEST_SOURCE_DIR "/tests/save/crashed1.db");
+    const char *state = test_read(TEST_SOURCE_DIR "/tests/save/crashed1.json", NULL);
+    rowcast_db *db = save_items(&crashed1_schema, ALL_ITEMS);
+    /* The second run moves the log into the file. */
+    for (int run = 0; run < 3; run++) {
+        rowcast_save *save;
+        rowcast_report *report;
+        OK(crashed1_player_open(path, db, &(rowcast_save_options){.read_only = !run}, &save,
+                                &report));
+        ck_assert_ptr_null(report);
+        ck_assert(
+            strcmp(test_format("%s\n", save_json(save, crashed1_schema.saves[0], "")), state) == 0);
+        OK(rowcast_save_close(save, NULL));
+    }
+    rowcast_close(db);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     return TEST_SUITE("format", format_1_opens_whole_and_takes_changes,
-                      the_same_state_is_still_written_as_the_same_rows);
+                      the_same_state_is_still_written_as_the_same_rows,
+                      format_1_opens_whole_with_the_log_of_a_crash);
 }
