@@ -27,8 +27,8 @@ typedef struct rowcast_save_options {
  * Opens the file at `path` as `type`, which is one of the saves of `schema`. If there is no file,
  * it is made and holds the defaults.
  *
- * Refs point into `db`, which the save retains; it may be NULL if there are none. A damaged file,
- * or one that is open already, is an error and is left as it is. On failure `*save` is NULL.
+ * Refs point into `db`, which the save retains; it may be NULL if there are none. A file that is
+ * damaged, empty or open already is an error and is left as it is. On failure `*save` is NULL.
  * `options` and `report` may be NULL.
  */
 ROWCAST_API rowcast_status rowcast_save_open(const rowcast_schema *schema, const rowcast_type *type,

@@ -4,6 +4,7 @@
 
 #include <sqlite3.h>
 
+#include "base/platform.h"
 #include "save/file.h"
 
 #define RC_SAVE_APPLICATION_ID 1380143958 /* "RCSV" */
@@ -29,7 +30,9 @@ typedef struct rc_tally {
 
 struct rc_save_file {
     rc_heap *heap;
+    sqlite3_vfs *vfs;
     const char *path;
+    char full_path[RC_OS_PATH_SIZE];
     sqlite3 *handle;
     sqlite3_stmt *statements[RC_SAVE_STATEMENTS]; /**< Each is prepared when it is first needed. */
     char *name;
@@ -48,10 +51,13 @@ static inline bool rc_save_file_execute(rc_save_file *file, const char *text)
 }
 
 /**
- * The SQL function `tally(path, value)`, which is always true. Taking rows through a function costs
+ * The SQL function `tally(path, value)`, which is always NULL. Taking rows through a function costs
  * about half of what stepping through them does.
  */
 void rc_tally_row(sqlite3_context *context, int count, sqlite3_value **values);
+
+/** Removes the mark that says that the file is being made, unless an empty file still needs it. */
+void rc_save_file_unmark(rc_save_file *file);
 
 /** Reports the connection's last error. `verb` is what could not be done. Returns false. */
 bool rc_save_file_fail(const rc_save_file *file, rowcast_report *report, const char *verb);

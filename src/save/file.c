@@ -28,8 +28,8 @@ static const char *const statement_texts[RC_SAVE_STATEMENTS] = {
     "BEGIN IMMEDIATE",
     "SELECT tally(path, value) FROM leaves WHERE path = ?1",
     "REPLACE INTO leaves VALUES (?1, ?2)",
-    "DELETE FROM leaves WHERE path = ?1 AND tally(path, value)",
-    "DELETE FROM leaves WHERE path >= ?1 || '/' AND path < ?1 || '0' AND tally(path, value)",
+    "DELETE FROM leaves WHERE path = ?1 AND tally(path, value) ISNULL",
+    "DELETE FROM leaves WHERE path >= ?1 || '/' AND path < ?1 || '0' AND tally(path, value) ISNULL",
     "UPDATE save SET revision = revision + 1, checksum = ?1",
     "COMMIT",
 };
@@ -73,13 +73,13 @@ void rc_tally_row(sqlite3_context *context, int count, sqlite3_value **values)
     }
     seen->sum += hash_of(path, datum);
     seen->count++;
-    sqlite3_result_int(context, 1);
 }
 
 bool rc_save_file_read(rc_save_file *file, rc_buffer *log, rowcast_report *report)
 {
     file->seen = (rc_tally){.log = log};
-    bool read = rc_save_file_execute(file, "SELECT 1 FROM leaves WHERE NOT tally(path, value)");
+    bool read =
+        rc_save_file_execute(file, "SELECT 1 FROM leaves WHERE tally(path, value) ORDER BY path");
     file->seen.log = NULL;
     if (!read)
         return rc_save_file_fail(file, report, "read");
@@ -161,13 +161,18 @@ static bool finish(rc_save_file *file, const rc_buffer *log)
     return true;
 }
 
+/** Whether no transaction is open. A rollback can fail too, so the next write calls this again. */
+static bool roll_back(rc_save_file *file)
+{
+    return sqlite3_get_autocommit(file->handle) || rc_save_file_execute(file, "ROLLBACK");
+}
+
 /** Ends an attempt to write. */
 static bool conclude(rc_save_file *file, bool written, rowcast_report *report)
 {
     if (!written) {
         rc_save_file_fail(file, report, "write");
-        if (!sqlite3_get_autocommit(file->handle))
-            rc_save_file_execute(file, "ROLLBACK");
+        roll_back(file);
     }
     file->unsure = !written;
     return written;
@@ -182,7 +187,8 @@ static bool configure(rc_save_file *file)
     file->configured =
         file->configured ||
         rc_save_file_execute(file, "PRAGMA journal_mode = WAL; PRAGMA wal_autocheckpoint = 100;"
-                                   "PRAGMA journal_size_limit = 524288; PRAGMA user_version");
+                                   "PRAGMA journal_size_limit = 524288; PRAGMA cache_size = 1024;"
+                                   "PRAGMA user_version");
     return file->configured;
 }
 
@@ -201,8 +207,8 @@ bool rc_save_file_is_in_place(rc_save_file *file, rowcast_report *report)
 
 bool rc_save_file_write(rc_save_file *file, const rc_buffer *log, rowcast_report *report)
 {
-    return conclude(file, configure(file) && run(file, RC_SAVE_BEGIN, NULL) && finish(file, log),
-                    report);
+    bool begun = roll_back(file) && configure(file) && run(file, RC_SAVE_BEGIN, NULL);
+    return conclude(file, begun && finish(file, log), report);
 }
 
 bool rc_save_file_create(rc_save_file *file, const char *name, const rc_buffer *log,
@@ -221,9 +227,11 @@ bool rc_save_file_create(rc_save_file *file, const char *name, const rc_buffer *
     sqlite3_free(naming);
     file->name = own;
     file->has_checksum = true;
-    /* The save exists from here on, whatever happens. A write tries this again. */
-    if (made)
+    /* The save exists from here on, whatever happens. A write tries to configure it again. */
+    if (made) {
+        rc_save_file_unmark(file);
         configure(file);
+    }
     return made;
 }
 

@@ -2,7 +2,6 @@
 #include "save/file.h"
 
 #if ROWCAST_WITH_SQLITE
-#include "base/platform.h"
 #include "read/sqlite_file.h"
 #include "save/connection.h"
 
@@ -10,6 +9,13 @@ static bool refuse(const rc_save_file *file, rowcast_report *report, rowcast_cod
                    const char *why)
 {
     return rc_report_error(report, code, &(rc_place){.file = file->path}, "%s", why);
+}
+
+static bool cannot(const rc_save_file *file, rowcast_report *report, const char *verb,
+                   const char *why)
+{
+    return rc_report_error(report, ROWCAST_CODE_SOURCE, &(rc_place){.file = file->path},
+                           "cannot %s the save: %s", verb, why);
 }
 
 bool rc_save_file_damaged(const rc_save_file *file, rowcast_report *report, const char *sign)
@@ -24,8 +30,7 @@ bool rc_save_file_fail(const rc_save_file *file, rowcast_report *report, const c
     int cause = sqlite3_system_errno(file->handle);
     int disk_error = rc_sqlite_disk_error(file->handle);
     if (disk_error)
-        return rc_report_error(report, ROWCAST_CODE_SOURCE, &(rc_place){.file = file->path},
-                               "cannot %s the save: %s", verb, rc_os_error_text(disk_error).text);
+        return cannot(file, report, verb, rc_os_error_text(disk_error).text);
     switch (code) {
     case SQLITE_NOMEM: return rc_report_fail(report, ROWCAST_ERROR_MEMORY);
     case SQLITE_BUSY:
@@ -37,51 +42,91 @@ bool rc_save_file_fail(const rc_save_file *file, rowcast_report *report, const c
     case SQLITE_ERROR: /* Our statements fail only on tables that are not as we made them. */
     case SQLITE_CORRUPT: return rc_save_file_damaged(file, report, sqlite3_errmsg(file->handle));
     default:
-        return rc_report_error(report, ROWCAST_CODE_SOURCE, &(rc_place){.file = file->path},
-                               "cannot %s the save: %s", verb,
-                               code == SQLITE_CANTOPEN && cause
-                                   ? rc_os_error_text(rc_os_error_of(cause)).text
-                                   : sqlite3_errmsg(file->handle));
+        return cannot(file, report, verb,
+                      code == SQLITE_CANTOPEN && cause
+                          ? rc_os_error_text(rc_os_error_of(cause)).text
+                          : sqlite3_errmsg(file->handle));
     }
 }
 
-static bool connect(rc_save_file *file, const char *vfs, bool immutable, rowcast_report *report)
+/* The files beside it ---------------------------------------------------------------------- */
+
+#define LOG "-wal"
+#define JOURNAL "-journal"
+
+/*
+ * SQLite makes a file before it fills it, and a VFS cannot rename. So this mark is made first, and
+ * stays until the first commit. An empty file that has no mark has lost its content.
+ */
+#define MARK "-creating"
+
+typedef struct file_name {
+    char text[RC_OS_PATH_SIZE + sizeof MARK];
+} file_name;
+
+static file_name name_with(const rc_save_file *file, const char *ending)
+{
+    file_name name;
+    (void)snprintf(name.text, sizeof name.text, "%s%s", file->full_path, ending);
+    return name;
+}
+
+static bool exists(const rc_save_file *file, const char *ending)
+{
+    sqlite3_vfs *vfs = file->vfs;
+    file_name name = name_with(file, ending);
+    int found = 0;
+    /* To the first question, an empty file does not exist. */
+    return vfs->xAccess(vfs, name.text, SQLITE_ACCESS_EXISTS, &found) != SQLITE_OK || found ||
+           (vfs->xAccess(vfs, name.text, SQLITE_ACCESS_READWRITE, &found) == SQLITE_OK && found);
+}
+
+void rc_save_file_unmark(rc_save_file *file)
+{
+    if (!file->read_only && exists(file, MARK) && (file->name || !exists(file, "")))
+        file->vfs->xDelete(file->vfs, name_with(file, MARK).text, 0);
+}
+
+/* Opening ---------------------------------------------------------------------------------- */
+
+/** A connection that only reads takes no lock, and sees the file without its log. */
+static bool connect(rc_save_file *file, const char *path, int flags, rowcast_report *report)
 {
     rc_buffer uri = {.heap = file->heap};
-    rc_sqlite_uri(&uri, file->path, immutable);
-    int flags = (immutable ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE) |
-                (file->read_only ? 0 : SQLITE_OPEN_CREATE) | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX |
-                SQLITE_OPEN_PRIVATECACHE;
+    rc_sqlite_uri(&uri, path, flags == SQLITE_OPEN_READONLY);
+    flags |= SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_PRIVATECACHE;
     sqlite3_close(file->handle);
     file->handle = NULL;
-    bool connected = !uri.failed &&
-                     sqlite3_open_v2(rc_buffer_text(&uri), &file->handle, flags, vfs) == SQLITE_OK;
+    bool connected = !uri.failed && sqlite3_open_v2(rc_buffer_text(&uri), &file->handle, flags,
+                                                    file->vfs->zName) == SQLITE_OK;
     rc_buffer_free(&uri);
-    return connected || rc_save_file_fail(file, report, "open");
+    if (!connected)
+        return rc_save_file_fail(file, report, "open");
+    sqlite3_db_config(file->handle, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, NULL);
+    sqlite3_db_config(file->handle, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL);
+    return true;
 }
 
-static bool has_beside(rc_save_file *file, const char *(*name_of)(const char *))
-{
-    sqlite3_vfs *vfs = NULL;
-    int found = 0;
-    sqlite3_file_control(file->handle, "main", SQLITE_FCNTL_VFS_POINTER, (void *)&vfs);
-    const char *name = name_of(sqlite3_db_filename(file->handle, "main"));
-    /* To the first question, an empty file does not exist. */
-    return vfs->xAccess(vfs, name, SQLITE_ACCESS_EXISTS, &found) != SQLITE_OK || found ||
-           (vfs->xAccess(vfs, name, SQLITE_ACCESS_READWRITE, &found) == SQLITE_OK && found);
-}
-
-/** SQLite would take a file of one byte for an empty one, and write over it. */
-static bool refuse_one_byte(rc_save_file *file, rowcast_report *report)
+/** SQLite takes one byte for none, and its first read of an empty file deletes the log. */
+static bool refuse_empty(rc_save_file *file, rowcast_report *report)
 {
     sqlite3_file *raw = NULL;
     char bytes[2];
     sqlite3_file_control(file->handle, "main", SQLITE_FCNTL_FILE_POINTER, (void *)&raw);
-    if (raw->pMethods->xRead(raw, bytes, 2, 0) != SQLITE_IOERR_SHORT_READ ||
-        raw->pMethods->xRead(raw, bytes, 1, 0) != SQLITE_OK ||
-        has_beside(file, sqlite3_filename_journal))
-        return true;
-    return rc_save_file_damaged(file, report, "it has one byte");
+    int result = raw->pMethods->xRead(raw, bytes, sizeof bytes, 0);
+    if (result == SQLITE_IOERR_SHORT_READ)
+        return rc_save_file_damaged(file, report, "it is empty");
+    return result == SQLITE_OK || cannot(file, report, "read", sqlite3_errstr(SQLITE_IOERR));
+}
+
+/** The revision in the file without its log, or 0: a crash may have left that half written. */
+static int64_t own_revision(const rc_save_file *file)
+{
+    sqlite3_stmt *row = NULL;
+    sqlite3_prepare_v2(file->handle, "SELECT revision FROM save", -1, &row, NULL);
+    int64_t revision = row && sqlite3_step(row) == SQLITE_ROW ? sqlite3_column_int64(row, 0) : 0;
+    sqlite3_finalize(row);
+    return revision;
 }
 
 /** Runs a query that gives one row, or else gives NULL. */
@@ -99,7 +144,7 @@ static sqlite3_stmt *ask(rc_save_file *file, const char *text, rowcast_report *r
     return NULL;
 }
 
-static bool identify(rc_save_file *file, rowcast_report *report)
+static bool identify(rc_save_file *file, int64_t least_revision, rowcast_report *report)
 {
     static const char *const questions[] = {"PRAGMA page_count", "PRAGMA application_id",
                                             "PRAGMA user_version"};
@@ -119,59 +164,84 @@ static bool identify(rc_save_file *file, rowcast_report *report)
         return rc_report_error(report, ROWCAST_CODE_UNSUPPORTED, &(rc_place){.file = file->path},
                                "the save has format %d, and this rowcast knows only format %d",
                                answers[2], RC_SAVE_FORMAT);
-    sqlite3_stmt *row = ask(file, "SELECT name, checksum FROM save", report);
+    sqlite3_stmt *row = ask(file, "SELECT name, checksum, revision FROM save", report);
     if (!row)
         return false;
     file->name = sqlite3_mprintf("%s", sqlite3_column_text(row, 0));
     file->has_checksum = sqlite3_column_type(row, 1) != SQLITE_NULL;
     file->checksum = (uint64_t)sqlite3_column_int64(row, 1);
+    int64_t revision = sqlite3_column_int64(row, 2);
     sqlite3_finalize(row);
+    /* SQLite lays any log over any file, and would take the player back to the day of a crash. */
+    if (revision < least_revision)
+        return refuse(file, report, ROWCAST_CODE_SOURCE,
+                      "the " LOG " file beside the save is from an older copy of it; remove that");
     return file->name || rc_report_fail(report, ROWCAST_ERROR_MEMORY);
 }
 
-static bool start(rc_save_file *file, const char *vfs, rowcast_report *report)
+static bool start(rc_save_file *file, rowcast_report *report)
 {
-    if (!connect(file, vfs, file->read_only, report))
+    const int to_create = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE;
+    bool is_there = file->read_only || exists(file, "");
+    bool is_new = !is_there || (!file->read_only && exists(file, MARK));
+    if (!is_there && !connect(file, name_with(file, MARK).text, to_create, report))
         return false;
-    file->had_log =
-        has_beside(file, sqlite3_filename_wal) || has_beside(file, sqlite3_filename_journal);
+
+    file->had_log = exists(file, LOG) || exists(file, JOURNAL);
+    int64_t least_revision = 0;
+    if (is_there && file->had_log) {
+        if (!connect(file, file->path, SQLITE_OPEN_READONLY, report))
+            return false;
+        least_revision = exists(file, LOG) ? own_revision(file) : 0;
+    }
+
     /* Reading a log takes the lock, which takes the right to write. */
-    if (file->read_only && file->had_log && !connect(file, vfs, false, report))
-        return false;
     bool locks = !file->read_only || file->had_log;
-    if (locks && sqlite3_db_readonly(file->handle, "main"))
-        return refuse(file, report, ROWCAST_CODE_SOURCE, "cannot open the save: it is read-only");
-    if (!refuse_one_byte(file, report))
+    int flags = locks ? SQLITE_OPEN_READWRITE : SQLITE_OPEN_READONLY;
+    if (!connect(file, file->path, is_new ? to_create : flags, report))
         return false;
-    sqlite3_db_config(file->handle, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, NULL);
-    sqlite3_db_config(file->handle, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL);
-    /* In this mode a lock is kept until the close, and the log needs no shared memory. */
+    if (locks && sqlite3_db_readonly(file->handle, "main"))
+        return cannot(file, report, "open", "it is read-only");
+    if (!is_new && !refuse_empty(file, report))
+        return false;
+    /* In this mode a lock is kept until the close, and the log needs no shared memory. A small
+       cache makes the one pass over all rows quicker. */
     if (sqlite3_create_function(file->handle, "tally", 2, SQLITE_UTF8 | SQLITE_DIRECTONLY,
                                 &file->seen, rc_tally_row, NULL, NULL) != SQLITE_OK ||
         !rc_save_file_execute(
             file, "PRAGMA locking_mode = EXCLUSIVE; PRAGMA cell_size_check = ON;"
-                  "PRAGMA cache_size = 128; PRAGMA fullfsync = ON; PRAGMA synchronous = EXTRA") ||
+                  "PRAGMA cache_size = 16; PRAGMA fullfsync = ON; PRAGMA synchronous = EXTRA") ||
         (locks && !rc_save_file_execute(file, "BEGIN EXCLUSIVE; ROLLBACK")))
         return rc_save_file_fail(file, report, "open");
-    return identify(file, report);
+    return identify(file, least_revision, report);
 }
 
 rc_save_file *rc_save_file_open(const char *path, const rowcast_save_options *options,
                                 rowcast_report *report)
 {
-    if (options->vfs && !sqlite3_vfs_find(options->vfs)) {
+    sqlite3_vfs *vfs = sqlite3_vfs_find(options->vfs);
+    if (options->vfs && !vfs) {
         rc_report_error(report, ROWCAST_CODE_CALL, NULL, "SQLite has no VFS %s",
                         rc_quote(rc_text_of(options->vfs)).text);
         return NULL;
     }
-    rc_save_file *file = rc_allocate(report->heap, sizeof *file);
+    rc_save_file *file = vfs ? rc_allocate(report->heap, sizeof *file) : NULL;
     if (!file) {
         rc_report_fail(report, ROWCAST_ERROR_MEMORY);
         return NULL;
     }
-    *file = (rc_save_file){.heap = report->heap, .path = path, .read_only = options->read_only};
-    if (start(file, options->vfs, report))
-        return file;
+    *file = (rc_save_file){
+        .heap = report->heap, .vfs = vfs, .path = path, .read_only = options->read_only};
+    /* The higher bits of the result tell of symbolic links. */
+    int named = vfs->xFullPathname(vfs, path, sizeof file->full_path, file->full_path) & 0xFF;
+    if (named == SQLITE_OK) {
+        bool started = start(file, report);
+        rc_save_file_unmark(file);
+        if (started)
+            return file;
+    } else {
+        cannot(file, report, "open", rc_os_error_text(rc_os_last_error()).text);
+    }
     rc_save_file_close(file, false);
     return NULL;
 }

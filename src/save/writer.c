@@ -73,8 +73,13 @@ static void arm(rc_save_writer *writer)
         writer->due = rc_os_now() + writer->delay;
 }
 
-/** Writes all that is pending, and leaves the outcome in `failure`. The caller holds `disk`. */
-static bool store(rc_save_writer *writer)
+/**
+ * Writes all that is pending, and leaves the outcome in `failure`. The caller holds `disk`.
+ *
+ * Files get copied and replaced without their logs, as by a cloud sync after a crash. So a write
+ * for which nobody waits also `settles` the file.
+ */
+static bool store(rc_save_writer *writer, bool settles)
 {
     rowcast_report outcome = {.heap = writer->backlog.heap};
     /* Changes that failed may since have been undone, and the file must still hear of that. */
@@ -83,6 +88,8 @@ static bool store(rc_save_writer *writer)
     stored = stored && rc_save_file_is_in_place(writer->file, &outcome);
     if (stored && (writer->backlog.size || failed_before))
         stored = rc_save_file_write(writer->file, &writer->backlog, &outcome);
+    if (stored && settles)
+        rc_save_file_settle(writer->file);
     if (stored) {
         writer->backlog.size = 0;
         writer->backlog_limit = CROWD;
@@ -92,7 +99,8 @@ static bool store(rc_save_writer *writer)
     pthread_mutex_lock(&writer->monitor.lock);
     rc_report_clear(&writer->failure);
     writer->failure = outcome;
-    if (!stored) {
+    /* The timer tries again, or settles what a flush has left in the log. */
+    if (!stored || !settles) {
         arm(writer);
         pthread_cond_signal(&writer->monitor.changed);
     }
@@ -130,7 +138,7 @@ static void *work(void *self)
         bool due = is_due(writer);
         pthread_mutex_unlock(&writer->monitor.lock);
         if (due)
-            store(writer);
+            store(writer, true);
         else
             gather(writer, false);
         pthread_mutex_unlock(&writer->disk);
@@ -262,10 +270,10 @@ void rc_save_writer_status(rc_save_writer *writer, rowcast_report *report)
     pthread_mutex_unlock(&writer->monitor.lock);
 }
 
-bool rc_save_writer_flush(rc_save_writer *writer, rc_buffer *rows, rowcast_report *report)
+static bool flush(rc_save_writer *writer, bool settles, rc_buffer *rows, rowcast_report *report)
 {
     pthread_mutex_lock(&writer->disk);
-    bool done = store(writer);
+    bool done = store(writer, settles);
     if (!done)
         rc_save_writer_status(writer, report);
     else if (rows)
@@ -274,14 +282,15 @@ bool rc_save_writer_flush(rc_save_writer *writer, rc_buffer *rows, rowcast_repor
     return done;
 }
 
+bool rc_save_writer_flush(rc_save_writer *writer, rc_buffer *rows, rowcast_report *report)
+{
+    return flush(writer, false, rows, report);
+}
+
 void rc_save_writer_suspend(rc_save_writer *writer, rowcast_report *report)
 {
     set_and_wake(writer, &writer->suspended, true);
-    if (!rc_save_writer_flush(writer, NULL, report))
-        return;
-    pthread_mutex_lock(&writer->disk);
-    rc_save_file_settle(writer->file);
-    pthread_mutex_unlock(&writer->disk);
+    flush(writer, true, NULL, report);
 }
 
 void rc_save_writer_resume(rc_save_writer *writer)

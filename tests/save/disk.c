@@ -131,7 +131,7 @@ rowcast_save_options disk_options(unsigned delay_ms)
 
 const char *disk_copy(const char *path)
 {
-    static const char *const endings[] = {"", "-wal", "-journal"};
+    static const char *const endings[] = {"", "-wal", "-journal", "-creating"};
     const char *folder = test_folder();
     for (size_t i = 0; i < sizeof endings / sizeof *endings; i++) {
         const char *name = test_format("%s%s", path, endings[i]);

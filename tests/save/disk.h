@@ -24,7 +24,7 @@ rowcast_save_options disk_options(unsigned delay_ms);
 /** A delay that no test waits out. */
 #define NEVER 3600000
 
-/** Copies a save, with any log or journal beside it, to a new folder. Returns the copy's path. */
+/** Copies a save, with any of its files beside it, to a new folder. Returns the copy's path. */
 const char *disk_copy(const char *path);
 
 void disk_pause(void);

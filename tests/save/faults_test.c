@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -296,6 +297,23 @@ START_TEST(setters_go_on_while_the_disk_is_stuck)
 }
 END_TEST
 
+/** A game that is killed leaves its log, and a cloud sync or a player may copy the file alone. */
+START_TEST(the_timer_moves_what_a_flush_wrote_into_the_file)
+{
+    rowcast_save_options options = disk_options(1);
+    const char *path = save_path();
+    rowcast_save *save = save_open(path, NULL, &options);
+    OK(play_turn(save));
+    OK(rowcast_save_flush(save, NULL));
+    struct stat log;
+    AWAIT(stat(test_format("%s-wal", path), &log) == 0 && !log.st_size);
+    size_t size;
+    const char *bytes = test_read(path, &size);
+    ck_assert_int_eq(turns_in(test_write_bytes(test_folder(), "alone.db", bytes, size)), 1);
+    OK(rowcast_save_close(save, NULL));
+}
+END_TEST
+
 START_TEST(a_suspended_save_is_one_file_and_leaves_the_disk_alone)
 {
     rowcast_save_options options = disk_options(1);
@@ -327,5 +345,6 @@ Suite *test_suite(void)
                       a_write_that_failed_at_its_sync_does_not_come_back,
                       on_a_full_disk_changes_wait_and_the_timer_tries_again,
                       setters_go_on_while_the_disk_is_stuck,
+                      the_timer_moves_what_a_flush_wrote_into_the_file,
                       a_suspended_save_is_one_file_and_leaves_the_disk_alone);
 }

@@ -54,6 +54,9 @@ START_TEST(a_file_that_is_not_this_save_is_refused)
     path = played_save();
     save_edit(path, "DROP TABLE leaves");
     ASSERT_CONTAINS(refusal_of(path), "damaged");
+    path = played_save();
+    save_edit(path, "DELETE FROM save");
+    ASSERT_CONTAINS(refusal_of(path), "a row is missing");
 
     rowcast_save *save;
     path = save_path();
@@ -68,9 +71,69 @@ START_TEST(a_file_that_is_cut_short_is_refused)
     size_t size;
     const char *bytes = test_read(played_save(), &size);
     const char *folder = test_folder();
-    for (size_t length = 2; length < size; length += length < 4096 ? 97 : 1024 - length % 1024)
+    for (size_t length = 0; length < size; length += length < 4096 ? 97 : 1024 - length % 1024)
         ASSERT_CONTAINS(refusal_of(test_write_bytes(folder, "cut.db", bytes, length)),
                         "left as it is");
+}
+END_TEST
+
+START_TEST(an_emptied_file_is_refused_and_keeps_its_log)
+{
+    const char *folder = test_folder();
+    const char *path = test_write(folder, "slot.db", "");
+    ASSERT_CONTAINS(refusal_of(path), "the save is damaged (it is empty)");
+    const char *log = test_write(folder, "slot.db-wal", "the latest changes");
+    rowcast_save *save;
+    ck_assert_int_eq(t_player_open(path, NULL, NULL, &save, NULL), ROWCAST_ERROR_DATA);
+    ck_assert_str_eq(test_read(log, NULL), "the latest changes");
+}
+END_TEST
+
+START_TEST(a_file_that_could_not_be_filled_still_starts_a_new_game)
+{
+    rowcast_save_options options = disk_options(NEVER);
+    const char *path = save_path();
+    rowcast_save *save;
+    disk.full = true;
+    ck_assert_int_eq(t_player_open(path, NULL, &options, &save, NULL), ROWCAST_ERROR_IO);
+    save = save_open(path, NULL, NULL);
+    ck_assert(rowcast_save_is_new(save));
+    ck_assert_int_ne(access(test_format("%s-creating", path), F_OK), 0);
+    OK(rowcast_save_close(save, NULL));
+}
+END_TEST
+
+START_TEST(a_mark_that_outlived_a_crash_goes_and_the_save_stays)
+{
+    size_t size;
+    const char *bytes = test_read(played_save(), &size);
+    const char *folder = test_folder();
+    const char *mark = test_write(folder, "slot.db-creating", "");
+    rowcast_save *save = save_open(test_write_bytes(folder, "slot.db", bytes, size), NULL, NULL);
+    ck_assert_uint_eq(t_player_view(save)->islands.count, 200);
+    ck_assert_int_ne(access(mark, F_OK), 0);
+    OK(rowcast_save_close(save, NULL));
+}
+END_TEST
+
+START_TEST(the_log_of_a_crash_cannot_undo_a_newer_copy_of_the_file)
+{
+    rowcast_save_options options = disk_options(NEVER);
+    const char *path = save_path();
+    const char *crashed = NULL;
+    rowcast_save *save = save_open(path, NULL, &options);
+    for (int gold = 1; gold <= 2; gold++) {
+        OK(t_player_set_gold(save, gold));
+        OK(rowcast_save_flush(save, NULL));
+        crashed = crashed ? crashed : disk_copy(path);
+    }
+    OK(rowcast_save_close(save, NULL));
+    ck_assert_int_eq(remove(crashed) | rename(path, crashed), 0);
+    rowcast_report *report;
+    ck_assert_int_eq(t_player_open(crashed, NULL, NULL, &save, &report), ROWCAST_ERROR_IO);
+    ASSERT_CONTAINS(save_said(report), "the -wal file beside the save is from an older copy");
+    ck_assert_int_eq(remove(test_format("%s-wal", crashed)), 0);
+    ck_assert_str_eq(save_rows(crashed, "gold"), "gold=2 ");
 }
 END_TEST
 
@@ -132,10 +195,12 @@ START_TEST(an_edit_with_sql_is_not_damage)
     const char *path = played_save();
     save_edit(path, "UPDATE leaves SET value = '5' WHERE path = 'gold';"
                     "DELETE FROM leaves WHERE path = 'best';"
+                    "CREATE INDEX by_value ON leaves (value); ANALYZE;"
                     "INSERT INTO leaves VALUES ('islands/0x200/coins', 1), (X'00', 1), ('', 2)");
     for (int run = 0; run < 2; run++) {
         rowcast_save *save = save_open(path, NULL, NULL);
         ck_assert_int_eq(t_player_view(save)->gold, 5);
+        ck_assert_str_eq(save_json(save, t_schema.saves[0], "islands.7.name"), "\"Skye\"");
         ck_assert_str_eq(save_json(save, t_schema.saves[0], "islands.512.coins"), "1");
         OK(rowcast_save_close(save, NULL));
     }
@@ -199,6 +264,10 @@ START_TEST(wrong_arguments_are_named)
     ck_assert_int_eq(t_player_open(test_format("%s/in/slot.db", path), NULL, NULL, &save, &report),
                      ROWCAST_ERROR_IO);
     ASSERT_CONTAINS(save_said(report), "cannot open the save: No such file or directory");
+    const char *plain = test_write(test_folder(), "plain", "text");
+    ck_assert_int_eq(t_player_open(test_format("%s/slot.db", plain), NULL, NULL, &save, &report),
+                     ROWCAST_ERROR_IO);
+    ASSERT_CONTAINS(save_said(report), "cannot open the save: ");
     ck_assert_int_eq(t_player_open("", NULL, NULL, &save, NULL), ROWCAST_ERROR_ARGUMENT);
     ck_assert_int_eq(t_player_open(path, NULL, &(rowcast_save_options){.vfs = "?"}, &save, NULL),
                      ROWCAST_ERROR_ARGUMENT);
@@ -246,6 +315,10 @@ Suite *test_suite(void)
 {
     return TEST_SUITE(
         "files", a_file_that_is_not_this_save_is_refused, a_file_that_is_cut_short_is_refused,
+        an_emptied_file_is_refused_and_keeps_its_log,
+        a_file_that_could_not_be_filled_still_starts_a_new_game,
+        a_mark_that_outlived_a_crash_goes_and_the_save_stays,
+        the_log_of_a_crash_cannot_undo_a_newer_copy_of_the_file,
         a_flipped_bit_is_refused_or_changes_nothing, a_refusal_leaves_the_log_of_a_crash_alone,
         an_edit_with_sql_is_not_damage, a_second_open_is_refused_here_and_in_another_process,
         a_file_that_goes_while_it_is_open_fails_the_flush_and_spoils_no_other,
