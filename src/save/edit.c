@@ -135,7 +135,7 @@ static bool resize(rc_save_state *state, const rc_slot *slot, rowcast_list *list
         if (old && old->ids)
             memcpy(head->ids, old->ids, list->count * sizeof *old->ids);
     }
-    return rc_save_got(state, rc_undo_release(&state->undo, old)) &&
+    return rc_save_got(state, rc_undo_release(&state->undo, old ? old->block : NULL)) &&
            overwrite(state, list, &moved, sizeof moved);
 }
 
@@ -177,79 +177,39 @@ static bool insert(cursor *at, rowcast_list *list, size_t position, rowcast_key 
            rc_rows_add_item(state, slot, *list, position);
 }
 
+/** Closes the gap of an item. That of the first moves no other, so a list can serve as a queue. */
+static bool close_gap(rc_save_state *state, const rc_slot *slot, rowcast_list *list,
+                      size_t position)
+{
+    rc_items head = *rc_items_of(list);
+    if (!position) {
+        const void *second = rc_item_at(slot, list->items, 1);
+        head.capacity--;
+        head.ids = head.ids ? head.ids + 1 : NULL;
+        return overwrite(state, (void *)&list->items, (const void *)&second, sizeof second) &&
+               overwrite(state, rc_items_of(list), &head, sizeof head);
+    }
+    size_t after = list->count - position - 1;
+    size_t size = slot->inner->size;
+    size_t id_size = sizeof *head.ids;
+    return rc_save_got(state, rc_undo_close(&state->undo, rc_item_at(slot, list->items, position),
+                                            after * size, size) &&
+                                  (!head.ids || rc_undo_close(&state->undo, &head.ids[position],
+                                                              after * id_size, id_size)));
+}
+
 static bool take_out(cursor *at, rowcast_list *list, size_t position)
 {
     rc_save_state *state = at->state;
     const rc_slot *slot = at->slot;
-    rc_items *head = rc_items_of(list);
+    at->done = true;
     if (!spell(at) || !rc_rows_erase_item(state, slot, list, position) ||
         (slot->kind == ROWCAST_LIST && !rc_save_changed(state)))
         return false;
-    at->done = true;
-
-    char *item = rc_item_at(slot, list->items, position);
-    size_t after = list->count - position - 1;
-    size_t size = slot->inner->size;
-    size_t id_size = sizeof *head->ids;
-    return rc_tree_retire(state, slot->inner->slots, item) &&
-           rc_save_got(state, rc_undo_close(&state->undo, item, after * size, size) &&
-                                  (!head->ids || rc_undo_close(&state->undo, &head->ids[position],
-                                                               after * id_size, id_size))) &&
-           recount(state, slot, list, list->count - 1) &&
-           (list->count > head->capacity / 8 || resize(state, slot, list, 2 * list->count));
-}
-
-static bool find_integer(const rc_slot *slot, const rowcast_list *map, int64_t key,
-                         size_t *position)
-{
-    rowcast_kind kind = rc_storage_kind(rc_slot_key(slot)->type);
-    const char *items = map->items;
-    size_t size = slot->inner->size;
-    /* Keys often count up from the first. */
-    uint64_t guess = (uint64_t)key - (uint64_t)rc_integer_load(kind, items);
-    if (guess < map->count && rc_integer_load(kind, items + guess * size) == key) {
-        *position = (size_t)guess;
-        return true;
-    }
-    /* With its top bit flipped, a u64 has the order of an i64. */
-    int64_t flip = kind == ROWCAST_U64 ? INT64_MIN : 0;
-    size_t low = 0;
-    for (size_t count = map->count; count > 1; count -= count / 2) {
-        size_t middle = low + count / 2;
-        int64_t before = rc_integer_load(kind, items + (middle - 1) * size);
-        low = (before ^ flip) < (key ^ flip) ? middle : low;
-    }
-    int64_t found = rc_integer_load(kind, items + low * size);
-    *position = low + ((found ^ flip) < (key ^ flip));
-    return found == key;
-}
-
-static bool find_text(const rc_slot *slot, const rowcast_list *map, const char *key,
-                      size_t *position)
-{
-    size_t low = 0;
-    for (size_t high = map->count; low < high;) {
-        *position = low + (high - low) / 2;
-        int order = strcmp(rc_pointer_load(rc_item_at(slot, map->items, *position)), key);
-        if (order == 0)
-            return true;
-        if (order < 0)
-            low = *position + 1;
-        else
-            high = *position;
-    }
-    *position = low;
-    return false;
-}
-
-/** Whether the map has this key. `position` is where its entry is, or would go. */
-static bool find_key(const rc_slot *slot, const rowcast_list *map, rowcast_key key,
-                     size_t *position)
-{
-    *position = 0;
-    if (rc_slot_key(slot)->kind == ROWCAST_STRING)
-        return key.text && find_text(slot, map, key.text, position);
-    return map->count && find_integer(slot, map, key.integer, position);
+    return rc_tree_retire(state, slot->inner->slots, rc_item_at(slot, list->items, position)) &&
+           close_gap(state, slot, list, position) && recount(state, slot, list, list->count - 1) &&
+           (list->count > rc_items_of(list)->capacity / 8 ||
+            resize(state, slot, list, 2 * list->count));
 }
 
 static bool step_into_items(cursor *at, void *inside, rowcast_key step)
@@ -258,7 +218,7 @@ static bool step_into_items(cursor *at, void *inside, rowcast_key step)
     const rc_slot *slot = at->slot;
     bool is_map = slot->kind == ROWCAST_MAP;
     size_t position = (size_t)step.integer;
-    bool found = is_map ? find_key(slot, inside, step, &position)
+    bool found = is_map ? rc_map_find(slot, inside, step, &position)
                         : (uint64_t)step.integer < rc_elements(slot->type, inside).count;
     if (!found && (!is_map || at->edit->kind == RC_EDIT_REMOVE))
         return rc_save_refuse(state, slot, ROWCAST_CODE_NAME, "there is no such %s",

@@ -163,8 +163,13 @@ bool rc_group_read(rc_save_loader *self, const rc_slot *slot, const rc_row_group
                rc_save_refuse(state, slot, ROWCAST_CODE_VALUE, "what is stored is no %s",
                               slot->type->name);
     void *inside = slot->optional ? rc_tree_open(state, slot, whole) : whole;
-    if (!inside || rc_slot_is_leaf(slot))
-        return inside && rc_leaf_read(state, slot, rc_entry_datum(rows->rows.first), inside);
+    if (!inside)
+        return false;
+    if (rc_slot_is_leaf(slot)) {
+        rc_datum datum = rc_entry_datum(rows->rows.first);
+        return rc_leaf_read(state, slot, datum, inside) ||
+               (slot->kind == ROWCAST_FLAGS && rc_save_read_known_flags(self, slot, datum, inside));
+    }
     if (slot->kind == ROWCAST_UNION)
         return read_union(self, slot, rows, inside, depth);
     return (slot->kind == ROWCAST_LIST || slot->kind == ROWCAST_MAP

@@ -5,6 +5,12 @@
 
 #define LONGEST_NUMBER 20
 
+/** The two parts of a list's or map's hidden steps, while they gather. */
+typedef struct left_out {
+    rc_buffer spellings;
+    rc_buffer steps;
+} left_out;
+
 static bool hide(rc_save_state *state, rc_buffer *hidden, rc_text step)
 {
     return rc_save_got(state, rc_log_add(hidden, step, (rc_datum){.kind = RC_ENTRY_ERASE}));
@@ -152,17 +158,17 @@ static bool add_item(rc_save_loader *self, const rc_slot *slot, const rc_row_gro
 
 /** Notes another spelling of a key, whose rows must go when the entry is removed. */
 static bool hide_spelling(rc_save_state *state, const rc_slot *slot, const rc_row_group *rows,
-                          rc_buffer *hidden)
+                          rc_buffer *spellings)
 {
     if (!rows->is_renamed)
         return true;
     rc_text ours = rc_step_of_key(state, rc_slot_key(slot), rows->key);
     return ours.data &&
-           rc_save_got(state, rc_log_add(hidden, rc_group_step(rows), rc_datum_of_text(ours)));
+           rc_save_got(state, rc_log_add(spellings, rc_group_step(rows), rc_datum_of_text(ours)));
 }
 
 static bool add_items(rc_save_loader *self, const rc_slot *slot, size_t base, rowcast_list *list,
-                      rc_buffer *hidden, size_t depth)
+                      left_out *left, size_t depth)
 {
     size_t count = rc_group_count(self) - base;
     const rc_keyed *keys = order_items(self, slot, base);
@@ -175,12 +181,12 @@ static bool add_items(rc_save_loader *self, const rc_slot *slot, size_t base, ro
         rc_row_group rows = *rc_group_at(self, keys[i].position);
         while (++i < count && rc_key_compare(key_type_of(slot), keys[i].key, rows.key) == 0) {
             rc_row_group other = *rc_group_at(self, keys[i].position);
-            if (!hide_spelling(self->state, slot, &rows, hidden) ||
-                !hide_spelling(self->state, slot, &other, hidden) ||
+            if (!hide_spelling(self->state, slot, &rows, &left->spellings) ||
+                !hide_spelling(self->state, slot, &other, &left->spellings) ||
                 !rc_group_choose(self, rc_slot_element(slot), &rows, other))
                 return false;
         }
-        if (!add_item(self, slot, &rows, list, hidden, depth))
+        if (!add_item(self, slot, &rows, list, &left->steps, depth))
             return false;
     }
     return true;
@@ -190,12 +196,16 @@ bool rc_group_read_items(rc_save_loader *self, const rc_slot *slot, const rc_row
                          rowcast_list *list, size_t depth)
 {
     size_t base = rc_group_count(self);
-    rc_buffer hidden = {.heap = self->state->heap};
+    rc_save_state *state = self->state;
+    left_out left = {{.heap = state->heap}, {.heap = state->heap}};
     bool read =
-        find_items(self, slot, parent, &hidden) &&
-        (rc_group_count(self) == base || add_items(self, slot, base, list, &hidden, depth)) &&
-        rc_items_hide(self->state, slot, list, rc_log_entries(&hidden));
+        find_items(self, slot, parent, &left.steps) &&
+        (rc_group_count(self) == base || add_items(self, slot, base, list, &left, depth)) &&
+        rc_save_got(state, !left.steps.size || rc_buffer_append(&left.spellings, left.steps.data,
+                                                                left.steps.size)) &&
+        rc_items_hide(state, slot, list, rc_log_entries(&left.spellings));
     self->groups.size = base * sizeof(rc_row_group);
-    rc_buffer_free(&hidden);
+    rc_buffer_free(&left.spellings);
+    rc_buffer_free(&left.steps);
     return read;
 }

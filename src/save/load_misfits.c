@@ -1,4 +1,5 @@
 /* Rows that are not as this schema would write them: old names, and values that do not fit. */
+#include "save/leaf.h"
 #include "save/loader.h"
 
 /** Of two groups for one value, which counts: our own spelling, then the right shape. */
@@ -66,6 +67,19 @@ bool rc_save_note_misshapen(rc_save_state *state)
     if (entry)
         entry->value = state;
     return rc_save_got(state, entry);
+}
+
+bool rc_save_read_known_flags(rc_save_loader *self, const rc_slot *slot, rc_datum datum,
+                              void *inside)
+{
+    rc_save_state *state = self->state;
+    rowcast_key known = {0};
+    rc_text names = {datum.text, rc_datum_length(datum)};
+    while (names.length && state->why.status != ROWCAST_ERROR_MEMORY)
+        if (rc_leaf_read(state, slot, rc_datum_of_text(rc_text_take_until(&names, '|')), inside))
+            known.integer |= rc_integer_load(rc_storage_kind(slot->type), inside);
+    return known.integer && rc_leaf_store(state, slot, known, inside) &&
+           rc_save_warn(self, slot, "it is left out, and stays in the file");
 }
 
 bool rc_group_choose(rc_save_loader *self, const rc_slot *slot, rc_row_group *kept,

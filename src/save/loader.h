@@ -103,6 +103,10 @@ bool rc_group_pass_over(rc_save_loader *self, const rc_row_group *rows);
 /** Notes that setting the value at the place at hand must rewrite all its rows. */
 bool rc_save_note_misshapen(rc_save_state *state);
 
+/** Reads flags without their unknown names, which are a warning. False if none is known. */
+bool rc_save_read_known_flags(rc_save_loader *self, const rc_slot *slot, rc_datum datum,
+                              void *inside);
+
 /** Leaves the better of two groups for one value in `kept`. */
 bool rc_group_choose(rc_save_loader *self, const rc_slot *slot, rc_row_group *kept,
                      rc_row_group other);

@@ -18,8 +18,7 @@ typedef enum rc_entry_kind {
 
     RC_ENTRY_DROP,  /**< Deletes the row at the path. */
     RC_ENTRY_ERASE, /**< Deletes that row and all below it. */
-    RC_ENTRY_FRESH, /**< Says that no row is at or below the path at this moment. */
-    RC_ENTRY_VOID   /**< Does nothing. */
+    RC_ENTRY_FRESH  /**< Says that no row is at or below the path at this moment. */
 } rc_entry_kind;
 
 typedef struct rc_log_entry {

@@ -63,31 +63,14 @@ bool rc_rows_add(rc_save_state *state, const rc_slot *slot, const void *whole)
     return count || !depth.path || rc_save_log_kind(state, RC_ROW_BLOB);
 }
 
-/** The hidden step that the place at hand ends with, which starts at `start` in its path. */
-static rc_log_entry *find_hidden(const rc_save_state *state, const rc_items *head, size_t start)
-{
-    rc_text step = rc_text_after(rc_save_path(state), start);
-    for (rc_log_entry *entry = head->hidden.first; entry != head->hidden.end;
-         entry = rc_entry_next(entry))
-        if (entry->kind == RC_ENTRY_ERASE && rc_text_equal(rc_entry_path(entry), step))
-            return entry;
-    return NULL;
-}
-
 bool rc_rows_add_item(rc_save_state *state, const rc_slot *slot, rowcast_list list, size_t position)
 {
     rc_save_depth depth = rc_save_here(state);
-    if (!rc_save_enter_part(state, slot, &list, position))
-        return false;
     /* A new element's id is past every hidden one, but a key may be that of a hidden entry. */
-    rc_log_entry *hidden =
-        slot->kind == ROWCAST_MAP ? find_hidden(state, rc_items_of(&list), depth.path) : NULL;
-    const uint32_t gone = RC_ENTRY_VOID;
-    if (hidden &&
-        !rc_save_got(state, rc_undo_write(&state->undo, &hidden->kind, &gone, sizeof gone)))
-        return false;
+    bool may_have_rows = slot->kind == ROWCAST_MAP && rc_items_of(&list)->hidden.first;
     bool added =
-        rc_save_log_kind(state, hidden ? RC_ENTRY_ERASE : RC_ENTRY_FRESH) &&
+        rc_save_enter_part(state, slot, &list, position) &&
+        rc_save_log_kind(state, may_have_rows ? RC_ENTRY_ERASE : RC_ENTRY_FRESH) &&
         rc_rows_add(state, rc_slot_element(slot), rc_element_at(slot, list.items, position)) &&
         rc_save_changed(state);
     rc_save_return(state, depth);
@@ -127,9 +110,10 @@ static bool erase_spellings(rc_save_state *state, const rc_slot *slot, const row
 {
     rc_log_span hidden = rc_items_of(map)->hidden;
     rc_text ours = rc_step_of_key(state, rc_slot_key(slot), rc_key_at(slot, map->items, position));
-    for (const rc_log_entry *entry = hidden.first; ours.data && entry != hidden.end;
+    for (const rc_log_entry *entry = hidden.first;
+         ours.data && entry != hidden.end && entry->kind == RC_ROW_TEXT;
          entry = rc_entry_next(entry))
-        if (entry->kind == RC_ROW_TEXT && rc_text_is(ours, rc_entry_datum(entry).text) &&
+        if (rc_text_is(ours, rc_entry_datum(entry).text) &&
             !erase_step(state, rc_entry_path(entry)))
             return false;
     return ours.data != NULL;
@@ -146,11 +130,20 @@ bool rc_rows_erase_item(rc_save_state *state, const rc_slot *slot, const rowcast
     return erased && (!is_map || erase_spellings(state, slot, list, position));
 }
 
-static bool erase_hidden(rc_save_state *state, rc_log_span hidden)
+/** It spares a key that the game has added since, whose rows are now those of the view. */
+static bool erase_hidden(rc_save_state *state, const rc_slot *slot, const rowcast_list *list,
+                         rc_log_span hidden)
 {
     for (const rc_log_entry *entry = hidden.first; entry != hidden.end;
          entry = rc_entry_next(entry)) {
-        if (entry->kind != RC_ENTRY_VOID && !erase_step(state, rc_entry_path(entry)))
+        rowcast_key key;
+        size_t position;
+        state->why.status = ROWCAST_OK;
+        bool is_in_use = slot->kind == ROWCAST_MAP && entry->kind == RC_ENTRY_ERASE &&
+                         rc_key_of_step(state, rc_slot_key(slot), rc_entry_path(entry), &key) &&
+                         rc_map_find(slot, list, key, &position);
+        if (state->why.status == ROWCAST_ERROR_MEMORY ||
+            (!is_in_use && !erase_step(state, rc_entry_path(entry))))
             return false;
         state->changes++;
     }
@@ -223,7 +216,8 @@ static bool update_items(rc_save_state *state, const rc_slot *slot, const rowcas
                          rowcast_list *fresh, bool named)
 {
     rc_log_span hidden = old->items ? rc_items_of(old)->hidden : (rc_log_span){0};
-    return (named ? erase_hidden(state, hidden) : rc_items_hide(state, slot, fresh, hidden)) &&
+    return (named ? erase_hidden(state, slot, old, hidden)
+                  : rc_items_hide(state, slot, fresh, hidden)) &&
            (slot->kind == ROWCAST_LIST ? update_list : update_map)(state, slot, old, fresh) &&
            ((!named && old->count == fresh->count) ||
             rc_rows_recount(state, old->count, fresh->count));

@@ -14,7 +14,8 @@ void *rc_items_new(rc_save_state *state, const rc_slot *slot, size_t capacity)
     rc_items *head = rc_undo_allocate(&state->undo, sizeof *head + size + capacity * id_size);
     if (!rc_save_got(state, head))
         return NULL;
-    *head = (rc_items){.capacity = capacity,
+    *head = (rc_items){.block = head,
+                       .capacity = capacity,
                        .ids = id_size ? (void *)((char *)(head + 1) + size) : NULL};
     return head + 1;
 }
@@ -34,7 +35,58 @@ bool rc_items_hide(rc_save_state *state, const rc_slot *slot, rowcast_list *list
     return rc_save_got(state, copy);
 }
 
-/* Sorting ---------------------------------------------------------------------------------- */
+/* Keys ------------------------------------------------------------------------------------- */
+
+static bool find_integer(const rc_slot *slot, const rowcast_list *map, int64_t key,
+                         size_t *position)
+{
+    rowcast_kind kind = rc_storage_kind(rc_slot_key(slot)->type);
+    const char *items = map->items;
+    size_t size = slot->inner->size;
+    /* Keys often count up from the first. */
+    uint64_t guess = (uint64_t)key - (uint64_t)rc_integer_load(kind, items);
+    if (guess < map->count && rc_integer_load(kind, items + guess * size) == key) {
+        *position = (size_t)guess;
+        return true;
+    }
+    /* With its top bit flipped, a u64 has the order of an i64. */
+    int64_t flip = kind == ROWCAST_U64 ? INT64_MIN : 0;
+    size_t low = 0;
+    for (size_t count = map->count; count > 1; count -= count / 2) {
+        size_t middle = low + count / 2;
+        int64_t before = rc_integer_load(kind, items + (middle - 1) * size);
+        low = (before ^ flip) < (key ^ flip) ? middle : low;
+    }
+    int64_t found = rc_integer_load(kind, items + low * size);
+    *position = low + ((found ^ flip) < (key ^ flip));
+    return found == key;
+}
+
+static bool find_text(const rc_slot *slot, const rowcast_list *map, const char *key,
+                      size_t *position)
+{
+    size_t low = 0;
+    for (size_t high = map->count; low < high;) {
+        *position = low + (high - low) / 2;
+        int order = strcmp(rc_pointer_load(rc_item_at(slot, map->items, *position)), key);
+        if (order == 0)
+            return true;
+        if (order < 0)
+            low = *position + 1;
+        else
+            high = *position;
+    }
+    *position = low;
+    return false;
+}
+
+bool rc_map_find(const rc_slot *slot, const rowcast_list *map, rowcast_key key, size_t *position)
+{
+    *position = 0;
+    if (rc_slot_key(slot)->kind == ROWCAST_STRING)
+        return key.text && find_text(slot, map, key.text, position);
+    return map->count && find_integer(slot, map, key.integer, position);
+}
 
 static int compare_as(rowcast_kind kind, const rc_keyed *a, const rc_keyed *b)
 {
@@ -224,7 +276,7 @@ static bool release_items(const rc_slot *slot, const void *inside, release_fn *r
         if (!release_all(slot->inner->slots, rc_item_at(slot, list.items, i), release, context))
             return false;
     const rc_items *head = slot->kind == ROWCAST_ARRAY ? NULL : rc_items_of(&list);
-    return !head || (release(context, head->hidden.first) && release(context, head));
+    return !head || (release(context, head->hidden.first) && release(context, head->block));
 }
 
 /** Calls `release` for each block that a value points to, after those that the block points to. */

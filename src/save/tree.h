@@ -6,13 +6,15 @@
 
 /** What lies before the items of a list or map, if it has any items or hidden steps. */
 typedef struct rc_items {
-    _Alignas(16) size_t capacity;
+    void
+        *block; /**< Holds this, the items and the ids. All three move up as the first item goes. */
+    size_t capacity;
     /** A list's elements keep their ids, which ascend, so that removing one moves no rows. */
     uint64_t *ids;
-    uint64_t next_id;
+    _Alignas(8) uint64_t next_id;
     /**
-     * The steps of items that are in the file and not in the view, as a block of entries. One is an
-     * erasure, or else another spelling of the key whose step is its text.
+     * The steps of items that are in the file and not in the view, as a block of entries. First
+     * come other spellings of the key whose step is their text, and then erasures.
      */
     rc_log_span hidden;
 } rc_items;
@@ -20,7 +22,8 @@ typedef struct rc_items {
 /** NULL if there is none. */
 static inline rc_items *rc_items_of(const rowcast_list *list)
 {
-    return list->items ? (rc_items *)list->items - 1 : NULL;
+    char *items = (char *)list->items;
+    return items ? (rc_items *)(void *)(items - (uintptr_t)items % _Alignof(rc_items)) - 1 : NULL;
 }
 
 /** The item at a position, in a list, map or array of this slot. */
@@ -48,6 +51,9 @@ void *rc_items_new(rc_save_state *state, const rc_slot *slot, size_t capacity);
 /** Gives a new list a copy of these hidden steps, and a block if it needs one for that. */
 bool rc_items_hide(rc_save_state *state, const rc_slot *slot, rowcast_list *list,
                    rc_log_span hidden);
+
+/** Whether the map has this key. `position` is where its entry is, or would go. */
+bool rc_map_find(const rc_slot *slot, const rowcast_list *map, rowcast_key key, size_t *position);
 
 /** A key, and the position that it came from. */
 typedef struct rc_keyed {

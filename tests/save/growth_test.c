@@ -118,10 +118,42 @@ START_TEST(a_change_in_a_large_save_writes_a_few_pages)
 }
 END_TEST
 
+START_TEST(a_queue_moves_no_element_and_its_memory_stays_flat)
+{
+    test_allocator allocator;
+    test_allocator_init(&allocator, 0);
+    rowcast_save_options options = disk_options(NEVER);
+    options.allocator = &allocator.hooks;
+    const char *path = save_path();
+    rowcast_save *save = save_open(path, NULL, &options);
+    rowcast_status status = ROWCAST_OK;
+    for (int i = 0; !status && i < 50000; i++)
+        status = t_player_append_grid_item(save, 1, (uint8_t)i) |
+                 (i < 100 ? ROWCAST_OK : t_player_remove_grid_item(save, 1, 0)) |
+                 (i % 200 ? ROWCAST_OK : rowcast_save_flush(save, NULL));
+    OK(status);
+    const char *before = save_json(save, t_schema.saves[0], "grid");
+    const t_list_of_u8 *queue = &t_player_view(save)->grid.items[0].value;
+    const uint8_t *first = queue->items;
+    OK(rowcast_save_begin(save));
+    for (int i = 0; i < 20; i++)
+        OK(t_player_remove_grid_item(save, 1, 0));
+    ck_assert_ptr_eq(queue->items, first + 20);
+    OK(rowcast_save_rollback(save));
+    ck_assert_str_eq(save_json(save, t_schema.saves[0], "grid"), before);
+    OK(rowcast_save_close(save, NULL));
+    ck_assert_uint_lt(allocator.peak_bytes, 400 * KIB);
+    save = save_open(path, NULL, &options);
+    ck_assert_str_eq(save_json(save, t_schema.saves[0], "grid"), before);
+    OK(rowcast_save_close(save, NULL));
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     return TEST_SUITE("growth", a_million_changes_leave_memory_and_the_file_flat,
                       so_they_do_while_nothing_can_be_written,
                       a_burst_of_numbers_ends_with_the_last_of_each,
+                      a_queue_moves_no_element_and_its_memory_stays_flat,
                       a_change_in_a_large_save_writes_a_few_pages);
 }

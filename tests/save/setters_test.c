@@ -1,5 +1,6 @@
 /* Setters, groups and listeners, and the rows that they leave. */
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "disk.h"
@@ -203,6 +204,7 @@ START_TEST(a_refused_value_changes_nothing)
     t_stack stack = {t_item_get(db, 1), 1};
     for (int i = 0; i < 12; i++)
         OK(t_player_append_bag(save, &stack));
+    REFUSED(t_player_remove_route(save, 0), NOT_FOUND, "route: it is absent");
     OK(t_player_append_route(save, 1));
     OK(rowcast_save_flush(save, NULL));
     const char *before = json("");
@@ -230,6 +232,13 @@ START_TEST(a_refused_value_changes_nothing)
     REFUSED(t_player_set_tint(save, SIZE_MAX, 1), NOT_FOUND, "no such element");
     REFUSED(t_player_remove_islands_visits(save, 4, 0), NOT_FOUND, "no such key");
     REFUSED(t_player_set_islands_visits(save, 4, 0, 1), NOT_FOUND, "no such element");
+    REFUSED(t_player_replace_notes(save, (t_list_of_string){NULL, 1}), DATA, "no items");
+    REFUSED(
+        t_player_replace_counts(save, (t_map_string_to_i32){&(t_entry_string_to_i32){NULL, 1}, 1}),
+        DATA, "NULL");
+    REFUSED(t_player_remove_reward_bundle_rewards(save, 0), NOT_FOUND, "reward: it is absent");
+    char *endless = test_keep(calloc((16 << 20) + 2, 1));
+    REFUSED(t_player_set_name(save, memset(endless, 'a', (16 << 20) + 1)), DATA, "16 MiB");
     REFUSED(t_player_set_settings(save, NULL), ARGUMENT, "NULL");
     REFUSED(t_options_set_fullscreen(save, false), ARGUMENT, "another save");
     REFUSED(rowcast_save_remove(save, t_schema.saves[0], &(rowcast_key){0}, 1), ARGUMENT, "place");
@@ -254,6 +263,30 @@ START_TEST(a_pattern_applies_or_names_the_library_that_it_needs)
     OK(t_profile_set_tag(save, "XYZ"));
     REFUSED(t_profile_set_tag(save, "xyz"), DATA, "does not match the pattern");
     OK(rowcast_save_close(save, NULL));
+}
+END_TEST
+
+START_TEST(a_field_with_no_value_to_start_from_is_named)
+{
+    rowcast_report *report;
+    ck_assert_int_ne(t_startless_open(save_path(), NULL, NULL, &save, &report), ROWCAST_OK);
+    ASSERT_CONTAINS(save_said(report),
+                    ROWCAST_WITH_PCRE2 ? "Startless has no default for tag" : "ROWCAST_WITH_PCRE2");
+}
+END_TEST
+
+START_TEST(a_renamed_save_keeps_its_fields_and_a_default_may_lack_its_record)
+{
+    start();
+    OK(t_player_set_gold(save, 5));
+    finish();
+    save_edit(path, "DELETE FROM leaves WHERE path = 'weapon'");
+    db = save_items(&t_schema, "id\tcode\n1\tsword\n");
+    OK(t_hero_open(path, db, NULL, &save, NULL));
+    ck_assert_int_eq(t_hero_view(save)->gold, 5);
+    ck_assert_ptr_null(t_hero_view(save)->weapon);
+    OK(rowcast_save_close(save, NULL));
+    rowcast_close(db);
 }
 END_TEST
 
@@ -299,6 +332,7 @@ START_TEST(a_listener_hears_of_its_path_and_what_is_above_and_below)
     OK(rowcast_save_listen(save, "", note, (void *)&all));
     OK(rowcast_save_listen(save, "islands/3/coins", note, (void *)&coins));
     OK(rowcast_save_listen(save, "settings", note, (void *)&settings));
+    OK(rowcast_save_listen(save, "reward/gold/amount", note, (void *)&coins));
     static const char *const wrong[] = {"gld",       "gold/",      "gold/x",
                                         "islands/x", "islands/03", "bag/a"};
     for (size_t i = 0; i < sizeof wrong / sizeof *wrong; i++) {
@@ -419,6 +453,8 @@ Suite *test_suite(void)
         removing_an_element_moves_no_rows, a_whole_map_may_come_in_any_order,
         a_value_that_is_the_same_writes_nothing_and_moves_nothing, a_refused_value_changes_nothing,
         a_pattern_applies_or_names_the_library_that_it_needs,
+        a_field_with_no_value_to_start_from_is_named,
+        a_renamed_save_keeps_its_fields_and_a_default_may_lack_its_record,
         groups_nest_and_a_flush_inside_one_stores_only_what_is_committed,
         a_listener_hears_of_its_path_and_what_is_above_and_below, a_listener_may_set_and_unlisten,
         a_ref_whose_target_has_gone_comes_back_with_it, a_lazy_db_loads_the_tables_that_refs_need);

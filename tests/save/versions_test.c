@@ -107,6 +107,18 @@ START_TEST(an_older_build_keeps_what_it_does_not_know)
 }
 END_TEST
 
+START_TEST(an_unknown_flag_costs_the_player_no_other)
+{
+    start(&newer_schema);
+    OK(newer_player_set_perks(save, NEWER_PERK_FLY | NEWER_PERK_SWIM));
+    ASSERT_CONTAINS(reopen(&older_schema), "Player.perks: \"fly\" is not a Perk");
+    ck_assert_str_eq(json("perks"), "[\"swim\"]");
+    reopen(&newer_schema);
+    ck_assert_str_eq(json("perks"), "[\"fly\",\"swim\"]");
+    reopen(NULL);
+}
+END_TEST
+
 static void write_misfits(void)
 {
     start(&older_schema);
@@ -194,6 +206,7 @@ Suite *test_suite(void)
     return TEST_SUITE("versions", new_fields_take_their_defaults_and_wider_types_keep_values,
                       a_rename_moves_the_rows_at_every_depth,
                       an_older_build_keeps_what_it_does_not_know,
+                      an_unknown_flag_costs_the_player_no_other,
                       a_value_that_no_longer_fits_is_a_warning_and_stays,
                       setting_a_field_to_what_it_reads_as_replaces_its_misfit,
                       a_key_that_was_left_out_starts_afresh);
