@@ -207,6 +207,22 @@ START_TEST(an_edit_with_sql_is_not_damage)
 }
 END_TEST
 
+START_TEST(rows_that_lie_too_deep_are_a_warning)
+{
+    const char *path = played_save();
+    const char *row = "pet";
+    for (int i = 0; i < 70; i++)
+        row = test_format("%s/friend", row);
+    save_edit(path, test_format("INSERT INTO leaves VALUES ('%s/name', 'Tom')", row));
+    rowcast_save *save;
+    rowcast_report *report;
+    OK(t_player_open(path, NULL, NULL, &save, &report));
+    ASSERT_CONTAINS(save_said(report), "64 levels");
+    ck_assert_str_eq(t_player_view(save)->pet->name, "Rex");
+    OK(rowcast_save_close(save, NULL));
+}
+END_TEST
+
 static bool is_refused_as_open(const char *path, bool read_only)
 {
     rowcast_save *save;
@@ -320,7 +336,8 @@ Suite *test_suite(void)
         a_mark_that_outlived_a_crash_goes_and_the_save_stays,
         the_log_of_a_crash_cannot_undo_a_newer_copy_of_the_file,
         a_flipped_bit_is_refused_or_changes_nothing, a_refusal_leaves_the_log_of_a_crash_alone,
-        an_edit_with_sql_is_not_damage, a_second_open_is_refused_here_and_in_another_process,
+        an_edit_with_sql_is_not_damage, rows_that_lie_too_deep_are_a_warning,
+        a_second_open_is_refused_here_and_in_another_process,
         a_file_that_goes_while_it_is_open_fails_the_flush_and_spoils_no_other,
         any_path_is_just_a_file, wrong_arguments_are_named);
 }

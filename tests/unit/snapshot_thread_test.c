@@ -3,6 +3,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "snapshot/image.h"
 #include "snapshot/pools.h"
 #include "snapshot_sample.h"
 
@@ -384,6 +385,28 @@ START_TEST(any_read_may_fail)
 }
 END_TEST
 
+START_TEST(opening_counts_its_bytes_and_can_be_cancelled)
+{
+    rc_files *files = rc_files_new(NULL, NULL);
+    const char *path = bake_sample();
+    for (int cancelled = 0; cancelled < 2; cancelled++) {
+        rowcast_report faults = {0};
+        rc_progress progress = {.cancelled = cancelled};
+        rc_snapshot snapshot;
+        ck_assert(rc_snapshot_open(&snapshot, files, path, &faults));
+        rc_image *image = rc_image_load(
+            &snapshot, &(rc_image_request){.schema = &kinds_schema, .progress = &progress});
+        ck_assert_int_eq(faults.status, cancelled ? ROWCAST_CANCELLED : ROWCAST_OK);
+        ck_assert_uint_eq(progress.total, snapshot.header.body_end);
+        ck_assert(cancelled ? !image : progress.done == progress.total);
+        rc_image_drop(image);
+        rc_snapshot_close(&snapshot);
+        rc_report_clear(&faults);
+    }
+    rc_files_free(files);
+}
+END_TEST
+
 START_TEST(the_snapshots_of_format_1_still_open)
 {
     const char *paths[] = {FIXTURES "/x86_64.rcs", FIXTURES "/i386.rcs"};
@@ -441,6 +464,7 @@ Suite *test_suite(void)
         blocks_may_not_share_the_elements_of_their_lists,
         an_unknown_section_is_passed_over_unless_it_is_required,
         the_games_rules_run_on_a_snapshot_and_past_a_cache, any_allocation_may_fail,
-        any_read_may_fail, the_snapshots_of_format_1_still_open,
+        any_read_may_fail, opening_counts_its_bytes_and_can_be_cancelled,
+        the_snapshots_of_format_1_still_open,
         every_stored_index_of_format_1_still_finds_its_records);
 }
