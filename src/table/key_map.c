@@ -185,7 +185,7 @@ rc_blob *rc_key_map_build(const rc_map_job *job)
 {
     if (!rc_keys_are_integers(&job->keys))
         return rc_key_hash_build(job);
-    rc_key_range keys = rc_key_range_of(&job->keys);
+    rc_key_range keys = job->range ? *job->range : rc_key_range_of(&job->keys);
     /* An `@index` may spend on its map in proportion to its rows, however few its groups. */
     uint64_t weight = RC_MAX(job->keys.count, job->header.position_count);
     rc_blob *blob = NULL;

@@ -5,9 +5,17 @@
 #include "table/index.h"
 #include "table/index_blob.h"
 
+/** What one pass tells of integer keys. */
+typedef struct rc_key_range {
+    uint64_t first;
+    uint64_t last_offset;
+    bool ascending; /**< None is absent, and each is above the one before. */
+} rc_key_range;
+
 typedef struct rc_map_job {
     rc_heap *heap;
     rc_keys keys;
+    const rc_key_range *range; /**< Of integer keys, if it is known already. Or NULL. */
     rc_blob_header header; /**< Asks for the sections of an `@index`, which the caller fills. */
     rc_clash_fn *clash;    /**< May be NULL. */
     void *context;
@@ -16,13 +24,6 @@ typedef struct rc_map_job {
 
 /** NULL if memory runs out. */
 rc_blob *rc_key_map_build(const rc_map_job *job);
-
-/** What one pass tells of integer keys. */
-typedef struct rc_key_range {
-    uint64_t first;
-    uint64_t last_offset;
-    bool ascending; /**< None is absent, and each is above the one before. */
-} rc_key_range;
 
 rc_key_range rc_key_range_of(const rc_keys *keys);
 

@@ -14,12 +14,12 @@ typedef struct grouping {
     rc_blob *map; /**< From a key to its first row. */
 } grouping;
 
-static bool find_groups(rc_heap *heap, const rc_keys *keys, grouping *groups)
+static bool find_groups(rc_heap *heap, const rc_keys *keys, const rc_key_range *range, grouping *groups)
 {
     uint32_t rows = (uint32_t)keys->count;
     uint32_t *firsts = groups->firsts;
     memset(firsts, 0xFF, rows * sizeof *firsts);
-    rc_map_job job = {.heap = heap, .keys = *keys, .header.count = rows, .firsts = firsts};
+    rc_map_job job = {.heap = heap, .keys = *keys, .range = range, .header.count = rows, .firsts = firsts};
     groups->map = rc_key_map_build(&job);
     if (!groups->map)
         return false;
@@ -62,6 +62,7 @@ static void write_words(rc_keys heads, uint64_t *words)
     for (size_t i = 0; i < heads.part_count; i++) {
         const rc_key_part part = heads.parts[i];
         for (size_t group = 0; group < heads.count; group++) {
+            rc_keys_look_ahead(&heads, &part, group);
             rowcast_key key;
             bool present = rc_key_part_load(&part, rc_keys_record(&heads, group), &key);
             words[group * heads.part_count + i] = present ? rc_key_word(part.kind, key) : 0;
@@ -100,11 +101,10 @@ static rc_blob *write_index(rc_heap *heap, const rc_keys *keys, const grouping *
 
 rc_blob *rc_order_build(rc_heap *heap, const rc_keys *keys)
 {
-    if (rc_keys_are_integers(keys) && keys->parts->kind != ROWCAST_U64) {
-        rc_key_range range = rc_key_range_of(keys);
-        if (rc_key_range_is_dense(range, keys->count))
-            return rc_order_by_counting(heap, keys, range);
-    }
+    bool are_integers = rc_keys_are_integers(keys);
+    rc_key_range range = are_integers ? rc_key_range_of(keys) : (rc_key_range){0};
+    if (are_integers && keys->parts->kind != ROWCAST_U64 && rc_key_range_is_dense(range, keys->count))
+        return rc_order_by_counting(heap, keys, range);
     rc_buffer scratch = {.heap = heap};
     uint32_t *arrays = rc_buffer_extend(&scratch, 4 * keys->count * sizeof *arrays);
     if (!arrays)
@@ -114,7 +114,7 @@ rc_blob *rc_order_build(rc_heap *heap, const rc_keys *keys)
                        .heads = arrays + 2 * keys->count,
                        .numbers = arrays + 3 * keys->count};
     rc_blob *blob = NULL;
-    if (find_groups(heap, keys, &groups) && rc_order_sort(heap, keys, groups.heads, groups.count))
+    if (find_groups(heap, keys, &range, &groups) && rc_order_sort(heap, keys, groups.heads, groups.count))
         blob = write_index(heap, keys, &groups);
     rc_blob_drop(groups.map);
     rc_buffer_free(&scratch);

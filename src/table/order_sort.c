@@ -93,10 +93,14 @@ static void sort_roughly(item *items, item *spare, size_t count)
 static void load_words(const rc_keys *keys, tie run, const uint32_t *rows, item *items)
 {
     const rc_key_part part = keys->parts[run.part];
+    rc_keys picked = *keys;
+    picked.picks = rows;
+    picked.count = run.count;
     for (size_t i = 0; i < run.count; i++) {
+        rc_keys_look_ahead(&picked, &part, i);
         rowcast_key key;
         items[i] = (item){0, rows[i]};
-        if (!rc_key_part_load(&part, rc_keys_record(keys, rows[i]), &key))
+        if (!rc_key_part_load(&part, rc_keys_record(&picked, i), &key))
             continue;
         if (part.kind == ROWCAST_STRING)
             key.text += run.depth;
