@@ -10,6 +10,7 @@ static RC_NEVER_INLINE size_t find_any(const rowcast_table *table, const rc_hash
     return search(table, hashed, RC_KEY_ANY, sought, hash);
 }
 
+/** The whole search for a key of one part. A word has no head, so only its own shape finds it. */
 static RC_NEVER_INLINE size_t find_one_part(const rowcast_table *table, const rc_hashed *hashed,
                                             rowcast_key key)
 {
@@ -55,7 +56,7 @@ static RC_NEVER_INLINE size_t find_string(const rowcast_table *table, const rc_h
 
 /** Since the tag tells lengths apart, the same spelling under the same tag is the same string. */
 static RC_NEVER_INLINE size_t find_spelled(const rowcast_table *table, const rc_hashed *hashed,
-                                     rowcast_key key)
+                                           rowcast_key key)
 {
     if (!key.text)
         return RC_NO_NUMBER;

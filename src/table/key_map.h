@@ -16,8 +16,8 @@ typedef struct rc_map_job {
     rc_heap *heap;
     rc_keys keys;
     const rc_key_range *range; /**< Of integer keys, if it is known already. Or NULL. */
-    rc_blob_header header; /**< Asks for the sections of an `@index`, which the caller fills. */
-    rc_clash_fn *clash;    /**< May be NULL. */
+    rc_blob_header header;     /**< Asks for the sections of an `@index`, which the caller fills. */
+    rc_clash_fn *clash;        /**< May be NULL. */
     void *context;
     uint32_t *firsts; /**< If not NULL, gets for each present key the first number that has it. */
 } rc_map_job;

@@ -60,7 +60,8 @@ RC_ALWAYS_INLINE bool rc_key_part_load(const rc_key_part *part, const void *reco
 }
 
 /** In a loop over rows in no order: starts to fetch a later row, and a nearer one's string. */
-RC_ALWAYS_INLINE void rc_keys_look_ahead(const rc_keys *keys, const rc_key_part *part, size_t number)
+RC_ALWAYS_INLINE void rc_keys_look_ahead(const rc_keys *keys, const rc_key_part *part,
+                                         size_t number)
 {
     if (number + 16 >= keys->count)
         return;

@@ -1,4 +1,4 @@
-/* Builds an `@index`. A key map finds the equal rows, so that only one of each is sorted. */
+/* Builds an `@index` of any keys. A map finds the equal rows, so that one of each is sorted. */
 #include "table/order.h"
 
 #include "table/key_hash.h"
@@ -14,12 +14,14 @@ typedef struct grouping {
     rc_blob *map; /**< From a key to its first row. */
 } grouping;
 
-static bool find_groups(rc_heap *heap, const rc_keys *keys, const rc_key_range *range, grouping *groups)
+static bool find_groups(rc_heap *heap, const rc_keys *keys, const rc_key_range *range,
+                        grouping *groups)
 {
     uint32_t rows = (uint32_t)keys->count;
     uint32_t *firsts = groups->firsts;
     memset(firsts, 0xFF, rows * sizeof *firsts);
-    rc_map_job job = {.heap = heap, .keys = *keys, .range = range, .header.count = rows, .firsts = firsts};
+    rc_map_job job = {
+        .heap = heap, .keys = *keys, .range = range, .header.count = rows, .firsts = firsts};
     groups->map = rc_key_map_build(&job);
     if (!groups->map)
         return false;
@@ -103,7 +105,8 @@ rc_blob *rc_order_build(rc_heap *heap, const rc_keys *keys)
 {
     bool are_integers = rc_keys_are_integers(keys);
     rc_key_range range = are_integers ? rc_key_range_of(keys) : (rc_key_range){0};
-    if (are_integers && keys->parts->kind != ROWCAST_U64 && rc_key_range_is_dense(range, keys->count))
+    if (are_integers && keys->parts->kind != ROWCAST_U64 &&
+        rc_key_range_is_dense(range, keys->count))
         return rc_order_by_counting(heap, keys, range);
     rc_buffer scratch = {.heap = heap};
     uint32_t *arrays = rc_buffer_extend(&scratch, 4 * keys->count * sizeof *arrays);
@@ -114,7 +117,8 @@ rc_blob *rc_order_build(rc_heap *heap, const rc_keys *keys)
                        .heads = arrays + 2 * keys->count,
                        .numbers = arrays + 3 * keys->count};
     rc_blob *blob = NULL;
-    if (find_groups(heap, keys, &range, &groups) && rc_order_sort(heap, keys, groups.heads, groups.count))
+    if (find_groups(heap, keys, &range, &groups) &&
+        rc_order_sort(heap, keys, groups.heads, groups.count))
         blob = write_index(heap, keys, &groups);
     rc_blob_drop(groups.map);
     rc_buffer_free(&scratch);

@@ -16,8 +16,7 @@ typedef struct rc_folders {
 /** Reports what the sources lack as a whole: columns, steps of `path:`, fields under `@partial`. */
 void rc_verify_sources(rc_draft *draft);
 
-/** Reports missing values and failed checks. Under `@lenient`, their rows are flagged RC_DROPPED.
- */
+/** Reports missing values and failed checks. Under `@lenient`, their rows get RC_DROPPED. */
 void rc_verify_values(rc_stretch *stretch, const rc_folders *folders);
 
 /** Builds the key's index alone, for patches to find rows by. Repeated keys are RC_DROPPED. */
