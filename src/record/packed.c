@@ -17,18 +17,17 @@ rc_text rc_separator_at(const char *const *given, size_t level)
     return rc_text_of(keeps_colon ? ":" : "");
 }
 
-/** The separator at a level, if it is one character that no number has in it. Else 0. */
+/** The separator at a level, if it is one character. Else 0. */
 static char simple_separator(const rc_slot *slot, size_t level)
 {
     rc_text separator = rc_separator_at(slot->field->separators, level);
-    bool is_simple = separator.length == 1 && strchr(",:;|/#&*=@^_~", separator.data[0]);
-    return (char)(is_simple ? separator.data[0] : 0);
+    return (char)(separator.length == 1 ? separator.data[0] : 0);
 }
 
 bool rc_packing_plan(rc_packing *packing, const rc_slot *slot, bool sparse)
 {
     bool is_sequence = rc_slot_is_sequence(slot);
-    const rc_slot *unit = is_sequence ? slot->inner->slots : slot;
+    const rc_slot *unit = is_sequence ? slot->inner->slots : rc_slot_fields(slot);
     *packing = (rc_packing){.slot = slot,
                             .leaves = unit->children ? unit->children : unit,
                             .leaf_count = unit->children ? unit->type->field_count : 1,
@@ -40,7 +39,7 @@ bool rc_packing_plan(rc_packing *packing, const rc_slot *slot, bool sparse)
     packing->minds_zeros = packing->has_defaults && slot->kind == ROWCAST_LIST && has_numbers;
     packing->marks[0] = rc_vector_splat(packing->between_leaves);
     packing->marks[1] = rc_vector_splat(packing->between_elements);
-    if (is_sequence ? slot->inner->visits[RC_FROM].count > 0 : !slot->children)
+    if (is_sequence ? slot->inner->visits[RC_FROM].count > 0 : !unit->children)
         return false;
     if (is_sequence && unit->children && packing->between_leaves == packing->between_elements)
         return false;
@@ -135,9 +134,12 @@ RC_ALWAYS_INLINE size_t put_leaves(rc_binder *binder, const rc_frame *frame,
     return 0;
 }
 
-static bool put_struct(rc_binder *binder, const rc_frame *frame, const rc_packing *packing,
-                       cutter text)
+static bool put_struct(rc_binder *binder, rc_frame *owner, const rc_packing *packing, cutter text)
 {
+    const rc_frame *frame =
+        packing->slot->boxed ? rc_box(binder, owner, packing->slot, true) : owner;
+    if (!frame)
+        return false;
     /* The leaves' bits lie side by side, in one word. */
     uint32_t *given = &frame->given[packing->leaves->word];
     unsigned first = packing->leaves->index % 32;
@@ -145,11 +147,11 @@ static bool put_struct(rc_binder *binder, const rc_frame *frame, const rc_packin
         return false;
     size_t count = put_leaves(binder, frame, packing, &text);
     if (!count || text.stop != text.end) {
-        rc_slot_reset(frame, packing->slot);
+        rc_withdraw(owner, packing->slot);
         return false;
     }
     *given |= ((1U << count) - 1) << first;
-    rc_slot_give(frame, packing->slot);
+    rc_slot_give(frame, packing->leaves->parent);
     return true;
 }
 
@@ -201,7 +203,7 @@ bool rc_put_packed_quickly(rc_binder *binder, rc_frame *frame, const rc_packing 
     cutter parts = {text.data, NULL, end, text.data, marks_in(packing, text.data, end)};
     if (rc_is_given(frame, slot) || (packing->has_defaults && needs_a_closer_look(packing, text)))
         return false;
-    if (slot->children)
+    if (slot->kind == ROWCAST_STRUCT)
         return put_struct(binder, frame, packing, parts);
     size_t count = slot->inner->count == 1 && !slot->inner->slots->optional
                        ? stack_elements(binder, packing, parts, true)

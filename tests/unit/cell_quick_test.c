@@ -64,7 +64,7 @@ static void add_part(test_random *random, rc_buffer *into)
 /** One column is filled, mostly with what its field can take. */
 static const char *random_table(test_random *random, const char *field, char separator)
 {
-    static const char *const patterns[] = {",", ":,", "::,", "|", "//;", "/;", ", "};
+    static const char *const patterns[] = {",", ":,", "::,", "|", "//;", "/;", ", ", " ", "- "};
     rc_buffer text = {0};
     rc_buffer_printf(&text, "id%c%s\n", separator, field);
     for (int id = 1; id <= 40; id++) {
@@ -101,7 +101,7 @@ START_TEST(single_cells_agree_with_the_rules)
     rc_plan *plan = rc_plan_new(&cell_quick_schema, &report);
     const rowcast_type *type = plan->tables->info->type;
     test_random random = {1};
-    for (size_t round = 0; round < 480; round++) {
+    for (size_t round = 0; round < 660; round++) {
         const char *field = type->fields[1 + round % (type->field_count - 1)].name;
         const char *text = random_table(&random, field, test_random_below(&random, 3) ? '\t' : ';');
         compare(plan, text, !test_random_below(&random, 4));
