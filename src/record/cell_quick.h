@@ -13,7 +13,7 @@ _Static_assert(RC_SHORT_TEXT <= RC_CELL_PADDING, "short text is copied with what
 typedef struct rc_short_number {
     uint32_t digits;
     unsigned places;
-    bool negative;
+    size_t negative; /**< 1 or 0. A bool is spilled as a byte and read as a word, which stalls. */
 } rc_short_number;
 
 /** Reads `-12` or, if there is a decimal `mark`, `-12.5`. */
@@ -45,7 +45,7 @@ RC_ALWAYS_INLINE bool rc_short_integer(const rc_slot *slot, rc_text text, int64_
     rc_short_number number;
     if (RC_UNLIKELY(!rc_short_number_read(text, 0, &number)))
         return false;
-    *integer = ((int64_t)number.digits ^ -(int64_t)number.negative) + number.negative;
+    *integer = ((int64_t)number.digits ^ -(int64_t)number.negative) + (int64_t)number.negative;
     return rc_quick_fits(slot, *integer);
 }
 

@@ -135,7 +135,7 @@ RC_ALWAYS_INLINE const char *rc_json_put_integer(rc_binder *binder, const rc_fra
 RC_ALWAYS_INLINE const char *rc_json_put_real(rc_binder *binder, const rc_frame *frame,
                                               const rc_slot *slot, const char *at)
 {
-    bool negative = *at == '-';
+    size_t negative = *at == '-';
     uint64_t digits = 0;
     size_t places = 0;
     const char *end = rc_scan_short_decimal(at + negative, &digits, &places);
