@@ -277,8 +277,8 @@ def check_indexes(table: Table, faults: Faults) -> None:
             if field.type.required().kind not in (*INDEXABLE, "invalid"):
                 message = f"@{name} needs single values, but {field.name} is {field.type.name}"
                 faults.add(index.at, message)
-    if len(table.key()) > MOST_INDEX_FIELDS:
-        faults.add(table.key()[-1].at, f"this key is past the limit of {MOST_INDEX_FIELDS} fields")
+    if len(table.key) > MOST_INDEX_FIELDS:
+        faults.add(table.key[-1].at, f"this key is past the limit of {MOST_INDEX_FIELDS} fields")
 
 
 def apply_to_table(table: Table, declaration: Declaration, faults: Faults) -> None:

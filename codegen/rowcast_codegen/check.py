@@ -112,6 +112,8 @@ class Checker:
                 field = Field(member.name.text, member.name, member.doc)
                 field.flags = ["key"] if has_attribute(member, "key") else []
                 type_.fields.append(field)
+                if field.flags and type_.name in self.tables:
+                    self.tables[type_.name].key.append(field)
             if len(type_.fields) > MOST_FIELDS:
                 message = f"{type_.name} is past the limit of {MOST_FIELDS} fields"
                 self.faults.add(declaration.name, message)
@@ -122,6 +124,7 @@ class Checker:
         if type_.kind != "union":
             type_.element = self.storage(declaration)
             number_members(type_, declaration, self.faults)
+            type_.values = {member.name: member.value for member in type_.members}
 
     def storage(self, declaration: Declaration) -> Type:
         at, flags = declaration.storage, declaration.keyword == "flags"
@@ -218,14 +221,14 @@ class Checker:
             if self.declarations[table.type].broken:
                 return INVALID
             raise
-        by = "" if [target] == table.key() else f".{target.name}"
+        by = "" if [target] == table.key else f".{target.name}"
         ref = self.derive(syntax, f"ref {at.text}{by}", table.type)
         ref.target = target
         self.refs.append((syntax.by or at, ref))
         return ref
 
     def ref_target(self, syntax: TypeSyntax, table: Table) -> Field:
-        key, by, name = table.key(), syntax.by, table.type.name
+        key, by, name = table.key, syntax.by, table.type.name
         if len(key) == 1 and (not by or by.text == key[0].name):
             return key[0]
         if not by:

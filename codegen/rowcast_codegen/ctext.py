@@ -18,12 +18,13 @@ ESCAPES = {
     ord("\n"): "\\n",
     ord("\t"): "\\t",
 }
+TRIGRAPH_MARK = re.compile(r"(?<=\?)\?")
 # Between the two characters of a comment's mark, and inside a trigraph.
 COMMENT_BREAKS = re.compile(r"(?<=\*)(?=/)|(?<=/)(?=\*)|(?<=\?\?)(?=[=/'()!<>-])")
 
 
 def comment_text(line: str) -> str:
-    visible = "".join(c if c.isprintable() else " " for c in line)
+    visible = line if line.isprintable() else "".join(c if c.isprintable() else " " for c in line)
     return COMMENT_BREAKS.sub(" ", visible).rstrip()
 
 
@@ -40,7 +41,8 @@ def string(text: str) -> str:
     if len(data) > LONGEST_LITERAL:
         characters = [f"'\\{ord(c):o}'" for c in data + "\0"]
         return "\n".join(wrapped("(const char[]){", characters, "}", 8))
-    return '"' + re.sub(r"(?<=\?)\?", r"\\?", data.translate(ESCAPES)) + '"'
+    escaped = data.translate(ESCAPES)
+    return '"' + (TRIGRAPH_MARK.sub(r"\\?", escaped) if "??" in escaped else escaped) + '"'
 
 
 def strings(texts: list[str]) -> str:

@@ -163,7 +163,7 @@ class TableWriter:
         return function(doc, f"{self.record}_matches {name}", parameters, body)
 
     def get(self) -> list[str]:
-        key, name = self.table.key(), f"{self.record}_get"
+        key, name = self.table.key, f"{self.record}_get"
         doc = f"The {self.table.type.name} with this {in_words(key)}, or NULL."
         if "singleton" in self.table.flags:
             doc = f"The one {self.table.type.name}, or NULL if it could not be loaded."

@@ -168,7 +168,7 @@ class SourceWriter:
         return lines + array(f"rowcast_source {self.names.part('sources', record)}", sources)
 
     def table(self, table: Table) -> list[str]:
-        record, key = table.type, table.key()
+        record, key = table.type, table.key
         members = members_of(
             type=self.address(record),
             flags=flag_list("ROWCAST_TABLE_", table.flags),

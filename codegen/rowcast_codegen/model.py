@@ -49,6 +49,7 @@ class Type:
         self.fields: list[Field] = []
         self.omitted: list[tuple[int, int]] = []  # Position and hash.
         self.members: list[Member] = []
+        self.values: dict[str, int] = {}  # Of an enum's or flags' members, by name.
         self.tag = ""
         self.target: Field | None = None  # The key or unique field that a ref goes by.
 
@@ -127,7 +128,7 @@ class Field:
         self.only: list[str] = []
 
     def settings(self) -> dict[str, Setting]:
-        """The default and the attributes with arguments, in the compiled schema's words and order."""
+        """The default and the attributes with arguments, as the compiled schema has them."""
         texts = {"default": self.default, "pattern": self.pattern, "file": self.file}
         others: dict[str, Setting] = {
             "none": self.none,
@@ -165,13 +166,11 @@ class Table:
     def __init__(self, type_: Type) -> None:
         self.type = type_
         self.flags: list[str] = []  # Of "singleton", "partial", "sparse" and "lenient".
+        self.key: list[Field] = []
         self.indexes: list[Index] = []
         self.sources: list[Source] = []
         self.ignore: list[str] = []
         self.only: list[str] = []
-
-    def key(self) -> list[Field]:
-        return [field for field in self.type.fields if "key" in field.flags]
 
 
 class Schema:

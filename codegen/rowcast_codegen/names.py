@@ -151,7 +151,7 @@ class Names:
         record = table.type
         if self.symbols.get(self.type(record), (None,))[0] is not at:
             return  # Its own name clashed.
-        suffixes = ["get"] if table.key() or "singleton" in table.flags else []
+        suffixes = ["get"] if table.key or "singleton" in table.flags else []
         suffixes += [] if "singleton" in table.flags else ["rows", "all"]
         suffixes += ["matches", "match"] if ordered_indexes(table) else []
         functions = (f"{self.type(record)}_{suffix}" for suffix in suffixes)

@@ -120,11 +120,10 @@ def json_text(token: Token) -> str:
 
 
 def member_value(token: Token, name: str, type_: Type) -> int:
-    for member in type_.members:
-        if member.name == name:
-            return member.value
+    if name in type_.values:
+        return type_.values[name]
     error = SchemaError(token, f"{quote(name)} is not a member of {type_.name}")
-    error.wrong, error.choices = name, [member.name for member in type_.members]
+    error.wrong, error.choices = name, type_.values
     raise error
 
 
@@ -133,7 +132,7 @@ def flags_text(token: Token, type_: Type) -> str:
         names = token.text.replace(",", " ").replace("|", " ").split()
         return str(sum({member_value(token, name, type_) for name in names}))
     mask = integer(token, INTEGERS[type_.element.kind], type_.name)
-    if mask & ~sum({member.value for member in type_.members}):
+    if mask & ~sum(set(type_.values.values())):
         raise SchemaError(token, f"{token.text} has a bit that {type_.name} does not declare")
     return str(mask)
 

@@ -289,7 +289,7 @@ static RC_COLD void excuse_missing(rc_binder *binder)
 
 static void leave_planes(rc_binder *binder, bool is_kept)
 {
-    if (binder->has_bad_control)
+    if (binder->has_bad_control && binder->planes[RC_PLANE_CONTROL].data)
         excuse_missing(binder);
     binder->has_bad_control = false;
     rc_edit *edit = is_kept ? rc_buffer_extend(&binder->segment->edits, sizeof *edit) : NULL;

@@ -35,7 +35,9 @@ class Values(RulesCase):
     def assert_every_format_reads_back(self, records):
         for form in ("json", "tsv", "csv", "xml"):
             self.output("dump", "s.schema", "T", "-o", f"out/t.{form}", "--as", form)
-            self.assertEqual(self.value("dump", "s.schema", "T", "--from", f"out/t.{form}"), records)
+            self.assertEqual(
+                self.value("dump", "s.schema", "T", "--from", f"out/t.{form}"), records
+            )
 
     def test_flags_split_at_their_own_separator_too(self):
         records = [{"f": ["a", "c"]}, {"f": ["a", "b", "c"]}]
@@ -79,6 +81,11 @@ class Names(RulesCase):
     def test_a_member_name_goes_to_its_own_field_if_the_record_has_a_key(self):
         fields = "id: i32 @key label: string @from(name)"
         self.assert_reads([{"id": 1, "label": "axe"}], fields, "t.json", {"axe": {"id": 1}})
+
+    def test_an_empty_base_is_none(self):
+        data = [{"id": 1, "_base": None, "n": 1}, {"id": 2, "_base": ""}, {"id": 3, "_base": 1}]
+        records = [{"id": 1, "n": 1}, {"id": 2, "n": 0}, {"id": 3, "n": 1}]
+        self.assert_reads(records, "id: i32 @key n: i32 = 0", "t.json", data)
 
     def test_an_element_takes_its_own_name(self):
         types = "struct S { kind: string @from(name) n: i32 }"
