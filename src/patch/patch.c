@@ -4,6 +4,7 @@
  */
 #include "patch/patch.h"
 
+#include "base/platform.h"
 #include "patch/merge.h"
 #include "record/fault.h"
 #include "table/index.h"
@@ -318,13 +319,29 @@ static void resolve_changed(patcher *self)
     }
 }
 
+/** Only a hint. For many patches it asks for huge pages, which cost less to touch than small. */
+static void expect_touches(rc_draft *draft, size_t touches)
+{
+    size_t room = touches * (sizeof(rc_history) + sizeof(rc_touch));
+    if (room < RC_OS_PAGES / 2)
+        return;
+    rc_arena_grow(&draft->arena, RC_MAX(room, RC_OS_PAGES));
+    if (draft->count * sizeof(rc_history *) >= RC_OS_PAGES / 2)
+        rc_buffer_reserve(&draft->histories, 2 * RC_OS_PAGES);
+}
+
 bool rc_patch(rc_draft *draft)
 {
-    bool is_needed = false;
-    for (size_t i = 0; i < draft->segment_count; i++)
-        is_needed |= draft->segments[i]->job->layer || draft->segments[i]->edits.size;
-    if (!is_needed)
+    size_t touches = 0;
+    bool has_layers = false;
+    for (size_t i = 0; i < draft->segment_count; i++) {
+        const rc_segment *segment = draft->segments[i];
+        has_layers |= segment->job->layer > 0;
+        touches += segment->job->layer ? segment->count : segment->edits.size / sizeof(rc_edit);
+    }
+    if (!has_layers && !touches)
         return true;
+    expect_touches(draft, touches);
     rc_heap *heap = draft->report.heap;
     draft->is_patched = true;
     patcher self = {draft, .key.heap = heap, .changed.heap = heap, .chain.heap = heap,
