@@ -174,7 +174,6 @@ static void read_declarations(recorder *self)
 
 typedef struct tour {
     rc_store *store;
-    rc_files *files;
     const char *encoding;
     rowcast_report *report;
     rc_dict seen;
@@ -191,11 +190,11 @@ static void read_file(tour *self, const char *path)
     bool is_known = rc_format_of(path, &format) || rc_is_workbook(format, path);
     bool is_text = format != ROWCAST_FORMAT_SQLITE && !rc_is_workbook(format, path);
     rowcast_source source = {.encoding = is_text ? self->encoding : NULL};
-    recorder file = {
-        {self->files, &faults, place, take_json, take_xml, begin_grid, take_row, end_grid},
-        .search = {self->store,
-                   {path, source, .title = rc_path_stem(rc_text_of(path))},
-                   .report = &faults}};
+    recorder file = {{self->store->listings.files, &faults, place, take_json, take_xml, begin_grid,
+                      take_row, end_grid},
+                     .search = {self->store,
+                                {path, source, .title = rc_path_stem(rc_text_of(path))},
+                                .report = &faults}};
     if (rc_utf8_valid_prefix(rc_text_of(path)) != strlen(path))
         rc_report_error(&faults, ROWCAST_CODE_ENCODING, &place,
                         "a schema cannot name this file, since its name is not UTF-8");
@@ -233,8 +232,9 @@ static bool is_passed_over(const tour *self, const rc_entry *entry)
 /** Reads a file or a folder. False if it is a folder with no data file in or below it. */
 static bool read_path(tour *self, const char *path, unsigned depth)
 {
-    rc_entries entries = {0};
-    rowcast_status status = rc_files_list(self->files, path, &self->store->arena, &entries);
+    const rc_listing *listing = rc_needed(rc_listing_of(&self->store->listings, path));
+    rowcast_status status = listing->status;
+    rc_entries entries = listing->entries;
     rc_require_memory(status != ROWCAST_ERROR_MEMORY);
     if (status == ROWCAST_ERROR_NOT_FOUND) {
         read_file(self, path);
@@ -253,10 +253,9 @@ static bool read_path(tour *self, const char *path, unsigned depth)
     return has_data;
 }
 
-rc_findings rc_find_records(rc_store *store, rc_files *files, const rc_inference *request,
-                            rowcast_report *report)
+rc_findings rc_find_records(rc_store *store, const rc_inference *request, rowcast_report *report)
 {
-    tour self = {store, files, request->encoding, .report = report};
+    tour self = {store, request->encoding, .report = report};
     for (size_t i = 0; i < request->path_count; i++) {
         rc_text text = rc_text_of(request->paths[i]);
         while (text.length > 2 && rc_text_skip(&text, "./"))

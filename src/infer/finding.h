@@ -53,8 +53,7 @@ typedef struct rc_search {
 /* files.c */
 
 /** Reads files and folders. A file that cannot be read is a fault in `report`. */
-rc_findings rc_find_records(rc_store *store, rc_files *files, const rc_inference *request,
-                            rowcast_report *report);
+rc_findings rc_find_records(rc_store *store, const rc_inference *request, rowcast_report *report);
 
 /* dates.c */
 

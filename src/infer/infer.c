@@ -14,16 +14,16 @@ const char *rc_why_no_namespace(const char *prefix)
 
 void rc_infer(const rc_inference *request, rc_buffer *schema, rowcast_report *report)
 {
-    rc_store store = {0};
+    rc_store store;
+    rc_store_open(&store);
     rc_naming naming = {.store = &store};
-    rc_files *files = rc_needed(rc_files_new(NULL, NULL));
-    rc_findings findings = rc_find_records(&store, files, request, report);
-    rc_sketches tables = rc_make_tables(&store, files, findings, report);
+
+    rc_findings findings = rc_find_records(&store, request, report);
+    rc_sketches tables = rc_make_tables(&store, findings, report);
     rc_name_tables(&naming, tables);
     rc_find_refs(&store, tables);
     rc_name_types(&naming, tables);
     if (tables.count)
         rc_print_schema(&store, schema, request->prefix, tables);
-    rc_files_free(files);
     rc_store_free(&store);
 }

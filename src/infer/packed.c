@@ -1,4 +1,6 @@
 /* Finding the lists, structs and JSON that are packed into text. */
+#include <limits.h>
+
 #include "infer/sketch.h"
 
 #define LONGEST_PART 48
@@ -53,26 +55,25 @@ static size_t count_marks(rc_data values, char separator)
     return count;
 }
 
-/** False if the part is empty, cut out of brackets, or like prose. */
-static bool weigh_part(rc_text part, cut *result)
+/** Takes a part from `rest`. It is "" if it is cut out of brackets, or is like prose. */
+static rc_text take_part(rc_text *rest, char separator, cut *result)
 {
+    static const signed char nesting[UCHAR_MAX + 1] = {
+        ['('] = 1, ['['] = 1, ['{'] = 1, [')'] = -1, [']'] = -1, ['}'] = -1, ['\n'] = SCHAR_MIN};
+    size_t length = 0;
+    size_t spaces = 0;
     int depth = 0;
-    if (!part.length || part.length > LONGEST_PART || part.data[part.length - 1] == '.')
-        return false;
-    for (size_t i = 0; i < part.length && depth >= 0; i++) {
-        switch (part.data[i]) {
-        case '(':
-        case '[':
-        case '{': depth++; break;
-        case ')':
-        case ']':
-        case '}': depth--; break;
-        case ' ': result->has_spaces = true; break;
-        case '\n': return false;
-        default: break;
-        }
+    for (; length < rest->length && rest->data[length] != separator && depth >= 0; length++) {
+        depth += nesting[(unsigned char)rest->data[length]];
+        spaces += rest->data[length] == ' ';
     }
-    return depth == 0;
+    rc_text part = rc_text_trim((rc_text){rest->data, length});
+    result->is_spaced |= part.data != rest->data;
+    result->has_spaces |= spaces > length - part.length;
+    *rest = rc_text_after(*rest, RC_MIN(length + 1, rest->length));
+    if (depth || part.length > LONGEST_PART || (part.length && part.data[part.length - 1] == '.'))
+        part.length = 0;
+    return part;
 }
 
 /** The parts go in `room`, at their places in the result. */
@@ -85,11 +86,9 @@ static bool cut_value(const rc_datum *value, char separator, rc_datum *room, cut
     }
     rc_form form = value->cell.form <= RC_FORM_QUOTED ? RC_FORM_CELL : RC_FORM_TEXT;
     for (rc_text rest = rc_datum_text(value); rest.length;) {
-        rc_text spaced = rc_text_take_until(&rest, separator);
-        rc_text text = rc_text_trim(spaced);
-        if (!weigh_part(text, result))
+        rc_text text = take_part(&rest, separator, result);
+        if (!text.length)
             return false;
-        result->is_spaced |= spaced.data != text.data;
         rc_datum *part = &room[result->parts.count];
         *part = (rc_datum){.cell = rc_cell_of(text, form), .span = 1};
         result->parts.items[result->parts.count++] = part;

@@ -232,7 +232,8 @@ static bool may_extend(rc_store *store, const candidate *one, const target *to)
     char digits[RC_NUMBER_SIZE];
     rc_text text = rc_filed_text(one->type, 0, digits);
     int64_t first = 0;
-    if (one->words.length || !to->field->is_key || count < TELLING_WORDS || count >= to->table->records.count)
+    if (one->words.length || !to->field->is_key || count < TELLING_WORDS ||
+        count >= to->table->records.count)
         return false;
     if (!rc_type_is_integer(one->type))
         return true;

@@ -124,8 +124,7 @@ void rc_leave_out(rc_store *store, rc_sketch *table, rc_text name, const char *w
 /* tables.c */
 
 /** Makes the tables, with their fields and keys. Files that belong together share one. */
-rc_sketches rc_make_tables(rc_store *store, rc_files *files, rc_findings findings,
-                           rowcast_report *report);
+rc_sketches rc_make_tables(rc_store *store, rc_findings findings, rowcast_report *report);
 
 /* json.c, xml.c, columns.c: these give a table its fields. `first` is its first source. */
 

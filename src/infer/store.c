@@ -12,8 +12,14 @@ void rc_require_memory(bool was_enough)
     _Exit(EXIT_FAILURE);
 }
 
+void rc_store_open(rc_store *store)
+{
+    *store = (rc_store){.listings = {rc_needed(rc_files_new(NULL, NULL)), &store->arena}};
+}
+
 void rc_store_free(rc_store *store)
 {
+    rc_files_free(store->listings.files);
     for (size_t i = 0; i < store->buffers.count; i++)
         rc_buffer_free(&store->buffers.items[i]);
     rc_arena_free(&store->arena);

@@ -7,7 +7,7 @@
 #ifndef RC_INFER_STORE_H
 #define RC_INFER_STORE_H
 
-#include "base/dict.h"
+#include "base/listing.h"
 
 #define RC_LIST(type)                                                                              \
     struct {                                                                                       \
@@ -17,10 +17,11 @@
 
 typedef RC_LIST(rc_text) rc_texts;
 
-/** Owns all data and all that is inferred from it. Start from zeroes. */
+/** Owns all data and all that is inferred from it. */
 typedef struct rc_store {
     rc_arena arena;
     RC_LIST(rc_buffer) buffers;
+    rc_listings listings;
 
     /* The names in the data, for members.c. */
     RC_LIST(struct rc_known_name *) names;
@@ -31,6 +32,7 @@ typedef struct rc_store {
     rc_text hanzi; /**< For spelling.c, once it is needed. */
 } rc_store;
 
+void rc_store_open(rc_store *store);
 void rc_store_free(rc_store *store);
 
 /** Ends the command unless there was memory enough. */

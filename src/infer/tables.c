@@ -1,4 +1,5 @@
 /* From findings to tables: which files share one, and each table's fields and key. */
+#include "base/glob.h"
 #include "infer/sketch.h"
 
 static void add_fields(rc_typing *typing, rc_data records)
@@ -100,19 +101,18 @@ static bool are_alike(rc_store *store, rc_findings group)
 }
 
 /** A glob for exactly the group's files, whose names start with `prefix`; or NULL. */
-static const char *glob_for(rc_store *store, rc_files *files, rc_findings group, rc_text prefix)
+static const char *glob_for(rc_store *store, rc_findings group, rc_text prefix)
 {
     rc_text file = rc_text_of(group.items[0]->file);
     rc_text start = {file.data, file.length - rc_path_name(file).length + prefix.length};
     const char *glob = rc_store_printf(store, "%s*.%s", rc_glob_of(store, start).data,
                                        rc_glob_of(store, rc_path_extension(file)).data)
                            .data;
-    rc_entries matches = {0};
-    rowcast_status status = rc_files_glob(files, ".", glob, &store->arena, &matches);
-    rc_require_memory(status != ROWCAST_ERROR_MEMORY);
-    bool is_exact = status == ROWCAST_OK && matches.count == group.count;
+    rc_matches matches = rc_glob(&store->listings, ".", glob);
+    rc_require_memory(matches.status != ROWCAST_ERROR_MEMORY);
+    bool is_exact = matches.status == ROWCAST_OK && matches.files.count == group.count;
     for (size_t i = 0; i < group.count && is_exact; i++)
-        is_exact = strcmp(matches.items[i].name, group.items[i]->file) == 0;
+        is_exact = strcmp(matches.files.items[i].name, group.items[i]->file) == 0;
     return is_exact ? glob : NULL;
 }
 
@@ -125,7 +125,7 @@ static bool loses_key(const rc_sketch *first, const rc_sketch *joined)
 }
 
 /** One table for the whole group, or NULL if each file is better left by itself. */
-static rc_sketch *join(rc_store *store, rc_files *files, rc_findings group)
+static rc_sketch *join(rc_store *store, rc_findings group)
 {
     const rc_finding *first = group.items[0];
     if (group.count < 2 || !are_alike(store, group))
@@ -141,7 +141,7 @@ static rc_sketch *join(rc_store *store, rc_files *files, rc_findings group)
         words.length &&
         !rc_word_is_in(words, "data gamedata game_data tables config configs assets "
                               "res resources csv tsv json xml xlsx excel sheets");
-    const char *glob = glob_for(store, files, group, series);
+    const char *glob = glob_for(store, group, series);
     if (!first->is_single && !is_series && !(has_own_folder && glob && group.count >= 3))
         return NULL;
     rc_sketch *table = table_of(store, group.items, group.count);
@@ -171,8 +171,7 @@ static void keep(rc_store *store, rc_sketch *table, rc_sketches *tables, rowcast
         *RC_PUSH(store, *tables) = table;
 }
 
-rc_sketches rc_make_tables(rc_store *store, rc_files *files, rc_findings findings,
-                           rowcast_report *report)
+rc_sketches rc_make_tables(rc_store *store, rc_findings findings, rowcast_report *report)
 {
     rc_dict by_signature = {0};
     rc_findings **groups = RC_MAKE(store, rc_findings *, findings.count + 1);
@@ -186,8 +185,7 @@ rc_sketches rc_make_tables(rc_store *store, rc_files *files, rc_findings finding
         rc_findings *group = groups[i];
         if (!group->count)
             continue;
-        rc_sketch *joined =
-            group->items[0] == findings.items[i] ? join(store, files, *group) : NULL;
+        rc_sketch *joined = group->items[0] == findings.items[i] ? join(store, *group) : NULL;
         keep(store, joined ? joined : table_of(store, &findings.items[i], 1), &tables, report);
         group->count = joined ? 0 : group->count;
     }
