@@ -2,6 +2,7 @@
 #include <rowcast/reflect.h>
 
 #include "cli/command.h"
+#include "db/key.h"
 #include "record/value.h"
 
 static rc_exit count_key_parts(rc_call *call, size_t given)
