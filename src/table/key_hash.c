@@ -55,8 +55,8 @@ static RC_NEVER_INLINE size_t find_string(const rowcast_table *table, const rc_h
 }
 
 /** Since the tag tells lengths apart, the same spelling under the same tag is the same string. */
-static RC_NEVER_INLINE size_t find_spelled(const rowcast_table *table, const rc_hashed *hashed,
-                                           rowcast_key key)
+RC_ALWAYS_INLINE size_t find_spelled(const rowcast_table *table, const rc_hashed *hashed,
+                                     rowcast_key key)
 {
     if (!key.text)
         return RC_NO_NUMBER;
@@ -78,6 +78,12 @@ static RC_NEVER_INLINE size_t find_spelled(const rowcast_table *table, const rc_
     return find_string(table, hashed, key);
 }
 
+static RC_NEVER_INLINE size_t find_spelled_number(const rowcast_table *table,
+                                                  const rc_hashed *hashed, rowcast_key key)
+{
+    return find_spelled(table, hashed, key);
+}
+
 size_t rowcast_hashed_find_int(const rowcast_table *table, const rc_hashed *hashed, int64_t key)
 {
     const rowcast_key part = {.integer = key};
@@ -92,7 +98,7 @@ size_t rowcast_hashed_find(const rowcast_table *table, const rc_hashed *hashed,
     if (RC_LIKELY(hashed->shape == RC_KEY_WORD))
         return find(table, hashed, RC_KEY_WORD, first);
     if (hashed->shape == RC_KEY_SPELLED)
-        return find_spelled(table, hashed, first);
+        return find_spelled_number(table, hashed, first);
     if (hashed->shape == RC_KEY_STRING)
         return find_string(table, hashed, first);
     if (hashed->shape == RC_KEY_INTEGER)
@@ -105,14 +111,28 @@ size_t rc_hashed_find_like(const rowcast_table *table, const rc_hashed *hashed, 
     return find_any(table, hashed, (probe){.record = record});
 }
 
+/* These two give the row themselves. One more call makes a lookup up to a fifth slower. */
+
+static RC_NEVER_INLINE const void *find_spelled_row(const rowcast_table *table, rowcast_key key)
+{
+    return rowcast_table_at(table, find_spelled(table, table->key.hashed, key));
+}
+
+static RC_NEVER_INLINE const void *find_string_row(const rowcast_table *table, rowcast_key key)
+{
+    return rowcast_table_at(table, find(table, table->key.hashed, RC_KEY_STRING, key));
+}
+
 const void *rowcast_table_find_string(const rowcast_table *table, const char *key)
 {
     const rc_hashed *hashed = table->key.hashed;
     const rowcast_key part = {.text = key};
     if (RC_LIKELY(hashed && hashed->shape == RC_KEY_SPELLED))
-        return rowcast_table_at(table, find_spelled(table, hashed, part));
+        return find_spelled_row(table, part);
+    if (hashed && hashed->shape == RC_KEY_STRING)
+        return find_string_row(table, part);
     bool is_string = hashed && hashed->part_count == 1 && hashed->part.kind == ROWCAST_STRING;
-    return is_string ? rowcast_table_at(table, rowcast_hashed_find(table, hashed, &part)) : NULL;
+    return is_string ? rowcast_table_at(table, find_one_part(table, hashed, part)) : NULL;
 }
 
 rc_hashed rc_hashed_of(const rc_sections *sections, const rc_keys *keys)
