@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from pathlib import Path
 
 from bench.data.tables import LARGE, SHAPES, SMALL, table_file
 from bench.results import Row
@@ -10,15 +11,23 @@ from bench.runner import BUILD, Bench, Case, Command, output_of
 FORMATS = ("json", "tsv", "csv", "xml")
 
 
+def compiled(bench: Bench, name: str, text: str) -> Path:
+    source, result = BUILD / f"{name}.schema", BUILD / f"{name}.compiled.json"
+    source.write_text(text)
+    output_of([bench.command(), "gen", source, "--compiled", result])
+    return result
+
+
 def commands(shape: str, count: int, bench: Bench) -> Iterator[Row]:
     """Results go to /dev/null, so that no disk is timed."""
     file = table_file(bench, shape, count, "json-compact")
-    schema = BUILD / f"{shape}.compiled.json"
-    output_of(
-        [bench.command(), "gen", BUILD / f"bench/shapes/{shape}.schema", "--compiled", schema]
-    )
+    bench.command()  # Configuring the build writes the schemas.
+    text = (BUILD / f"bench/shapes/{shape}.schema").read_text()
+    schema = compiled(bench, shape, text)
+    # With one such attribute, a table is read back before it is written.
+    proved = compiled(bench, f"{shape}_proved", text.rstrip()[:-1] + "spare: u8? @none(0) }")
 
-    def call(name: str, *arguments: str) -> Command:
+    def call(name: str, *arguments: str, schema: Path = schema) -> Command:
         return [bench.command(), name, schema, *arguments, "--data", file.parent]
 
     jobs: dict[str, Command] = {
@@ -29,10 +38,14 @@ def commands(shape: str, count: int, bench: Bench) -> Iterator[Row]:
     }
     for form in FORMATS:
         jobs[form] = call("dump", SHAPES[shape].table, "--as", form, "-o", "/dev/null")
+    jobs["proved"] = call(
+        "dump", SHAPES[shape].table, "--as", "csv", "-o", "/dev/null", schema=proved
+    )
     race = bench.race(jobs, effort=1 if count == LARGE else 3)
     load = race["load"]["process_ms"]
     for form in FORMATS:
         yield Row(f"dump as {form}", race[form]["process_ms"], "the load", load, at_most=2)
+    yield Row("dump as csv, read back", race["proved"]["process_ms"], "the load", load, at_most=2)
     if count == LARGE:
         writing = race["json"]["process_ms"] - load
         yield Row(
