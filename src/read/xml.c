@@ -219,11 +219,18 @@ static RC_COLD void suggest_path(reader *self, const rc_node *element)
                   element->name, child->name);
 }
 
+/** An `xsi:type` alone is a value only if a field asks for it. */
+static bool is_empty(const reader *self, const rc_node *element)
+{
+    if (element->cell.length || rc_node_has_parts(element))
+        return false;
+    return !element->first || rc_names_find_exact(self->record->names, rc_text_of("xsi:type")) < 0;
+}
+
 static void take_record(rc_xml_walk *walk, rc_node *element)
 {
     reader *self = (reader *)walk;
-    if (self->record_depth && !self->is_singleton && !element->cell.length &&
-        !rc_node_has_parts(element))
+    if (self->record_depth && !self->is_singleton && is_empty(self, element))
         return;
     if (is_field_of_root(self, element)) {
         refuse_root(self, element->position, element->name);

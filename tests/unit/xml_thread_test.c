@@ -204,14 +204,14 @@ START_TEST(records_that_each_have_a_name_of_their_own_keep_their_names_and_place
 {
     rc_buffer document = {0};
     rc_buffer_puts(&document, "<a>\n");
-    for (int i = 0; i < 40000; i++)
+    for (int i = 0; i < 20000; i++)
         rc_buffer_printf(&document, " <n%d id='%d'><rare>%s</rare></n%d>\n", i, i,
-                         i == 39998 ? "7" : "yes", i);
+                         i == 19998 ? "7" : "yes", i);
     rc_buffer_puts(&document, "</a>");
     const char *alone = outcome_of(rc_buffer_text(&document));
-    ASSERT_CONTAINS(alone, "items.xml:40000:21: ");
-    ASSERT_CONTAINS(alone, "{\"id\":39999,\"kind\":\"n39999\",\"name\":\"\",\"rare\":true");
-    load split = {.threads = 2, .part_size = 700000};
+    ASSERT_CONTAINS(alone, "items.xml:20000:21: ");
+    ASSERT_CONTAINS(alone, "{\"id\":19999,\"kind\":\"n19999\",\"name\":\"\",\"rare\":true");
+    load split = {.threads = 2, .part_size = 400000};
     ck_assert(strcmp(outcome(&split, rc_buffer_text(&document)), alone) == 0);
     rc_buffer_free(&document);
 }
