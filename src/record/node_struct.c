@@ -151,9 +151,10 @@ static void put_children(rc_binder *binder, rc_frame *frame, const rc_slot *slot
 bool rc_node_names_field(rc_binder *binder, const rc_slot *slot, const rc_node *node)
 {
     const char *previous = NULL;
-    for (const rc_node *child = node->first; child; previous = child->name, child = child->next) {
+    for (const rc_node *child = node->first; child; child = child->next) {
         if (child->kind == RC_NODE_SCHEMA_ATTRIBUTE || child->name == previous)
             continue;
+        previous = child->name;
         const rc_meaning *meaning = rc_meaning_of(binder, slot, rc_text_of(child->name), RC_MARKUP);
         if (meaning && (meaning->verdict == RC_FOUND || meaning->verdict == RC_OMITTED) &&
             !(meaning->plain && meaning->plain == slot->value))

@@ -158,6 +158,11 @@ class Xml(RulesCase):
         records = [{"e": [{"type": "stun", "turns": 1}]}]
         self.assert_reads(records, "e: list<Effect>", "t.xml", data, EFFECT)
 
+    def test_a_child_named_like_the_schema_type_is_still_a_field(self):
+        data = f'<t {XSI}><r><s xsi:type="a"><type>1</type></s></r></t>'
+        types = "struct S { type: i32 }"
+        self.assert_reads([{"s": [{"type": 1}]}], "s: list<S>", "t.xml", data, types)
+
     def test_only_a_field_that_names_the_schema_type_takes_it(self):
         data = f'<t {XSI}><r xsi:type="Axe" type="x"/></t>'
         self.assert_reads([{"type": "x"}], "type: string", "t.xml", data)
