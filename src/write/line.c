@@ -41,15 +41,16 @@ rc_line_step rc_line_step_of(const rowcast_field *field, size_t offset, const ch
     return step;
 }
 
-/** `planned` holds each struct's line, since a struct may hold itself. */
+/** `planned` holds each struct's line, as one may hold itself. It goes no deeper than data can. */
 static const rc_line *plan(rc_arena *arena, const rowcast_type *type, const rc_spelling *spelling,
-                           rc_dict *planned)
+                           rc_dict *planned, int depth)
 {
     while (type->kind == ROWCAST_OPTIONAL || type->kind == ROWCAST_LIST ||
            type->kind == ROWCAST_ARRAY)
         type = type->element;
-    rc_dict_entry *entry =
-        type->kind == ROWCAST_STRUCT ? rc_dict_put(planned, arena, RC_BYTES_OF(type)) : NULL;
+    rc_dict_entry *entry = type->kind == ROWCAST_STRUCT && depth < RC_MAX_DEPTH
+                               ? rc_dict_put(planned, arena, RC_BYTES_OF(type))
+                               : NULL;
     if (!entry || entry->value)
         return entry ? entry->value : NULL;
     rc_line *line = RC_NEW(arena, rc_line, 1);
@@ -66,14 +67,14 @@ static const rc_line *plan(rc_arena *arena, const rowcast_type *type, const rc_s
         const char *trail = rc_arena_printf(arena, "%s%s", quote, spelling->after);
         if (lead && trail)
             steps[i] = rc_line_step_of(field, field->offset, lead, trail);
-        steps[i].inner = plan(arena, field->type, spelling, planned);
+        steps[i].inner = plan(arena, field->type, spelling, planned, depth + 1);
     }
     return line;
 }
 
 const rc_line *rc_line_of(rc_arena *arena, const rowcast_type *type, const rc_spelling *spelling)
 {
-    return plan(arena, type, spelling, &(rc_dict){0});
+    return plan(arena, type, spelling, &(rc_dict){0}, 0);
 }
 
 /** Letters, digits and all of Unicode can start neither a quote, a comment nor a formula. */
