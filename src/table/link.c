@@ -37,16 +37,17 @@ static RC_COLD void report_dangling(const linker *self, const rc_frame *frame, c
 {
     const rowcast_type *ref = slot->type;
     rc_spot spot = {self->stretch->draft, self->row, frame, slot, NULL};
-    rc_blame blame = rc_losses_blame(self->db, ref);
-    if (blame == RC_BLAME_TARGET || rc_spot_is_inherited(&spot))
-        return;
     char number[RC_NUMBER_SIZE];
+    rc_text text = rc_text_of(rc_key_text(rc_key_type(ref), key, number));
+    const rc_losses *losses = rc_losses_of(self->db, ref);
+    if ((losses && rc_losses_excuse(losses, text, rc_slot_value(frame, slot))) ||
+        rc_spot_is_inherited(&spot))
+        return;
     bool is_weak = slot->field->flags & ROWCAST_FIELD_WEAK;
     rc_spot_report(&spot, &self->stretch->report, is_weak ? ROWCAST_WARNING : ROWCAST_ERROR,
                    ROWCAST_CODE_REF, "no %s has the %s %s%s", ref->element->name,
-                   rc_ref_field(ref)->name,
-                   rc_quote(rc_text_of(rc_key_text(rc_key_type(ref), key, number))).text,
-                   blame == RC_BLAME_EITHER ? ", unless it is one that could not be read" : "");
+                   rc_ref_field(ref)->name, rc_quote(text).text,
+                   losses ? ", unless it is one that could not be read" : "");
 }
 
 static void drop_absent(rowcast_list *list)

@@ -11,8 +11,7 @@ const void *rc_ref_target(const rowcast_db *db, const rowcast_type *ref, const r
 /** Links the refs in some rows to the tables of `db`, whose key and unique indexes are built. */
 void rc_link(rc_stretch *stretch, const rc_db *db);
 
-/** Moves the refs in copies of finished rows to the tables of `db`. False if one finds no record.
- */
+/** Moves the refs in copies of finished rows to the tables of `db`. False if one misses. */
 bool rc_link_again(const rc_db *db, const rc_shape *shape, const rc_table *table, size_t begin,
                    size_t end);
 
