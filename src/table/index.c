@@ -88,6 +88,13 @@ static bool install_blob(rc_table *table, size_t position, rc_blob *blob)
     return blob != NULL;
 }
 
+static rc_map_job job_for(const rc_table *table, size_t index)
+{
+    return (rc_map_job){.heap = table->heap,
+                        .keys = rc_index_keys(table, rc_index_at(table, index)),
+                        .header.count = (uint32_t)table->view.count};
+}
+
 bool rc_index_build(rc_table *table, size_t index, rc_clash_fn *clash, void *context)
 {
     if (!index_info(table, index)->field_count)
@@ -97,15 +104,13 @@ bool rc_index_build(rc_table *table, size_t index, rc_clash_fn *clash, void *con
     install(table, index, NULL, NULL);
     if (table->view.count >= RC_MIN(RC_NO_NUMBER, SIZE_MAX / 64))
         return false;
-    const rc_index *state = rc_index_at(table, index);
-    rc_map_job job = {.heap = table->heap,
-                      .keys = rc_index_keys(table, state),
-                      .header.count = (uint32_t)table->view.count,
-                      .clash = clash,
-                      .context = context};
+    rc_map_job job = job_for(table, index);
+    job.clash = clash;
+    job.context = context;
     rc_blob *blob = rc_index_reuse(&job, table->earlier, index);
     if (!blob)
-        blob = state->ordered ? rc_order_build(job.heap, &job.keys) : rc_key_map_build(&job);
+        blob = rc_index_at(table, index)->ordered ? rc_order_build(job.heap, &job.keys)
+                                                  : rc_key_map_build(&job);
     return install_blob(table, index, blob);
 }
 
@@ -126,6 +131,21 @@ rc_text rc_index_bytes(const rc_table *table, size_t index)
         return (rc_text){NULL, 0};
     const rc_sections *sections = &rc_index_at(table, index)->sections;
     return (rc_text){(const char *)sections->header, sections->size};
+}
+
+void rc_index_write(rc_buffer *into, const rc_table *table, size_t index)
+{
+    const rc_index *state = table->indexes ? rc_index_at(table, index) : NULL;
+    if (state && state->blob && state->blob->strays) {
+        /* An amended map's bytes depend on the versions before it. */
+        rc_map_job job = job_for(table, index);
+        rc_blob *blob = rc_key_map_build(&job);
+        into->failed |=
+            !blob || !rc_buffer_append(into, blob->sections.header, blob->sections.size);
+        rc_blob_drop(blob);
+    } else if (state) {
+        rc_buffer_append(into, state->sections.header, state->sections.size);
+    }
 }
 
 bool rc_index_adopt(rc_table *table, size_t index, rc_text bytes)

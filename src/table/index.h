@@ -35,6 +35,12 @@ const void *rc_index_find_like(const rc_table *table, const void *record);
 rc_text rc_index_bytes(const rc_table *table, size_t index);
 
 /**
+ * Appends an index as docs/index-format.md lays it out, in the same bytes for the same keys; none
+ * if it has no fields. Running out of memory shows in `into`.
+ */
+void rc_index_write(rc_buffer *into, const rc_table *table, size_t index);
+
+/**
  * Uses borrowed bytes, which must outlast the table, as an index over `table->view`. Whatever they
  * hold, each query then ends, and gives only rows of the table. False, with nothing changed, if
  * that cannot be promised or if memory runs out (which it cannot after rc_indexes_prepare).

@@ -55,6 +55,7 @@ typedef struct rc_blob {
     atomic_size_t holders;
     rc_buffer memory;
     rc_sections sections;
+    size_t strays; /**< If it is an amended map: the rows that came, went or moved since a build. */
 } rc_blob;
 
 /** A blob with this header and sections that are not cleared, or NULL. */

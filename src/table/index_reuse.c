@@ -1,7 +1,10 @@
 /* An edit leaves most rows in order, and to compare their keys costs far less than to hash them. */
 #include "table/index_reuse.h"
 
-/** If more than one row in so many is new or has moved, it is quicker to build the map. */
+/**
+ * A map is built anew once more than one row in so many has come, gone or moved since it was built.
+ * That keeps its buckets about as full, and its searches about as short, as a new map's.
+ */
 #define ROWS_A_STRAY 16
 
 typedef struct versions {
@@ -25,64 +28,70 @@ RC_ALWAYS_INLINE bool same_part(const rc_key_part *part, const void *old, const 
 static size_t count_alike(const versions *both, size_t old_row, size_t new_row)
 {
     size_t stride = both->new.stride;
-    const char *old = both->old.rows + old_row * stride;
-    const char *new = both->new.rows + new_row *stride;
+    const char *before = both->old.rows + old_row * stride;
+    const char *after = both->new.rows + new_row *stride;
     size_t most = RC_MIN(both->old.count - old_row, both->new.count - new_row);
     for (size_t row = 0; row < most; row++)
         for (size_t i = 0; i < both->new.part_count; i++)
-            if (!same_part(&both->new.parts[i], old + row * stride, new + row *stride))
+            if (!same_part(&both->new.parts[i], before + row * stride, after + row * stride))
                 return row;
     return most;
 }
 
-/**
- * Sets in `places` where each old row is now, and lists in `added` the rows that are none of those.
- * The first `alike` have stayed. False if two rows have one old key, or too many have strayed.
- */
-static bool trace_rows(const versions *both, size_t alike, uint32_t *places, rc_buffer *added)
+/** What has become of the old rows. */
+typedef struct trace {
+    uint32_t *places; /**< For each old row: where it is now, or RC_NO_NUMBER. */
+    uint32_t *added;  /**< The rows that are none of those. It has room for `most_strays`. */
+    size_t added_count;
+    size_t strays;
+    size_t most_strays;
+} trace;
+
+/** The first `alike` rows have stayed. False if two rows have one old key, or too many strayed. */
+static bool trace_rows(const versions *both, size_t alike, trace *found)
 {
-    size_t strays = 0;
+    memset(found->places, 0xFF, both->old.count * sizeof *found->places);
     size_t old_row = 0;
     for (uint32_t row = 0; row < both->new.count; alike = count_alike(both, old_row, row)) {
         if (!alike) {
-            size_t found = rc_hashed_find_like(&both->earlier->view, &both->index->hashed,
-                                               rc_keys_record(&both->new, row));
-            if (++strays > both->new.count / ROWS_A_STRAY)
+            if (++found->strays > found->most_strays)
                 return false;
-            if (found == RC_NO_NUMBER) {
-                rc_buffer_append(added, &row, sizeof row);
-                row++;
+            size_t twin = rc_hashed_find_like(&both->earlier->view, &both->index->hashed,
+                                              rc_keys_record(&both->new, row));
+            if (twin == RC_NO_NUMBER) {
+                found->added[found->added_count++] = row++;
                 continue;
             }
-            old_row = found;
+            old_row = twin;
             alike = 1;
         }
         for (; alike; alike--) {
-            if (places[old_row] != RC_NO_NUMBER)
+            if (found->places[old_row] != RC_NO_NUMBER)
                 return false;
-            places[old_row++] = row++;
+            found->places[old_row++] = row++;
         }
     }
-    return !added->failed;
+    size_t removed = both->old.count + found->added_count - both->new.count;
+    found->strays += removed;
+    return found->strays <= found->most_strays;
 }
 
 static rc_blob *amend(const rc_map_job *job, const versions *both, size_t alike)
 {
+    const rc_blob *old = both->index->blob;
+    trace found = {.strays = old->strays, .most_strays = both->new.count / ROWS_A_STRAY};
     rc_buffer scratch = {.heap = job->heap};
-    rc_buffer added = {.heap = job->heap};
-    uint32_t *places = rc_buffer_extend(&scratch, both->old.count * sizeof *places);
+    found.places =
+        rc_buffer_extend(&scratch, (both->old.count + found.most_strays) * sizeof(uint32_t));
+    if (!found.places)
+        return NULL;
+    found.added = found.places + both->old.count;
     rc_blob *blob = NULL;
-    if (places && trace_rows(both, alike, memset(places, 0xFF, scratch.size), &added))
-        blob = rc_key_hash_renumber(job, &both->index->sections, places);
-    const uint32_t *rows = (const uint32_t *)added.data;
-    for (size_t i = 0; blob && i < added.size / sizeof *rows; i++) {
-        if (!rc_key_hash_add(&blob->sections, &both->new, rows[i])) {
-            rc_blob_drop(blob);
-            blob = NULL;
-        }
-    }
+    if (trace_rows(both, alike, &found))
+        blob = rc_key_hash_amend(job, &old->sections, found.places, found.added, found.added_count);
+    if (blob)
+        blob->strays = found.strays;
     rc_buffer_free(&scratch);
-    rc_buffer_free(&added);
     return blob;
 }
 
@@ -98,6 +107,5 @@ rc_blob *rc_index_reuse(const rc_map_job *job, const rc_table *earlier, size_t i
     size_t alike = count_alike(&both, 0, 0);
     if (alike == both.old.count && alike == both.new.count)
         return rc_blob_retain(old->blob);
-    bool amends = !old->ordered && rc_key_hash_suits(&old->sections, both.new.count);
-    return amends ? amend(job, &both, alike) : NULL;
+    return old->ordered ? NULL : amend(job, &both, alike);
 }

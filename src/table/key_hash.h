@@ -33,17 +33,12 @@ typedef struct rowcast_hashed {
 rc_blob *rc_key_hash_build(const rc_map_job *job);
 
 /**
- * The same, with no key hashed again: it has the keys of `from`, each under the number that
- * `numbers` lists for its number there. Those with RC_NO_NUMBER are left out.
+ * The same, from a map that has nearly all the keys. Each gets the number that `numbers` lists for
+ * its number there, or with RC_NO_NUMBER is left out. Only the `added` ones are hashed. NULL too if
+ * one of those is a repeat, or keys crowd.
  */
-rc_blob *rc_key_hash_renumber(const rc_map_job *job, const rc_sections *from,
-                              const uint32_t *numbers);
-
-/** Whether this is a large hashed map, with about as many buckets as `count` keys would get. */
-bool rc_key_hash_suits(const rc_sections *map, size_t count);
-
-/** Adds one of `keys` to the map of a key or `@unique`. False if it is a repeat, or keys crowd. */
-bool rc_key_hash_add(const rc_sections *map, const rc_keys *keys, uint32_t number);
+rc_blob *rc_key_hash_amend(const rc_map_job *job, const rc_sections *from, const uint32_t *numbers,
+                           const uint32_t *added, size_t added_count);
 
 rc_hashed rc_hashed_of(const rc_sections *sections, const rc_keys *keys);
 

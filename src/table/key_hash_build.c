@@ -149,37 +149,23 @@ rc_blob *rc_key_hash_build(const rc_map_job *job)
     return blob;
 }
 
-rc_blob *rc_key_hash_renumber(const rc_map_job *job, const rc_sections *from,
-                              const uint32_t *numbers)
+static void renumber(const rc_bucket *old, const uint32_t *numbers, rc_bucket *bucket)
 {
-    rc_blob *blob = new_hashed(job, from->header->bucket_count, from->header->seeds);
-    for (size_t i = 0; blob && i < from->header->bucket_count; i++) {
-        const rc_bucket *old = &from->buckets[i];
-        rc_bucket *bucket = &blob->sections.buckets[i];
-        clear(bucket);
-        uint8_t used = 0;
-        for (size_t slot = 0; slot < old->used; slot++) {
-            uint32_t number = numbers[old->numbers[slot]];
-            if (number != RC_NO_NUMBER) {
-                bucket->tags[used] = old->tags[slot];
-                bucket->numbers[used++] = number;
-            }
+    clear(bucket);
+    uint8_t used = 0;
+    for (size_t slot = 0; slot < old->used; slot++) {
+        uint32_t number = numbers[old->numbers[slot]];
+        if (number != RC_NO_NUMBER) {
+            bucket->tags[used] = old->tags[slot];
+            bucket->numbers[used++] = number;
         }
-        bucket->used = used;
-        bucket->reach = old->reach;
     }
-    return blob;
+    bucket->used = used;
+    bucket->reach = old->reach;
 }
 
-bool rc_key_hash_suits(const rc_sections *map, size_t count)
-{
-    const rc_blob_header *header = map->header;
-    return header->kind == RC_MAP_HASHED && count > SMALL_COUNT &&
-           count >= (size_t)header->bucket_count * (KEYS_A_BUCKET - 1) &&
-           count <= (size_t)header->bucket_count * (KEYS_A_BUCKET + 1);
-}
-
-bool rc_key_hash_add(const rc_sections *map, const rc_keys *keys, uint32_t number)
+/** False if its key is there already, or keys crowd. */
+static bool add(const rc_sections *map, const rc_keys *keys, uint32_t number)
 {
     const rc_hashed hashed = rc_hashed_of(map, keys);
     const rowcast_table table = {.rows = keys->rows, .stride = keys->stride};
@@ -189,4 +175,19 @@ bool rc_key_hash_add(const rc_sections *map, const rc_keys *keys, uint32_t numbe
     return !hash_probe(&hashed, RC_KEY_ANY, &sought, &hash) ||
            (search(&table, &hashed, RC_KEY_ANY, sought, hash) == RC_NO_NUMBER &&
             insert(&hashed, map->buckets, hash, number, &steps));
+}
+
+rc_blob *rc_key_hash_amend(const rc_map_job *job, const rc_sections *from, const uint32_t *numbers,
+                           const uint32_t *added, size_t added_count)
+{
+    rc_blob *blob = new_hashed(job, from->header->bucket_count, from->header->seeds);
+    for (size_t i = 0; blob && i < from->header->bucket_count; i++)
+        renumber(&from->buckets[i], numbers, &blob->sections.buckets[i]);
+    for (size_t i = 0; blob && i < added_count; i++) {
+        if (!add(&blob->sections, &job->keys, added[i])) {
+            rc_blob_drop(blob);
+            return NULL;
+        }
+    }
+    return blob;
 }

@@ -76,7 +76,7 @@ static rc_blob *renumber(const rc_map_job *job, const grouping *groups)
 {
     for (uint32_t group = 0; group < groups->count; group++)
         groups->numbers[groups->heads[group]] = group;
-    return rc_key_hash_renumber(job, &groups->map->sections, groups->numbers);
+    return rc_key_hash_amend(job, &groups->map->sections, groups->numbers, NULL, 0);
 }
 
 static rc_blob *write_index(rc_heap *heap, const rc_keys *keys, const grouping *groups)
