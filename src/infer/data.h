@@ -27,11 +27,13 @@ typedef struct rc_datum {
     unsigned kind : 3;
 } rc_datum;
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `child` is declared. */
 /** What stands in the brackets of a `for` over a datum's children. */
 #define RC_EACH_CHILD(child, parent)                                                               \
     const rc_datum *child = (parent) + 1, *child##_end = child - 1 + child[-1].span;               \
     child < child##_end;                                                                           \
     child += child->span
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static inline rc_text rc_datum_text(const rc_datum *datum)
 {

@@ -9,6 +9,11 @@
 #define LEADING_WORDS "from next prev parent"
 #define SHORTEST_WORD 3
 
+/** Words that point into a field's own table. */
+#define RELATIVES                                                                                  \
+    "parent child children next prev previous upgrade upgrades evolve evolves require "            \
+    "requires prerequisite successor leader"
+
 /** A key, or another field that tells a table's records apart. */
 typedef struct target {
     rc_sketch *table;
@@ -169,14 +174,6 @@ static hint hint_of_name(const candidate *one, const target *to)
                : NO_HINT;
 }
 
-/** Whether its name says that it points into its own table. */
-static bool is_relative(const candidate *one)
-{
-    return !one->is_amount &&
-           rc_has_any_word(one->words, "parent child children next prev previous upgrade evolve "
-                                       "evolves prerequisite successor leader");
-}
-
 static void try_names(const search *self, candidate *one)
 {
     rc_text last = rc_last_word(one->words);
@@ -194,7 +191,8 @@ static void try_names(const search *self, candidate *one)
             memcmp(words.data, last.data, last.length) == 0)
             consider(self, one, self->all.items[i], BY_PART_OF_NAME);
     }
-    bool may_be_own = !one->best && is_relative(one);
+
+    bool may_be_own = !one->best && !one->is_amount && rc_has_any_word(one->words, RELATIVES);
     for (size_t i = 0; i < self->all.count && may_be_own; i++)
         if (self->all.items[i]->table == self->table)
             consider(self, one, self->all.items[i], BY_PART_OF_NAME);
@@ -244,7 +242,7 @@ static bool may_extend(rc_store *store, const candidate *one, const target *to)
 
 static void try_values(const search *self, candidate *one)
 {
-    if (is_relative(one) || !are_telling(self, one))
+    if (!are_telling(self, one))
         return;
     for (size_t i = 0; i < self->all.count; i++) {
         target *to = self->all.items[i];

@@ -4,10 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-void rc_require_memory(bool was_enough)
+_Noreturn void rc_end_for_lack_of_memory(void)
 {
-    if (was_enough)
-        return;
     (void)fputs("rowcast: error: out of memory\n", stderr);
     _Exit(EXIT_FAILURE);
 }

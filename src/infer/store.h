@@ -35,13 +35,17 @@ typedef struct rc_store {
 void rc_store_open(rc_store *store);
 void rc_store_free(rc_store *store);
 
-/** Ends the command unless there was memory enough. */
-void rc_require_memory(bool was_enough);
+_Noreturn void rc_end_for_lack_of_memory(void);
+
+static inline void rc_require_memory(bool was_enough)
+{
+    if (!was_enough)
+        rc_end_for_lack_of_memory();
+}
 
 static inline void *rc_needed(void *made)
 {
-    if (!made)
-        rc_require_memory(false);
+    rc_require_memory(made);
     return made;
 }
 

@@ -107,9 +107,17 @@ class Scalars(InferCase):
 
     def test_words_are_spelled_in_ascii_or_else_stay_strings(self):
         words = {"つるぎ": "tsurugi", "キャラ": "kyara", "불꽃": "bulkkot", "货币": "huo_bi"}
-        words |= {"Φωτιά": "fotia", "Ёж": "ezh", "Vật phẩm": "vat_pham", "שלג": "shlg", "نار": "nar"}
+        words |= {
+            "Φωτιά": "fotia",
+            "Ёж": "ezh",
+            "Vật phẩm": "vat_pham",
+            "שלג": "shlg",
+            "نار": "nar",
+        }
         schema = self.assert_columns({"form: Form": [*words] * 3, "side: string": ["ไฟ", "ice"]})
-        self.assertEqual(re.findall(r'(\w+) @name\("(.*?)"', schema), [(b, a) for a, b in words.items()])
+        self.assertEqual(
+            re.findall(r'(\w+) @name\("(.*?)"', schema), [(b, a) for a, b in words.items()]
+        )
 
     def test_packed_cells_are_lists_and_prose_is_not(self):
         schema = self.assert_columns(
@@ -303,6 +311,13 @@ class Trees(InferCase):
         self.assertEqual(bolt["effect"], [{"type": "Stun", "hp": None}])
         self.assertEqual(aura["cost"], {"value": 5, "type": "Gold"})
 
+    def test_xsi_type_alone_makes_a_record_and_is_apart_from_a_child_named_type(self):
+        text = """<r xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"><t xsi:type="Idle"/>
+            <t><op xsi:type="Add"><type>5</type></op><op><type>6</type></op></t></r>"""
+        self.infer({"t.xml": text})
+        ops = [{"type_2": "Add", "type": 5}, {"type_2": None, "type": 6}]
+        self.assertEqual(self.dump("T"), [{"type": "Idle", "op": []}, {"type": None, "op": ops}])
+
     def test_xml_records_with_names_of_their_own_and_text_between_records(self):
         files = {"mobs.xml": '<r><wolf hp="1"/><bear hp="2"/></r>', "none.xml": "<r/>"}
         self.infer({**files, "bows.xml": '<r>Made in <b id="1"/><b id="2"/>May</r>'})
@@ -338,7 +353,8 @@ class Trees(InferCase):
         text = '<r><m a="5"><a>x</a></m><m A="6"><A>y</A></m></r>'
         self.infer({"mobs.xml": text})
         self.assertEqual(
-            [[*mob.values()] for mob in self.dump("Mob")], [[5, "x", None, None], [None, None, 6, "y"]]
+            [[*mob.values()] for mob in self.dump("Mob")],
+            [[5, "x", None, None], [None, None, 6, "y"]],
         )
 
     def test_an_element_is_no_wrapper_if_its_child_reads_as_a_path_or_has_a_name_to_keep(self):
@@ -442,6 +458,12 @@ class KeysAndRefs(InferCase):
         files |= {"bows.tsv": table(7000, 7001, 7002), "quests.txt": table(1001, 1002, 1003)}
         schema = self.infer(files)
         self.assertEqual(re.findall(r"id: ([\w ]+) @key", schema), ["i32", "ref Thing", "i32"])
+
+    def test_a_word_for_a_relative_points_into_its_own_table(self):
+        schema = self.infer(
+            {"units.csv": "id,Upgrades To,Requires,required_level\n1,2,,1\n2,,1,2\n"}
+        )
+        self.assert_has(schema, "upgrades_to: ref Unit? requires: ref Unit? required_level: i32")
 
     def test_numbered_ids_name_their_table(self):
         files = {"bows.csv": "id\n1\n2\n", "orcs.csv": "id,bow_id2,bow_id5\n1,2,1\n"}
