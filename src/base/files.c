@@ -21,10 +21,7 @@ rc_files *rc_files_new(rc_heap *heap, const rowcast_files *hooks)
     rc_files *files = rc_allocate_zeroed(heap, 1, sizeof *files);
     if (!files)
         return NULL;
-    if (pthread_mutex_init(&files->lock, NULL) != 0) {
-        rc_release(heap, files);
-        return NULL;
-    }
+    pthread_mutex_init(&files->lock, NULL);
     files->heap = rc_heap_retain(heap);
     files->hooks = hooks ? *hooks : rc_os_files;
     files->foreign = hooks != NULL;

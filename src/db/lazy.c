@@ -116,14 +116,12 @@ rc_db *rc_load_lazily(rc_load *load, rowcast_report *report)
         rc_report_fail(report, ROWCAST_ERROR_MEMORY);
     else if (rc_load_find(load, report))
         rc_load_finish(load, db, report);
-    if (!db || !self || report->status != ROWCAST_OK ||
-        pthread_mutex_init(&self->lock, NULL) != 0) {
-        rc_report_fail(report,
-                       report->status == ROWCAST_OK ? ROWCAST_ERROR_MEMORY : report->status);
+    if (!db || !self || report->status != ROWCAST_OK) {
         rc_release(load->heap, self);
         rowcast_close((rowcast_db *)db);
         return NULL;
     }
+    pthread_mutex_init(&self->lock, NULL);
     self->base = (rc_lazy){load_once, release};
     self->db = db;
     self->load = load;

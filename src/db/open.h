@@ -2,7 +2,8 @@
 #ifndef RC_DB_OPEN_H
 #define RC_DB_OPEN_H
 
-#include "db/key.h"
+#include <rowcast/lookup.h>
+
 #include "record/job.h"
 
 typedef struct rc_request {
