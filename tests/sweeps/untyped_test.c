@@ -34,8 +34,11 @@ START_TEST(a_tree_of_each_format)
     if (ROWCAST_WITH_LIBZIP)
         sweep_read(TEST_SOURCE_DIR "/tests/workbooks/libreoffice", "game.xlsx", "Quests",
                    "Lost goat");
+    /* A copy, since SQLite leaves files beside a database in WAL mode. */
+    size_t size;
+    const char *save = test_read(TEST_SOURCE_DIR "/tests/save/format1.db", &size);
     if (ROWCAST_WITH_SQLITE)
-        sweep_read(NULL, TEST_SOURCE_DIR "/tests/save/format1.db", NULL, "gold");
+        sweep_read(NULL, test_write_bytes(".", "save.db", save, size), NULL, "gold");
     sweep_finish();
 }
 END_TEST
