@@ -196,8 +196,6 @@ rc_frame *rc_record_begin(rc_binder *binder, rc_position position)
 
 rc_frame *rc_record_plane(rc_binder *binder, rc_plane plane)
 {
-    if (plane == RC_PLANE_RECORD)
-        return &binder->record;
     rc_frame *frame = &binder->planes[plane];
     const rc_shape *shape =
         plane == RC_PLANE_CONTROL ? binder->table->control : binder->table->shape;

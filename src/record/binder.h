@@ -52,7 +52,7 @@ void rc_binder_expect(rc_binder *binder, uint64_t bytes, uint64_t total);
 
 rc_frame *rc_record_begin(rc_binder *binder, rc_position position);
 
-/** The frame of one of the record's planes. */
+/** The frame of one of the planes beside the record, made when it is first asked for. */
 rc_frame *rc_record_plane(rc_binder *binder, rc_plane plane);
 
 /** Gives the record the key that it is filed under, with which a key inside it must agree. */

@@ -178,15 +178,14 @@ static void put_members(rc_binder *binder, rc_json *json, rc_frame *frame, const
         if (!gap->meaning)
             break;
         likely = rc_gaps_foresee(gaps, gap, at);
-        const rc_slot *plain = binder->quick ? gap->plain : NULL;
-        const char *end = plain ? rc_json_put_quickly(binder, frame, plain, at) : NULL;
+        const char *end = gap->plain ? rc_json_put_quickly(binder, frame, gap->plain, at) : NULL;
         if (RC_LIKELY(end)) {
             at = end;
             continue;
         }
         json->at = at;
-        if (plain)
-            put_next_compound(binder, json, frame, plain);
+        if (gap->plain)
+            put_next_compound(binder, json, frame, gap->plain);
         else
             put_unusual_member(binder, json, &self, gap->meaning);
         at = json->at;
