@@ -24,6 +24,7 @@ typedef struct writer {
     rc_body *body;
     rc_buffer *bytes;
     rc_buffer types; /**< Of each pool. */
+    rc_buffer links; /**< Room for gather_unions. */
     rc_site_finder finder;
     remembered *strings;
 } writer;
@@ -111,20 +112,18 @@ static void add_pool(writer *self, rc_pool_entry entry, const rowcast_type *type
     rc_buffer_append(&self->types, &type, sizeof(rowcast_type *));
 }
 
-static void gather(writer *self, size_t parent, const rc_site *site, size_t member)
+/** Visits element `first` and all after it, or else those that `next` leads to. */
+static void gather(writer *self, size_t parent, const rc_site *site, size_t member, size_t first,
+                   const size_t *next)
 {
     rc_pool_entry from = *pool_at(self, parent);
     rc_pad(self->bytes, RC_SNAPSHOT_ALIGNMENT);
     size_t start = self->bytes->size;
-    for (size_t i = 0; i < from.count && !self->bytes->failed; i++) {
+    for (size_t i = first; i < from.count && !self->bytes->failed; i = next ? next[i] : i + 1) {
         size_t offset = (size_t)(from.offset + i * from.stride) + site->offset;
         const char *at = self->bytes->data + offset;
-        if (site->kind == RC_SITE_UNION) {
-            const rowcast_union *choice = (const rowcast_union *)at;
-            if (!choice->value || (size_t)choice->kind != member)
-                continue;
+        if (site->kind == RC_SITE_UNION)
             offset += offsetof(rowcast_union, value);
-        }
         uintptr_t placed = place(self, site, member, at, start);
         memcpy(self->bytes->data + offset, &placed, sizeof placed);
     }
@@ -136,9 +135,33 @@ static void gather(writer *self, size_t parent, const rc_site *site, size_t memb
                  type);
 }
 
+/** Links the elements that hold the same member, so that each is visited for its own alone. */
+static void gather_unions(writer *self, size_t parent, const rc_site *site)
+{
+    rc_pool_entry from = *pool_at(self, parent);
+    size_t members = site->type->member_count;
+    self->links.size = 0;
+    size_t *first = rc_buffer_extend(&self->links, (members + (size_t)from.count) * sizeof *first);
+    if (!first)
+        return;
+    size_t *next = first + members;
+    memset(first, 0xFF, members * sizeof *first);
+    for (size_t i = (size_t)from.count; i--;) {
+        const rowcast_union *choice = (const rowcast_union *)(self->bytes->data + from.offset +
+                                                              i * from.stride + site->offset);
+        if (choice->value) {
+            next[i] = first[choice->kind];
+            first[choice->kind] = i;
+        }
+    }
+    for (size_t member = 0; member < members; member++)
+        gather(self, parent, site, member, first[member], next);
+}
+
 static bool has_failed(const writer *self)
 {
-    return self->bytes->failed || self->body->pools.failed || self->types.failed;
+    return self->bytes->failed || self->body->pools.failed || self->types.failed ||
+           self->links.failed;
 }
 
 static bool write_pools(writer *self)
@@ -159,10 +182,12 @@ static bool write_pools(writer *self)
             rc_sites_of(&self->finder, ((const rowcast_type **)self->types.data)[i]);
         if (!sites)
             return false;
-        for (const rc_site *site = sites->items; site < sites->items + sites->count; site++)
-            for (size_t member = 0; member < rc_site_pools(site) + (site->kind == RC_SITE_REF);
-                 member++)
-                gather(self, i, site, member);
+        for (const rc_site *site = sites->items; site < sites->items + sites->count; site++) {
+            if (site->kind == RC_SITE_UNION)
+                gather_unions(self, i, site);
+            else if (site->kind <= RC_SITE_REF)
+                gather(self, i, site, 0, 0, NULL);
+        }
     }
     return !has_failed(self);
 }
@@ -187,6 +212,7 @@ bool rc_body_write(rc_body *body, const rc_db *db)
                    .body = body,
                    .bytes = &body->bytes,
                    .types.heap = heap,
+                   .links.heap = heap,
                    .finder = {RC_NATIVE_MODEL, {.heap = heap}, {0}}};
     self.strings = RC_NEW(&self.finder.arena, remembered, REMEMBERED);
     rc_buffer_append(self.bytes, &(rc_snapshot_header){0}, sizeof(rc_snapshot_header));
@@ -195,6 +221,7 @@ bool rc_body_write(rc_body *body, const rc_db *db)
         write_indexes(body, db);
     rc_pad(self.bytes, RC_SNAPSHOT_ALIGNMENT);
     rc_buffer_free(&self.types);
+    rc_buffer_free(&self.links);
     rc_arena_free(&self.finder.arena);
     return written && !body->bytes.failed && !body->indexes.failed;
 }

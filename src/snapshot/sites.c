@@ -31,8 +31,7 @@ static void add_enum(search *self, rc_site site)
 
 static void find(search *self, const rowcast_type *type, size_t offset, uint32_t guard);
 
-/** Makes the sites from `first` on stand for a whole array, unless one is a pointer or has repeats.
- */
+/** Makes the sites from `first` on stand for a whole array, unless one points or repeats. */
 static bool repeat(search *self, size_t first, size_t length, size_t stride)
 {
     rc_site *sites = (rc_site *)self->sites.data;

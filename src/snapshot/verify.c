@@ -8,6 +8,9 @@
 
 #include <stdlib.h>
 
+/** How many of a union's members one pass over its elements checks. */
+#define MEMBERS_PER_PASS 256
+
 /** One site in some consecutive elements. It is passed by value, so that it stays in registers. */
 typedef struct column {
     char *at;
@@ -30,6 +33,12 @@ typedef struct claim {
     uint64_t end;
     bool made;
 } claim;
+
+/** A pool, and what a site has taken of it. */
+typedef struct reach {
+    target pool;
+    claim taken;
+} reach;
 
 RC_ALWAYS_INLINE uint64_t load(column c, const char *at)
 {
@@ -92,21 +101,23 @@ static bool check_owned(column c, target pool, bool is_list, claim *taken)
     return !bad;
 }
 
-/** Returns how many of the unions hold `member`, with a pointer in its turn. */
-static size_t check_member(column c, target pool, uint64_t member, claim *taken)
+/** Returns how many unions hold one of `count` members from `first`, with a pointer in its turn. */
+static size_t check_unions(column c, reach *members, size_t first, size_t count)
 {
-    size_t count = 0;
+    size_t matched = 0;
     for (; c.at < c.end; c.at += c.stride) {
-        if (rc_word_load(c.at, sizeof(int32_t)) != member)
+        uint64_t position = rc_word_load(c.at, sizeof(int32_t)) - first;
+        if (position >= count || !members[position].pool.count)
             continue;
+        claim *taken = &members[position].taken;
         uint64_t pointer = load(c, c.at + c.width);
         if (!taken->made)
             *taken = (claim){pointer, pointer, true};
-        count += pointer == taken->end;
-        taken->end += pool.stride;
+        matched += pointer == taken->end;
+        taken->end += members[position].pool.stride;
         move(c, c.at + c.width, pointer);
     }
-    return count;
+    return matched;
 }
 
 RC_ALWAYS_INLINE bool check_range_of(column c, const rc_site *site, size_t size)
@@ -143,30 +154,30 @@ static bool check_flags(column c, const rc_site *site)
     return !(bits & ~site->allowed);
 }
 
-/** The work on one site and one of its pools. */
+/** The work on one site. */
 typedef struct pass {
     const rc_site *site;
-    target pool;
-    uint64_t member;
-    claim taken;
+    reach *reach; /**< A union has one for each of `member_count` members from `first_member`. */
+    size_t first_member;
+    size_t member_count;
     size_t present;
-    size_t matched; /**< Of a union's member. */
+    size_t matched; /**< Of unions. */
 } pass;
 
 static bool check_present(pass *self, column c)
 {
     const rc_site *site = self->site;
+    reach *to = self->reach;
     switch (site->kind) {
-    case RC_SITE_TEXT: return check_text(c, self->pool, site->nullable);
-    case RC_SITE_LIST: return check_owned(c, self->pool, true, &self->taken);
-    case RC_SITE_BOX: return check_owned(c, self->pool, false, &self->taken);
-    case RC_SITE_REF: return check_refs(c, self->pool, site->nullable);
+    case RC_SITE_TEXT: return check_text(c, to->pool, site->nullable);
+    case RC_SITE_LIST: return check_owned(c, to->pool, true, &to->taken);
+    case RC_SITE_BOX: return check_owned(c, to->pool, false, &to->taken);
+    case RC_SITE_REF: return check_refs(c, to->pool, site->nullable);
     case RC_SITE_RANGE: return check_range(c, site);
     case RC_SITE_MEMBER: return check_members(c, site);
     case RC_SITE_FLAGS: return check_flags(c, site);
     default:
-        self->matched +=
-            self->pool.count ? check_member(c, self->pool, self->member, &self->taken) : 0;
+        self->matched += check_unions(c, to, self->first_member, self->member_count);
         return true;
     }
 }
@@ -214,28 +225,61 @@ static bool keep_claim(const run *self, target pool, claim taken)
     return true;
 }
 
-static bool check_site(const run *self, pass *work, const rc_pool *pool)
+static reach reach_of(const run *self, const rc_pool *pool)
+{
+    if (!pool || !pool->count)
+        return (reach){.pool.stride = 1};
+    return (reach){.pool = {self->verifier->address + pool->offset, pool->count, pool->stride}};
+}
+
+static bool check_column(const run *self, pass *work)
 {
     const rc_verifier *verifier = self->verifier;
     size_t stride = self->pool->stride;
     char *at = verifier->bytes + self->pool->offset + self->first * stride + work->site->offset;
     column c = {at, at + (self->count - 1) * stride + 1, stride,
                 verifier->pools->finder.model.pointer_size, verifier->shift};
-    work->pool = pool && pool->count
-                     ? (target){verifier->address + pool->offset, pool->count, pool->stride}
-                     : (target){0, 0, 1};
-    work->taken = (claim){0};
     bool guarded = work->site->guard != RC_UNGUARDED;
     work->present = guarded ? 0 : self->count;
     bool (*check)(pass *, column) = guarded ? check_guarded : check_present;
     if (!work->site->repeats)
-        return check(work, c) && keep_claim(self, work->pool, work->taken);
+        return check(work, c);
     size_t step = work->site->step;
     for (; at < c.end; at += stride)
         if (!check(work,
                    (column){at, at + (work->site->repeats - 1) * step + 1, step, c.width, c.shift}))
             return false;
     return true;
+}
+
+static bool check_site(const run *self, const rc_site *site, const rc_pool *pool)
+{
+    reach to = reach_of(self, pool);
+    return check_column(self, &(pass){.site = site, .reach = &to}) &&
+           keep_claim(self, to.pool, to.taken);
+}
+
+/** The pools of its members are the children from `next` up to `end`. */
+static bool check_union_site(const run *self, const rc_site *site, size_t next, size_t end)
+{
+    const rc_pool *children = self->pool->children;
+    reach members[MEMBERS_PER_PASS];
+    pass work = {.site = site, .reach = members};
+    do {
+        work.member_count = RC_MIN(site->type->member_count - work.first_member, MEMBERS_PER_PASS);
+        for (size_t i = 0; i < work.member_count; i++) {
+            bool is_held =
+                next < end && children[next].site == site->number + work.first_member + i;
+            members[i] = reach_of(self, is_held ? &children[next++] : NULL);
+        }
+        if (!check_column(self, &work))
+            return false;
+        for (size_t i = 0; i < work.member_count; i++)
+            if (!keep_claim(self, members[i].pool, members[i].taken))
+                return false;
+        work.first_member += work.member_count;
+    } while (next < end);
+    return work.matched == work.present;
 }
 
 static bool check_run(const run *self)
@@ -247,19 +291,15 @@ static bool check_run(const run *self)
     size_t child = 0;
     for (size_t i = 0; i < pool->sites->count; i++) {
         const rc_site *site = &pool->sites->items[i];
-        pass work = {.site = site};
         size_t first = child;
-        for (; child < pool->child_count &&
-               pool->children[child].site - site->number < rc_site_pools(site);
-             child++) {
-            work.member = pool->children[child].site - site->number;
-            if (!check_site(self, &work, &pool->children[child]))
-                return false;
-        }
-        const rc_pool *rows =
-            site->kind == RC_SITE_REF ? &self->verifier->pools->items[site->type->table] : NULL;
-        if ((child == first && !check_site(self, &work, rows)) ||
-            (site->kind == RC_SITE_UNION && work.matched != work.present))
+        while (child < pool->child_count &&
+               pool->children[child].site - site->number < rc_site_pools(site))
+            child++;
+        const rc_pool *to = child > first ? &pool->children[first] : NULL;
+        if (site->kind == RC_SITE_REF)
+            to = &self->verifier->pools->items[site->type->table];
+        if (site->kind == RC_SITE_UNION ? !check_union_site(self, site, first, child)
+                                        : !check_site(self, site, to))
             return false;
     }
     return true;
