@@ -52,8 +52,7 @@ rc_sight rc_sight_of_database(const char *path)
     (void)snprintf(log, sizeof log, "%s-wal", real);
     uint64_t stamp = rc_os_stamp(real, true);
 
-    /* SQLite takes no lock on the log. A reader may leave an empty one, which is as good as none.
-     */
+    /* SQLite takes no lock on the log. An empty one, as a reader leaves, is as good as none. */
     void *file;
     uint64_t size = 0;
     rowcast_status status = rc_os_files.open(NULL, log, &file, &size);

@@ -36,6 +36,7 @@ struct rc_save_file {
     sqlite3 *handle;
     sqlite3_stmt *statements[RC_SAVE_STATEMENTS]; /**< Each is prepared when it is first needed. */
     char *name;
+    int64_t revision; /**< When it was opened. */
     rc_tally seen;
     uint64_t checksum;
     bool has_checksum;

@@ -21,7 +21,7 @@ const char *rc_save_file_name(const rc_save_file *file);
 bool rc_save_file_create(rc_save_file *file, const char *name, const rc_buffer *log,
                          rowcast_report *report);
 
-/** Appends every row to `log`, in the order of their paths' bytes. False if the file is damaged. */
+/** Checks the rows, and appends them to `log`, if there is one, in the order of their paths. */
 bool rc_save_file_read(rc_save_file *file, rc_buffer *log, rowcast_report *report);
 
 /** Whether its path still leads to the file. If not, that is reported. */

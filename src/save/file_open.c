@@ -71,14 +71,22 @@ static file_name name_with(const rc_save_file *file, const char *ending)
     return name;
 }
 
+static bool has_content(const rc_save_file *file, const char *ending)
+{
+    int found = 0;
+    /* To this question, an empty file does not exist. */
+    return file->vfs->xAccess(file->vfs, name_with(file, ending).text, SQLITE_ACCESS_EXISTS,
+                              &found) != SQLITE_OK ||
+           found;
+}
+
 static bool exists(const rc_save_file *file, const char *ending)
 {
-    sqlite3_vfs *vfs = file->vfs;
-    file_name name = name_with(file, ending);
     int found = 0;
-    /* To the first question, an empty file does not exist. */
-    return vfs->xAccess(vfs, name.text, SQLITE_ACCESS_EXISTS, &found) != SQLITE_OK || found ||
-           (vfs->xAccess(vfs, name.text, SQLITE_ACCESS_READWRITE, &found) == SQLITE_OK && found);
+    return has_content(file, ending) ||
+           (file->vfs->xAccess(file->vfs, name_with(file, ending).text, SQLITE_ACCESS_READWRITE,
+                               &found) == SQLITE_OK &&
+            found);
 }
 
 void rc_save_file_unmark(rc_save_file *file)
@@ -89,6 +97,8 @@ void rc_save_file_unmark(rc_save_file *file)
 
 /* Opening ---------------------------------------------------------------------------------- */
 
+#define TO_CREATE (SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE)
+
 /** A connection that only reads takes no lock, and sees the file without its log. */
 static bool connect(rc_save_file *file, const char *path, int flags, rowcast_report *report)
 {
@@ -96,7 +106,9 @@ static bool connect(rc_save_file *file, const char *path, int flags, rowcast_rep
     rc_sqlite_uri(&uri, path, flags == SQLITE_OPEN_READONLY);
     flags |= SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_PRIVATECACHE;
     sqlite3_close(file->handle);
+    sqlite3_free(file->name);
     file->handle = NULL;
+    file->name = NULL;
     bool connected = !uri.failed && sqlite3_open_v2(rc_buffer_text(&uri), &file->handle, flags,
                                                     file->vfs->zName) == SQLITE_OK;
     rc_buffer_free(&uri);
@@ -104,6 +116,7 @@ static bool connect(rc_save_file *file, const char *path, int flags, rowcast_rep
         return rc_save_file_fail(file, report, "open");
     sqlite3_db_config(file->handle, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, NULL);
     sqlite3_db_config(file->handle, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL);
+    sqlite3_db_config(file->handle, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, file->had_log, NULL);
     return true;
 }
 
@@ -115,18 +128,10 @@ static bool refuse_empty(rc_save_file *file, rowcast_report *report)
     sqlite3_file_control(file->handle, "main", SQLITE_FCNTL_FILE_POINTER, (void *)&raw);
     int result = raw->pMethods->xRead(raw, bytes, sizeof bytes, 0);
     if (result == SQLITE_IOERR_SHORT_READ)
-        return rc_save_file_damaged(file, report, "it is empty");
+        return refuse(file, report, ROWCAST_CODE_SYNTAX,
+                      "the save is empty, and is left as it is; restore a copy of it, or delete it "
+                      "to start a new game");
     return result == SQLITE_OK || cannot(file, report, "read", sqlite3_errstr(SQLITE_IOERR));
-}
-
-/** The revision in the file without its log, or 0: a crash may have left that half written. */
-static int64_t own_revision(const rc_save_file *file)
-{
-    sqlite3_stmt *row = NULL;
-    sqlite3_prepare_v2(file->handle, "SELECT revision FROM save", -1, &row, NULL);
-    int64_t revision = row && sqlite3_step(row) == SQLITE_ROW ? sqlite3_column_int64(row, 0) : 0;
-    sqlite3_finalize(row);
-    return revision;
 }
 
 /** Runs a query that gives one row, or else gives NULL. */
@@ -144,7 +149,7 @@ static sqlite3_stmt *ask(rc_save_file *file, const char *text, rowcast_report *r
     return NULL;
 }
 
-static bool identify(rc_save_file *file, int64_t least_revision, rowcast_report *report)
+static bool identify(rc_save_file *file, rowcast_report *report)
 {
     static const char *const questions[] = {"PRAGMA page_count", "PRAGMA application_id",
                                             "PRAGMA user_version"};
@@ -170,39 +175,20 @@ static bool identify(rc_save_file *file, int64_t least_revision, rowcast_report 
     file->name = sqlite3_mprintf("%s", sqlite3_column_text(row, 0));
     file->has_checksum = sqlite3_column_type(row, 1) != SQLITE_NULL;
     file->checksum = (uint64_t)sqlite3_column_int64(row, 1);
-    int64_t revision = sqlite3_column_int64(row, 2);
+    file->revision = sqlite3_column_int64(row, 2);
     sqlite3_finalize(row);
-    /* SQLite lays any log over any file, and would take the player back to the day of a crash. */
-    if (revision < least_revision)
-        return refuse(file, report, ROWCAST_CODE_SOURCE,
-                      "the " LOG " file beside the save is from an older copy of it; remove that");
     return file->name || rc_report_fail(report, ROWCAST_ERROR_MEMORY);
 }
 
-static bool start(rc_save_file *file, rowcast_report *report)
+/** Connects to the file, locks it unless `flags` are only to read, and finds out what it is. */
+static bool attach(rc_save_file *file, int flags, rowcast_report *report)
 {
-    const int to_create = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE;
-    bool is_there = file->read_only || exists(file, "");
-    bool is_new = !is_there || (!file->read_only && exists(file, MARK));
-    if (!is_there && !connect(file, name_with(file, MARK).text, to_create, report))
-        return false;
-
-    file->had_log = exists(file, LOG) || exists(file, JOURNAL);
-    int64_t least_revision = 0;
-    if (is_there && file->had_log) {
-        if (!connect(file, file->path, SQLITE_OPEN_READONLY, report))
-            return false;
-        least_revision = exists(file, LOG) ? own_revision(file) : 0;
-    }
-
-    /* Reading a log takes the lock, which takes the right to write. */
-    bool locks = !file->read_only || file->had_log;
-    int flags = locks ? SQLITE_OPEN_READWRITE : SQLITE_OPEN_READONLY;
-    if (!connect(file, file->path, is_new ? to_create : flags, report))
+    bool locks = flags != SQLITE_OPEN_READONLY;
+    if (!connect(file, file->path, flags, report))
         return false;
     if (locks && sqlite3_db_readonly(file->handle, "main"))
         return cannot(file, report, "open", "it is read-only");
-    if (!is_new && !refuse_empty(file, report))
+    if (flags != TO_CREATE && !refuse_empty(file, report))
         return false;
     /* In this mode a lock is kept until the close, and the log needs no shared memory. A small
        cache makes the one pass over all rows quicker. */
@@ -213,7 +199,67 @@ static bool start(rc_save_file *file, rowcast_report *report)
                   "PRAGMA cache_size = 16; PRAGMA fullfsync = ON; PRAGMA synchronous = EXTRA") ||
         (locks && !rc_save_file_execute(file, "BEGIN EXCLUSIVE; ROLLBACK")))
         return rc_save_file_fail(file, report, "open");
-    return identify(file, least_revision, report);
+    return identify(file, report);
+}
+
+/** Attaches the file and checks its rows. Returns its revision, or -1 if that fails. */
+static int64_t examine(rc_save_file *file, int flags, rowcast_report *report)
+{
+    return attach(file, flags, report) && rc_save_file_read(file, NULL, report) ? file->revision
+                                                                                : -1;
+}
+
+/** Goes on without the log. It is emptied under the lock, and only by one who may write. */
+static bool drop_log(rc_save_file *file, rowcast_report *report)
+{
+    sqlite3_file *log = NULL;
+    sqlite3_file_control(file->handle, "main", SQLITE_FCNTL_JOURNAL_POINTER, (void *)&log);
+    if (!file->read_only && log && log->pMethods && log->pMethods->xTruncate(log, 0) != SQLITE_OK)
+        return cannot(file, report, "open", sqlite3_errstr(SQLITE_IOERR));
+    rc_report_add(report,
+                  &(rc_fault){ROWCAST_WARNING, ROWCAST_CODE_SOURCE, .place.file = file->path},
+                  "the " LOG " file beside the save is from another copy of it, and is ignored");
+    return attach(file, file->read_only ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE, report);
+}
+
+/**
+ * SQLite lays any log over any file, such as one that a cloud sync has put there since the crash.
+ * The file's own log never damages it or takes it back. But the file alone may well be damaged, by
+ * a crash while the log was moving into it.
+ */
+static bool attach_after_crash(rc_save_file *file, rowcast_report *report)
+{
+    rowcast_report alone = {.heap = file->heap};
+    rowcast_report together = {.heap = file->heap};
+    int64_t own = examine(file, SQLITE_OPEN_READONLY, &alone);
+    int64_t logged = examine(file, SQLITE_OPEN_READWRITE, &together);
+    bool attached = false;
+    if (logged < 0 && (own < 0 || together.status != ROWCAST_ERROR_DATA))
+        rc_report_merge(report, &together);
+    else if (own < 0 && alone.status != ROWCAST_ERROR_DATA)
+        rc_report_merge(report, &alone);
+    else
+        attached = logged >= own || drop_log(file, report);
+    rc_report_clear(&alone);
+    rc_report_clear(&together);
+    return attached;
+}
+
+static bool start(rc_save_file *file, rowcast_report *report)
+{
+    bool has_journal = exists(file, JOURNAL);
+    file->had_log = has_journal || exists(file, LOG);
+    if (!file->read_only && !exists(file, ""))
+        return connect(file, name_with(file, MARK).text, TO_CREATE, report) &&
+               attach(file, TO_CREATE, report);
+    if (has_content(file, LOG))
+        return attach_after_crash(file, report);
+    /* Only the making of a file uses a journal, so that is as good as a mark. */
+    if (!file->read_only && (has_journal || exists(file, MARK)))
+        return attach(file, TO_CREATE, report);
+    /* Reading a log takes the lock, which takes the right to write. */
+    bool locks = !file->read_only || file->had_log;
+    return attach(file, locks ? SQLITE_OPEN_READWRITE : SQLITE_OPEN_READONLY, report);
 }
 
 rc_save_file *rc_save_file_open(const char *path, const rowcast_save_options *options,
@@ -257,8 +303,8 @@ void rc_save_file_close(rc_save_file *file, bool accepted)
         return;
     for (size_t i = 0; i < RC_SAVE_STATEMENTS; i++)
         sqlite3_finalize(file->statements[i]);
-    if (file->had_log && (!accepted || file->read_only) && file->handle)
-        sqlite3_db_config(file->handle, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
+    if (accepted && !file->read_only)
+        sqlite3_db_config(file->handle, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
     sqlite3_close(file->handle);
     sqlite3_free(file->name);
     rc_release(file->heap, file);

@@ -6,8 +6,8 @@
 
 /** What lies before the items of a list or map, if it has any items or hidden steps. */
 typedef struct rc_items {
-    void
-        *block; /**< Holds this, the items and the ids. All three move up as the first item goes. */
+    /** Holds this, the items and the ids. All three move up as the first item goes. */
+    void *block;
     size_t capacity;
     /** A list's elements keep their ids, which ascend, so that removing one moves no rows. */
     uint64_t *ids;

@@ -1,4 +1,5 @@
 /* Files that cannot be opened, and are left as they are. */
+#include <sqlite3.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
@@ -44,7 +45,7 @@ START_TEST(a_file_that_is_not_this_save_is_refused)
 {
     const char *folder = test_folder();
     ASSERT_CONTAINS(refusal_of(test_write(folder, "a", "{\"gold\": 5}")), "this is not a save");
-    ASSERT_CONTAINS(refusal_of(test_write(folder, "b", "S")), "damaged");
+    ASSERT_CONTAINS(refusal_of(test_write(folder, "b", "S")), "the save is empty");
     const char *path = save_path();
     save_edit(path, "CREATE TABLE leaves (path, value)");
     ASSERT_CONTAINS(refusal_of(path), "this is not a save");
@@ -81,8 +82,9 @@ START_TEST(an_emptied_file_is_refused_and_keeps_its_log)
 {
     const char *folder = test_folder();
     const char *path = test_write(folder, "slot.db", "");
-    ASSERT_CONTAINS(refusal_of(path), "the save is damaged (it is empty)");
+    ASSERT_CONTAINS(refusal_of(path), "the save is empty, and is left as it is; restore a copy");
     const char *log = test_write(folder, "slot.db-wal", "the latest changes");
+    test_write(folder, "slot.db-creating", "");
     rowcast_save *save;
     ck_assert_int_eq(t_player_open(path, NULL, NULL, &save, NULL), ROWCAST_ERROR_DATA);
     ck_assert_str_eq(test_read(log, NULL), "the latest changes");
@@ -116,24 +118,138 @@ START_TEST(a_mark_that_outlived_a_crash_goes_and_the_save_stays)
 }
 END_TEST
 
-START_TEST(the_log_of_a_crash_cannot_undo_a_newer_copy_of_the_file)
+START_TEST(a_crash_in_the_first_commit_starts_a_new_game_even_without_its_mark)
+{
+    const char *folder = test_folder();
+    test_write(folder, "slot.db-journal", "");
+    rowcast_save *save = save_open(test_write(folder, "slot.db", ""), NULL, NULL);
+    ck_assert(rowcast_save_is_new(save));
+    OK(rowcast_save_close(save, NULL));
+    ck_assert_int_ne(access(test_format("%s/slot.db-creating", folder), F_OK), 0);
+    ck_assert_int_ne(access(test_format("%s/slot.db-journal", folder), F_OK), 0);
+}
+END_TEST
+
+#define RUNS 6
+
+/** What each run of a game left: its closed file, and the log of a crash just before that. */
+typedef struct history {
+    const char *closed[RUNS];
+    const char *crashed[RUNS];
+    const char *state[RUNS];
+} history;
+
+static history play_runs(void)
 {
     rowcast_save_options options = disk_options(NEVER);
-    const char *path = save_path();
-    const char *crashed = NULL;
-    rowcast_save *save = save_open(path, NULL, &options);
-    for (int gold = 1; gold <= 2; gold++) {
-        OK(t_player_set_gold(save, gold));
+    const char *path = played_save();
+    history made;
+    for (int run = 0; run < RUNS; run++) {
+        rowcast_save *save = save_open(path, NULL, &options);
+        OK(t_player_set_gold(save, run));
+        for (int i = 0; i < 150 * (run % 3); i++)
+            OK(t_player_set_islands_coins(save, 100 * run + i, run));
         OK(rowcast_save_flush(save, NULL));
-        crashed = crashed ? crashed : disk_copy(path);
+        made.state[run] = save_json(save, t_schema.saves[0], "");
+        made.crashed[run] = disk_copy(path);
+        OK(rowcast_save_close(save, NULL));
+        made.closed[run] = disk_copy(path);
     }
-    OK(rowcast_save_close(save, NULL));
-    ck_assert_int_eq(remove(crashed) | rename(path, crashed), 0);
-    rowcast_report *report;
-    ck_assert_int_eq(t_player_open(crashed, NULL, NULL, &save, &report), ROWCAST_ERROR_IO);
-    ASSERT_CONTAINS(save_said(report), "the -wal file beside the save is from an older copy");
-    ck_assert_int_eq(remove(test_format("%s-wal", crashed)), 0);
-    ck_assert_str_eq(save_rows(crashed, "gold"), "gold=2 ");
+    return made;
+}
+
+/** A copy of the save at `path`, beside the log of the one at `crashed`. */
+static const char *beside_log(const char *path, const char *crashed)
+{
+    const char *copy = disk_copy(path);
+    ck_assert_int_eq(rename(test_format("%s-wal", disk_copy(crashed)), test_format("%s-wal", copy)),
+                     0);
+    return copy;
+}
+
+/** As when a cloud sync or a player puts a newer or an older file in place after a crash. */
+START_TEST(a_sound_file_opens_beside_the_log_of_any_crash)
+{
+    history runs = play_runs();
+    rowcast_save_options options = disk_options(NEVER);
+    int older_files_kept = 0;
+    for (int pair = 0; pair < RUNS * RUNS; pair++) {
+        int file = pair / RUNS;
+        int log = pair % RUNS;
+        const char *path = beside_log(runs.closed[file], runs.crashed[log]);
+        size_t size;
+        const char *bytes = test_read(test_format("%s-wal", path), &size);
+        rowcast_save *save;
+        rowcast_report *report;
+        options.read_only = true;
+        OK(t_player_open(path, NULL, &options, &save, &report));
+        bool is_ignored = report != NULL;
+        if (is_ignored)
+            ASSERT_CONTAINS(save_said(report), "warning: the -wal file beside the save is from");
+        ck_assert(log == file || log == file + 1 ? !is_ignored : is_ignored || log > file);
+        older_files_kept += is_ignored && log > file;
+        const char *state = runs.state[is_ignored ? file : log];
+        ck_assert(strcmp(save_json(save, t_schema.saves[0], ""), state) == 0);
+        OK(rowcast_save_close(save, NULL));
+        ck_assert(holds(test_format("%s-wal", path), bytes, size));
+
+        options.read_only = false;
+        OK(t_player_open(path, NULL, &options, &save, NULL));
+        ck_assert(strcmp(save_json(save, t_schema.saves[0], ""), state) == 0);
+        OK(t_player_set_gold(save, 99));
+        OK(rowcast_save_flush(save, NULL));
+        state = save_json(save, t_schema.saves[0], "");
+        path = disk_copy(path);
+        OK(rowcast_save_close(save, NULL));
+        save = save_open(path, NULL, &options);
+        ck_assert(strcmp(save_json(save, t_schema.saves[0], ""), state) == 0);
+        OK(rowcast_save_close(save, NULL));
+    }
+    ck_assert_int_gt(older_files_kept, 0);
+}
+END_TEST
+
+/** A power cut may keep any of the pages that were moving from the log into the file. */
+START_TEST(a_file_that_has_only_some_pages_of_its_log_opens_whole)
+{
+    history runs = play_runs();
+    rowcast_save_options options = disk_options(NEVER);
+    test_random random = {5};
+    for (int round = 0; round < 10 * RUNS; round++) {
+        int run = round % RUNS;
+        size_t old_size;
+        size_t size;
+        const char *old = test_read(runs.crashed[run], &old_size);
+        char *bytes = (char *)test_read(runs.closed[run], &size);
+        for (size_t at = 0; at < size; at += 512) {
+            if (test_random_below(&random, 2 + (uint64_t)round))
+                continue;
+            if (at < old_size)
+                memcpy(bytes + at, old + at, 512);
+            else
+                memset(bytes + at, 0, 512);
+        }
+        const char *torn = test_write_bytes(test_folder(), "slot.db", bytes, size);
+        rowcast_save *save = save_open(beside_log(torn, runs.crashed[run]), NULL, &options);
+        ck_assert(strcmp(save_json(save, t_schema.saves[0], ""), runs.state[run]) == 0);
+        OK(rowcast_save_close(save, NULL));
+    }
+}
+END_TEST
+
+START_TEST(the_log_of_a_later_format_is_not_taken_for_another_copys)
+{
+    const char *path = played_save();
+    sqlite3 *later;
+    ck_assert_int_eq(sqlite3_open(path, &later), SQLITE_OK);
+    ck_assert_int_eq(sqlite3_exec(later, "PRAGMA user_version = 2", NULL, NULL, NULL), SQLITE_OK);
+    path = disk_copy(path);
+    sqlite3_close(later);
+    size_t size;
+    const char *bytes = test_read(test_format("%s-wal", path), &size);
+    rowcast_save *save;
+    ck_assert_int_eq(t_player_open(path, NULL, NULL, &save, NULL), ROWCAST_ERROR_UNSUPPORTED);
+    ck_assert(holds(test_format("%s-wal", path), bytes, size));
 }
 END_TEST
 
@@ -238,7 +354,7 @@ static bool is_refused_as_open(const char *path, bool read_only)
 START_TEST(a_second_open_is_refused_here_and_in_another_process)
 {
     const char *path = save_path();
-    /* The first run makes the file, and the second finds it. */
+    /* The first run makes the file, and the second finds it and fills its log. */
     for (int run = 0; run < 2; run++) {
         int opened[2];
         char byte = 0;
@@ -248,6 +364,10 @@ START_TEST(a_second_open_is_refused_here_and_in_another_process)
             _exit(!(read(opened[0], &byte, 1) == 1 && is_refused_as_open(path, false) &&
                     is_refused_as_open(path, true)));
         rowcast_save *save = save_open(path, NULL, NULL);
+        if (run) {
+            OK(t_player_set_gold(save, 5));
+            OK(rowcast_save_flush(save, NULL));
+        }
         ck_assert(is_refused_as_open(path, false));
         ck_assert(is_refused_as_open(path, true));
         ck_assert_int_eq(write(opened[1], &byte, 1), 1);
@@ -334,7 +454,10 @@ Suite *test_suite(void)
         an_emptied_file_is_refused_and_keeps_its_log,
         a_file_that_could_not_be_filled_still_starts_a_new_game,
         a_mark_that_outlived_a_crash_goes_and_the_save_stays,
-        the_log_of_a_crash_cannot_undo_a_newer_copy_of_the_file,
+        a_crash_in_the_first_commit_starts_a_new_game_even_without_its_mark,
+        a_sound_file_opens_beside_the_log_of_any_crash,
+        a_file_that_has_only_some_pages_of_its_log_opens_whole,
+        the_log_of_a_later_format_is_not_taken_for_another_copys,
         a_flipped_bit_is_refused_or_changes_nothing, a_refusal_leaves_the_log_of_a_crash_alone,
         an_edit_with_sql_is_not_damage, rows_that_lie_too_deep_are_a_warning,
         a_second_open_is_refused_here_and_in_another_process,

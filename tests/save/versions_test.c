@@ -115,6 +115,15 @@ START_TEST(an_unknown_flag_costs_the_player_no_other)
     ck_assert_str_eq(json("perks"), "[\"swim\"]");
     reopen(&newer_schema);
     ck_assert_str_eq(json("perks"), "[\"fly\",\"swim\"]");
+
+    /* Setting what holds them keeps the unknown one, and setting them does not. */
+    reopen(&older_schema);
+    older_player copy = *older_player_view(save);
+    copy.gold++;
+    OK(rowcast_save_set(save, type, NULL, 0, &copy));
+    ASSERT_CONTAINS(reopen(&older_schema), "\"fly\" is not a Perk");
+    OK(older_player_set_perks(save, OLDER_PERK_SWIM));
+    ck_assert_ptr_null(strstr(reopen(&older_schema), "perks"));
     reopen(NULL);
 }
 END_TEST
