@@ -196,11 +196,11 @@ static void write_indexes(rc_body *body, const rc_db *db)
 {
     for (size_t i = 0; i < db->schema->table_count; i++) {
         for (size_t index = RC_KEY_INDEX; index != db->schema->tables[i].index_count; index++) {
-            rc_text blob = rc_index_bytes(rc_db_table(db, i), index);
             rc_pad(&body->bytes, RC_INDEX_ALIGNMENT);
-            rc_index_entry entry = {body->bytes.size, blob.length};
+            size_t offset = body->bytes.size;
+            rc_index_write(&body->bytes, rc_db_table(db, i), index);
+            rc_index_entry entry = {offset, body->bytes.size - offset};
             rc_buffer_append(&body->indexes, &entry, sizeof entry);
-            rc_buffer_append(&body->bytes, blob.data, blob.length);
         }
     }
 }
