@@ -99,14 +99,6 @@ size_t rc_data_holder(rc_data outer, size_t from, const rc_datum *inner)
 
 /* Recording -------------------------------------------------------------------------------- */
 
-static rc_datum copy_of(rc_store *store, const rc_cell *cell)
-{
-    rc_datum datum = {.cell = *cell, .span = 1};
-    if (cell->form < RC_FORM_NULL)
-        datum.cell.text = cell->length ? rc_store_text(store, rc_cell_text(cell)).data : "";
-    return datum;
-}
-
 rc_datum *rc_row_new(rc_store *store, const rc_row *row)
 {
     rc_datum *copy = RC_MAKE(store, rc_datum, row->count + 1);
@@ -114,18 +106,8 @@ rc_datum *rc_row_new(rc_store *store, const rc_row *row)
                      .form = RC_FORM_SIGNED};
     *copy = (rc_datum){where, (uint32_t)row->count + 1, .kind = RC_DATUM_ARRAY};
     for (size_t i = 0; i < row->count; i++)
-        copy[i + 1] = copy_of(store, &row->cells[i]);
+        rc_datum_fill(store, &copy[i + 1], &row->cells[i]);
     return copy;
-}
-
-size_t rc_tape_add(rc_store *store, rc_buffer *tape, rc_datum_kind kind, rc_text name,
-                   const rc_cell *cell)
-{
-    rc_datum datum = copy_of(store, cell);
-    datum.kind = kind;
-    datum.name = name.data ? rc_name_number(store, name, kind) : 0;
-    *(rc_datum *)rc_needed(rc_buffer_extend(tape, sizeof datum)) = datum;
-    return tape->size / sizeof datum - 1;
 }
 
 void rc_tape_close(rc_buffer *tape, size_t place)

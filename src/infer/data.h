@@ -95,9 +95,27 @@ size_t rc_data_holder(rc_data outer, size_t from, const rc_datum *inner);
 
 /* Trees are recorded on a tape: an rc_buffer of data, which starts from zeroes. ------------ */
 
+/** The number that stands for a name in a datum of this kind. */
+unsigned rc_name_number(rc_store *store, rc_text name, rc_datum_kind kind);
+
+RC_ALWAYS_INLINE void rc_datum_fill(rc_store *store, rc_datum *into, const rc_cell *cell)
+{
+    into->cell = *cell;
+    into->span = 1;
+    if (cell->form < RC_FORM_NULL)
+        into->cell.text = cell->length ? rc_store_text(store, rc_cell_text(cell)).data : "";
+}
+
 /** Appends a copy of `cell`, and returns its place. `name.data` may be NULL. */
-size_t rc_tape_add(rc_store *store, rc_buffer *tape, rc_datum_kind kind, rc_text name,
-                   const rc_cell *cell);
+RC_ALWAYS_INLINE size_t rc_tape_add(rc_store *store, rc_buffer *tape, rc_datum_kind kind,
+                                    rc_text name, const rc_cell *cell)
+{
+    unsigned number = name.data ? rc_name_number(store, name, kind) : 0;
+    rc_datum *datum = rc_needed(rc_buffer_extend(tape, sizeof *datum));
+    *datum = (rc_datum){.name = number, .kind = kind};
+    rc_datum_fill(store, datum, cell);
+    return tape->size / sizeof *datum - 1;
+}
 
 /** Makes all that was added since the datum at `place` its children. */
 void rc_tape_close(rc_buffer *tape, size_t place);
@@ -137,8 +155,6 @@ static inline const rc_datum *rc_row_value(const rc_datum *row, size_t column)
 
 /* members.c -------------------------------------------------------------------------------- */
 
-/** The number that stands for a name in a datum of this kind. */
-unsigned rc_name_number(rc_store *store, rc_text name, rc_datum_kind kind);
 rc_text rc_datum_name(const rc_store *store, const rc_datum *datum);
 
 /** The names of these data, as values. */
@@ -153,6 +169,7 @@ typedef struct rc_member {
     rc_data data;
     size_t owners; /**< How many parents have one that is not empty. */
     bool repeats;  /**< Some parent has two. */
+    bool is_mixed; /**< They differ in kind or form, or in whether they have text. */
     bool has_twin; /**< It had to be kept apart from a member whose name is loosely the same. */
 } rc_member;
 

@@ -73,8 +73,9 @@ static makeup makeup_of(const survey *self, const rc_datum *row)
             misfit = text;
         }
         found.names += rc_is_identifier(text);
-        types += rc_type_word_in(text) != RC_NO_TYPE;
-        evidence += rc_type_word_in(text);
+        rc_type_word word = found.numbers ? RC_NO_TYPE : rc_type_word_in(text);
+        types += word != RC_NO_TYPE;
+        evidence += word;
     }
     /* Some of the types may be the game's own. */
     found.is_types = !found.numbers && evidence >= RC_TYPE &&

@@ -39,6 +39,18 @@ static sorted sort_out(rc_store *store, rc_data values)
     return kinds;
 }
 
+/** The same. It spares a pass over the data where the first value tells what all are. */
+static sorted sort_member(rc_store *store, const rc_member *member)
+{
+    rc_data all = member->data;
+    sorted first = sort_out(store, (rc_data){all.items, 1});
+    if (member->is_mixed || first.truths || first.blanks || !first.count)
+        return sort_out(store, all);
+    return (sorted){
+        first.scalars.count ? all : first.scalars, first.arrays.count ? all : first.arrays,
+        first.objects.count ? all : first.objects, all.count, .strings = first.strings * all.count};
+}
+
 static rc_sketch_type *type_of_sorted(rc_typing *typing, rc_sketch_field *field,
                                       const sorted *kinds);
 
@@ -146,7 +158,7 @@ static void add_field(rc_typing *typing, rc_sketch *owner, const rc_member *memb
         return;
     }
     rc_sketch_field *field = rc_field_add(typing->store, owner, member->name);
-    sorted kinds = sort_out(typing->store, member->data);
+    sorted kinds = sort_member(typing->store, member);
     /* As the only string, "" means that a value is missing. So does false among numbers. */
     if (kinds.blanks && kinds.blanks == kinds.strings && kinds.blanks < kinds.count) {
         kinds = without(typing->store, member->data, RC_FORM_JSON_STRING);

@@ -99,6 +99,11 @@ static known_names count_names(rc_store *store, rc_data parents)
     return seen;
 }
 
+static unsigned look_of(const rc_datum *datum)
+{
+    return (unsigned)datum->cell.form << 4 | (unsigned)datum->kind << 1 | !datum->cell.length;
+}
+
 rc_members rc_gather(rc_store *store, rc_data parents)
 {
     known_names seen = count_names(store, parents);
@@ -125,6 +130,7 @@ rc_members rc_gather(rc_store *store, rc_data parents)
             rc_member *member = store->names.items[child->name]->member;
             struct latest *last = &latest[member - members.items];
             member->data.items[member->data.count++] = child;
+            member->is_mixed |= look_of(child) != look_of(member->data.items[0]);
             member->repeats |= last->had == parent;
             last->had = parent;
             if (last->filled != parent && !rc_datum_is_empty(child)) {

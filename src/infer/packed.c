@@ -99,6 +99,8 @@ static bool cut_value(const rc_datum *value, char separator, rc_datum *room, cut
 static bool cut_all(rc_store *store, rc_data values, char separator, cut *result)
 {
     size_t most = values.count + count_marks(values, separator);
+    if (most == values.count)
+        return false;
     rc_datum *room = rc_needed(rc_arena_take(&store->arena, most * sizeof *room, 8));
     *result = (cut){rc_data_new(store, most), .fewest = SIZE_MAX};
     for (size_t i = 0; i < values.count; i++) {

@@ -227,14 +227,14 @@ static bool are_telling(const search *self, const candidate *one)
 static bool may_extend(rc_store *store, const candidate *one, const target *to)
 {
     size_t count = one->type->values.count;
-    char digits[RC_NUMBER_SIZE];
-    rc_text text = rc_filed_text(one->type, 0, digits);
-    int64_t first = 0;
     if (one->words.length || !to->field->is_key || count < TELLING_WORDS ||
         count >= to->table->records.count)
         return false;
     if (!rc_type_is_integer(one->type))
         return true;
+    char digits[RC_NUMBER_SIZE];
+    rc_text text = rc_filed_text(one->type, 0, digits);
+    int64_t first = 0;
     const rc_value_set *keys = rc_unique_values(store, to->table, to->field);
     return keys && rc_scan_integer(text.data, text.data + text.length, &first) &&
            !rc_set_has(keys, rc_hash_of((rc_text){digits, rc_write_signed(first - 1, digits)}));
