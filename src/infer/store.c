@@ -12,7 +12,7 @@ _Noreturn void rc_end_for_lack_of_memory(void)
 
 void rc_store_open(rc_store *store)
 {
-    *store = (rc_store){.listings = {rc_needed(rc_files_new(NULL, NULL)), &store->arena}};
+    *store = (rc_store){.listings = {rc_needed(rc_files_new(NULL, NULL)), .arena = &store->arena}};
 }
 
 void rc_store_free(rc_store *store)
