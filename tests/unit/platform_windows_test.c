@@ -1,5 +1,5 @@
 /* What differs on Windows: the spelling of paths, and replacing a file that is in use. */
-#include "base/files.h"
+#include "base/glob.h"
 #include "base/inside.h"
 #include "base/platform_library.h"
 #include "base/platform_windows.h"
@@ -21,8 +21,9 @@ static const char *matches(const char *folder, const char *glob)
 {
     rc_files *files = rc_files_new(NULL, NULL);
     rc_arena arena = {0};
-    rc_entries found;
-    ck_assert_int_eq(rc_files_glob(files, folder, glob, &arena, &found), ROWCAST_OK);
+    rc_matches result = rc_glob(&(rc_listings){files, &arena, {0}}, folder, glob);
+    ck_assert_int_eq(result.status, ROWCAST_OK);
+    rc_entries found = result.files;
     const char *names = "";
     for (size_t i = 0; i < found.count; i++)
         names = test_format("%s%s ", names, rc_path_name(rc_text_of(found.items[i].name)).data);
