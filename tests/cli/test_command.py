@@ -298,6 +298,8 @@ class Output(GameCase):
             (*dump, "--from", "item.tsv", "./item.tsv"),
             ("report", "game.schema", "tip.json"),
             ("cat", "stage.csv", "stage.csv"),
+            ("cat", "item.csv", "--data", "mod", "mod/item.csv"),
+            ("cat", "Item", "--data", "mod", "mod/../mod/item.csv"),
         ):
             with self.subTest(name):
                 old = self.read(name)
@@ -306,6 +308,11 @@ class Output(GameCase):
         self.write("import.json", [{"id": 3, "name": "Club"}])
         self.output(*dump, "--from", "import.json", "-o", "item.tsv")
         self.assertEqual(self.read("item.tsv"), "id\tname\tprice\n3\tClub\t0\n")
+
+    def test_cat_replaces_a_namesake_in_another_folder(self):
+        self.write("mod/tip.json", [1])
+        self.output("cat", "tip.json", "--data", "mod", "-o", "tip.json")
+        self.assertEqual(json.loads(self.read("tip.json")), [1])
 
     def test_faulty_data_leaves_the_old_file(self):
         self.write("out.json", "old")
