@@ -24,8 +24,9 @@ def commands(shape: str, count: int, bench: Bench) -> Iterator[Row]:
     bench.command()  # Configuring the build writes the schemas.
     text = (BUILD / f"bench/shapes/{shape}.schema").read_text()
     schema = compiled(bench, shape, text)
-    # With one such attribute, a table is read back before it is written.
-    proved = compiled(bench, f"{shape}_proved", text.rstrip()[:-1] + "spare: u8? @none(0) }")
+    # With such a field, every record is read back before any is written.
+    spare = 'spare: map<u8, u8> @entries("key", "value") }'
+    proved = compiled(bench, f"{shape}_proved", text.rstrip()[:-1] + spare)
 
     def call(name: str, *arguments: str, schema: Path = schema) -> Command:
         return [bench.command(), name, schema, *arguments, "--data", file.parent]

@@ -5,7 +5,6 @@
 #include "cli/system.h"
 #include "read/read.h"
 #include "schema/formats.h"
-#include "write/plain.h"
 
 /** The formats that can be written. */
 static const char *const choices[] = {"json", "tsv", "csv", "xml", "xlsx", NULL};
@@ -41,7 +40,10 @@ static rc_exit stream(rc_call *call, rc_writer *writer)
 static rc_exit dump_table(rc_call *call, rowcast_format format)
 {
     const rowcast_table_info *table = call->request.only;
-    rowcast_source source = table->source_count ? table->sources[0] : (rowcast_source){0};
+    const char *file = rc_call_option(call, "output");
+    bool is_json = format == ROWCAST_FORMAT_JSON;
+    rowcast_source source =
+        table->source_count && !is_json ? table->sources[0] : (rowcast_source){0};
     source.format = format;
     source.patch = false;
     rc_writer writer = {.table = table,
@@ -51,12 +53,13 @@ static rc_exit dump_table(rc_call *call, rowcast_format format)
                         .arena = &call->arena,
                         .report = &call->faults,
                         .threads = call->request.options.threads};
-    if (rc_writes_plainly(&writer))
+    /* JSON that is printed shows the records, as `get` does, so it has nothing to prove. */
+    bool is_shown = is_json && (!file || strcmp(file, "-") == 0);
+    if (is_shown || rc_can_stream(call->schema, writer))
         return stream(call, &writer);
     rc_buffer bytes = {0};
     bool fits = rc_write_proved(call->schema, writer, &bytes);
-    return rc_call_deliver(call, rc_call_option(call, "output"), fits ? RC_EXIT_OK : RC_EXIT_FAULT,
-                           &bytes);
+    return rc_call_deliver(call, file, fits ? RC_EXIT_OK : RC_EXIT_FAULT, &bytes);
 }
 
 static rc_exit dump_save(rc_call *call, const rowcast_type *save, rowcast_format format)
@@ -117,7 +120,8 @@ const rc_command rc_command_dump = {
     .summary = "print a table's records, or convert them to another format",
     .operands = "SCHEMA TABLE",
     .details = "Only TABLE and the tables that it refers to are loaded. TSV, CSV, XML and xlsx are "
-               "laid out as the table's first source asks, and read back as the same records. A "
+               "laid out as the table's first source asks. They, and JSON with -o, read back as "
+               "the same records. A "
                "value that the format cannot hold is an error, and then nothing is written.\n"
                "TABLE may also name a save, whose file is given by --from. It is printed as JSON, "
                "and the file does not change.",

@@ -8,6 +8,7 @@
 #include "write/blocks.h"
 #include "write/cell.h"
 #include "write/json.h"
+#include "write/plain.h"
 
 typedef struct compared {
     rc_writer *writer;
@@ -32,14 +33,20 @@ static rc_phrase shown(const rowcast_type *type, const void *value)
     return phrase;
 }
 
+static const char *advice(const rc_writer *writer)
+{
+    return writer->format == ROWCAST_FORMAT_JSON ? "use another format, or leave out -o to print it"
+                                                 : "use --as json";
+}
+
 static void refuse_change(void *context, const char *path, const rowcast_type *type,
                           const void *written, const void *read)
 {
     const compared *record = context;
     rc_writer_refuse(record->writer, record->row, path,
-                     "%s cannot hold %s, which would read back as %s; use --as json",
+                     "%s cannot hold %s, which would read back as %s; %s",
                      rc_writer_format_name(record->writer), shown(type, written).text,
-                     shown(type, read).text);
+                     shown(type, read).text, advice(record->writer));
 }
 
 static bool reads_back(const rc_writer *writer, const rowcast_table *read, size_t row)
@@ -72,9 +79,8 @@ static void compare(void *context, const rowcast_table *read)
     while (row + 1 < writer->rows->count && reads_back(writer, read, row))
         row++;
     rc_writer_refuse(writer, row, NULL,
-                     "%s cannot hold this record, which would not be read back as one; "
-                     "use --as json",
-                     rc_writer_format_name(writer));
+                     "%s cannot hold this record, which would not be read back as one; %s",
+                     rc_writer_format_name(writer), advice(writer));
 }
 
 static void read_back(const rowcast_schema *schema, rc_writer *writer, rc_text bytes)
@@ -137,6 +143,33 @@ void rc_write_table(rc_writer *writer, rc_buffer *into)
     }
 }
 
+static void write_and_read(const rowcast_schema *schema, rc_writer *writer, rc_buffer *into)
+{
+    into->size = 0;
+    rc_report_clear(writer->report);
+    rc_write_table(writer, into);
+    if (into->failed)
+        rc_report_fail(writer->report, ROWCAST_ERROR_MEMORY);
+    if (writer->report->status == ROWCAST_OK)
+        read_back(schema, writer, (rc_text){rc_buffer_text(into), into->size});
+}
+
+bool rc_can_stream(const rowcast_schema *schema, rc_writer writer)
+{
+    rowcast_table doubted = rc_rows_in_doubt(&writer);
+    if (doubted.count == writer.rows->count)
+        return false;
+    rowcast_report faults = {0};
+    rc_buffer text = {0};
+    writer.rows = &doubted;
+    writer.report = &faults;
+    write_and_read(schema, &writer, &text);
+    bool is_clean = faults.status == ROWCAST_OK && !faults.count;
+    rc_buffer_free(&text);
+    rc_report_clear(&faults);
+    return is_clean;
+}
+
 bool rc_write_proved(const rowcast_schema *schema, rc_writer writer, rc_buffer *into)
 {
     const rowcast_type *type = writer.table->type;
@@ -144,14 +177,8 @@ bool rc_write_proved(const rowcast_schema *schema, rc_writer writer, rc_buffer *
     if (!styles)
         return rc_report_fail(writer.report, ROWCAST_ERROR_MEMORY);
     writer.styles = styles;
-    do {
-        into->size = 0;
-        rc_report_clear(writer.report);
-        rc_write_table(&writer, into);
-        if (into->failed)
-            rc_report_fail(writer.report, ROWCAST_ERROR_MEMORY);
-        if (writer.report->status == ROWCAST_OK)
-            read_back(schema, &writer, (rc_text){rc_buffer_text(into), into->size});
-    } while (restyle(type, writer.report, styles));
+    do
+        write_and_read(schema, &writer, into);
+    while (writer.format != ROWCAST_FORMAT_JSON && restyle(type, writer.report, styles));
     return writer.report->status == ROWCAST_OK;
 }

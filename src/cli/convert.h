@@ -7,9 +7,12 @@
 /** Appends the table in the writer's format, with no proof. */
 void rc_write_table(rc_writer *writer, rc_buffer *into);
 
+/** Whether rc_write_table is enough. It finds out by reading back only the rows in doubt. */
+bool rc_can_stream(const rowcast_schema *schema, rc_writer writer);
+
 /**
- * Appends the table as TSV, CSV, XML or xlsx that has been read back as the same records. Each
- * value that the format cannot hold is an error in the writer's report. It chooses the styles.
+ * Appends the table, which has been read back as the same records. Each value that the format
+ * cannot hold is a fault in the writer's report. It chooses the styles.
  */
 bool rc_write_proved(const rowcast_schema *schema, rc_writer writer, rc_buffer *into);
 

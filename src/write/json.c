@@ -163,11 +163,6 @@ void rc_write_json(rc_buffer *into, const rowcast_type *type, const void *value)
     put_value(into, type, value, (manner){0});
 }
 
-void rc_write_json_data(rc_buffer *into, const rowcast_type *type, const void *value)
-{
-    rc_write_json_by(into, type, value, NULL);
-}
-
 void rc_write_json_by(rc_buffer *into, const rowcast_type *type, const void *value,
                       const rc_line *line)
 {

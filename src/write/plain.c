@@ -1,76 +1,137 @@
-/* Which tables surely read back as they were written, and so need no proof. */
+/* Which records surely read back as they were written, and so need no proof. */
 #include "write/plain.h"
-
-#include <stdatomic.h>
 
 #include "base/vector.h"
 #include "base/workers.h"
-#include "read/grid.h"
+#include "record/scalar.h"
 #include "record/value.h"
+#include "write/cell.h"
 
 enum {
-    /** Types that nest deeper than this are taken to hold themselves. */
-    DEEPEST = 8,
     /** A field of this many parts, of a kibibyte each, is as long as a value may be. */
-    MOST_PARTS = RC_MAX_VALUE >> 10,
+    IN_DOUBT = RC_MAX_VALUE >> 10,
     /** A part has room for a name, and for this much of a string with its escapes. */
     PART_BYTES = 256,
+    DEEPEST = 8,
+    /** As many rows as a reader looks through for a header. */
+    FIRST_ROWS = 32,
     BLOCK_ROWS = 512
 };
 
-/* The schema ------------------------------------------------------------------------------- */
+/** Where a value lies. */
+typedef struct place {
+    const rc_writer *writer;
+    rc_buffer *scratch;
+    const rowcast_field *field;
+    const rowcast_field *packer; /**< The field whose @sep packs the value, or NULL. */
+    int depth;
+} place;
 
-static bool is_plain_type(const rowcast_type *type, int depth);
+/* Fields ----------------------------------------------------------------------------------- */
 
-static bool is_plain_field(const rowcast_field *field, int depth)
+static inline bool is_ordinary(const rowcast_field *field)
 {
-    const unsigned reshaping = ROWCAST_FIELD_VALUE | ROWCAST_FIELD_MULTIROW;
-    return !(field->flags & reshaping) && !field->none && !field->separators &&
-           !field->entries[0] && !field->format && field->from == ROWCAST_FROM_NONE &&
-           strncmp(field->name, "xml", 3) != 0 && is_plain_type(field->type, depth);
+    return !(field->flags & (ROWCAST_FIELD_VALUE | ROWCAST_FIELD_MULTIROW)) && !field->none &&
+           !field->separators && !field->entries[0] && !field->format &&
+           (*field->name != 'x' || strncmp(field->name, "xml", 3) != 0);
 }
-
-static bool is_plain_type(const rowcast_type *type, int depth)
-{
-    if (depth > DEEPEST || type->kind == ROWCAST_JSON)
-        return false;
-    for (size_t i = 0; i < type->field_count; i++)
-        if (!is_plain_field(&type->fields[i], depth + 1))
-            return false;
-    switch (type->kind) {
-    case ROWCAST_UNION:
-        for (size_t i = 0; i < type->member_count; i++)
-            if (!is_plain_type(type->members[i].type, depth + 1))
-                return false;
-        return true;
-    case ROWCAST_LIST:
-    case ROWCAST_ARRAY:
-        return type->element->kind != ROWCAST_OPTIONAL && is_plain_type(type->element, depth + 1);
-    case ROWCAST_MAP:
-    case ROWCAST_OPTIONAL: return is_plain_type(type->element, depth);
-    default: return true;
-    }
-}
-
-static bool is_plain_source(const rowcast_source *source)
-{
-    return !source->path && !source->separator && !source->decimal && !source->quotes &&
-           !source->header && !source->skip && !source->transposed;
-}
-
-/* The values ------------------------------------------------------------------------------- */
 
 /** Whether every value of the type has some text, and no harm in it. */
 static bool is_harmless(const rowcast_type *type)
 {
     for (size_t i = 0; i < type->field_count; i++)
-        if (!is_harmless(type->fields[i].type))
+        if (!is_ordinary(&type->fields[i]) || !is_harmless(type->fields[i].type))
             return false;
     if (type->kind == ROWCAST_REF)
         type = rc_ref_field(type)->type;
-    return type->field_count || type->kind < ROWCAST_STRING || type->kind == ROWCAST_DATETIME ||
+    return (type->field_count && !type->omitted_count) || type->kind < ROWCAST_STRING ||
            type->kind == ROWCAST_ENUM;
 }
+
+/** Whether each is one character, unlike the others, that no number or name holds. */
+static bool are_plain_separators(const char *const *separators, char decimal)
+{
+    for (; *separators; separators++) {
+        char mark = **separators;
+        if (!mark || (*separators)[1] || mark == decimal || !strchr("|;,:/~^&*# ", mark))
+            return false;
+        for (const char *const *later = separators + 1; *later; later++)
+            if (**later == mark)
+                return false;
+    }
+    return true;
+}
+
+/** Whether `weigh` knows all that the field's attributes do. */
+static bool is_understood(const place *at)
+{
+    const rowcast_field *field = at->field;
+    const rowcast_type *type = rc_without_optional(field->type);
+    rowcast_kind scalar = rc_key_type(type->kind == ROWCAST_LIST ? type->element : type)->kind;
+    /* With dashes, a format could take ISO 8601 for its own. */
+    if (field->entries[0] || (field->none && scalar > ROWCAST_ENUM) ||
+        (field->format && strchr(field->format, '-')))
+        return false;
+    if (at->writer->format == ROWCAST_FORMAT_JSON)
+        return true;
+    if (field->separators &&
+        (at->packer || !rc_packs(field) ||
+         !are_plain_separators(field->separators, at->writer->source->decimal)))
+        return false;
+    return !(field->flags & (ROWCAST_FIELD_VALUE | ROWCAST_FIELD_MULTIROW)) &&
+           strncmp(field->name, "xml", 3) != 0;
+}
+
+/* Strings ---------------------------------------------------------------------------------- */
+
+static bool has_suspects(rc_vector bytes)
+{
+    return rc_vector_mask(
+        rc_vector_or(rc_vector_at_most(bytes, rc_vector_splat(0x1F)), rc_vector_is(bytes, '\xEF')));
+}
+
+/** No control characters but either tabs or line feeds, and neither U+FFFE nor U+FFFF. */
+static bool has_plain_characters(rc_text text)
+{
+    size_t at = 0;
+    if (text.length >= RC_VECTOR_SIZE) {
+        size_t last = text.length - RC_VECTOR_SIZE;
+        while (at < last && !has_suspects(rc_vector_load(text.data + at)))
+            at += RC_VECTOR_SIZE;
+        if (at >= last && !has_suspects(rc_vector_load(text.data + last)))
+            return true;
+    }
+    uint32_t controls = 0;
+    for (const unsigned char *c = (const unsigned char *)text.data + at; *c; c++) {
+        if (*c < ' ')
+            controls |= 1U << *c;
+        else if (*c == 0xEF && c[1] == 0xBF && c[2] >= 0xBE)
+            return false;
+    }
+    return !controls || controls == 1U << '\t' || controls == 1U << '\n';
+}
+
+static bool stays_one_part(rc_text text, const char *const *separators)
+{
+    while (*separators && !strchr(text.data, **separators))
+        separators++;
+    return !*separators && !strpbrk(text.data, "\t\n") &&
+           rc_text_trim_blanks(text).length == text.length;
+}
+
+static bool is_plain_string(const place *at, rc_text text)
+{
+    char first = text.data[0];
+    if ((unsigned char)first < ' ' || !has_plain_characters(text))
+        return false;
+    if (at->packer)
+        return stays_one_part(text, at->packer->separators);
+    /* What starts like a formula must do without quotes. */
+    return (first != '=' && first != '+' && first != '-' && first != '@') ||
+           (text.data[text.length - 1] != ' ' && !strpbrk(text.data, "\t\n\",;|"));
+}
+
+/* Values ----------------------------------------------------------------------------------- */
 
 /** Whether it might be written as no text at all. Empty rows and elements are skipped. */
 static bool is_blank(const rowcast_type *type, const void *value)
@@ -90,153 +151,156 @@ static bool is_blank(const rowcast_type *type, const void *value)
     }
 }
 
-static bool has_suspects(rc_vector bytes)
+/** Whether an empty cell gives an absent value or "" here, and not a default or one part less. */
+static bool may_be_empty(const place *at, const rowcast_type *type)
 {
-    return rc_vector_mask(
-        rc_vector_or(rc_vector_at_most(bytes, rc_vector_splat(0x1F)), rc_vector_is(bytes, '\xEF')));
+    const rowcast_field *field = at->field;
+    return type == field->type && !field->default_text && field->from == ROWCAST_FROM_NONE &&
+           (!at->packer || at->packer == field);
 }
 
-/** No control character but a line feed, and neither U+FFFE nor U+FFFF. */
-static bool has_plain_characters(rc_text text)
+/** Data can give a value that is spelled as one of @none, such as by a default or another name. */
+static bool is_spelled_as_none(const place *at, const rowcast_type *type, const void *value)
 {
-    size_t at = 0;
-    if (text.length >= RC_VECTOR_SIZE) {
-        size_t last = text.length - RC_VECTOR_SIZE;
-        while (at < last && !has_suspects(rc_vector_load(text.data + at)))
-            at += RC_VECTOR_SIZE;
-        if (at >= last && !has_suspects(rc_vector_load(text.data + last)))
-            return true;
-    }
-    for (const unsigned char *c = (const unsigned char *)text.data + at; *c; c++)
-        if ((*c < ' ' && *c != '\n') || (*c == 0xEF && c[1] == 0xBF && c[2] >= 0xBE))
-            return false;
-    return true;
+    at->scratch->size = 0;
+    rc_write_cell(at->writer, at->scratch, &(rc_datum){at->field, type, value}, NULL);
+    rc_cell cell = rc_cell_of(rc_text_of(rc_buffer_text(at->scratch)), RC_FORM_CELL);
+    return at->scratch->failed || rc_is_none(at->field, &cell, at->writer->source->decimal);
 }
 
-static size_t weigh_string(const char *string, bool may_be_empty)
-{
-    char first = *string;
-    if (!first)
-        return may_be_empty ? 1 : MOST_PARTS;
-    bool may_be_formula = first == '=' || first == '+' || first == '-' || first == '@';
-    rc_text text = rc_text_of(string);
-    return may_be_formula || first == '\n' || !has_plain_characters(text)
-               ? MOST_PARTS
-               : 1 + text.length / PART_BYTES;
-}
+static size_t weigh_field(place at, const rowcast_field *field, const void *record);
 
-/** How many parts a value in `field` has, or at least MOST_PARTS if there is any doubt of it. */
-static size_t weigh(const rowcast_field *field, const rowcast_type *type, const void *value)
+/** How many parts a value has, or at least IN_DOUBT. */
+static size_t weigh(const place *at, const rowcast_type *type, const void *value)
 {
     size_t parts = 1;
+    if (type->kind == ROWCAST_OPTIONAL) {
+        value = rc_optional_value(type, value);
+        if (!value)
+            return may_be_empty(at, type) ? parts : IN_DOUBT;
+        type = type->element;
+    }
+    if (at->field->none && is_spelled_as_none(at, type, value))
+        return IN_DOUBT;
+    bool is_json = at->writer->format == ROWCAST_FORMAT_JSON;
     switch (type->kind) {
-    case ROWCAST_STRING:
-        return weigh_string(rc_pointer_load(value), type == field->type && !field->default_text);
+    case ROWCAST_STRING: {
+        if (is_json)
+            return parts;
+        rc_text text = rc_text_of(rc_pointer_load(value));
+        bool is_plain = text.length ? is_plain_string(at, text) : may_be_empty(at, type);
+        return is_plain ? parts + text.length / PART_BYTES : IN_DOUBT;
+    }
+    case ROWCAST_DATETIME: return at->packer ? IN_DOUBT : parts;
+    case ROWCAST_JSON: return is_json ? parts : IN_DOUBT;
     case ROWCAST_FLAGS: return parts + type->member_count;
     case ROWCAST_REF: {
         const rowcast_field *key = rc_ref_field(type);
-        return weigh(field, key->type, rc_field_at(rc_pointer_load(value), key->offset));
+        return weigh(at, key->type, rc_field_at(rc_pointer_load(value), key->offset));
     }
-    case ROWCAST_OPTIONAL:
-        value = rc_optional_value(type, value);
-        if (value)
-            return weigh(field, type->element, value);
-        return field->default_text ? MOST_PARTS : 1;
     case ROWCAST_UNION: {
         const rowcast_union *choice = value;
-        return weigh(field, type->members[choice->kind].type, choice->value);
+        return weigh(at, type->members[choice->kind].type, choice->value);
     }
     case ROWCAST_STRUCT:
         for (const rowcast_field *f = type->fields; f < type->fields + type->field_count; f++)
-            parts += f->type->kind < ROWCAST_STRING
-                         ? 1
-                         : weigh(f, f->type, rc_field_at(value, f->offset));
-        return is_blank(type, value) ? MOST_PARTS : parts;
+            parts += weigh_field(*at, f, value);
+        return is_blank(type, value) || (at->packer && type->omitted_count) ? IN_DOUBT : parts;
     case ROWCAST_LIST:
     case ROWCAST_ARRAY:
     case ROWCAST_MAP: {
         rowcast_list list = rc_elements(type, value);
-        if (is_harmless(type->element))
+        if (!list.count)
+            return !at->packer || may_be_empty(at, type) ? parts : IN_DOUBT;
+        if (!at->field->none && is_harmless(type->element))
             return parts + list.count * type->element->size;
-        for (size_t i = 0; i < list.count && parts < MOST_PARTS; i++)
-            parts += weigh(field, type->element, rc_field_at(list.items, i * type->element->size));
+        for (size_t i = 0; i < list.count && parts < IN_DOUBT; i++)
+            parts += weigh(at, type->element, rc_field_at(list.items, i * type->element->size));
         return parts;
     }
     default: return parts;
     }
 }
 
+static size_t weigh_field(place at, const rowcast_field *field, const void *record)
+{
+    at.field = field;
+    if (++at.depth > DEEPEST || (!is_ordinary(field) && !is_understood(&at)))
+        return IN_DOUBT;
+    if (field->separators && at.writer->format != ROWCAST_FORMAT_JSON)
+        at.packer = field;
+    return weigh(&at, field->type, rc_field_at(record, field->offset));
+}
+
+/* Rows ------------------------------------------------------------------------------------- */
+
 typedef struct survey {
     const rc_writer *writer;
-    atomic_bool has_doubt;
+    bool *doubts; /**< One for each row. */
 } survey;
 
-/** It goes a field at a time, so that the harmless ones cost nothing. */
-static bool are_plain(const rc_writer *writer, size_t first, size_t end)
+/** Whether the format holds any value of the field, as it does most. */
+static bool needs_no_look(const rc_writer *writer, const rowcast_field *field)
 {
-    const rowcast_type *type = writer->table->type;
-    for (size_t row = first; row < end; row++)
-        if (is_blank(type, rc_writer_record(writer, row)))
-            return false;
-    for (const rowcast_field *f = type->fields; f < type->fields + type->field_count; f++) {
-        bool may_be_absent = f->type->kind == ROWCAST_OPTIONAL && !f->default_text;
-        if (is_harmless(may_be_absent ? f->type->element : f->type))
-            continue;
-        for (size_t row = first; row < end; row++)
-            if (weigh(f, f->type, rc_field_at(rc_writer_record(writer, row), f->offset)) >=
-                MOST_PARTS)
-                return false;
-    }
-    return true;
+    const rowcast_type *type = field->type;
+    if (may_be_empty(&(place){.field = field}, type))
+        type = rc_without_optional(type);
+    return is_ordinary(field) && (is_harmless(type) || (type->kind <= ROWCAST_FLAGS &&
+                                                        writer->format == ROWCAST_FORMAT_JSON));
 }
 
 static void survey_block(void *context, size_t block)
 {
-    survey *self = context;
-    size_t first = block * BLOCK_ROWS;
-    if (!self->has_doubt &&
-        !are_plain(self->writer, first, RC_MIN(first + BLOCK_ROWS, self->writer->rows->count)))
-        self->has_doubt = true;
-}
-
-/* The table -------------------------------------------------------------------------------- */
-
-/** A grid's first record must not pass for a row of types. */
-static bool has_other_than_type_words(const rowcast_type *type, const void *record)
-{
-    for (const rowcast_field *f = type->fields; f < type->fields + type->field_count; f++) {
-        const rowcast_type *scalar = rc_key_type(f->type);
-        rowcast_key key;
-        if (scalar->kind > ROWCAST_ENUM ||
-            !rc_key_load(f->type, rc_field_at(record, f->offset), &key))
-            continue;
-        char number[RC_NUMBER_SIZE];
-        rc_text text = rc_text_trim(rc_text_of(rc_key_text(scalar, key, number)));
-        if (text.length && rc_type_word_in(text) == RC_NO_TYPE)
-            return true;
-    }
-    return false;
-}
-
-/** With one column, the header cannot show which separator is meant. */
-static bool starts_as_a_grid(const rc_writer *writer)
-{
+    const survey *self = context;
+    const rc_writer *writer = self->writer;
     const rowcast_type *type = writer->table->type;
-    return type->field_count > 1 &&
-           (!writer->rows->count || has_other_than_type_words(type, writer->rows->rows));
+    size_t first = block * BLOCK_ROWS;
+    size_t end = RC_MIN(first + BLOCK_ROWS, writer->rows->count);
+    rc_buffer scratch = {.heap = writer->arena->heap};
+    place at = {writer, .scratch = &scratch};
+    for (size_t row = first; row < end; row++)
+        self->doubts[row] = row < FIRST_ROWS || is_blank(type, rc_writer_record(writer, row));
+    for (const rowcast_field *f = type->fields; f < type->fields + type->field_count; f++)
+        if (!needs_no_look(writer, f))
+            for (size_t row = first; row < end; row++)
+                self->doubts[row] |= weigh_field(at, f, rc_writer_record(writer, row)) >= IN_DOUBT;
+    rc_buffer_free(&scratch);
 }
 
-bool rc_writes_plainly(const rc_writer *writer)
+/** Whether the options leave each record to be read by itself, and its values as `weigh` knows. */
+static bool has_plain_options(const rc_writer *writer)
 {
-    if (writer->format == ROWCAST_FORMAT_JSON)
-        return true;
+    const rowcast_source *source = writer->source;
+    switch (writer->format) {
+    case ROWCAST_FORMAT_JSON: return true;
+    case ROWCAST_FORMAT_XML: return source->decimal != ',';
     /* libxlsxwriter does not check the writes of its own drafts, so a workbook is always proved. */
-    if (writer->format == ROWCAST_FORMAT_XLSX || writer->table->flags & ROWCAST_TABLE_SINGLETON ||
-        !is_plain_source(writer->source) || !is_plain_type(writer->table->type, 0) ||
-        (writer->format != ROWCAST_FORMAT_XML && !starts_as_a_grid(writer)))
-        return false;
-    survey self = {.writer = writer};
-    size_t blocks = (writer->rows->count + BLOCK_ROWS - 1) / BLOCK_ROWS;
-    rc_parallel(writer->threads, blocks, survey_block, &self);
-    return !self.has_doubt;
+    case ROWCAST_FORMAT_XLSX: return false;
+    default:
+        return !source->transposed && source->quotes != ROWCAST_NO &&
+               (!source->separator || strchr("\t,;|", source->separator));
+    }
+}
+
+rowcast_table rc_rows_in_doubt(const rc_writer *writer)
+{
+    const rowcast_table *all = writer->rows;
+    survey self = {writer, RC_NEW(writer->arena, bool, all->count + 1)};
+    if (!self.doubts || !has_plain_options(writer))
+        return *all;
+    rc_parallel(writer->threads, (all->count + BLOCK_ROWS - 1) / BLOCK_ROWS, survey_block, &self);
+    size_t count = 0;
+    for (size_t row = 0; row < all->count; row++)
+        count += self.doubts[row];
+    char *copies =
+        count && count <= all->count / 2
+            ? rc_arena_take(writer->arena, count * all->stride, writer->table->type->alignment)
+            : NULL;
+    if (!copies)
+        return *all;
+    char *next = copies;
+    for (size_t row = 0; row < all->count; row++)
+        if (self.doubts[row])
+            next = (char *)memcpy(next, rc_writer_record(writer, row), all->stride) + all->stride;
+    return (rowcast_table){.rows = copies, .count = count, .stride = all->stride};
 }

@@ -1,21 +1,7 @@
 /* The spelling of scalars that all formats share. */
 #include "write/scalar.h"
 
-/** @none compares a value as it is written, or as a number. */
-static bool is_none(const rowcast_field *field, const char *text)
-{
-    const rc_number_style style = {.decimal = '.'};
-    double number;
-    bool is_number = rc_read_real(rc_text_of(text), style, false, &number) == RC_NUMBER_OK;
-    for (const char *const *none = field->none; *none; none++) {
-        double other;
-        if (strcmp(*none, text) == 0 ||
-            (is_number && rc_read_real(rc_text_of(*none), style, false, &other) == RC_NUMBER_OK &&
-             other == number))
-            return true;
-    }
-    return false;
-}
+#include "record/scalar.h"
 
 const char *rc_none_stand_in(const rowcast_field *field, const void *value)
 {
@@ -29,7 +15,8 @@ const char *rc_none_stand_in(const rowcast_field *field, const void *value)
         return NULL;
     rc_buffer text = {0};
     rc_key_write(&text, type, key);
-    bool must_be_missing = is_none(field, rc_buffer_text(&text));
+    rc_cell cell = rc_cell_of(rc_text_of(rc_buffer_text(&text)), RC_FORM_CELL);
+    bool must_be_missing = rc_is_none(field, &cell, '.');
     rc_buffer_free(&text);
     return must_be_missing ? "" : NULL;
 }

@@ -6,6 +6,7 @@
 const char *rc_writer_format_name(const rc_writer *writer)
 {
     switch (writer->format) {
+    case ROWCAST_FORMAT_JSON: return "JSON";
     case ROWCAST_FORMAT_TSV: return "TSV";
     case ROWCAST_FORMAT_CSV: return "CSV";
     case ROWCAST_FORMAT_XML: return "XML";

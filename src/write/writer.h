@@ -2,9 +2,9 @@
  * Writing a table as JSON, TSV, CSV, XML or a sheet.
  *
  * The reading rules forgive much, so some values change on the way back: an empty string becomes
- * the default, spaces are trimmed. A writer does not repeat those rules. Unless write/plain.h
- * vouches for the table, its caller reads the result back and compares, and writes a field that
- * differs in the next style, or refuses it.
+ * the default, spaces are trimmed. A writer does not repeat those rules. Its caller reads back
+ * the records that write/plain.h does not vouch for and compares, and writes a field that differs
+ * in the next style, or refuses it.
  */
 #ifndef RC_WRITE_WRITER_H
 #define RC_WRITE_WRITER_H
@@ -43,7 +43,7 @@ static inline rc_style rc_writer_style(const rc_writer *writer, size_t field)
     return writer->styles ? writer->styles[field] : RC_STYLE_NATURAL;
 }
 
-/** "TSV", "CSV", "XML" or "a workbook". */
+/** "JSON", "TSV", "CSV", "XML" or "a workbook". */
 const char *rc_writer_format_name(const rc_writer *writer);
 
 /** Reports that the format cannot hold what the record at `row` has at the path `field`. */

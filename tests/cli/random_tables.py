@@ -43,6 +43,7 @@ NASTY_TEXT = (
     *("=1+1", "=SUM(A1,B1)", "+5 Sword", "-", "-5", "- item", "@home", "\t=1", "a;=1", "1,000"),
     *("_x000D_", "_x005F_x0041_", "\x01", "\x7f", "\x85", "\xa0", "\ufeff", "\ufffe", "\u2028"),
     *("#N/A", "id", "f0", "key", "value", "x" * 300, "1,5", "2024-01-31", "none", "0"),
+    *("@a|b", "a\t", "a\n", "a\xa0", "\u3000a", "a/b", "0.0"),
 )
 INTEGERS = {f"i{n}": (-(2 ** (n - 1)), 2 ** (n - 1) - 1) for n in (8, 16, 32, 64)}
 INTEGERS |= {f"u{n}": (0, 2**n - 1) for n in (8, 16, 32, 64)}
@@ -56,6 +57,7 @@ SOURCE_OPTIONS = (
     *('separator: ";"', 'separator: "|"', 'decimal: ","', 'separator: ";", decimal: ","'),
     *("header: 3", "skip: 2", 'header: "1-2"', "header: 2, skip: 1", "transposed: true"),
     *('encoding: "CP1252"', "comments: false", "comments: true", 'sheet: "Lv*"'),
+    *('separator: "\\t"', 'decimal: "."'),
 )
 
 
@@ -71,13 +73,14 @@ class Kind:
 class Tables:
     """With `nasty`, some values are ones that a format cannot hold. Without, none is.
 
-    With `plain`, no attribute or option reshapes a table, so that dump may write it with no proof.
+    With `late`, a table starts with so many tame records that dump may take the rest on trust.
     """
 
-    def __init__(self, chance, nasty, plain=False):
+    def __init__(self, chance, nasty, late=False):
         self.chance = chance
         self.nasty = nasty
-        self.plain = plain
+        self.late = late
+        self.tame = False
         self.declarations = [PRELUDE]
 
     def often(self, share):
@@ -87,7 +90,7 @@ class Tables:
         return lambda: self.chance.choice(values)
 
     def text(self):
-        is_nasty = self.nasty and self.often(0.2 if self.plain else 0.4)
+        is_nasty = self.nasty and not self.tame and self.often(0.4)
         return self.chance.choice(NASTY_TEXT if is_nasty else TAME_TEXT)
 
     def integer(self):
@@ -124,7 +127,7 @@ class Tables:
         fields = [self.field(name, depth) for name in "xyz"[: self.chance.randint(1, 3)]]
         # With one value that is always there, a struct is never taken for a missing one.
         if not self.nasty or self.often(0.5):
-            marked = " @value" if self.often(0.2) and not self.plain else ""
+            marked = " @value" if self.often(0.2) else ""
             fields.insert(0, ("n", f"n: u8{marked}", self.among((1, 2))))
         name = self.declare("struct", "{ " + "  ".join(text for _, text, _ in fields) + " }")
         return Kind(name, lambda: {field: make() for field, _, make in fields}, "struct")
@@ -144,17 +147,19 @@ class Tables:
         inner = self.kind(depth)
         if self.nasty and self.often(0.15):
             inner = self.optional(inner)
-        least = 0 if self.nasty else 1
 
         def count():
-            return self.chance.randint(least, 3)
+            return self.chance.randint(0 if self.nasty and not self.tame else 1, 3)
 
         shape = self.chance.choice(("list", "list", "array", "map"))
         if shape == "array":
             return Kind(f"{inner.name}[2]", lambda: [inner.make(), inner.make()], shape)
         if shape == "list":
             return Kind(
-                f"list<{inner.name}>", lambda: [inner.make() for _ in range(count())], shape
+                f"list<{inner.name}>",
+                lambda: [inner.make() for _ in range(count())],
+                shape,
+                none=inner.none if self.nasty and inner.shape == "scalar" else "",
             )
         words = self.among(("hp", "mp", "Max_HP"))
         key, make_key = self.chance.choice(
@@ -179,14 +184,15 @@ class Tables:
 
     def optional(self, kind):
         def make():
-            return None if self.often(0.3) else kind.make()
+            return None if self.often(0.3) and not self.tame else kind.make()
 
         return Kind(f"{kind.name}?", make, kind.shape, kind.default, kind.none)
 
     def attributes(self, kind, in_table):
-        choices = [f"@none({kind.none})"] if kind.none and kind.name.endswith("?") else []
+        choices = [f"@none({kind.none})"] if kind.none and kind.name[-1] in "?>" else []
         if kind.shape in ("list", "array", "map", "struct", "flags"):
             choices += ['@sep("|")', '@sep("|", ":")', '@sep(";", "~~", "/")', '@sep("")']
+            choices += ['@sep(",", ":", "/")', '@sep(" ", ";", "|")'] * self.late
         if kind.shape in ("map", "struct"):
             choices += ['@entries("k", "v")']
         if kind.shape == "list" and in_table:
@@ -195,7 +201,7 @@ class Tables:
             choices += ['@format("%d/%m/%Y")', '@format("%s")']
         if kind.name.rstrip("?") == "bool":
             choices += ["@present", '@none("")']
-        return self.chance.choice(choices) if choices and self.often(0.4) and not self.plain else ""
+        return self.chance.choice(choices) if choices and self.often(0.4) else ""
 
     def field(self, name, depth, in_table=False):
         kind = self.kind(depth)
@@ -207,18 +213,21 @@ class Tables:
 
     def table(self):
         """Declares a table, and returns its name and its records."""
-        keyword = "singleton" if self.often(0.1) else "table"
+        keyword = "singleton" if self.often(0.1) and not self.late else "table"
         keyed = keyword == "table" and self.often(0.8)
-        count = self.chance.randint(1, 4)
-        fields = [self.field(f"f{i}", 3, in_table=keyed) for i in range(count)]
+        count = self.chance.randint(1, 2 if self.late else 4)
+        fields = [self.field(f"f{i}", 2 if self.late else 3, keyed) for i in range(count)]
         numbers = iter(range(-1, 99))
         if keyed or not self.nasty:
             first = ("id", "id: i32 @key" if keyed else "id: i32", lambda: next(numbers))
             fields.insert(self.chance.randint(0, count), first)
-        options = self.chance.choice(SOURCE_OPTIONS) if self.often(0.25) and not self.plain else ""
+        options = self.chance.choice(SOURCE_OPTIONS) if self.often(0.25) else ""
         source = f'@source("t.txt", {options}) ' if options else ""
         name = self.declare(
             keyword, source + "{ " + "  ".join(text for _, text, _ in fields) + " }"
         )
-        records = [{field: make() for field, _, make in fields} for _ in range(4)]
+        records = []
+        for row in range(-80 * self.late, 4):
+            self.tame = row < 0
+            records.append({field: make() for field, _, make in fields})
         return name, records[0] if keyword == "singleton" else records

@@ -29,11 +29,34 @@ class Blocks(CommandCase):
             self.assertEqual(json.loads(again), records)
 
     def test_a_value_in_a_late_block_is_refused_and_nothing_is_written(self):
-        for name in ("", "=a,b", "\n=a", "a" * 40 + "\rb" + "c" * 40):
+        for name in ("", "=a,b", "\n=a", "-a ", '+"', "+5\tAxe", "a" * 40 + "\rb" + "c" * 40):
             self.table([{"id": i, "name": name if i == 9000 else "a"} for i in range(12_000)])
             result = self.rowcast(*self.call("csv"), status=1)
             self.assertIn("Item[9000].name", result.stderr)
             self.assertEqual(result.stdout, "")
+
+    def late(self, field, usual, odd):
+        """Makes a table whose odd value lies beyond the rows that are always read back."""
+        self.write("game.schema", f"table Item {{ id: i32 @key  {field} }}")
+        self.write("item.json", [{"id": i, "x": odd if i == 90 else usual} for i in range(99)])
+        return ("dump", "game.schema", "Item")
+
+    def test_a_late_value_that_cannot_be_packed_changes_the_columns(self):
+        dump = self.late('x: list<string> @sep("|")', ["a", "b"], ["a|b"])
+        self.assertIn("\n90,a|b,\n", self.output(*dump, "--as", "csv"))
+
+    def test_a_late_value_that_is_spelled_as_none_is_refused(self):
+        dump = self.late("x: f32? @none(0.1)", 1, 0.100000001)
+        for form in FORMS:
+            self.assertIn("Item[90].x", self.refusal(*dump, "-o", f"out.{form}"))
+
+    def test_an_absent_value_with_a_default_is_shown_as_null_but_not_saved_so(self):
+        dump = self.late("x: i32? = 5 @none(-1)", 1, -1)
+        self.assertEqual(self.value(*dump)[90], {"id": 90, "x": None})
+        message = self.refusal(*dump, "-o", "out.json")
+        self.assertIn("Item[90].x: JSON cannot hold null, which would read back as 5", message)
+        self.assertNotIn("out.json", self.names())
+        self.assertIn("\n90,-1\n", self.output(*dump, "--as", "csv"))
 
     def test_a_failure_on_any_thread_keeps_its_reason(self):
         self.table([{"id": i} for i in range(20_000)])
@@ -47,16 +70,20 @@ class Blocks(CommandCase):
             self.assertIn("space", result.stderr)
 
     def test_text_that_is_read_back_on_threads_comes_out_the_same(self):
-        records = [{"id": i, "name": f"+{i} " + "long " * 40 + "sword"} for i in range(30_000)]
+        records = [{"id": i, "name": f"\n{i} " + "long " * 40 + "sword"} for i in range(30_000)]
         self.table(records)
         self.write("out.csv", self.output(*self.call("csv")))
         self.assertEqual(self.value(*self.call("json"), "--from", "out.csv"), records)
 
     def test_a_plain_table_is_not_held_in_memory(self):
         fields = "".join(f"{letter * 250}: u8 = 0 " for letter in "abcdefghijklmnop")
+        fields += 'name: string  next: i32? @none(0)  tags: list<string> @sep("|")'
         self.write("game.schema", f"table Item {{ id: i32 @key  {fields} }}")
         self.output("gen", "game.schema", "--compiled", "game.json")
-        self.write("item.json", [{"id": i} for i in range(100_000)])
+        record = {"name": "+5 Axe", "next": 1, "tags": ["a", "b"]}
+        records = [{"id": i, **record} for i in range(100_000)]
+        records[5000]["name"] = "\tin doubt"
+        self.write("item.json", records)
         command = [ROWCAST, *self.call("xml", threads=2)]
         with subprocess.Popen(command, cwd=self.folder, stdout=subprocess.PIPE) as dump:
             dump.stdout.read(1 << 20)

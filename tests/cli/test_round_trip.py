@@ -10,7 +10,8 @@ from collections import Counter
 from command_case import HAS_WORKBOOKS, CommandCase
 from random_tables import TARGETS, Tables
 
-FORMATS = ("tsv", "csv", "xml", *["xlsx"] * HAS_WORKBOOKS)
+TEXT_FORMATS = ("json", "tsv", "csv", "xml")
+FORMATS = (*TEXT_FORMATS, *["xlsx"] * HAS_WORKBOOKS)
 SEEDS = range(int(os.environ.get("ROUND_TRIP_SEEDS", "4")))
 TABLES_FOR_EACH_SEED = 10
 
@@ -29,12 +30,12 @@ class RoundTrip(CommandCase):
         self.assertEqual(self.output("dump", "compiled", table, "--from", path.name), wanted)
         return ""
 
-    def try_tables(self, nasty, plain=False, forms=FORMATS):
+    def try_tables(self, nasty, late=False, forms=FORMATS):
         """Returns how often each format held a table."""
         held = Counter()
         self.write("target.json", TARGETS)
         for seed in SEEDS:
-            maker = Tables(random.Random(seed), nasty, plain)
+            maker = Tables(random.Random(seed), nasty, late)
             tables = [maker.table() for _ in range(TABLES_FOR_EACH_SEED)]
             self.write("random.schema", "\n".join(maker.declarations))
             self.output("gen", "random.schema", "--compiled", "compiled")
@@ -42,9 +43,14 @@ class RoundTrip(CommandCase):
                 with self.subTest(seed=seed, table=table):
                     self.write("in.json", records)
                     wanted = self.output("dump", "compiled", table, "--from", "in.json")
-                    for form in forms:
+                    # JSON is plain UTF-8, which the table's own options would not read.
+                    is_encoded = f'{table} @source("t.txt", encoding' in "".join(maker.declarations)
+                    for form in forms[1:] if is_encoded else forms:
                         refusal = self.try_format(table, form, wanted)
-                        self.assertTrue(nasty or not refusal, refusal)
+                        # JSON has only null for an absent value, whatever the default.
+                        self.assertTrue(
+                            nasty or not refusal or "JSON cannot hold null" in refusal, refusal
+                        )
                         held[form] += not refusal
         return held
 
@@ -56,6 +62,6 @@ class RoundTrip(CommandCase):
         for form in FORMATS:
             self.assertGreater(held[form], len(SEEDS) * TABLES_FOR_EACH_SEED / 2, form)
 
-    def test_a_table_that_is_written_with_no_proof_reads_back(self):
-        held = self.try_tables(nasty=True, plain=True, forms=("tsv", "csv", "xml"))
+    def test_an_awkward_value_that_comes_late_reads_back_or_is_refused(self):
+        held = self.try_tables(nasty=True, late=True, forms=TEXT_FORMATS)
         self.assertGreater(min(held.values()), len(SEEDS) * TABLES_FOR_EACH_SEED / 2)

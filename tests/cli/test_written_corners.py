@@ -79,8 +79,8 @@ class Corners(CommandCase):
             table Row { id: i32 @key  links: map<i32, Link> }""",
         )
         self.write("row.json", [{"id": 1, "links": {"1": {"to": 9}}}])
-        for suffix in ("csv", "xml"):
-            message = self.refusal("dump", "a.schema", "Row", "--as", suffix)
+        for suffix in ("csv", "xml", "json"):
+            message = self.refusal("dump", "a.schema", "Row", "-o", f"out.{suffix}")
             self.assertRegex(message, r"links\[1\].* cannot hold .*null")
 
     def test_names_that_xml_reserves(self):

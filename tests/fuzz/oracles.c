@@ -198,7 +198,7 @@ static void judge_dump(fuzz_case *self, fuzz_outcome first)
         const rowcast_table *table = rowcast_table_of(first.db, self->request.schema, i);
         rc_buffer text = {0};
         for (size_t row = 0; row < table->count; row++) {
-            rc_write_json_data(&text, tables[i].type, rowcast_table_at(table, row));
+            rc_write_json_by(&text, tables[i].type, rowcast_table_at(table, row), NULL);
             rc_append_byte(&text, '\n');
         }
         rowcast_source *source = RC_NEW(&self->arena, rowcast_source, 1);
