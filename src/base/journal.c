@@ -154,30 +154,19 @@ bool rc_journal_changed(const rc_journal *journal, const char *path)
     return changed || !known;
 }
 
-/** Drops the entries of `path`, or with NULL those that have changed. */
-static void forget(rc_journal *journal, const char *path)
+void rc_journal_forget_changed(rc_journal *journal)
 {
     size_t kept = 0;
     for (size_t i = 0; i < rc_journal_count(journal); i++) {
         rc_witness *witness = rc_witness_at(journal, i);
-        witness->listed = path ? strcmp(witness->entry.path, path) != 0 : !witness->entry.changed;
+        witness->listed = !witness->entry.changed;
         if (witness->listed)
             ((rc_witness **)journal->entries.data)[kept++] = witness;
         else
             rc_buffer_free(&witness->ranges);
     }
     journal->entries.size = kept * sizeof(rc_witness *);
-}
-
-void rc_journal_forget_changed(rc_journal *journal)
-{
-    forget(journal, NULL);
-    journal->incomplete &= rc_journal_count(journal) > 0;
-}
-
-void rc_journal_forget(rc_journal *journal, const char *path)
-{
-    forget(journal, path);
+    journal->incomplete &= kept > 0;
 }
 
 static int compare_ranges(const void *left, const void *right)

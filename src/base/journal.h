@@ -54,9 +54,6 @@ bool rc_journal_changed(const rc_journal *journal, const char *path);
 /** Drops the changed entries, so that a load which reads only those can carry on the journal. */
 void rc_journal_forget_changed(rc_journal *journal);
 
-/** Drops the entries of one path. */
-void rc_journal_forget(rc_journal *journal, const char *path);
-
 /** Appends the journal in a form for this machine. False if no check could vouch for the load. */
 bool rc_journal_write(rc_journal *journal, rc_buffer *into);
 

@@ -107,7 +107,7 @@ START_TEST(a_file_that_changed_between_two_reads_never_passes)
     ck_assert(changed());
     test_write(folder, "a", "one");
     ck_assert(changed());
-    rc_journal_forget(journal, path);
+    rc_journal_forget_changed(journal);
     ck_assert_uint_eq(rc_journal_count(journal), 0);
     stop();
 }
