@@ -2,6 +2,8 @@
 #include "save/file.h"
 
 #if ROWCAST_WITH_SQLITE
+#include <errno.h>
+
 #include "read/sqlite_file.h"
 #include "save/connection.h"
 
@@ -27,11 +29,15 @@ bool rc_save_file_damaged(const rc_save_file *file, rowcast_report *report, cons
 bool rc_save_file_fail(const rc_save_file *file, rowcast_report *report, const char *verb)
 {
     int code = sqlite3_errcode(file->handle);
-    int cause = sqlite3_system_errno(file->handle);
+    int cause = code == SQLITE_CANTOPEN ? sqlite3_system_errno(file->handle) : 0;
     int disk_error = rc_sqlite_disk_error(file->handle);
     if (disk_error)
         return cannot(file, report, verb, rc_os_error_text(disk_error).text);
+    /* Where SQLite may not make a file it tries to read one, and tells only of that. */
+    if (cause && rc_os_error_of(cause) == ENOENT && !file->read_only)
+        return cannot(file, report, verb, "its folder is missing or read-only");
     switch (code) {
+    case SQLITE_READONLY: return cannot(file, report, verb, "it or its folder is read-only");
     case SQLITE_NOMEM: return rc_report_fail(report, ROWCAST_ERROR_MEMORY);
     case SQLITE_BUSY:
         return refuse(file, report, ROWCAST_CODE_SOURCE,
@@ -43,9 +49,8 @@ bool rc_save_file_fail(const rc_save_file *file, rowcast_report *report, const c
     case SQLITE_CORRUPT: return rc_save_file_damaged(file, report, sqlite3_errmsg(file->handle));
     default:
         return cannot(file, report, verb,
-                      code == SQLITE_CANTOPEN && cause
-                          ? rc_os_error_text(rc_os_error_of(cause)).text
-                          : sqlite3_errmsg(file->handle));
+                      cause ? rc_os_error_text(rc_os_error_of(cause)).text
+                            : sqlite3_errmsg(file->handle));
     }
 }
 

@@ -399,7 +399,7 @@ START_TEST(wrong_arguments_are_named)
     const char *path = save_path();
     ck_assert_int_eq(t_player_open(test_format("%s/in/slot.db", path), NULL, NULL, &save, &report),
                      ROWCAST_ERROR_IO);
-    ASSERT_CONTAINS(save_said(report), "cannot open the save: No such file or directory");
+    ASSERT_CONTAINS(save_said(report), "cannot open the save: its folder is missing or read-only");
     const char *plain = test_write(test_folder(), "plain", "text");
     ck_assert_int_eq(t_player_open(test_format("%s/slot.db", plain), NULL, NULL, &save, &report),
                      ROWCAST_ERROR_IO);
