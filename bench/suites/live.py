@@ -45,10 +45,10 @@ def write_tables(sizes: list[int], folder: Path) -> None:
     (folder / "live.schema").write_text("\n".join(lines))
 
 
-def write_keys(patch: str, folder: Path) -> None:
+def write_keys(check: str, patch: str, folder: Path) -> None:
     """A table that is all indexes, so that parsing is the smaller part of an open."""
     sources = '@source("keys.tsv") @source("levels.tsv", patch: true)'
-    fields = "id: string @key  name: string @unique  level: i32 @index"
+    fields = f"id: string @key  name: string {check}  level: i32 @index"
     (folder / "live.schema").write_text(f"table Key {sources} {{ {fields} }}")
     rows = "".join(f"key_{key}\tname of {key}\t{key % 100}\n" for key in range(RECORDS))
     (folder / "keys.tsv").write_text("id\tname\tlevel\n" + rows)
@@ -71,8 +71,9 @@ def copy_game(folder: Path) -> None:
 FILLS: dict[str, Callable[[Path], None]] = {
     "even": partial(write_tables, [RECORDS // LARGE_TABLES + 1] * LARGE_TABLES),
     "one-large": partial(write_tables, [RECORDS] + [20] * (LARGE_TABLES - 1)),
-    "keys": partial(write_keys, "id\tlevel\nkey_700000\t50\n"),
-    "new-key": partial(write_keys, "level\tname\tid\n50\tnew\tnew_0\n"),
+    "keys": partial(write_keys, "@unique", "id\tlevel\nkey_700000\t50\n"),
+    "new-key": partial(write_keys, "@unique", "level\tname\tid\n50\tnew\tnew_0\n"),
+    "new-name": partial(write_keys, "@index", "id\tname\nkey_700000\tname 50\n"),
     "files": write_files,
     "game": copy_game,
 }
@@ -121,6 +122,7 @@ CASES: dict[str, Case] = {
     "edit-patch-of-huge-table": partial(reload, "one-large", "prices.tsv", "T0", 3),
     "edit-patch-of-huge-indexes": partial(reload, "keys", "levels.tsv", "Key", 3),
     "add-key-to-huge-indexes": partial(reload, "new-key", "levels.tsv", "Key", 3),
+    "edit-value-of-huge-string-index": partial(reload, "new-name", "levels.tsv", "Key", 3),
     "edit-one-of-many-files": partial(reload, "files", "parts/500000.tsv", "Part", 3),
     "watch": save_to_listener,
     "acquire": acquire,
