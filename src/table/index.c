@@ -125,14 +125,6 @@ const void *rc_index_find_like(const rc_table *table, const void *record)
     return rowcast_table_find_int(view, key.integer);
 }
 
-rc_text rc_index_bytes(const rc_table *table, size_t index)
-{
-    if (!table->indexes)
-        return (rc_text){NULL, 0};
-    const rc_sections *sections = &rc_index_at(table, index)->sections;
-    return (rc_text){(const char *)sections->header, sections->size};
-}
-
 void rc_index_write(rc_buffer *into, const rc_table *table, size_t index)
 {
     const rc_index *state = table->indexes ? rc_index_at(table, index) : NULL;

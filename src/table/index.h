@@ -31,9 +31,6 @@ const void *rc_index_find_like(const rc_table *table, const void *record);
 /** Where an index's bytes are fastest to use. They must start at a multiple of 8. */
 #define RC_INDEX_ALIGNMENT 64
 
-/** An index as docs/index-format.md lays it out; no bytes if it is not built or has no fields. */
-rc_text rc_index_bytes(const rc_table *table, size_t index);
-
 /**
  * Appends an index as docs/index-format.md lays it out, in the same bytes for the same keys; none
  * if it has no fields. Running out of memory shows in `into`.

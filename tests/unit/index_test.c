@@ -2,10 +2,17 @@
 #include <math.h>
 
 #include "index_sample.h"
+#include "table/index_state.h"
+
+static rc_text bytes_of(const rc_table *table, size_t index)
+{
+    const rc_sections *sections = &rc_index_at(table, index)->sections;
+    return (rc_text){(const char *)sections->header, sections->size};
+}
 
 static const rc_blob_header *header_of(const rc_table *table, size_t index)
 {
-    return (const void *)rc_index_bytes(table, index).data;
+    return rc_index_at(table, index)->sections.header;
 }
 
 static char *copy_of(rc_text bytes)
@@ -42,7 +49,7 @@ START_TEST(the_form_of_a_key_map_suits_its_keys)
     for (size_t i = 0; i < RC_COUNT(cases); i++) {
         rc_table *table = built_table(new_sample(1, cases[i].spread, 5000, &(size_t){I64}, 1));
         ck_assert_uint_eq(header_of(table, RC_KEY_INDEX)->kind, cases[i].kind);
-        ck_assert_uint_le(rc_index_bytes(table, RC_KEY_INDEX).length, cases[i].most_bytes);
+        ck_assert_uint_le(bytes_of(table, RC_KEY_INDEX).length, cases[i].most_bytes);
         rc_table_drop(table);
     }
 }
@@ -145,7 +152,7 @@ START_TEST(the_same_keys_give_the_same_bytes)
         rc_table *a = built_table(nth_sample(n, 100));
         rc_table *b = built_table(nth_sample(n, 100));
         for (size_t i = RC_KEY_INDEX; i != 2; i++)
-            ck_assert(rc_text_equal(rc_index_bytes(a, i), rc_index_bytes(b, i)));
+            ck_assert(rc_text_equal(bytes_of(a, i), bytes_of(b, i)));
         rc_table_drop(a);
         rc_table_drop(b);
     }
@@ -161,9 +168,9 @@ START_TEST(adopted_and_shared_indexes_outlast_their_source)
         rc_table *sharer = table_of(s, NULL);
         ck_assert(rc_indexes_share(sharer, built));
         for (size_t i = RC_KEY_INDEX; i != 2; i++) {
-            rc_text bytes = rc_index_bytes(built, i);
+            rc_text bytes = bytes_of(built, i);
             ck_assert(rc_index_adopt(adopter, i, (rc_text){copy_of(bytes), bytes.length}));
-            ck_assert_ptr_eq(rc_index_bytes(sharer, i).data, bytes.data);
+            ck_assert_ptr_eq(bytes_of(sharer, i).data, bytes.data);
         }
         rc_table_drop(built);
         ck_assert_str_eq(wrong_query(s, adopter, 10), "");
@@ -174,8 +181,7 @@ START_TEST(adopted_and_shared_indexes_outlast_their_source)
 }
 END_TEST
 
-/** A copy of the sample with a few rows removed, added and swapped; with `repeats`, one repeated.
- */
+/** A copy with a few rows removed, added and swapped; with `repeats`, one repeated. */
 static sample *edited(const sample *s, size_t edits, bool repeats)
 {
     sample *next = test_keep(malloc(sizeof *next));
@@ -224,7 +230,7 @@ static void compare_with_a_fresh_build(sample *s, const rc_table *earlier, size_
         wrong += rc_index_find_like(table, rc_table_row(earlier, row)) !=
                  rc_index_find_like(fresh, rc_table_row(earlier, row));
     ck_assert_uint_eq(wrong, 0);
-    ck_assert(rc_text_equal(rc_index_bytes(table, ORDERED), rc_index_bytes(fresh, ORDERED)));
+    ck_assert(rc_text_equal(bytes_of(table, ORDERED), bytes_of(fresh, ORDERED)));
     rc_table_drop(table);
     rc_table_drop(fresh);
 }
@@ -341,7 +347,7 @@ START_TEST(damaged_bytes_are_refused_or_give_only_rows)
         bool right = true;
         for (int i = 0; i < 80; i++, tries++) {
             size_t index = i % 4 ? ORDERED : RC_KEY_INDEX;
-            rc_text bytes = rc_index_bytes(built, index);
+            rc_text bytes = bytes_of(built, index);
             bytes.data = copy_of(bytes);
             damage(&s->random, rc_pointer_load(&bytes.data), bytes.length / 4);
             if (rc_index_adopt(table, index, mend_size(bytes))) {
@@ -363,7 +369,7 @@ START_TEST(bytes_of_another_index_or_length_are_refused)
     rc_table *fewer = built_table(new_sample(1, DENSE, 20, &(size_t){I32}, 1));
     rc_table *texts = built_table(new_sample(1, DENSE, 50, &(size_t){TEXT}, 1));
     for (size_t i = RC_KEY_INDEX; i != 2; i++) {
-        rc_text bytes = rc_index_bytes(numbers, i);
+        rc_text bytes = bytes_of(numbers, i);
         ck_assert(!rc_index_adopt(texts, i, bytes) && !rc_index_adopt(fewer, i, bytes));
         ck_assert(!rc_index_adopt(numbers, i == ORDERED ? UNIQUE : ORDERED, bytes));
         while (bytes.length--)
@@ -394,6 +400,37 @@ START_TEST(each_allocation_may_fail)
             ck_assert_uint_eq(allocator.blocks, 0);
         }
     }
+}
+END_TEST
+
+START_TEST(an_amended_map_is_written_as_a_new_one_unless_memory_runs_out)
+{
+    sample *s = new_sample(1, SCATTERED, 200, &(size_t){TEXT}, 1);
+    sample *next = edited(s, 3, false);
+    rc_table *earlier = built_table(s);
+    rc_table *fresh = built_table(next);
+    test_allocator allocator = {.failed = true};
+    for (size_t fail_at = 1; allocator.failed; fail_at++) {
+        test_allocator_init(&allocator, fail_at);
+        rc_heap *heap = NULL;
+        rc_table *table = rc_heap_new(&allocator.hooks, &heap) ? table_of(next, heap) : NULL;
+        rc_buffer bytes = {.heap = heap};
+        if (table)
+            table->earlier = earlier;
+        if (table && rc_index_build(table, RC_KEY_INDEX, NULL, NULL)) {
+            ck_assert(allocator.failed || rc_index_at(table, RC_KEY_INDEX)->blob->strays);
+            rc_index_write(&bytes, table, RC_KEY_INDEX);
+            rc_text written = {bytes.data, bytes.size};
+            ck_assert(bytes.failed ? allocator.failed
+                                   : rc_text_equal(written, bytes_of(fresh, RC_KEY_INDEX)));
+        }
+        rc_buffer_free(&bytes);
+        rc_table_drop(table);
+        rc_heap_drop(heap);
+        ck_assert_uint_eq(allocator.blocks, 0);
+    }
+    rc_table_drop(fresh);
+    rc_table_drop(earlier);
 }
 END_TEST
 
@@ -502,8 +539,9 @@ Suite *test_suite(void)
         an_earlier_version_gives_the_same_answers_as_a_fresh_build,
         the_same_keys_share_an_index_and_a_few_others_keep_its_buckets,
         damaged_bytes_are_refused_or_give_only_rows, bytes_of_another_index_or_length_are_refused,
-        each_allocation_may_fail, strings_that_repeat_one_letter_are_told_apart,
-        the_empty_table_finds_nothing, a_null_string_or_a_nan_finds_nothing,
+        each_allocation_may_fail, an_amended_map_is_written_as_a_new_one_unless_memory_runs_out,
+        strings_that_repeat_one_letter_are_told_apart, the_empty_table_finds_nothing,
+        a_null_string_or_a_nan_finds_nothing,
         the_nearest_float_is_exact_where_distances_round_alike,
         a_map_finds_the_entries_that_a_scan_does);
 }
