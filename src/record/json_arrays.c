@@ -44,8 +44,9 @@ static void put_entry_value(rc_binder *binder, rc_json *json, rc_frame *frame, c
 bool rc_json_is_entry(rc_json *json, const rc_slot *slot)
 {
     const char *const *names = slot->field->entries;
-    return slot->name && names[0] && rc_json_find_member(json, names[0]).kind > RC_JSON_NULL &&
-           rc_json_find_member(json, names[1]).kind > RC_JSON_NULL;
+    return slot->name && names[0] &&
+           rc_json_find_member(json, names[0], false).kind > RC_JSON_NULL &&
+           rc_json_find_member(json, names[1], false).kind > RC_JSON_NULL;
 }
 
 void rc_put_json_entry(rc_binder *binder, rc_json *json, rc_frame *frame, const rc_slot *slot)
@@ -53,14 +54,14 @@ void rc_put_json_entry(rc_binder *binder, rc_json *json, rc_frame *frame, const 
     const char *const *names = slot->field->entries;
     const rc_frame *outer = frame;
     const rc_slot *owner = slot;
-    rc_json_token key = rc_json_find_member(json, names[0]);
+    rc_json_token key = rc_json_find_member(json, names[0], false);
     rc_cell cell = rc_json_cell(&key);
     bool entered = !json->fault && rc_enter_entry(binder, &frame, &slot, &cell);
     bool seen[2] = {false, false};
     for (rc_json_token name; rc_json_member(json, &name);) {
-        bool is_value = rc_json_is_named(name.text, names[1]);
+        bool is_value = rc_is_named(name.text, names[1], false);
         rc_json_move_to(binder, json, name.position);
-        if (!is_value && !rc_json_is_named(name.text, names[0]))
+        if (!is_value && !rc_is_named(name.text, names[0], false))
             rc_warn_unknown(binder, owner, name.text);
         else if (seen[is_value])
             entered = rc_bad_value(binder, outer, owner, ROWCAST_CODE_DUPLICATE,

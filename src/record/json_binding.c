@@ -118,15 +118,14 @@ static void postpone(rc_binder *binder, const rc_json *json, object *self,
 static bool is_tag(const object *self, rc_text name)
 {
     const rc_slot *via = self->frame->via;
-    return via && via->kind == ROWCAST_UNION && !self->slot->parent &&
-           rc_json_is_named(name, via->type->tag);
+    return via && via->kind == ROWCAST_UNION && !self->slot->parent && rc_is_tag(via, name);
 }
 
 static RC_NEVER_INLINE void put_unusual_member(rc_binder *binder, rc_json *json, object *self,
                                                rc_meaning *meaning)
 {
     rc_json_move_to(binder, json, rc_json_position(json));
-    if (meaning->verdict != RC_FOUND && is_tag(self, meaning->name)) {
+    if (is_tag(self, meaning->name)) {
         if (self->has_tag)
             rc_bad_value(binder, self->frame->parent, self->frame->via, ROWCAST_CODE_DUPLICATE,
                          "its tag %s is given twice", rc_quote(meaning->name).text);
@@ -162,9 +161,29 @@ static void put_variants(rc_binder *binder, rc_json *json, const object *self)
     rc_json_return(json, end);
 }
 
+/** put_members with no gaps, for which a name need not always mean the same. */
+static RC_NEVER_INLINE void put_members_slowly(rc_binder *binder, rc_json *json, rc_frame *frame,
+                                               const rc_slot *slot)
+{
+    object self = {.frame = frame, .slot = slot};
+    for (rc_json_token name; rc_json_member(json, &name);) {
+        rc_meaning *meaning = rc_meaning_of(binder, slot, name.text, RC_MEMBERS);
+        rc_json_peek(json);
+        if (!meaning)
+            rc_json_run_out_of_memory(json);
+        else if (!json->fault)
+            put_unusual_member(binder, json, &self, meaning);
+    }
+    put_variants(binder, json, &self);
+}
+
 /** Reads the members of the object that has just been entered into the children of `slot`. */
 static void put_members(rc_binder *binder, rc_json *json, rc_frame *frame, const rc_slot *slot)
 {
+    if (RC_UNLIKELY(!binder->quick)) {
+        put_members_slowly(binder, json, frame, slot);
+        return;
+    }
     object self = {.frame = frame, .slot = slot};
     rc_gaps *gaps = rc_gaps_of(binder, slot);
     if (RC_UNLIKELY(!gaps)) {
@@ -207,7 +226,9 @@ static int foresee_member(const rc_slot *slot, const char *at)
         if (!name.data)
             return RC_NO_NAME;
         at += name.length + 2;
-        if (*at == ':' && rc_json_is_named(name, slot->type->tag)) {
+        if (*at != ',' && rc_is_tag(slot, name)) {
+            if (*at != ':')
+                return RC_NO_NAME;
             rc_text tag = rc_json_plain_string(at + 1 + (at[1] == ' '));
             return tag.data ? rc_names_find_exact(slot->names, tag) : RC_NO_NAME;
         }
@@ -221,7 +242,7 @@ static rc_frame *choose(rc_binder *binder, rc_json *json, rc_frame *frame, const
         binder->quick && !rc_is_given(frame, slot) ? foresee_member(slot, json->at) : RC_NO_NAME;
     if (kind >= 0)
         return rc_choose_member(binder, frame, slot, kind);
-    rc_json_token tag = rc_json_find_member(json, slot->type->tag);
+    rc_json_token tag = rc_json_find_member(json, slot->type->tag, slot->has_exact_tag);
     rc_cell cell = rc_json_cell(&tag);
     rc_json_move_to(binder, json, tag.position);
     return json->fault ? NULL : rc_choose(binder, frame, slot, &cell);
@@ -230,10 +251,12 @@ static rc_frame *choose(rc_binder *binder, rc_json *json, rc_frame *frame, const
 static void put_union(rc_binder *binder, rc_json *json, rc_frame *frame, const rc_slot *slot)
 {
     rc_frame *box = choose(binder, json, frame, slot);
-    if (box)
-        put_members(binder, json, box, box->shape->slots);
-    else
+    if (!box)
         rc_json_leave(json, RC_JSON_OBJECT);
+    else if (slot->has_exact_tag)
+        put_members_slowly(binder, json, box, box->shape->slots);
+    else
+        put_members(binder, json, box, box->shape->slots);
 }
 
 /* Maps and arrays -------------------------------------------------------------------------- */
@@ -400,6 +423,19 @@ static void put_array(rc_binder *binder, rc_json *json, rc_frame *frame, const r
         rc_json_refuse(binder, json, frame, slot, token);
 }
 
+static void put_in_value_field(rc_binder *binder, rc_json *json, rc_frame *frame,
+                               const rc_slot *slot, const rc_json_token *token)
+{
+    /* A `@value` can be its own struct again, so that one value would go down for ever. */
+    if (slot->boxed && rc_frame_depth(frame) >= RC_MAX_DEPTH) {
+        rc_bad_value(binder, frame, slot, ROWCAST_CODE_LIMIT, RC_TOO_DEEP);
+    } else if (rc_enter_struct(binder, &frame, &slot)) {
+        rc_put_json(binder, json, frame, slot->value, token);
+        return;
+    }
+    rc_json_skip(json, *token);
+}
+
 /** Whether JSON's own type rules the scalar out, where the same text in a cell would be read. */
 static bool is_wrong_scalar(const rc_binder *binder, const rc_slot *slot, const rc_cell *cell)
 {
@@ -431,10 +467,8 @@ void rc_put_json(rc_binder *binder, rc_json *json, rc_frame *frame, const rc_slo
     bool has_value_field = slot->kind == ROWCAST_STRUCT && rc_slot_fields(slot)->value &&
                            !slot->field->entries[0] && is_there &&
                            !(slot->field->none && rc_is_none(slot->field, &cell, 0));
-    if (has_value_field && !rc_enter_struct(binder, &frame, &slot))
-        rc_json_skip(json, *token);
-    else if (has_value_field)
-        rc_put_json(binder, json, frame, slot->value, token);
+    if (has_value_field)
+        put_in_value_field(binder, json, frame, slot, token);
     else if (token->kind == RC_JSON_ARRAY)
         put_array(binder, json, frame, slot, token);
     else if (is_there && is_wrong_scalar(binder, slot, &cell))
@@ -453,9 +487,7 @@ void rc_put_json_text(rc_binder *binder, rc_frame *frame, const rc_slot *slot, r
     rc_json json;
     rc_json_open_text(&json, text, &binder->scratch);
     /* What lies around the cell counts towards the limit too. */
-    for (const rc_frame *above = frame->parent; above && json.depth < RC_MAX_DEPTH;
-         above = above->parent)
-        json.depth++;
+    json.depth = (uint32_t)RC_MIN(rc_frame_depth(frame), RC_MAX_DEPTH);
     put_next_slowly(binder, &json, frame, slot);
     if (rc_json_finish(&json))
         return;

@@ -23,7 +23,7 @@ rc_gaps *rc_gaps_make(rc_binder *binder, const rc_slot *slot)
     gaps->start = gaps->end = blank_gap(gaps);
     gaps->room = room;
     gaps->mask = size - 1;
-    lexicon->gaps[binder->quick] = gaps;
+    lexicon->gaps = gaps;
     return gaps;
 }
 
@@ -40,7 +40,7 @@ static rc_gap *gap_for_name(rc_binder *binder, rc_gaps *gaps, const rc_slot *slo
         return NULL;
     *gap = blank_gap(gaps);
     gap->meaning = meaning;
-    gap->plain = binder->quick ? meaning->plain : NULL;
+    gap->plain = meaning->plain;
     entry->value = gap;
     return gap;
 }

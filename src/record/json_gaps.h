@@ -24,7 +24,7 @@ typedef struct rc_gap {
 
     struct rc_gap *next;  /**< The gap that followed it last time. */
     rc_meaning *meaning;  /**< Of the name in it. NULL if it ends the object. */
-    const rc_slot *plain; /**< The meaning's slot, if values may take the short way. */
+    const rc_slot *plain; /**< The meaning's slot, if the name is simply one of the frame's. */
 } rc_gap;
 
 /** The gaps that have been met in one struct slot. */
@@ -43,8 +43,7 @@ rc_gaps *rc_gaps_make(rc_binder *binder, const rc_slot *slot);
 static inline rc_gaps *rc_gaps_of(rc_binder *binder, const rc_slot *slot)
 {
     const rc_lexicon *lexicon = binder->lexicons[slot->struct_id];
-    return RC_LIKELY(lexicon && lexicon->gaps[binder->quick]) ? lexicon->gaps[binder->quick]
-                                                              : rc_gaps_make(binder, slot);
+    return RC_LIKELY(lexicon && lexicon->gaps) ? lexicon->gaps : rc_gaps_make(binder, slot);
 }
 
 /** Reads the next gap by the tokenizer, and learns it. At a fault, it gives the end. */

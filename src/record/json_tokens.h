@@ -27,31 +27,13 @@ static inline void rc_json_skip_next(rc_json *json)
     rc_json_skip(json, rc_json_value(json));
 }
 
-static inline bool rc_is_small_letter(char c)
-{
-    return c >= 'a' && c <= 'z';
-}
-
-static inline bool rc_json_is_named(rc_text name, const char *wanted)
-{
-    size_t same = 0;
-    while (same < name.length && name.data[same] == wanted[same])
-        same++;
-    if (same == name.length && !wanted[same])
-        return true;
-    /* Two different small letters cannot be spellings of one. */
-    bool differs = same < name.length && rc_is_small_letter(name.data[same]) &&
-                   rc_is_small_letter(wanted[same]);
-    return !differs && rc_names_match(name, rc_text_of(wanted));
-}
-
 /** Looks ahead in the object that has just been entered for a member, and comes back. */
-RC_ALWAYS_INLINE rc_json_token rc_json_find_member(rc_json *json, const char *wanted)
+RC_ALWAYS_INLINE rc_json_token rc_json_find_member(rc_json *json, const char *wanted, bool is_exact)
 {
     rc_json_mark start = rc_json_here(json);
     rc_json_token value = {.kind = RC_JSON_NULL, .position = rc_json_position(json)};
     for (rc_json_token name; rc_json_member(json, &name); rc_json_skip_next(json)) {
-        if (rc_json_is_named(name.text, wanted)) {
+        if (rc_is_named(name.text, wanted, is_exact)) {
             value = rc_json_value(json);
             break;
         }

@@ -1,11 +1,10 @@
 /* XML nodes into slots: scalars and flags, and the choice of rules for all else. */
 #include "record/node_binding.h"
 
-rc_node *rc_node_child(const rc_node *node, const char *name)
+rc_node *rc_node_child(const rc_node *node, const char *name, bool is_exact)
 {
     rc_node *child = node->first;
-    while (child && strcmp(child->name, name) != 0 &&
-           !rc_names_match(rc_text_of(child->name), rc_text_of(name)))
+    while (child && !rc_is_named(rc_text_of(child->name), name, is_exact))
         child = child->next;
     return child;
 }

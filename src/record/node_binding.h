@@ -44,8 +44,8 @@ bool rc_node_gather(rc_binder *binder, rc_node *node, rc_node_bond *bond_of);
 /** Removes the children in other languages, and those that the variant asked for replaces. */
 void rc_node_pick_variant(rc_binder *binder, rc_node *node);
 
-/** The first attribute or child with this loose name, or NULL. */
-rc_node *rc_node_child(const rc_node *node, const char *name);
+/** The first attribute or child with this name, or NULL. */
+rc_node *rc_node_child(const rc_node *node, const char *name, bool is_exact);
 
 /** Whether the node is an empty element for a bool, and nothing says that it means missing. */
 bool rc_node_may_mean_true(const rc_slot *slot, const rc_node *node);

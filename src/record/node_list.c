@@ -19,7 +19,9 @@ static bool is_wrapper(rc_binder *binder, const rc_slot *list, const rc_node *no
     switch (element->kind) {
     case ROWCAST_STRUCT:
         return !has_attributes(node) && !rc_node_names_field(binder, rc_slot_fields(element), node);
-    case ROWCAST_UNION: return !has_attributes(node) && !rc_node_child(node, element->type->tag);
+    case ROWCAST_UNION:
+        return !has_attributes(node) &&
+               !rc_node_child(node, element->type->tag, element->has_exact_tag);
     case ROWCAST_MAP: return is_alone && !has_attributes(node) && child->first;
     case ROWCAST_LIST:
     case ROWCAST_ARRAY: return is_alone;
@@ -69,15 +71,22 @@ static void put_lone_text(rc_binder *binder, rc_frame *frame, const rc_slot *slo
         rc_put_cell(binder, frame, slot, &node->cell);
 }
 
+static bool takes_schema_type(const rc_slot *slot)
+{
+    if (slot->kind == ROWCAST_UNION)
+        return rc_is_tag(slot, rc_text_of("type"));
+    return slot->kind == ROWCAST_STRUCT &&
+           rc_names_find_exact(slot->names, rc_text_of("xsi:type")) >= 0;
+}
+
 /** Whether a list's lone element is its packed text, rather than one element or a wrapper. */
 static bool is_packed(const rc_slot *list, const rc_node *node)
 {
     const rc_slot *element = list->inner->slots;
-    if (element->kind == ROWCAST_UNION || (element->kind == ROWCAST_STRUCT && !node->cell.length))
-        return !node->first;
-    bool takes_text_whole = element->kind == ROWCAST_STRUCT && rc_slot_fields(element)->value &&
-                            !list->field->separators;
-    return !rc_node_has_parts(node) && !takes_text_whole;
+    if (rc_node_has_parts(node) || (node->first && takes_schema_type(element)))
+        return false;
+    return !node->cell.length || element->kind != ROWCAST_STRUCT ||
+           !rc_slot_fields(element)->value || list->field->separators;
 }
 
 void rc_put_node_list(rc_binder *binder, rc_frame *frame, const rc_slot *slot, rc_node_group nodes)
@@ -147,8 +156,8 @@ static void put_entry_value(rc_binder *binder, rc_frame *frame, const rc_slot *s
 
 void rc_put_node_entry(rc_binder *binder, rc_frame *frame, const rc_slot *slot, rc_node *node)
 {
-    rc_node *key = rc_node_child(node, slot->field->entries[0]);
-    rc_node *value = rc_node_child(node, slot->field->entries[1]);
+    rc_node *key = rc_node_child(node, slot->field->entries[0], false);
+    rc_node *value = rc_node_child(node, slot->field->entries[1], false);
     if (!key && !value && slot->kind == ROWCAST_STRUCT &&
         rc_node_names_field(binder, rc_slot_fields(slot), node)) {
         rc_put_node_struct(binder, frame, slot, node);

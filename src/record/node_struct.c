@@ -185,7 +185,7 @@ static bool has_only_empty_parts(const rc_node *node)
 
 void rc_put_node_union(rc_binder *binder, rc_frame *frame, const rc_slot *slot, rc_node *node)
 {
-    rc_node *tag = rc_node_child(node, slot->type->tag);
+    rc_node *tag = rc_node_child(node, slot->type->tag, slot->has_exact_tag);
     if (tag && !tag->cell.length && has_only_empty_parts(node))
         return;
     rc_frame *box = rc_choose(binder, frame, slot, tag ? &tag->cell : &RC_EMPTY_CELL);

@@ -108,7 +108,7 @@ static rc_route *find_in_map(rc_path_search *search, const rc_slot *slot, rc_tex
 
 static rc_route *find_in_union(rc_path_search *search, const rc_slot *slot, rc_text rest)
 {
-    if (rc_names_match(rest, rc_text_of(slot->type->tag)))
+    if (rc_is_tag(slot, rest))
         return rc_route_new(search, slot, RC_STEP_TAG, NULL);
     rc_route *example = NULL;
     for (size_t i = 0; !example && i < slot->type->member_count; i++)

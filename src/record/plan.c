@@ -90,9 +90,11 @@ static bool prepare_inner(rc_plan *plan, rc_slot *slot)
     if (slot->kind == ROWCAST_UNION) {
         slot->cases = rc_plan_array(plan, type->member_count, sizeof(rc_shape *));
         for (size_t i = 0; slot->cases && i < type->member_count; i++) {
+            const rc_names *fields;
             slot->cases[i] = struct_shape(plan, type->members[i].type);
-            if (!slot->cases[i])
+            if (!slot->cases[i] || !rc_plan_names(plan, type->members[i].type, &fields))
                 return false;
+            slot->has_exact_tag |= rc_names_find(fields, rc_text_of(type->tag)) != RC_NO_NAME;
         }
         return slot->cases != NULL;
     }

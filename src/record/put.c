@@ -243,19 +243,11 @@ static bool is_json(const rc_slot *slot, const rc_cell *cell, separators marks)
                       value->kind != ROWCAST_JSON && value->kind <= ROWCAST_REF);
 }
 
-/** Types can recur, so that a short text could go down for ever. */
-static bool is_too_deep(const rc_frame *frame)
-{
-    size_t depth = 0;
-    for (; frame; frame = frame->parent)
-        depth++;
-    return depth > RC_MAX_DEPTH;
-}
-
 static void put_compound(rc_binder *binder, rc_frame *frame, const rc_slot *slot,
                          const rc_cell *cell, separators marks)
 {
-    if (is_too_deep(frame))
+    /* Types can recur, so that a short text could go down for ever. */
+    if (rc_frame_depth(frame) >= RC_MAX_DEPTH)
         rc_bad_value(binder, frame, slot, ROWCAST_CODE_LIMIT, RC_TOO_DEEP);
     else if (is_json(slot, cell, marks))
         rc_put_json_text(binder, frame, slot, rc_cell_text(cell));

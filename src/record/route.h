@@ -65,8 +65,8 @@ static inline rc_route *rc_meaning_end(const rc_meaning *meaning)
 /** The names that have been met in one struct slot. */
 typedef struct rc_lexicon {
     rc_dict meanings[RC_MARKUP + 1];
-    struct rc_gaps *gaps[2]; /**< JSON's, or NULL: for records that are traced, and for the rest. */
-    rc_dict elements;        /**< XML's meanings, by the address of their names. */
+    struct rc_gaps *gaps; /**< JSON's, or NULL. */
+    rc_dict elements;     /**< XML's meanings, by the address of their names. */
     rc_meaning *first_element;
 } rc_lexicon;
 

@@ -44,13 +44,14 @@ typedef struct rc_slot {
     uint32_t bit;    /**< Its mask there. */
     uint8_t kind;    /**< Of `type`. */
     uint8_t quick;
-    uint8_t width;    /**< The size of a quick value. */
-    bool indirect;    /**< A quick value goes into a stand-in, or behind a `present` flag. */
-    bool optional;    /**< The slot's own type is `type?`. */
-    bool boxed;       /**< An optional struct. */
-    uint8_t level;    /**< How many of `field`'s separators lie outside it. */
-    uint8_t concerns; /**< A bit for each that applies to the slot itself. */
-    int64_t lowest;   /**< The bounds of a quick integer. */
+    uint8_t width;      /**< The size of a quick value. */
+    bool indirect;      /**< A quick value goes into a stand-in, or behind a `present` flag. */
+    bool optional;      /**< The slot's own type is `type?`. */
+    bool boxed;         /**< An optional struct. */
+    bool has_exact_tag; /**< Union: a member has a field whose name is loosely that of the tag. */
+    uint8_t level;      /**< How many of `field`'s separators lie outside it. */
+    uint8_t concerns;   /**< A bit for each that applies to the slot itself. */
+    int64_t lowest;     /**< The bounds of a quick integer. */
     int64_t highest;
     uint32_t start; /**< Where its own type starts, which is at the `present` flag if it has one. */
     uint32_t struct_id;  /**< Its position among the plan's slots that have children. */
@@ -167,6 +168,21 @@ static inline bool rc_slot_may_be_lost(const rc_frame *frame, const rc_slot *slo
 static inline const rc_slot *rc_slot_fields(const rc_slot *slot)
 {
     return slot->boxed ? slot->inner->slots : slot;
+}
+
+/** Whether a name in data is the tag of the union `slot`. */
+static inline bool rc_is_tag(const rc_slot *slot, rc_text name)
+{
+    return rc_is_named(name, slot->type->tag, slot->has_exact_tag);
+}
+
+/** How many frames lie around this one. */
+static inline size_t rc_frame_depth(const rc_frame *frame)
+{
+    size_t depth = 0;
+    while ((frame = frame->parent))
+        depth++;
+    return depth;
 }
 
 /** The bytes of a box: its data, and then its given bits. */

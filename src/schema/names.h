@@ -31,6 +31,25 @@ static inline int rc_names_find_exact(const rc_names *names, rc_text name)
 /** The same, or else by loose name; RC_TWO_NAMES if that fits two. */
 int rc_names_find(const rc_names *names, rc_text name);
 
+static inline bool rc_is_small_letter(char c)
+{
+    return c >= 'a' && c <= 'z';
+}
+
+/** Whether `name` is `wanted` or, unless `is_exact`, a loose spelling of it. */
+static inline bool rc_is_named(rc_text name, const char *wanted, bool is_exact)
+{
+    size_t same = 0;
+    while (same < name.length && name.data[same] == wanted[same])
+        same++;
+    if (same == name.length && !wanted[same])
+        return true;
+    /* Two different small letters cannot be spellings of one. */
+    bool differs = same < name.length && rc_is_small_letter(name.data[same]) &&
+                   rc_is_small_letter(wanted[same]);
+    return !differs && !is_exact && rc_names_match(name, rc_text_of(wanted));
+}
+
 /** Whether `name` is that of a field which `@only` left out of the struct `type`. */
 bool rc_names_omit(const rowcast_type *type, rc_text name);
 
