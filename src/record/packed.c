@@ -96,8 +96,9 @@ RC_ALWAYS_INLINE rc_text cut(const rc_packing *packing, cutter *text)
 static RC_NEVER_INLINE bool put_any_leaf(rc_binder *binder, const rc_frame *frame,
                                          const rc_slot *leaf, rc_text part)
 {
-    part = rc_text_trim(part);
-    return part.length && rc_quick_padded(binder, frame, leaf, part);
+    /* No-break spaces are a string, but may be all of a list or struct, which is then missing. */
+    return rc_text_trim_blanks(part).length &&
+           rc_quick_padded(binder, frame, leaf, rc_text_trim(part));
 }
 
 /** It may leave the leaf's bit unset. */
@@ -112,7 +113,7 @@ RC_ALWAYS_INLINE bool put_leaf(rc_binder *binder, const rc_frame *frame, const r
         rc_integer_store(leaf->width, rc_slot_value(frame, leaf), integer);
     } else if (!leaf->indirect && rc_is_short_real(binder, leaf, part, &number)) {
         rc_short_real_store(leaf, number, rc_slot_value(frame, leaf));
-    } else if (leaf->quick == RC_QUICK_STRING && part.length && (unsigned char)part.data[0] > ' ' &&
+    } else if (leaf->quick == RC_QUICK_STRING && part.length && (signed char)part.data[0] > ' ' &&
                (unsigned char)part.data[part.length - 1] > ' ') {
         return rc_quick_string(binder, frame, leaf,
                                rc_copy_padded(rc_text_arena(binder, leaf), part));

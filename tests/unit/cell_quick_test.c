@@ -43,10 +43,10 @@ static const char *read_table(const rc_plan *plan, const char *text, size_t sour
 static void add_part(test_random *random, rc_buffer *into)
 {
     static const char *const odd[] = {
-        "",        "-",    "-0",   "0",     "000",   "1.",  ".5",        "1e3", "true",
-        "false",   "alse", "wary", "a b",   "1.2.3", " 7",  "7 ",        "[1]", "é",
-        "25%",     "1/2",  "0,75", "1,250", "1.250", "007", "-00",       "050", "00.5",
-        "015.000", ",5",   "-,5",  "-.5",   ".",     "-.",  "2024-01-31"};
+        "",        "-",    "-0",   "0",     "000",   "1.",  ".5",         "1e3",     "true",
+        "false",   "alse", "wary", "a b",   "1.2.3", " 7",  "7 ",         "[1]",     "é",
+        "25%",     "1/2",  "0,75", "1,250", "1.250", "007", "-00",        "050",     "00.5",
+        "015.000", ",5",   "-,5",  "-.5",   ".",     "-.",  "2024-01-31", "\xC2\xA0"};
     if (!test_random_below(random, 5)) {
         rc_buffer_puts(into, PICK(random, odd));
         return;
