@@ -3,6 +3,8 @@
 
 #include <stdlib.h>
 
+#include "patch/fault.h"
+
 /** The count of a list whose `items` is its rc_waiting_list. */
 #define WAITING SIZE_MAX
 
@@ -45,14 +47,14 @@ static waiting_list *wait_for_edits(rc_list_edits *edits, const rc_frame *frame,
     const rc_frame *kept = keep_frame(edits->scratch, frame);
     if (!self || !kept)
         return NULL;
-    *self = (waiting_list){edits->first,
-                           kept,
-                           slot,
+    *self = (waiting_list){.frame = kept,
+                           .slot = slot,
                            .first = {.values = *list, .adds = true},
                            .last = &self->first,
                            .added = list->count};
     *list = (rowcast_list){self, WAITING};
-    return edits->first = self;
+    *(edits->first ? &edits->last->next : &edits->first) = self;
+    return edits->last = self;
 }
 
 void rc_list_edit(rc_list_edits *edits, const rc_frame *frame, const rc_slot *slot,
@@ -137,11 +139,11 @@ static void warn_of_absent(const rc_list_edits *edits, const waiting_list *list,
     bool is_shown = type->kind <= ROWCAST_REF && rc_key_load(type, removal.value, &key);
     if (rc_draft_note(edits->draft, edits->row)->flags & RC_FLAWED)
         return;
-    rc_spot_report(&(rc_spot){edits->draft, edits->row, list->frame, list->slot, touch},
-                   &edits->draft->report, ROWCAST_WARNING, ROWCAST_CODE_PATCH,
-                   "%s is to be removed, but is not in the list",
-                   is_shown ? rc_quote(rc_text_of(rc_key_text(rc_key_type(type), key, number))).text
-                            : "an element");
+    rc_patch_report(
+        &(rc_spot){edits->draft, edits->row, list->frame, list->slot, touch}, &edits->draft->report,
+        ROWCAST_WARNING, ROWCAST_CODE_PATCH, "%s is to be removed, but is not in the list",
+        is_shown ? rc_quote(rc_text_of(rc_key_text(rc_key_type(type), key, number))).text
+                 : "an element");
 }
 
 /** Copies the elements that stay to `into`, unless that is NULL, and returns how many they are. */

@@ -13,6 +13,7 @@ typedef struct rc_list_edits {
     size_t row;
     rc_arena *scratch;
     struct rc_waiting_list *first;
+    struct rc_waiting_list *last;
 } rc_list_edits;
 
 /** Adds or removes `values`. Until rc_lists_finish, the list may be replaced, but not read. */

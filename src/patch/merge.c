@@ -1,6 +1,7 @@
 /* Changing one row by another record. */
 #include "patch/merge.h"
 
+#include "patch/fault.h"
 #include "patch/lists.h"
 #include "record/route.h"
 
@@ -93,9 +94,9 @@ static void edit_lists(const replay *self, const rc_frame *into, const rc_frame 
         else if (adds)
             copy_slot(self->draft, into, edits, slot);
         else
-            rc_spot_report(&(rc_spot){self->draft, self->row, into, slot, self->touch},
-                           &self->draft->report, ROWCAST_WARNING, ROWCAST_CODE_PATCH,
-                           "is absent, so nothing can be removed from it");
+            rc_patch_report(&(rc_spot){self->draft, self->row, into, slot, self->touch},
+                            &self->draft->report, ROWCAST_WARNING, ROWCAST_CODE_PATCH,
+                            "is absent, so nothing can be removed from it");
         if (!into->parent)
             rc_bit_clear(self->history->inherited, slot->index);
     }
@@ -129,20 +130,20 @@ static void clear_field(const replay *self, const rc_frame *record, const char *
     const rc_route *route = rc_path_find(&search, record->shape->slots, path);
     const rowcast_type *type = draft->plan->info->type;
     if (search.is_ambiguous)
-        rc_spot_report(&spot, &draft->report, ROWCAST_ERROR, ROWCAST_CODE_AMBIGUOUS,
-                       "%s in _clear fits two fields; spell it as the schema does",
-                       rc_quote(path).text);
+        rc_patch_report(&spot, &draft->report, ROWCAST_ERROR, ROWCAST_CODE_AMBIGUOUS,
+                        "%s in _clear fits two fields; spell it as the schema does",
+                        rc_quote(path).text);
     else if (!route && !search.is_omitted)
-        rc_spot_report(&spot, &draft->report, ROWCAST_WARNING, ROWCAST_CODE_NAME,
-                       "%s in _clear is not a field of %s%s", rc_quote(path).text, type->name,
-                       rc_report_is_full(&draft->report, ROWCAST_WARNING)
-                           ? ""
-                           : rc_names_suggest(type, path).text);
+        rc_patch_report(&spot, &draft->report, ROWCAST_WARNING, ROWCAST_CODE_NAME,
+                        "%s in _clear is not a field of %s%s", rc_quote(path).text, type->name,
+                        rc_report_is_full(&draft->report, ROWCAST_WARNING)
+                            ? ""
+                            : rc_names_suggest(type, path).text);
     else if (route && (route->slot->field->flags & ROWCAST_FIELD_KEY ||
                        !clear_route(&search, record, route)))
-        rc_spot_report(&spot, &draft->report, ROWCAST_ERROR, ROWCAST_CODE_PATCH,
-                       "_clear cannot take %s: it is a key, a tag, or a part of a list or map",
-                       rc_quote(path).text);
+        rc_patch_report(&spot, &draft->report, ROWCAST_ERROR, ROWCAST_CODE_PATCH,
+                        "_clear cannot take %s: it is a key, a tag, or a part of a list or map",
+                        rc_quote(path).text);
     if (search.out_of_memory)
         rc_draft_out_of_memory(draft);
 }
@@ -186,7 +187,7 @@ void rc_replay(rc_draft *draft, size_t row, const rc_frame *base, rc_arena *scra
         rc_bit_set(record.given, rc_key_slot(draft->plan, i)->index);
     if (base)
         inherit(draft, history, &record, base);
-    rc_list_edits lists = {draft, row, scratch, NULL};
+    rc_list_edits lists = {draft, row, .scratch = scratch};
     for (replay self = {draft, row, history, &history->first, &lists}; self.touch;
          self.touch = self.touch->newer) {
         rc_frame edits;
