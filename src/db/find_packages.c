@@ -62,11 +62,11 @@ static bool could_match(const survey *self, rc_text glob)
     return matches;
 }
 
-/** NULL if the glob's files lie at the top, or in any of several folders. */
+/** NULL if the glob's files lie at the top, or in any of several folders. `[DLC]` may be a name. */
 static const rc_data_folder *folder_of(survey *self, rc_text glob)
 {
     rc_text steps = rc_path_folder(glob);
-    if (rc_has_wildcard(steps))
+    if (memchr(steps.data, '*', steps.length) || memchr(steps.data, '?', steps.length))
         return NULL;
     const char *path = self->top->path;
     for (rc_text step; path && (step = rc_glob_take_step(&steps)).length;)

@@ -164,6 +164,21 @@ class Packages(CommandCase):
         self.assertEqual(self.rowcast(*call).stdout.split(), ["id,a,b", "1,1,5", "3,4,0"])
         self.assertEqual(self.rowcast(*call, "--package", "more").stdout.split()[3:], ["2,7,7"])
 
+    def test_a_patchs_fault_is_reported_once_however_many_duplicates_it_reaches(self):
+        self.write("game.schema", "table T @lenient { id: i32 @key  a: list<i32>  b: list<i32> }")
+        self.write("t.csv", "id,a,_base\n1,1,\n1,2,\n2,,\n2,,\n2,,8\n3,,\n3,,\n")
+        self.write("mod/t.csv", "id,a.remove,b.remove,_clear,_base\n1,1,,c,\n2,5,6,,\n3,,,,9\n")
+        faults = self.refusal("check", "game.schema", "--package", "mod")
+        named = re.findall(r'"(\w)" (?:in _clear|is to be removed|is not a key)', faults)
+        self.assertEqual(named, ["8", "c", "5", "6", "9"])
+
+    def test_a_file_is_found_by_name_in_a_sources_folder_with_brackets(self):
+        self.write("game.schema", 'table T @source("[DLC]/t.csv") { id: i32 @key }')
+        self.write("[DLC]/t.csv", "id\n1\n")
+        self.write("mod/[DLC]/t.json", [{"id": 2}])
+        call = ("dump", "game.schema", "T", "--package", "mod")
+        self.assertEqual(self.value(*call), [{"id": 1}, {"id": 2}])
+
     def test_clear_takes_the_base_and_refuses_a_name_of_two_fields(self):
         self.write("beasts.json", [{"id": 1, "speed": 5}, {"id": 2, "_base": 1}])
         self.write("mod/beasts.json", [{"id": 2, "_clear": ["_base"]}])
