@@ -108,7 +108,9 @@ static bool add_entry(parser *self, member which, rc_json_token token)
 {
     if (token.kind != RC_JSON_STRING)
         return refuse(self, which, token, "a list of strings");
-    if (which == PACKAGES && token.text.length) {
+    if (!token.text.length)
+        return true;
+    if (which == PACKAGES) {
         const char *folder = copy(self, token.text);
         return folder && push(self, &self->packages, beside(self, folder));
     }
@@ -171,7 +173,7 @@ static bool read_member(parser *self, member which, rc_json_token name, rc_json_
 }
 
 /** MEMBER_COUNT, after a warning, for a name that is none of ours. */
-static member find_member(parser *self, rc_json_token name, bool is_inside)
+static member find_member(parser *self, rc_json_token name)
 {
     rc_suggestion suggestion = {.wrong = name.text};
     for (member which = DATA; which < MEMBER_COUNT; which++) {
@@ -182,28 +184,25 @@ static member find_member(parser *self, rc_json_token name, bool is_inside)
         }
     }
     rc_fault fault = {ROWCAST_WARNING, ROWCAST_CODE_NAME, .place = place_of(self, name)};
-    bool is_for_us = (suggestion.best && suggestion.distance <= 2) ||
-                     (is_inside && rc_text_find(name.text, rc_text_of("mysql")));
+    bool near = suggestion.best && suggestion.distance <= 2;
     if (!rc_text_is(name.text, "$schema"))
-        rc_report_add(is_for_us ? self->report : &self->unknown, &fault,
-                      "a manifest has no member %s%s", rc_quote(name.text).text,
-                      rc_suggestion_phrase(&suggestion).text);
+        rc_report_add(near ? self->report : &self->unknown, &fault, "a manifest has no member %s%s",
+                      rc_quote(name.text).text, rc_suggestion_phrase(&suggestion).text);
     return MEMBER_COUNT;
 }
 
-/** `is_inside` tells that they are a ResourceManager's. */
-static bool read_members(parser *self, bool is_inside)
+static bool read_members(parser *self)
 {
     for (rc_json_token name; rc_json_member(&self->json, &name);) {
         rc_json_token value = rc_json_value(&self->json);
         if (value.kind == RC_JSON_OBJECT &&
             rc_names_match(name.text, rc_text_of("ResourceManager"))) {
             self->shared = true;
-            if (!read_members(self, true))
+            if (!read_members(self))
                 return false;
             continue;
         }
-        member which = find_member(self, name, is_inside);
+        member which = find_member(self, name);
         if (which == MEMBER_COUNT)
             rc_json_skip(&self->json, value);
         else if (!read_member(self, which, name, value))
@@ -218,7 +217,7 @@ static bool read_text(parser *self, rc_input *input)
     rc_place place = {.file = self->path};
     rc_json_open(&self->json, input, &scratch);
     bool is_object = rc_json_value(&self->json).kind == RC_JSON_OBJECT;
-    bool sound = !is_object || (read_members(self, false) && rc_json_finish(&self->json));
+    bool sound = !is_object || (read_members(self) && rc_json_finish(&self->json));
     sound = rc_json_report(&self->json, self->report, &place) && sound;
     rc_arena_free(&scratch);
     if (!sound)
@@ -330,7 +329,7 @@ static bool choose_server(parser *self, rc_origin *origin)
         return rc_report_error(self->report, ROWCAST_CODE_VALUE, &self->places[ENABLED],
                                "\"mysql_enabled\" must be true or false");
     bool unlisted = self->texts[SERVER] && !self->places[TABLES].line;
-    if (enabled && !self->texts[SERVER] && !self->tables.size)
+    if (enabled && !self->texts[SERVER] && !self->places[TABLES].line)
         warn_of_no_server(self);
     if (!enabled || (!unlisted && !self->tables.size))
         return true;

@@ -35,7 +35,11 @@ class Manifest(CommandCase):
         self.assertEqual(self.load({"data": "game.bin"}), ["Axe"])
 
     def test_other_programs_settings_draw_no_warning_beside_a_resource_manager(self):
-        manifest = {"Log": {"level": 2}, "ResourceManager": {"game_json_data_dir": "files", "x": 1}}
+        manager = {"game_json_data_dir": "files", "x": 1, "chat_log_mysql_pool": 4}
+        self.assertEqual(self.load({"Log": {"level": 2}, "ResourceManager": manager}), ["Axe"])
+
+    def test_an_empty_list_of_tables_needs_no_server(self):
+        manifest = {"data": "files", "mysql_enabled": True, "mysql_tables": []}
         self.assertEqual(self.load(manifest), ["Axe"])
 
     def test_a_server_that_is_turned_off_is_not_looked_at(self):
@@ -81,7 +85,6 @@ class Manifest(CommandCase):
             (data | {"packages": ["mod", ["other"]]}, "a list of strings"),
             (data | {"mysql_enabled": True}, '"mysql_enabled" does nothing without "mysql_server"'),
             (data | {"mysql_database": "game"}, '"mysql_database" does nothing without'),
-            ({"ResourceManager": data | {"game_data_mysql_port_number": 1}}, "has no member"),
             (
                 SERVER | {"data": "mysql://localhost/a", "mysql_tables": "Item"},
                 "each name a server",
