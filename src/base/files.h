@@ -78,8 +78,4 @@ rowcast_status rc_files_list(rc_files *files, const char *folder, rc_arena *aren
 /** Copies a buffer of entries to `arena`, in byte order and each once. False on failure. */
 bool rc_entries_sort(const rc_buffer *found, rc_arena *arena, rc_entries *entries);
 
-/** rc_glob of base/glob.h, for a search that shares no listing with another. */
-rowcast_status rc_files_glob(rc_files *files, const char *folder, const char *glob, rc_arena *arena,
-                             rc_entries *matches);
-
 #endif

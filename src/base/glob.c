@@ -154,11 +154,3 @@ rc_matches rc_glob(rc_listings *listings, const char *folder, const char *glob)
     rc_buffer_free(&self.found);
     return self.result;
 }
-
-rowcast_status rc_files_glob(rc_files *files, const char *folder, const char *glob, rc_arena *arena,
-                             rc_entries *matches)
-{
-    rc_matches result = rc_glob(&(rc_listings){files, arena, {0}}, folder, glob);
-    *matches = result.files;
-    return result.status;
-}

@@ -39,9 +39,9 @@ static const char *names_of(rc_entries entries, const char *folder)
 static const char *matches(rc_files *files, const char *folder, const char *glob)
 {
     rc_arena arena = {0};
-    rc_entries entries;
-    ck_assert_int_eq(rc_files_glob(files, folder, glob, &arena, &entries), ROWCAST_OK);
-    const char *names = names_of(entries, folder);
+    rc_matches found = rc_glob(&(rc_listings){files, &arena, {0}}, folder, glob);
+    ck_assert_int_eq(found.status, ROWCAST_OK);
+    const char *names = names_of(found.files, folder);
     rc_arena_free(&arena);
     return names;
 }
@@ -170,12 +170,11 @@ START_TEST(a_search_survives_each_failed_allocation)
         rc_heap *heap;
         ck_assert(rc_heap_new(&allocator.hooks, &heap));
         rc_arena arena = {.heap = heap};
-        rc_entries entries = {0};
         rc_files *files = rc_files_of_buffers(heap, tree, RC_COUNT(tree));
-        rowcast_status status = files ? rc_files_glob(files, ".", "**/m/*.tsv", &arena, &entries)
-                                      : ROWCAST_ERROR_MEMORY;
-        ck_assert_int_eq(status, allocator.failed ? ROWCAST_ERROR_MEMORY : ROWCAST_OK);
-        ck_assert_uint_eq(entries.count, allocator.failed ? 0 : 2);
+        rc_matches found = files ? rc_glob(&(rc_listings){files, &arena, {0}}, ".", "**/m/*.tsv")
+                                 : (rc_matches){.status = ROWCAST_ERROR_MEMORY};
+        ck_assert_int_eq(found.status, allocator.failed ? ROWCAST_ERROR_MEMORY : ROWCAST_OK);
+        ck_assert_uint_eq(found.files.count, allocator.failed ? 0 : 2);
         rc_files_free(files);
         rc_arena_free(&arena);
         rc_heap_drop(heap);
