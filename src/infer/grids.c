@@ -186,6 +186,8 @@ static bool read_by_name(grid *self)
     source->two_headers = self->head.has_two_rows;
     source->header = last > 1 ? (int32_t)first : 0;
     source->skip = rows_above_body(self) - last;
+    if (self->head.has_preamble && !self->finding->note)
+        self->finding->note = "The rows above the header are passed over as notes.";
     return true;
 }
 

@@ -1,8 +1,6 @@
 /* Telling a grid's header from the titles, types and captions around it, and from its records. */
 #include "infer/header.h"
 
-#include "base/utf8.h"
-
 #define TOP_ROWS 32
 #define SAMPLE_ROWS 32
 
@@ -16,9 +14,8 @@ typedef struct makeup {
     size_t values;
     size_t covered; /**< Those, and the cells that they are merged over. */
     size_t numbers;
-    size_t names;            /**< Values that could be a field's name as they are. */
-    size_t misfits;          /**< Different texts in columns of numbers. */
-    bool has_foreign_misfit; /**< One of those is not ASCII, as a stand-in would be. */
+    size_t names;   /**< Values that could be a field's name as they are. */
+    size_t misfits; /**< Different texts in columns of numbers. */
     bool is_marked;
     bool is_types;
     bool is_wide;
@@ -69,7 +66,6 @@ static makeup makeup_of(const survey *self, const rc_datum *row)
         if (!is_number && self->is_numeric[i] && !rc_text_equal(text, misfit) &&
             !rc_word_is_in(text, STAND_INS)) {
             found.misfits++;
-            found.has_foreign_misfit |= rc_utf8_count(text) < text.length;
             misfit = text;
         }
         found.names += rc_is_identifier(text);
@@ -140,19 +136,18 @@ static bool is_part_of_head(const survey *self, const makeup *one)
         return true;
     if (!one->misfits || one->values < 2)
         return false;
-    if (one->misfits >= 3 || one->values > header->values || one[1].is_types)
+    if (one->values > header->values || one[1].is_types)
         return true;
-    /* An id such as `boss` among numbers is a record's. */
+    /* The first cell tells: `boss` or `Crown` is a record's id, and `Item name` a caption. */
     rc_text id = rc_row_text(one->row, one->start);
-    bool captions_id = self->is_numeric[one->start] &&
-                       (one[-1].is_types || !rc_is_identifier(id) ||
-                        rc_names_match(id, rc_row_text(header->row, one->start)) ||
-                        rc_has_any_word(rc_words_of(self->store, id),
-                                        "id identifier key code index no nr number level"));
-    if (one->misfits == 2)
-        return one[-1].is_types || one->has_foreign_misfit || captions_id;
-    return captions_id && one->start == header->start && one->values == header->values &&
-           starts_with_key_name(self, header);
+    bool is_numeric = self->is_numeric[one->start];
+    bool captions_id = one[-1].is_types || (is_numeric && !rc_is_identifier(id)) ||
+                       rc_names_match(id, rc_row_text(header->row, one->start)) ||
+                       rc_has_any_word(rc_words_of(self->store, id),
+                                       "id identifier key name code index no nr number level");
+    return captions_id && (one->misfits >= 2 ||
+                           (is_numeric && one->start == header->start &&
+                            one->values == header->values && starts_with_key_name(self, header)));
 }
 
 /** Whether a row makes a better header than the one above it, which is then a title or comment. */
@@ -182,7 +177,8 @@ static const makeup *after_preamble(const survey *self)
     bool is_header = one > self->rows && rc_row_number(one->row) > rc_row_number(one[-1].row) + 1 &&
                      one->values == self->fullest && one->misfits && !one->numbers &&
                      !one->is_types && rc_row_length(self->rows->row) < rc_row_length(one->row);
-    return is_header ? one : self->rows;
+    /* Rows that start with a key's name are a table of their own. */
+    return is_header && !starts_with_key_name(self, self->rows) ? one : self->rows;
 }
 
 static bool is_remark(const makeup *one)
@@ -287,6 +283,7 @@ rc_head rc_find_head(rc_store *store, rc_data rows, size_t width)
     if (!self.header)
         return head;
     head.has_names = true;
+    head.has_preamble = top > self.rows + 1 && top[-1].values > 1;
     head.has_two_rows = self.has_two_rows = has_lower_names(self.header);
     const makeup *body = find_body(&self);
     name_columns(&self, &head);

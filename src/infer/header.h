@@ -10,6 +10,7 @@ typedef struct rc_head {
     rc_heading *headings; /**< As many. */
     bool has_names;       /**< If not, there is no header, and `body` is 0. */
     bool has_two_rows;    /**< Of names. */
+    bool has_preamble;    /**< Rows of several values above the names are passed over. */
     size_t names;
     size_t body; /**< The first row that can be a record. */
 } rc_head;

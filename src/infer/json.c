@@ -141,12 +141,11 @@ static const char *why_no_field(const rc_member *member)
     return member->name.length ? NULL : "a field cannot have an empty name";
 }
 
-/** Sorts out the values again, without the scalars of one form. */
-static sorted without(rc_store *store, rc_data values, rc_form form)
+static sorted without_strings(rc_store *store, rc_data values)
 {
     rc_data rest = rc_data_new(store, values.count);
     for (size_t i = 0; i < values.count; i++)
-        if (values.items[i]->cell.form != form)
+        if (values.items[i]->cell.form != RC_FORM_JSON_STRING)
             rest.items[rest.count++] = values.items[i];
     return sort_out(store, rest);
 }
@@ -159,14 +158,9 @@ static void add_field(rc_typing *typing, rc_sketch *owner, const rc_member *memb
     }
     rc_sketch_field *field = rc_field_add(typing->store, owner, member->name);
     sorted kinds = sort_member(typing->store, member);
-    /* As the only string, "" means that a value is missing. So does false among numbers. */
-    if (kinds.blanks && kinds.blanks == kinds.strings && kinds.blanks < kinds.count) {
-        kinds = without(typing->store, member->data, RC_FORM_JSON_STRING);
-    } else if (kinds.truths && kinds.falsehoods == kinds.truths && kinds.truths < count &&
-               kinds.scalars.count == count && !kinds.strings) {
-        kinds = without(typing->store, member->data, RC_FORM_BOOLEAN);
-        field->extra = "@none(false)";
-    }
+    /* As the only string, "" means that a value is missing. */
+    if (kinds.blanks && kinds.blanks == kinds.strings && kinds.blanks < kinds.count)
+        kinds = without_strings(typing->store, member->data);
     field->type = type_of_sorted(typing, field, &kinds);
     if (kinds.truths == member->data.count && !kinds.falsehoods && kinds.count < count)
         field->extra = "= false";

@@ -142,10 +142,8 @@ static bool take_best(rc_store *store, const rc_sketch *table, rc_sketch_field *
            take_by_name(store, table, "id *_id key uid guid uuid *_key *_code") ||
            take_pair(store, table, id ? id : first_id) ||
            (first_id && take_by_place(store, table, first_id, 1)) ||
-           take_by_name(store, table, "code identifier slug index name *_name *") ||
-           take_by_place(store, table, fields[0], 2) || take_pair(store, table, fields[0]) ||
-           (count > 1 && rc_type_is_integer(fields[1]->type) &&
-            take_by_place(store, table, fields[1], 32));
+           take_by_name(store, table, "code slug index name *_name *") ||
+           take_by_place(store, table, fields[0], 2) || take_pair(store, table, fields[0]);
 }
 
 /* Names that the reader acts on ------------------------------------------------------------ */

@@ -30,7 +30,8 @@ static rc_text wanted_name(rc_store *store, const rc_sketch *owner, size_t posit
         return rc_text_of("id");
     if (rc_word_is_in(field->spelling, "# ##"))
         return rc_text_of(field->spelling.length == 1 ? "number" : "mark");
-    return rc_store_printf(store, "field_%zu", position + 1);
+    return rc_store_printf(store, "%s_%zu", owner->kind == RC_SKETCH_ENUM ? "value" : "field",
+                           position + 1);
 }
 
 static void name_field(rc_store *store, const rc_sketch *owner, size_t position, rc_dict *claims)

@@ -6,7 +6,6 @@ typedef struct numbers {
     rc_scalar_reader reader;
     int64_t lowest;
     uint64_t highest;
-    bool has_zero;
     bool has_real;
     bool needs_double;
     bool is_ambiguous;
@@ -30,7 +29,6 @@ static bool lose(numbers *found, const char *what)
 
 static bool add_integer(numbers *found, int64_t value)
 {
-    found->has_zero |= value == 0;
     found->lowest = RC_MIN(found->lowest, value);
     found->highest = value > 0 ? RC_MAX(found->highest, (uint64_t)value) : found->highest;
     return true;
@@ -165,18 +163,13 @@ static bool add_number(numbers *found, const rc_datum *value)
     return add_real(found, real, rc_cell_text(cell));
 }
 
-/** Whether a column of nothing but 0 and 1 says yes and no. */
-static bool are_truths(const numbers *found, rc_text words, size_t count)
+/** Whether 0 and 1 under this name say no and yes. */
+static bool names_a_truth(rc_text words)
 {
     rc_text last = rc_last_word(words);
-    if (rc_starts_with(words, "is has can allow allows should enable show hide") ||
-        rc_word_is_in(last, "enabled disabled active visible hidden locked unlocked required") ||
-        (last.length > 5 && rc_text_is(rc_text_after(last, last.length - 4), "able")))
-        return true;
-    return found->has_zero && found->highest && count >= 8 && !rc_is_plural(words) &&
-           !rc_has_any_word(words, "id type kind class mode state count number num level index "
-                                   "slot order group min max x y z value first second third "
-                                   "fourth flag sex gender side team size amount cost");
+    return rc_starts_with(words, "is has can allow allows should enable show hide") ||
+           rc_word_is_in(last, "enabled disabled active visible hidden locked unlocked required") ||
+           (last.length > 5 && rc_text_is(rc_text_after(last, last.length - 4), "able"));
 }
 
 static rowcast_kind as_text(rc_sketch_field *field, const char *why)
@@ -232,8 +225,7 @@ rowcast_kind rc_kind_of_numbers(rc_typing *typing, rc_sketch_field *field, rc_da
     if (found.has_real && rc_ends_in(field->words, "version ver"))
         return as_text(field, "Text: as versions, 1.1 and 1.10 would differ.");
     if (!found.has_real && found.lowest == 0 && found.highest <= 1 &&
-        (declared == ROWCAST_OPTIONAL ? are_truths(&found, field->words, values.count)
-                                      : declared == ROWCAST_BOOL))
+        (declared == ROWCAST_OPTIONAL ? names_a_truth(field->words) : declared == ROWCAST_BOOL))
         return ROWCAST_BOOL;
     return narrowest(&found, field, declared);
 }

@@ -182,18 +182,14 @@ static rc_sketch_type *list_of(rc_typing *typing, rc_sketch_field *field, rc_dat
             return rc_type_new(store, ROWCAST_LIST, parts);
         }
     }
-    bool is_plural = rc_is_plural(field->words);
     bool is_tight = !outer.is_spaced && !(separator == ',' && outer.has_spaces);
-    if (!is_numbers && (separator == ' ' || trial.note || !(is_plural || is_tight)))
+    if (!is_numbers &&
+        (separator == ' ' || trial.note || !(rc_is_plural(field->words) || is_tight)))
         return NULL;
     field->separators = rc_store_printf(store, "%c", separator).data;
     field->extra = trial.extra;
     field->note = trial.note;
-    bool is_fixed = is_numbers && !is_plural && values.count > 2 && outer.fewest == outer.most &&
-                    outer.most <= MOST_FIELDS;
-    rc_sketch_type *type = rc_type_new(store, is_fixed ? ROWCAST_ARRAY : ROWCAST_LIST, element);
-    type->length = outer.most;
-    return type;
+    return rc_type_new(store, ROWCAST_LIST, element);
 }
 
 rc_sketch_type *rc_type_of_texts(rc_typing *typing, rc_sketch_field *field, rc_data values)

@@ -34,9 +34,6 @@ static void print_type(rc_buffer *into, const rc_sketch_type *type)
     if (type->ref) {
         rc_buffer_printf(into, "ref %s%s%s", type->ref->name, type->by ? "." : "",
                          type->by ? type->by->name : "");
-    } else if (type->kind == ROWCAST_ARRAY) {
-        print_type(into, type->element);
-        rc_buffer_printf(into, "[%zu]", type->length);
     } else if (type->element) {
         if (type->kind == ROWCAST_MAP)
             rc_buffer_printf(into, "map<%s, ", rc_scalar_types[type->key].name);

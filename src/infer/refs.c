@@ -11,8 +11,8 @@
 
 /** Words that point into a field's own table. */
 #define RELATIVES                                                                                  \
-    "parent child children next prev previous upgrade upgrades evolve evolves require "            \
-    "requires prerequisite successor leader"
+    "parent child children next prev previous upgrade upgrades evolve evolves require requires "   \
+    "prerequisite"
 
 /** A key, or another field that tells a table's records apart. */
 typedef struct target {
@@ -202,9 +202,9 @@ static void try_names(const search *self, candidate *one)
 static bool are_telling(const search *self, const candidate *one)
 {
     bool is_integer = rc_type_is_integer(one->type);
-    if (is_integer ? !one->says_id || (!one->words.length && !one->field->is_key)
-                   : !one->is_nested && rc_ends_in(one->field->words,
-                                                   "name title label identifier text description"))
+    if (is_integer
+            ? !one->says_id || (!one->words.length && !one->field->is_key)
+            : !one->is_nested && rc_ends_in(one->field->words, "name title label text description"))
         return false;
     rc_dict distinct = {0};
     for (size_t i = 0; i < one->type->values.count && distinct.count < TELLING_WORDS; i++) {

@@ -6,7 +6,8 @@
 #define MOST_MEMBERS 24
 #define LONGEST_MEMBER 32
 
-rowcast_kind rc_declared_kind(rc_store *store, const rc_sketch_field *field)
+/** What the grid says that a field holds, or ROWCAST_OPTIONAL. */
+static rowcast_kind declared_kind(rc_store *store, const rc_sketch_field *field)
 {
     static const char *const names[] = {[ROWCAST_BOOL] = "bool boolean",
                                         [ROWCAST_I32] = "int integer int32 i32 uint short byte",
@@ -131,7 +132,7 @@ static rc_sketch_type *enum_of(rc_store *store, rc_text words, rc_data values)
 {
     if (rc_ends_in(words, "name names title text desc description label key id file "
                           "filename path icon image sound music model comment note notes "
-                          "value author info"))
+                          "value"))
         return NULL;
     rc_sketch_type *type = rc_type_declare(store, ROWCAST_ENUM, words);
     rc_dict exact = {0};
@@ -143,13 +144,11 @@ static rc_sketch_type *enum_of(rc_store *store, rc_text words, rc_data values)
         if (exact.count > MOST_MEMBERS || values.items[i]->cell.form > RC_FORM_JSON_STRING ||
             !is_word(text) || !rc_store_add(store, &loose, rc_store_fold(store, text)))
             return NULL;
-        /* Words with no spelling in ASCII say more as strings than as numbered members. */
-        if (!rc_is_spelled(rc_field_add(store, type->sketch, text)->words))
-            return NULL;
+        rc_field_add(store, type->sketch, text);
     }
     /* The set is small and closed if its words come again and again. */
     bool names_a_kind = rc_ends_in(words, "type kind class category rarity quality element "
-                                          "race faction role roles slot mode state tier school");
+                                          "race faction role slot mode state tier school");
     size_t least = names_a_kind ? exact.count * 3 / 2 + 1 : exact.count * 3;
     return exact.count >= 2 && values.count >= least ? type : NULL;
 }
@@ -158,10 +157,11 @@ static rc_sketch_type *enum_of(rc_store *store, rc_text words, rc_data values)
 
 static rowcast_kind kind_of(rc_typing *typing, rc_sketch_field *field, rc_data values)
 {
-    /* In SQL, each value is judged by what is stored. */
-    rowcast_kind declared = typing->grid == RC_GRID_SQL && values.count
-                                ? ROWCAST_OPTIONAL
-                                : rc_declared_kind(typing->store, field);
+    rowcast_kind declared = declared_kind(typing->store, field);
+    /* In SQL, each value is judged by what is stored, but a bool has nothing of its own for that.
+     */
+    if (typing->grid == RC_GRID_SQL && values.count && declared != ROWCAST_BOOL)
+        declared = ROWCAST_OPTIONAL;
     if (declared == ROWCAST_STRING || (!values.count && declared != ROWCAST_OPTIONAL))
         return declared;
     if (!values.count) {

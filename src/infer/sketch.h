@@ -10,11 +10,10 @@ typedef struct rc_sketch_field rc_sketch_field;
 typedef struct rc_value_set rc_value_set;
 
 typedef struct rc_sketch_type {
-    rowcast_kind kind; /**< Never optional, a ref, flags or a union. */
+    rowcast_kind kind; /**< Never optional, a ref, an array, flags or a union. */
     bool is_optional;
-    struct rc_sketch_type *element; /**< Of a list, array or map. */
+    struct rc_sketch_type *element; /**< Of a list or map. */
     rowcast_kind key;               /**< Of a map. */
-    size_t length;                  /**< Of an array. */
     rc_sketch *sketch;              /**< An enum or struct. */
     const rc_sketch *ref;           /**< The table that it is a ref to, in spite of its `kind`. */
     const rc_sketch_field *by;      /**< The field that a ref goes by, unless that is the key. */
@@ -29,8 +28,7 @@ struct rc_sketch_field {
     rc_heading heading;
     const rc_value_set *set; /**< Its values, once they are known to be all different. */
     bool has_duplicates;
-    bool is_target; /**< A ref goes by it, which makes it `@unique`; or, of a key, another key does.
-                     */
+    bool is_target; /**< A ref goes by it; or, if it is a key, another key does. */
 
     /* What is printed. */
     const char *note;
@@ -143,9 +141,6 @@ rc_sketch_type *rc_type_of_texts(rc_typing *typing, rc_sketch_field *field, rc_d
 /** The narrowest scalar that loses nothing. */
 rc_sketch_type *rc_type_of_scalars(rc_typing *typing, rc_sketch_field *field, rc_data values);
 
-/** What the grid says that a field holds, or ROWCAST_OPTIONAL. */
-rowcast_kind rc_declared_kind(rc_store *store, const rc_sketch_field *field);
-
 /** A number or bool; or ROWCAST_STRING, with a note if they only look like numbers. */
 rowcast_kind rc_kind_of_numbers(rc_typing *typing, rc_sketch_field *field, rc_data values,
                                 rowcast_kind declared);
@@ -187,7 +182,7 @@ const rc_value_set *rc_unique_values(rc_store *store, const rc_sketch *table,
 /* refs.c */
 
 /** The fields besides its key that a ref may find a record by. */
-#define RC_UNIQUE_NAMES "code name identifier slug key"
+#define RC_UNIQUE_NAMES "code name slug key"
 
 void rc_find_refs(rc_store *store, rc_sketches tables);
 

@@ -28,8 +28,6 @@ typedef struct rc_store {
     rc_dict exact[2]; /**< Of attributes in the second. */
     rc_dict loose;
     size_t gathering;
-
-    rc_text hanzi; /**< For spelling.c, once it is needed. */
 } rc_store;
 
 void rc_store_open(rc_store *store);

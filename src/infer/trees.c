@@ -59,7 +59,7 @@ static census census_of(rc_store *store, rc_members members)
             length += child->span > 1;
         found.longest = RC_MAX(found.longest, RC_MAX(length, member->data.count));
         if (first->span > 1 || member->repeats || first->kind == RC_DATUM_ARRAY ||
-            rc_ends_in(words, "version schema format count total generated"))
+            rc_ends_in(words, "version schema format  count total"))
             continue;
         found.plain++;
         found.has_id |= rc_word_is_in(words, "id key id_i");

@@ -16,7 +16,8 @@ static bool is_upper(char c)
 /** As in the generator: `HTTPServer` and `maxHP` are two words, and `NPCs` and `Vec3D` one. */
 static bool starts_word(const char *at)
 {
-    return is_upper(at[0]) && (is_lower(at[-1]) || (rc_is_digit(at[-1]) && is_lower(at[1])) ||
+    return is_upper(at[0]) && (is_lower(at[-1]) || (unsigned char)at[-1] >= 0x80 ||
+                               (rc_is_digit(at[-1]) && is_lower(at[1])) ||
                                (is_upper(at[-1]) && is_lower(at[1]) && is_lower(at[2])));
 }
 

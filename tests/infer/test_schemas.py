@@ -103,18 +103,11 @@ class Scalars(InferCase):
             }
         )
         self.assert_has(schema, 'enum Side { zver @name("зверь"), grosse @name("Größe") }')
-        self.assert_has(schema, 'common @name("普通"), wei @name("魏"), shu @name("蜀")')
+        self.assert_has(schema, 'common @name("普通"), value_2 @name("魏"), value_3 @name("蜀")')
 
-    def test_words_are_spelled_in_ascii_or_else_stay_strings(self):
-        words = {"つるぎ": "tsurugi", "キャラ": "kyara", "불꽃": "bulkkot", "货币": "huo_bi"}
-        words |= {
-            "Φωτιά": "fotia",
-            "Ёж": "ezh",
-            "Vật phẩm": "vat_pham",
-            "שלג": "shlg",
-            "نار": "nar",
-        }
-        schema = self.assert_columns({"form: Form": [*words] * 3, "side: string": ["ไฟ", "ice"]})
+    def test_european_letters_are_spelled_in_ascii(self):
+        words = {"Φωτιά": "fotia", "Ёж": "ezh", "Żółć": "zolc", "Épée": "epee"}
+        schema = self.assert_columns({"form: Form": [*words] * 3})
         self.assertEqual(
             re.findall(r'(\w+) @name\("(.*?)"', schema), [(b, a) for a, b in words.items()]
         )
@@ -124,7 +117,7 @@ class Scalars(InferCase):
             {
                 'levels: list<i32> @sep(",")': ["1,2,3", "4", ""],
                 'tags: list<string> @sep("|")': ["old|rusty", "new", "odd"],
-                'home: f32[3] @sep(" ")': ["1 2 0.5"],
+                'home: list<f32> @sep(" ")': ["1 2 0.5"],
                 'drops: list<Drop> @sep(";", ":")': ["ore:2;gem:1", "fur:3", "tin:1"],
                 "size: Size": ['{"w": 1, "h": 2}'],
                 "owner: string": ["Smith, John"],
@@ -139,19 +132,17 @@ class Scalars(InferCase):
             {
                 "zip": "90210",
                 "a": True,
-                "mana": False,
                 "b": {"x": 1},
                 "c": "x",
                 "d": "",
                 "e": [1, None],
                 "f": True,
             },
-            {"zip": "10001", "a": 3, "mana": 5, "b": 4, "c": ["y, z"], "d": 5, "e": []},
+            {"zip": "10001", "a": 3,  "b": 4, "c": ["y, z"], "d": 5, "e": []},
         ]
         schema = self.infer({"t.json": records})
         self.assert_has(schema, "zip: string", "a: json", "b: json", 'c: list<string> @sep("")')
         self.assert_has(schema, "d: i32?", "e: list<i32?>", "f: bool = false")
-        self.assert_has(schema, "mana: i32? @none(false)")
 
 
 class Grids(InferCase):
@@ -171,9 +162,20 @@ class Grids(InferCase):
             self.infer({"items.csv": f"id,name,price,mass\n{first}\n1,Axe,5,1\n2,Bow,7,2\n"})
             self.assertEqual(",".join(self.dump("Item")[0].values()), first)
 
+    def test_a_first_record_is_told_from_captions_by_its_first_cell(self):
+        for first, count in (("Crown", 3), ("Épée", 3), ("Item name", 2), ("名称", 2)):
+            text = f"name,price,mass,range\n{first},free,heavy,far\nAxe,5,1,2\nBow,7,2,3\n"
+            self.infer({"items.csv": text})
+            self.assertEqual(len(self.dump("Item")), count, first)
+
     def test_notes_of_several_cells_above_the_header(self):
         schema = self.infer({"mobs.csv": "Saved,today\nBy,Bob\n\nid,name,hp\n1,a,5\n2,b,6\n"})
         self.assert_has(schema, "header: 4) { id: i32 @key name: string hp: i32 }")
+        self.assertIn("// The rows above the header are passed over", schema)
+
+    def test_records_above_a_second_header_are_not_passed_over(self):
+        self.write("mobs.csv", "id,name\n1,Axe\n2,Bow\n\nid,name,hp\n1,Orc,5\n")
+        self.assertIn('"hp" lies past the header', self.refusal("infer", "mobs.csv"))
 
     def test_a_marked_header_and_comments(self):
         schema = self.infer({"items.tsv": "# Items\n#id\tname\n1\tAxe\n# gone\n#2\tBow\n3\tCap\n"})
@@ -436,7 +438,7 @@ class KeysAndRefs(InferCase):
             }
         )
         self.assert_has(schema, "fromvoc: ref Vocation", "vocationid: ref Vocation")
-        self.assert_has(schema, "parentid: ref Mob", 'ref ChongWu @name("宠物ID")')
+        self.assert_has(schema, "parentid: ref Mob", 'ref Table2 @name("宠物ID")')
         self.assert_has(schema, "grade: i32", "liquid: i32")
 
     def test_ids_that_two_tables_have_are_no_ref(self):
@@ -565,13 +567,13 @@ class Containers(InferCase):
     def test_the_keys_that_a_database_declares(self):
         with contextlib.closing(sqlite3.connect(self.folder / "game.db")) as db:
             db.executescript(
-                "CREATE TABLE ports (name, entry INTEGER PRIMARY KEY, depth REAL);"
+                "CREATE TABLE ports (name, entry INTEGER PRIMARY KEY, depth REAL, icy BOOLEAN);"
                 "CREATE TABLE trips (id, home REFERENCES ports, day, PRIMARY KEY (home, day));"
-                "INSERT INTO ports VALUES ('Ford', 5, NULL);"
+                "INSERT INTO ports VALUES ('Ford', 5, NULL, 1);"
                 "INSERT INTO trips VALUES (1, 5, 7), (2, 5, 8)"
             )
         schema = self.checked(self.output("infer", "game.db"))
-        self.assert_has(schema, "name: string entry: i32 @key depth: f64?")
+        self.assert_has(schema, "name: string entry: i32 @key depth: f64? icy: bool")
         self.assert_has(schema, "id: i32 home: ref Port @key day: i32 @key")
 
 
