@@ -335,13 +335,6 @@ bool rc_sax_parse(rc_sax *sax)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, xmlInitParser);
-
-    sax->parser = NULL;
-    sax->stopped = false;
-    sax->undecodable = false;
-    sax->is_drained = false;
-    sax->has_attribute_list = false;
-    sax->since_tag = 0;
     parse_quietly(sax);
     return !sax->stopped;
 }

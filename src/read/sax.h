@@ -27,6 +27,7 @@ typedef struct rc_sax {
     /** NULL, or keeps names at their addresses from one parse to the next. Free it yourself. */
     xmlDictPtr *names;
 
+    /* These start as zeroes. */
     xmlParserCtxtPtr parser;
     bool stopped;
     bool is_drained;  /**< `read` has no more. */
@@ -49,6 +50,11 @@ void rc_sax_out_of_memory(rc_sax *sax);
 
 /** Whether libxml2 is converting the bytes from some other encoding than UTF-8. */
 bool rc_sax_is_converting(const rc_sax *sax);
+
+static inline bool rc_is_name(const xmlChar *name, const char *wanted)
+{
+    return strcmp((const char *)name, wanted) == 0;
+}
 
 /** Where the parser is: in a start callback, at the end of the start tag. */
 static inline rc_position rc_sax_position(const rc_sax *sax)

@@ -25,8 +25,8 @@ typedef struct sheet_pass {
     uint32_t last_row;
     size_t header_width;
     rc_stored stored;
-    rc_buffer cells;  /**< Those with a NULL `text` have theirs in `markup.text`, in this order: */
-    rc_buffer copied; /**< Of uint32_t: their positions in `cells`. */
+    rc_buffer cells;
+    rc_arena text; /**< Of the current row's cells, but for shared strings. */
     rc_spread spread;
     rc_buffer merges; /**< Those that this pass has met. */
 } sheet_pass;
@@ -62,7 +62,7 @@ static void move_to(sheet_pass *pass, rc_text reference)
 static void start_cell(sheet_pass *pass, rc_attributes attributes)
 {
     pass->stored = (rc_stored){.type = RC_STORED_NUMBER};
-    pass->markup.value_start = pass->markup.text.size;
+    pass->markup.text.size = 0;
     pass->markup.sax.place.column++;
     for (size_t i = 0; i < attributes.count; i++) {
         const xmlChar **attribute = &attributes.items[5 * i];
@@ -79,7 +79,7 @@ static bool start_value(sheet_pass *pass, const xmlChar *name)
     if (rc_is_letter_name(name, 'v') && !stored->has_value) {
         pass->markup.collecting = true;
     } else if (rc_is_name(name, "is")) {
-        pass->markup.text.size = pass->markup.value_start;
+        pass->markup.text.size = 0;
         stored->type = RC_STORED_INLINE;
         stored->is_rich = true;
     } else {
@@ -114,13 +114,12 @@ static void end_cell(sheet_pass *pass)
 {
     rc_markup *markup = &pass->markup;
     rc_cell cell = rc_stored_cell(pass->workbook, markup, &pass->stored);
-    if (cell.text)
-        markup->text.size = markup->value_start;
     if (cell.length == 0)
         return;
-    uint32_t position = markup->sax.place.column - 1;
+    if (pass->stored.type != RC_STORED_SHARED)
+        cell.text = rc_arena_text(&pass->text, cell.text, cell.length);
     rc_cell *into = place_for_cell(pass);
-    if (into && (cell.text || rc_buffer_append(&pass->copied, &position, sizeof position)))
+    if (into && cell.text)
         *into = cell;
     else
         rc_sax_out_of_memory(&markup->sax);
@@ -139,20 +138,7 @@ static void start_row(sheet_pass *pass, rc_attributes attributes)
     place->line = row;
     place->column = 0;
     pass->cells.size = 0;
-    pass->copied.size = 0;
-    pass->markup.text.size = 0;
-}
-
-/* The row's text has stopped moving. */
-static void point_at_text(sheet_pass *pass)
-{
-    rc_cell *cells = (rc_cell *)pass->cells.data;
-    const uint32_t *positions = (const uint32_t *)pass->copied.data;
-    const char *at = pass->markup.text.data;
-    for (size_t i = 0; i < pass->copied.size / sizeof *positions; i++) {
-        cells[positions[i]].text = at;
-        at += cells[positions[i]].length;
-    }
+    rc_arena_reset(&pass->text);
 }
 
 /*
@@ -176,18 +162,6 @@ static bool looks_merged(sheet_pass *pass, const rc_row *row)
     return false;
 }
 
-/* False if the row is not to be handed on. */
-static bool apply_merges(sheet_pass *pass)
-{
-    rc_sax *sax = &pass->markup.sax;
-    rc_spread_result result = rc_spread_row(&pass->spread, sax->place.line, &pass->cells);
-    if (result == RC_SPREAD_OVERLAP)
-        rc_sax_fail(sax, ROWCAST_CODE_SYNTAX, "merged cells overlap in this row");
-    else if (result == RC_SPREAD_NO_MEMORY)
-        rc_sax_out_of_memory(sax);
-    return result == RC_SPREAD_ROW;
-}
-
 static void end_row(sheet_pass *pass)
 {
     rc_sax *sax = &pass->markup.sax;
@@ -200,8 +174,8 @@ static void end_row(sheet_pass *pass)
     if (sax->stopped || !pass->cells.size)
         return;
     pass->last_row = number;
-    point_at_text(pass);
-    if (!pass->wanted || (pass->spread.merges->size && !apply_merges(pass)))
+    if (!pass->wanted ||
+        (pass->spread.merges->size && !rc_spread_row(&pass->spread, sax, &pass->cells)))
         return;
 
     rc_row row = {(const rc_cell *)pass->cells.data, pass->cells.size / sizeof(rc_cell), number,
@@ -250,33 +224,22 @@ static bool start_outer(sheet_pass *pass, const xmlChar *name, rc_attributes att
     return false;
 }
 
-static void on_start(void *context, const xmlChar *name, const xmlChar *prefix, const xmlChar *uri,
-                     int namespace_count, const xmlChar **namespaces, int attribute_count,
-                     int defaulted_count, const xmlChar **attribute_items)
+static bool enter(void *context, const xmlChar *name, rc_attributes attributes)
 {
-    (void)prefix, (void)uri, (void)namespace_count, (void)namespaces, (void)defaulted_count;
     sheet_pass *pass = context;
-    rc_markup *markup = &pass->markup;
-    if (!rc_markup_enter(markup))
-        return;
-    rc_attributes attributes = {attribute_items, (size_t)attribute_count};
-    bool follow = true;
-    if (markup->depth == CELL_DEPTH && rc_is_letter_name(name, 'c'))
+    uint32_t depth = pass->markup.depth;
+    if (depth == CELL_DEPTH && rc_is_letter_name(name, 'c')) {
         start_cell(pass, attributes);
-    else if (markup->depth == VALUE_DEPTH)
-        follow = start_value(pass, name);
-    else if (markup->depth > VALUE_DEPTH)
-        follow = rc_rich_text_enter(markup, name, markup->depth - VALUE_DEPTH);
-    else
-        follow = start_outer(pass, name, attributes);
-    markup->known += follow;
+        return true;
+    }
+    if (depth > VALUE_DEPTH)
+        return rc_rich_text_enter(&pass->markup, name, depth - VALUE_DEPTH);
+    return depth == VALUE_DEPTH ? start_value(pass, name) : start_outer(pass, name, attributes);
 }
 
-static void on_end(void *context, const xmlChar *name, const xmlChar *prefix, const xmlChar *uri)
+static void leave(void *context, uint32_t depth)
 {
-    (void)name, (void)prefix, (void)uri;
     sheet_pass *pass = context;
-    uint32_t depth = rc_markup_leave(&pass->markup);
     if (depth == VALUE_DEPTH)
         pass->markup.collecting = false;
     else if (depth == CELL_DEPTH)
@@ -300,22 +263,18 @@ static bool make_pass(rc_workbook *workbook, rc_sheet *sheet, pass_kind kind, rc
 {
     rc_buffer empty = {.heap = workbook->archive.heap};
     sheet_pass pass = {
-        .markup = {.sax = {.start = on_start,
-                           .end = on_end,
-                           .text = rc_markup_on_text,
-                           .place = {.sheet = sheet->name}},
-                   .text = empty},
+        .markup = {.enter = enter, .leave = leave, .text = empty},
         .workbook = workbook,
         .kind = kind,
         .take = take,
         .context = context,
         .wanted = true,
         .cells = empty,
-        .copied = empty,
+        .text.heap = empty.heap,
         .spread = {.merges = &sheet->merges, .open = empty, .text = {.heap = empty.heap}},
         .merges = empty,
     };
-    bool whole = rc_archive_parse(&workbook->archive, sheet->part, &pass.markup.sax);
+    bool whole = rc_markup_parse(&pass.markup, &workbook->archive, sheet->part, sheet->name);
     *stale = UINT32_MAX;
     if (whole) {
         rc_buffer used = sheet->merges;
@@ -329,7 +288,7 @@ static bool make_pass(rc_workbook *workbook, rc_sheet *sheet, pass_kind kind, rc
     }
     rc_buffer_free(&pass.markup.text);
     rc_buffer_free(&pass.cells);
-    rc_buffer_free(&pass.copied);
+    rc_arena_free(&pass.text);
     rc_buffer_free(&pass.spread.open);
     rc_arena_free(&pass.spread.text);
     rc_buffer_free(&pass.merges);

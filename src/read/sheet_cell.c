@@ -28,21 +28,14 @@ rc_stored_type rc_stored_type_of(rc_text name)
 
 static rc_text stored_text(const rc_markup *markup)
 {
-    size_t length = markup->text.size - markup->value_start;
-    return length ? (rc_text){markup->text.data + markup->value_start, length} : rc_text_of("");
-}
-
-/* A cell whose text is what now stands in the markup. */
-static rc_cell in_place(const rc_markup *markup, rc_form form)
-{
-    return (rc_cell){.length = (uint32_t)stored_text(markup).length, .form = (uint8_t)form};
+    return (rc_text){markup->text.size ? markup->text.data : "", markup->text.size};
 }
 
 static rc_cell replaced(rc_markup *markup, rc_form form, const char *lead, const char *text)
 {
-    markup->text.size = markup->value_start;
+    markup->text.size = 0;
     rc_buffer_printf(&markup->text, "%s%s", lead, text);
-    return in_place(markup, form);
+    return rc_cell_of(stored_text(markup), form);
 }
 
 static rc_cell broken(const char *message)
@@ -50,11 +43,12 @@ static rc_cell broken(const char *message)
     return rc_cell_of(rc_text_of(message), RC_FORM_BROKEN);
 }
 
-static rc_cell text_cell(rc_markup *markup, const rc_stored *stored)
+static rc_cell text_cell(rc_markup *markup, bool has_escapes)
 {
-    if (!stored->is_rich)
-        rc_text_unescape(&markup->text, markup->value_start);
-    return in_place(markup, rc_text_finish(&markup->text, markup->value_start));
+    if (has_escapes)
+        rc_text_unescape(&markup->text, 0);
+    rc_form form = rc_text_finish(&markup->text, 0);
+    return rc_cell_of(stored_text(markup), form);
 }
 
 static rc_cell shared_cell(rc_workbook *workbook, rc_markup *markup, rc_text number)
@@ -106,7 +100,7 @@ static rc_cell date_cell(rc_markup *markup, rc_text text)
         rc_write_datetime(milliseconds + (text.data[to_milliseconds] >= '5'), rounded);
         return replaced(markup, RC_FORM_CELL, "", rounded);
     }
-    return in_place(markup, rc_text_finish(&markup->text, markup->value_start));
+    return text_cell(markup, false);
 }
 
 /* Why a formula's stored text is not its result, or NULL if it is. */
@@ -124,8 +118,7 @@ static const char *doubt_about(const rc_workbook *workbook, const rc_stored *sto
 
 rc_cell rc_stored_cell(rc_workbook *workbook, rc_markup *markup, const rc_stored *stored)
 {
-    rc_text whole = stored_text(markup);
-    rc_text text = rc_text_trim(whole);
+    rc_text text = rc_text_trim(stored_text(markup));
     const char *doubt = stored->has_formula ? doubt_about(workbook, stored, text) : NULL;
     if (doubt)
         return broken(doubt);
@@ -134,12 +127,10 @@ rc_cell rc_stored_cell(rc_workbook *workbook, rc_markup *markup, const rc_stored
 
     switch (stored->type) {
     case RC_STORED_NUMBER:
-        if (RC_UNLIKELY(text.length != whole.length))
-            rc_text_finish(&markup->text, markup->value_start);
-        return in_place(markup, workbook->epoch_1904 ? RC_FORM_SERIAL_1904 : RC_FORM_SERIAL_1900);
+        return rc_cell_of(text, workbook->epoch_1904 ? RC_FORM_SERIAL_1904 : RC_FORM_SERIAL_1900);
     case RC_STORED_SHARED: return shared_cell(workbook, markup, text);
     case RC_STORED_INLINE:
-    case RC_STORED_STRING: return text_cell(markup, stored);
+    case RC_STORED_STRING: return text_cell(markup, !stored->is_rich);
     case RC_STORED_BOOLEAN: return boolean_cell(markup, text);
     case RC_STORED_DATE: return date_cell(markup, text);
     case RC_STORED_ERROR: return error_cell(markup, text);

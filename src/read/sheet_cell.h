@@ -26,8 +26,8 @@ typedef struct rc_stored {
 rc_stored_type rc_stored_type_of(rc_text name);
 
 /**
- * Makes the cell whose stored text stands in `markup->text`, from `value_start` on. Where the
- * cell's `text` is NULL, its own text has been left there instead. A fault stops the parse.
+ * Makes the cell whose stored text is `markup->text`. Unless it is a shared string, the cell's own
+ * text lasts only as long as that does. A fault stops the parse.
  */
 rc_cell rc_stored_cell(rc_workbook *workbook, rc_markup *markup, const rc_stored *stored);
 

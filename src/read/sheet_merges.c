@@ -144,41 +144,42 @@ static bool open_merges(rc_spread *spread, uint32_t row, const rc_buffer *cells)
     return true;
 }
 
-static rc_spread_result cover(const open_merge *merge, uint32_t row, rc_buffer *cells)
+static void refuse_overlap(rc_sax *sax)
+{
+    rc_sax_fail(sax, ROWCAST_CODE_SYNTAX, "merged cells overlap in this row");
+}
+
+static void cover(const open_merge *merge, rc_sax *sax, rc_buffer *cells)
 {
     if (merge->value.length && !rc_row_widen(cells, merge->range.right))
-        return RC_SPREAD_NO_MEMORY;
+        rc_sax_out_of_memory(sax);
     rc_cell *covered = (rc_cell *)cells->data;
     size_t end = RC_MIN(merge->range.right, cells->size / sizeof *covered);
     rc_cell value = merge->value;
-    value.merged = row > merge->range.top ? RC_MERGED_FROM_ABOVE : 0;
+    value.merged = sax->place.line > merge->range.top ? RC_MERGED_FROM_ABOVE : 0;
     for (size_t i = merge->range.left - 1; i < end; i++) {
         if (covered[i].merged)
-            return RC_SPREAD_OVERLAP;
+            refuse_overlap(sax);
         covered[i] = value;
         value.merged |= RC_MERGED_FROM_LEFT;
     }
-    return RC_SPREAD_ROW;
 }
 
-rc_spread_result rc_spread_row(rc_spread *spread, uint32_t row, rc_buffer *cells)
+bool rc_spread_row(rc_spread *spread, rc_sax *sax, rc_buffer *cells)
 {
-    close_merges(spread, row);
-    if (!open_merges(spread, row, cells))
-        return RC_SPREAD_NO_MEMORY;
+    close_merges(spread, sax->place.line);
+    if (!open_merges(spread, sax->place.line, cells))
+        rc_sax_out_of_memory(sax);
     const open_merge *open = (const open_merge *)spread->open.data;
     size_t open_count = spread->open.size / sizeof *open;
     if (open_count > RC_MAX_COLUMNS)
-        return RC_SPREAD_OVERLAP;
-    for (size_t i = 0; i < open_count; i++) {
-        rc_spread_result result = cover(&open[i], row, cells);
-        if (result != RC_SPREAD_ROW)
-            return result;
-    }
+        refuse_overlap(sax);
+    for (size_t i = 0; i < open_count && !sax->stopped; i++)
+        cover(&open[i], sax, cells);
     const rc_cell *all = (const rc_cell *)cells->data;
     for (size_t i = 0; i < cells->size / sizeof *all; i++) {
         if (all[i].length && !all[i].merged)
-            return RC_SPREAD_ROW;
+            return !sax->stopped;
     }
-    return RC_SPREAD_NOTHING_NEW;
+    return false;
 }

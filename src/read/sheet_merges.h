@@ -2,6 +2,7 @@
 #ifndef RC_READ_SHEET_MERGES_H
 #define RC_READ_SHEET_MERGES_H
 
+#include "read/sax.h"
 #include "record/cell.h"
 
 #define RC_MAX_COLUMNS 16384
@@ -56,17 +57,13 @@ typedef struct rc_spread {
     rc_arena text; /**< The values of the open ones. */
 } rc_spread;
 
-typedef enum rc_spread_result {
-    RC_SPREAD_ROW,
-    RC_SPREAD_NOTHING_NEW, /**< Every value that the row had is hidden by a merge. */
-    RC_SPREAD_OVERLAP,
-    RC_SPREAD_NO_MEMORY
-} rc_spread_result;
-
 /** Makes a row, a buffer of rc_cell, at least `count` cells long. */
 bool rc_row_widen(rc_buffer *cells, size_t count);
 
-/** Fills the cells of a row that merges cover. Rows come in order, and may be left out if empty. */
-rc_spread_result rc_spread_row(rc_spread *spread, uint32_t row, rc_buffer *cells);
+/**
+ * Fills the cells that merges cover in the row that `sax` is at. Rows come in order, and may be
+ * left out if empty. False if merges hide every value that the row had, or after a fault.
+ */
+bool rc_spread_row(rc_spread *spread, rc_sax *sax, rc_buffer *cells);
 
 #endif

@@ -1,59 +1,29 @@
 /* Opening a workbook: following its relationships to the parts that hold its sheets and strings. */
-#include <stdlib.h>
-
+#include "base/dict.h"
 #include "read/workbook_parts.h"
 
 #define NOT_A_WORKBOOK "the file is a zip archive, but not an xlsx workbook"
 
 typedef struct relationship {
-    rc_text id;
-    rc_text kind; /**< The last word of its type, which Strict files share with the others. */
     const char *path;
+    bool is_sheet;
     bool taken;
 } relationship;
 
-typedef struct outline outline;
-
-/* Takes an element no deeper than the root's grandchildren. Returns whether to look inside it. */
-typedef bool element_fn(outline *parse, const xmlChar *name, rc_attributes attributes);
-
-struct outline {
+typedef struct outline {
     rc_markup markup;
-    element_fn *element;
     rc_workbook *workbook;
     rc_text folder;          /**< Of the part whose relationships these are. */
-    rc_buffer relationships; /**< Of relationship, in order of id once they are all read. */
+    rc_dict relationships;   /**< By id. */
+    const char *sought_kind; /**< The last word of a type, which Strict files share with others. */
+    const char *sought_path; /**< Of the first relationship of that kind, or NULL. */
     bool is_workbook;
-};
+} outline;
 
-static void on_start(void *context, const xmlChar *name, const xmlChar *prefix, const xmlChar *uri,
-                     int namespace_count, const xmlChar **namespaces, int attribute_count,
-                     int defaulted_count, const xmlChar **attributes)
+static bool read_outline(outline *parse, uint64_t part, rc_enter_fn *enter)
 {
-    (void)prefix, (void)uri, (void)namespace_count, (void)namespaces, (void)defaulted_count;
-    outline *parse = context;
-    if (rc_markup_enter(&parse->markup))
-        parse->markup.known +=
-            parse->element(parse, name, (rc_attributes){attributes, (size_t)attribute_count});
-}
-
-static void on_end(void *context, const xmlChar *name, const xmlChar *prefix, const xmlChar *uri)
-{
-    (void)name, (void)prefix, (void)uri;
-    rc_markup_leave(context);
-}
-
-static bool read_outline(outline *parse, uint64_t part, element_fn *element)
-{
-    parse->markup.sax = (rc_sax){.start = on_start, .end = on_end};
-    parse->element = element;
-    return rc_archive_parse(&parse->workbook->archive, part, &parse->markup.sax);
-}
-
-static bool refuse(const outline *parse, const char *message)
-{
-    const rc_archive *archive = &parse->workbook->archive;
-    return rc_report_error(archive->report, ROWCAST_CODE_SYNTAX, &archive->place, "%s", message);
+    parse->markup.enter = enter;
+    return rc_markup_parse(&parse->markup, &parse->workbook->archive, part, NULL);
 }
 
 /* Relationships ------------------------------------------------------------------------------ */
@@ -84,78 +54,43 @@ static char *resolve(rc_arena *arena, rc_text folder, rc_text target)
     return path;
 }
 
-static rc_text keep(rc_arena *arena, rc_text text)
+static bool take_relationship(void *context, const xmlChar *name, rc_attributes attributes)
 {
-    return (rc_text){rc_arena_text(arena, text.data, text.length), text.length};
-}
-
-static bool take_relationship(outline *parse, const xmlChar *name, rc_attributes attributes)
-{
+    outline *parse = context;
     if (!rc_is_name(name, "Relationship"))
         return parse->markup.depth == 1;
     rc_arena *arena = &parse->workbook->arena;
-    relationship found = {
-        .id = keep(arena, rc_attribute(attributes, "Id")),
-        .kind = keep(arena, rc_path_name(rc_attribute(attributes, "Type"))),
-        .path = resolve(arena, parse->folder, rc_attribute(attributes, "Target")),
-    };
-    if (!found.id.data || !found.kind.data || !found.path ||
-        !rc_buffer_append(&parse->relationships, &found, sizeof found))
+    rc_text kind = rc_path_name(rc_attribute(attributes, "Type"));
+    const char *path = resolve(arena, parse->folder, rc_attribute(attributes, "Target"));
+    relationship *found = RC_NEW(arena, relationship, 1);
+    rc_dict_entry *entry =
+        rc_dict_put(&parse->relationships, arena, rc_attribute(attributes, "Id"));
+    if (!path || !found || !entry) {
         rc_sax_out_of_memory(&parse->markup.sax);
+        return false;
+    }
+    *found = (relationship){path, .is_sheet = rc_text_is(kind, "worksheet")};
+    entry->value = found;
+    if (!parse->sought_path && rc_text_is(kind, parse->sought_kind))
+        parse->sought_path = path;
     return false;
 }
 
-static size_t relationship_count(const outline *parse)
-{
-    return parse->relationships.size / sizeof(relationship);
-}
-
-static int compare_ids(const void *left, const void *right)
-{
-    rc_text a = ((const relationship *)left)->id;
-    rc_text b = ((const relationship *)right)->id;
-    if (a.length != b.length)
-        return a.length < b.length ? -1 : 1;
-    return memcmp(a.data, b.data, a.length);
-}
-
 /* Reads the relationships of the part at `path`, or with "" those of the archive. */
-static bool read_relationships(outline *parse, const char *path)
+static bool read_relationships(outline *parse, const char *path, const char *sought_kind)
 {
     rc_workbook *workbook = parse->workbook;
     rc_text name = rc_path_name(rc_text_of(path));
     parse->folder = (rc_text){path, strlen(path) - name.length};
-    parse->relationships.size = 0;
+    parse->relationships = (rc_dict){0};
+    parse->sought_kind = sought_kind;
+    parse->sought_path = NULL;
     const char *list = rc_arena_printf(&workbook->arena, "%.*s_rels/%.*s.rels",
                                        RC_TEXT_ARGS(parse->folder), RC_TEXT_ARGS(name));
     if (!list)
         return rc_report_fail(workbook->archive.report, ROWCAST_ERROR_MEMORY);
     uint64_t part = rc_archive_find(&workbook->archive, list);
-    if (part != RC_NO_PART && !read_outline(parse, part, take_relationship))
-        return false;
-    if (relationship_count(parse))
-        qsort(parse->relationships.data, relationship_count(parse), sizeof(relationship),
-              compare_ids);
-    return true;
-}
-
-static relationship *find_by_id(const outline *parse, rc_text id)
-{
-    relationship wanted = {.id = id};
-    if (!relationship_count(parse))
-        return NULL;
-    return bsearch(&wanted, parse->relationships.data, relationship_count(parse), sizeof wanted,
-                   compare_ids);
-}
-
-static const char *path_of_kind(const outline *parse, const char *kind)
-{
-    const relationship *all = (const relationship *)parse->relationships.data;
-    for (size_t i = 0; i < relationship_count(parse); i++) {
-        if (rc_text_is(all[i].kind, kind))
-            return all[i].path;
-    }
-    return NULL;
+    return part == RC_NO_PART || read_outline(parse, part, take_relationship);
 }
 
 /* The workbook part -------------------------------------------------------------------------- */
@@ -175,9 +110,9 @@ static void add_sheet(outline *parse, rc_attributes attributes)
     rc_workbook *workbook = parse->workbook;
     rc_text name = rc_attribute(attributes, "name");
     rc_text id = rc_attribute(attributes, "id");
-    relationship *found = find_by_id(parse, id);
+    relationship *found = rc_dict_get(&parse->relationships, id);
     /* Charts and macros have tabs too. Excel gives a macro module's tab no relationship at all. */
-    if (found ? !rc_text_is(found->kind, "worksheet")
+    if (found ? !found->is_sheet
               : !id.length && rc_text_is(rc_attribute(attributes, "state"), "veryHidden"))
         return;
 
@@ -201,8 +136,9 @@ static bool is_set(rc_attributes attributes, const char *name)
     return rc_text_is(value, "1") || rc_text_is_caseless(value, "true");
 }
 
-static bool take_workbook_element(outline *parse, const xmlChar *name, rc_attributes attributes)
+static bool take_workbook_element(void *context, const xmlChar *name, rc_attributes attributes)
 {
+    outline *parse = context;
     uint32_t depth = parse->markup.depth;
     if (depth == 1) {
         parse->is_workbook = rc_is_name(name, "workbook");
@@ -220,21 +156,23 @@ static bool take_workbook_element(outline *parse, const xmlChar *name, rc_attrib
 static bool read_structure(outline *parse)
 {
     rc_workbook *workbook = parse->workbook;
-    if (!read_relationships(parse, ""))
+    rc_archive *archive = &workbook->archive;
+    if (!read_relationships(parse, "", "officeDocument"))
         return false;
-    const char *path = path_of_kind(parse, "officeDocument");
+    const char *path = parse->sought_path;
     if (!path)
-        return refuse(parse, NOT_A_WORKBOOK);
+        return rc_archive_refuse(archive, NOT_A_WORKBOOK);
     if (rc_text_is(rc_path_extension(rc_text_of(path)), "bin"))
-        return refuse(parse, "this is a binary .xlsb workbook; save it as .xlsx");
-    uint64_t part = rc_archive_find(&workbook->archive, path);
+        return rc_archive_refuse(archive, "this is a binary .xlsb workbook; save it as .xlsx");
+    uint64_t part = rc_archive_find(archive, path);
     if (part == RC_NO_PART)
-        return refuse(parse, RC_DAMAGED "its list of sheets is missing");
-    if (!read_relationships(parse, path) || !read_outline(parse, part, take_workbook_element))
+        return rc_archive_refuse(archive, RC_DAMAGED "its list of sheets is missing");
+    if (!read_relationships(parse, path, "sharedStrings") ||
+        !read_outline(parse, part, take_workbook_element))
         return false;
-    const char *strings = path_of_kind(parse, "sharedStrings");
-    workbook->strings_part = strings ? rc_archive_find(&workbook->archive, strings) : RC_NO_PART;
-    return parse->is_workbook || refuse(parse, NOT_A_WORKBOOK);
+    const char *strings = parse->sought_path;
+    workbook->strings_part = strings ? rc_archive_find(archive, strings) : RC_NO_PART;
+    return parse->is_workbook || rc_archive_refuse(archive, NOT_A_WORKBOOK);
 }
 
 rc_workbook *rc_workbook_open(rc_heap *heap, const rc_file *file, rc_progress *progress,
@@ -251,10 +189,8 @@ rc_workbook *rc_workbook_open(rc_heap *heap, const rc_file *file, rc_progress *p
         .arena = {.heap = heap},
         .sheets = {.heap = heap},
     };
-    outline parse = {
-        .markup = {.text = {.heap = heap}}, .workbook = workbook, .relationships = {.heap = heap}};
+    outline parse = {.markup.text.heap = heap, .workbook = workbook};
     bool opened = rc_archive_open(&workbook->archive) && read_structure(&parse);
-    rc_buffer_free(&parse.relationships);
     rc_buffer_free(&parse.markup.text);
     if (opened)
         return workbook;

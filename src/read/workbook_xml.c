@@ -1,4 +1,4 @@
-/* SpreadsheetML's text: escapes, rich strings, and the table of shared strings. */
+/* SpreadsheetML's markup: nesting, escapes, rich strings, and the table of shared strings. */
 #include "read/workbook_xml.h"
 
 #include "base/utf8.h"
@@ -15,7 +15,31 @@ rc_text rc_attribute(rc_attributes attributes, const char *name)
     return rc_text_of("");
 }
 
-void rc_markup_on_text(void *context, const xmlChar *text, int length)
+static void on_start(void *context, const xmlChar *name, const xmlChar *prefix, const xmlChar *uri,
+                     int namespace_count, const xmlChar **namespaces, int attribute_count,
+                     int defaulted_count, const xmlChar **attributes)
+{
+    (void)prefix, (void)uri, (void)namespace_count, (void)namespaces, (void)defaulted_count;
+    rc_markup *markup = context;
+    if (RC_LIKELY(markup->depth++ == markup->known))
+        markup->known +=
+            markup->enter(markup, name, (rc_attributes){attributes, (size_t)attribute_count});
+    else if (markup->depth > RC_MAX_DEPTH)
+        rc_sax_fail(&markup->sax, ROWCAST_CODE_LIMIT, RC_TOO_DEEP);
+}
+
+static void on_end(void *context, const xmlChar *name, const xmlChar *prefix, const xmlChar *uri)
+{
+    (void)name, (void)prefix, (void)uri;
+    rc_markup *markup = context;
+    if (markup->depth-- != markup->known)
+        return;
+    uint32_t depth = markup->known--;
+    if (markup->leave)
+        markup->leave(markup, depth);
+}
+
+static void on_text(void *context, const xmlChar *text, int length)
 {
     rc_markup *markup = context;
     if (!markup->collecting)
@@ -24,6 +48,12 @@ void rc_markup_on_text(void *context, const xmlChar *text, int length)
         rc_sax_fail(&markup->sax, ROWCAST_CODE_LIMIT, RC_TOO_LONG);
     else if (RC_UNLIKELY(!rc_buffer_append(&markup->text, text, (size_t)length)))
         rc_sax_out_of_memory(&markup->sax);
+}
+
+bool rc_markup_parse(rc_markup *markup, rc_archive *archive, uint64_t part, const char *sheet)
+{
+    markup->sax = (rc_sax){.start = on_start, .end = on_end, .text = on_text, .place.sheet = sheet};
+    return rc_archive_parse(archive, part, &markup->sax);
 }
 
 /* Text --------------------------------------------------------------------------------------- */
@@ -123,29 +153,20 @@ typedef struct strings_parse {
     rc_buffer *ends;
 } strings_parse;
 
-static void on_start(void *context, const xmlChar *name, const xmlChar *prefix, const xmlChar *uri,
-                     int namespace_count, const xmlChar **namespaces, int attribute_count,
-                     int defaulted_count, const xmlChar **attributes)
+static bool enter_strings(void *context, const xmlChar *name, rc_attributes attributes)
 {
-    (void)prefix, (void)uri, (void)namespace_count, (void)namespaces;
-    (void)attribute_count, (void)defaulted_count, (void)attributes;
+    (void)attributes;
     rc_markup *markup = context;
-    if (!rc_markup_enter(markup))
-        return;
     if (markup->depth > STRING_DEPTH)
-        markup->known += rc_rich_text_enter(markup, name, markup->depth - STRING_DEPTH);
-    else
-        markup->known += rc_is_name(name, markup->depth == STRING_DEPTH ? "si" : "sst");
+        return rc_rich_text_enter(markup, name, markup->depth - STRING_DEPTH);
+    return rc_is_name(name, markup->depth == STRING_DEPTH ? "si" : "sst");
 }
 
-static void on_end(void *context, const xmlChar *name, const xmlChar *prefix, const xmlChar *uri)
+static void leave_strings(void *context, uint32_t depth)
 {
-    (void)name, (void)prefix, (void)uri;
     strings_parse *parse = context;
     rc_markup *markup = &parse->markup;
-    uint32_t depth = rc_markup_leave(markup);
-    if (depth > STRING_DEPTH)
-        rc_rich_text_leave(markup);
+    rc_rich_text_leave(markup);
     if (depth != STRING_DEPTH)
         return;
     bool broken = rc_text_finish(&markup->text, markup->value_start) == RC_FORM_BROKEN;
@@ -163,11 +184,9 @@ bool rc_strings_read(rc_strings *strings, rc_archive *archive, uint64_t part)
     if (!rc_buffer_append(&strings->ends, &(uint32_t){0}, sizeof(uint32_t)))
         return rc_report_fail(archive->report, ROWCAST_ERROR_MEMORY);
     strings_parse parse = {
-        .markup = {.sax = {.start = on_start, .end = on_end, .text = rc_markup_on_text},
-                   .text = {.heap = archive->heap}},
-        .ends = &strings->ends,
-    };
-    bool whole = rc_archive_parse(archive, part, &parse.markup.sax);
+        {.enter = enter_strings, .leave = leave_strings, .text.heap = archive->heap},
+        &strings->ends};
+    bool whole = rc_markup_parse(&parse.markup, archive, part, NULL);
     strings->text = parse.markup.text;
     return whole;
 }

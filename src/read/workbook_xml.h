@@ -5,17 +5,6 @@
 #include "read/workbook_zip.h"
 #include "record/cell.h"
 
-/** A parse that follows the elements that it knows, and passes over all inside any other. */
-typedef struct rc_markup {
-    rc_sax sax;
-    uint32_t depth; /**< Of the element that is open. The root's is 1. */
-    uint32_t known; /**< The depth of the innermost open element that is followed. */
-    rc_buffer text;
-    size_t value_start; /**< Where in `text` the current value starts. */
-    size_t run_start;   /**< Where in `text` the open element's own text starts. */
-    bool collecting;    /**< Text is wanted. */
-} rc_markup;
-
 /** The attributes of one element, as libxml2 gives them: five pointers each. */
 typedef struct rc_attributes {
     const xmlChar **items;
@@ -36,29 +25,28 @@ RC_ALWAYS_INLINE bool rc_is_letter_name(const xmlChar *name, char letter)
     return name[0] == (xmlChar)letter && name[1] == '\0';
 }
 
-static inline bool rc_is_name(const xmlChar *name, const char *wanted)
-{
-    return strcmp((const char *)name, wanted) == 0;
-}
+/** Takes an element whose parent is followed. Returns whether to follow this one too. */
+typedef bool rc_enter_fn(void *markup, const xmlChar *name, rc_attributes attributes);
 
-/** Call at each start tag. True if the parent is followed; add 1 to `known` to follow this too. */
-RC_ALWAYS_INLINE bool rc_markup_enter(rc_markup *markup)
-{
-    if (RC_LIKELY(markup->depth++ == markup->known))
-        return true;
-    if (markup->depth > RC_MAX_DEPTH)
-        rc_sax_fail(&markup->sax, ROWCAST_CODE_LIMIT, RC_TOO_DEEP);
-    return false;
-}
+/**
+ * A parse that follows the elements that it knows, and passes over all inside any other. Put it
+ * first in a struct of your own.
+ */
+typedef struct rc_markup {
+    rc_sax sax;
+    rc_enter_fn *enter;
+    /** NULL, or hears of the end of each element that was followed. */
+    void (*leave)(void *markup, uint32_t depth);
+    uint32_t depth; /**< Of the element that is open. The root's is 1. */
+    uint32_t known; /**< The depth of the innermost open element that is followed. */
+    rc_buffer text;
+    size_t value_start; /**< Where in `text` the current value starts. */
+    size_t run_start;   /**< Where in `text` the open element's own text starts. */
+    bool collecting;    /**< Text is appended to `text`. */
+} rc_markup;
 
-/** Call at each end tag. Returns the element's depth if it was followed, or else 0. */
-RC_ALWAYS_INLINE uint32_t rc_markup_leave(rc_markup *markup)
-{
-    return markup->depth-- == markup->known ? markup->known-- : 0;
-}
-
-/** The text callback. It appends to `text` while `collecting`. */
-void rc_markup_on_text(void *context, const xmlChar *text, int length);
+/** Parses a part. Its faults name `sheet`, unless that is NULL. */
+bool rc_markup_parse(rc_markup *markup, rc_archive *archive, uint64_t part, const char *sheet);
 
 /**
  * Whether to follow an element that lies `level` deep in a rich string (`si` or `is`), whose
@@ -66,7 +54,7 @@ void rc_markup_on_text(void *context, const xmlChar *text, int length);
  */
 bool rc_rich_text_enter(rc_markup *markup, const xmlChar *name, uint32_t level);
 
-/** Call at the end of an element that rc_rich_text_enter followed. */
+/** Call at the end of each element that rc_rich_text_enter followed. */
 void rc_rich_text_leave(rc_markup *markup);
 
 /** Decodes each `_xHHHH_` from `start` on. Half of a surrogate pair becomes a NUL. */

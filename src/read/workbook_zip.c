@@ -13,11 +13,6 @@
 
 #define PASSWORD_PROTECTED "the workbook is password-protected; save it without a password"
 
-static bool refuse(rc_archive *archive, const char *message)
-{
-    return rc_report_error(archive->report, ROWCAST_CODE_SYNTAX, &archive->place, "%s", message);
-}
-
 /* The file as a source for libzip ------------------------------------------------------------ */
 
 static bool read_at(rc_archive *archive, uint64_t offset, void *into, size_t size)
@@ -101,7 +96,7 @@ static bool report_zip_error(rc_archive *archive, const char *what, zip_error_t 
     switch (zip_error_code_zip(error)) {
     case ZIP_ER_MEMORY: return rc_report_fail(archive->report, ROWCAST_ERROR_MEMORY);
     case ZIP_ER_NOPASSWD:
-    case ZIP_ER_ENCRNOTSUPP: return refuse(archive, PASSWORD_PROTECTED);
+    case ZIP_ER_ENCRNOTSUPP: return rc_archive_refuse(archive, PASSWORD_PROTECTED);
     default:
         return rc_report_error(archive->report, ROWCAST_CODE_SYNTAX, &archive->place,
                                RC_DAMAGED "%s: %s", what, zip_error_strerror(error));
@@ -122,10 +117,10 @@ static bool refuse_compound_file(rc_archive *archive)
             return report_unreadable(archive);
         for (size_t at = 0; at + sizeof name <= size; at += 128) {
             if (memcmp(block + at, name, sizeof name) == 0)
-                return refuse(archive, PASSWORD_PROTECTED);
+                return rc_archive_refuse(archive, PASSWORD_PROTECTED);
         }
     }
-    return refuse(archive, "this is an old .xls workbook; save it as .xlsx");
+    return rc_archive_refuse(archive, "this is an old .xls workbook; save it as .xlsx");
 }
 
 /* Opening ------------------------------------------------------------------------------------ */
@@ -142,9 +137,9 @@ static bool open_zip(rc_archive *archive, bool starts_as_zip)
         if ((code != ZIP_ER_NOZIP && code != ZIP_ER_TRUNCATED_ZIP) || archive->status != ROWCAST_OK)
             report_zip_error(archive, "its list of parts", &error);
         else if (starts_as_zip)
-            refuse(archive, "the workbook is truncated: its end is missing");
+            rc_archive_refuse(archive, "the workbook is truncated: its end is missing");
         else
-            refuse(archive, "the file is not an xlsx workbook; save it as one");
+            rc_archive_refuse(archive, "the file is not an xlsx workbook; save it as one");
     }
     zip_error_fini(&error);
     return archive->zip != NULL;
@@ -171,7 +166,7 @@ bool rc_archive_open(rc_archive *archive)
 {
     char start[4] = {0};
     if (archive->file.size == 0)
-        return refuse(archive, "the file is empty, and so is not an xlsx workbook");
+        return rc_archive_refuse(archive, "the file is empty, and so is not an xlsx workbook");
     if (!read_at(archive, 0, start, (size_t)RC_MIN(sizeof start, archive->file.size)))
         return report_unreadable(archive);
     if (memcmp(start, "\xD0\xCF\x11\xE0", sizeof start) == 0)

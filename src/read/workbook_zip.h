@@ -21,6 +21,12 @@ typedef struct rc_archive {
     rowcast_status status; /**< Why the file could not be read. */
 } rc_archive;
 
+/** Reports what is wrong with the file as a whole. Returns false. */
+static inline bool rc_archive_refuse(const rc_archive *archive, const char *message)
+{
+    return rc_report_error(archive->report, ROWCAST_CODE_SYNTAX, &archive->place, "%s", message);
+}
+
 /** If the file is no sound archive, reports what it is instead. Close it even if this fails. */
 bool rc_archive_open(rc_archive *archive);
 void rc_archive_close(rc_archive *archive);

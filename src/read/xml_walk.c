@@ -98,29 +98,24 @@ static inline rc_node *new_node(rc_xml_walk *walk, const xmlChar *name, rc_node_
     return node;
 }
 
-static bool is_named(const xmlChar *name, const char *string)
-{
-    return strcmp((const char *)name, string) == 0;
-}
-
 /** Heeds an attribute with a prefix. Returns its node, if it is to have one. */
 static RC_NEVER_INLINE rc_node *qualified_attribute(rc_xml_walk *walk, rc_node *element,
                                                     const xmlChar **attribute, rc_text value)
 {
     const xmlChar *name = attribute[NAME];
     rc_text word = rc_text_trim(value);
-    if (is_named(attribute[PREFIX], "xml")) {
-        if (is_named(name, "lang") && word.length &&
+    if (rc_is_name(attribute[PREFIX], "xml")) {
+        if (rc_is_name(name, "lang") && word.length &&
             !(element->language = rc_arena_text(&walk->arena, word.data, word.length)))
             rc_sax_out_of_memory(&walk->sax);
         return NULL;
     }
-    if (attribute[URI] ? !is_named(attribute[URI], SCHEMA_INSTANCE)
-                       : !is_named(attribute[PREFIX], "xsi"))
+    if (attribute[URI] ? !rc_is_name(attribute[URI], SCHEMA_INSTANCE)
+                       : !rc_is_name(attribute[PREFIX], "xsi"))
         return new_node(walk, name, RC_NODE_ATTRIBUTE, value);
-    if (is_named(name, "nil"))
+    if (rc_is_name(name, "nil"))
         element->is_nil = rc_text_is(word, "true") || rc_text_is(word, "1");
-    if (!is_named(name, "type"))
+    if (!rc_is_name(name, "type"))
         return NULL;
     rc_text prefix = rc_text_take_until(&word, ':');
     return new_node(walk, name, RC_NODE_SCHEMA_ATTRIBUTE, word.length ? word : prefix);
