@@ -1,4 +1,5 @@
 /* Reading a TSV or CSV file for a table: its separator, and its rows into a grid. */
+#include "read/columns.h"
 #include "read/delimited.h"
 #include "read/grid.h"
 #include "read/read.h"
@@ -49,7 +50,6 @@ static char choose_separator(rc_job *job, rc_input *input)
 typedef struct table_reader {
     rc_delimited rows;
     rc_grid *grid;
-    rc_grid_outline outline;
 } table_reader;
 
 static bool read_until(void *context, rc_cursor *cursor, uint64_t until, bool moved)
@@ -59,7 +59,7 @@ static bool read_until(void *context, rc_cursor *cursor, uint64_t until, bool mo
         rc_delimited_move(&self->rows, cursor->offset, cursor->position.line);
     for (rc_row row;;) {
         *cursor = (rc_cursor){rc_delimited_offset(&self->rows), {self->rows.line, 1}};
-        if (cursor->offset >= until && !self->outline.is_multirow)
+        if (cursor->offset >= until && !rc_grid_columns(self->grid)->has_multirow)
             return true;
         if (!rc_delimited_next(&self->rows, &row))
             return false;
@@ -72,46 +72,40 @@ static bool read_until(void *context, rc_cursor *cursor, uint64_t until, bool mo
     }
 }
 
-static void *open_helper(const void *context, rc_job *job, rc_input *input, rc_binder **binder)
+static rc_binder *open_helper(void *helper, const void *context, rc_job *job, rc_input *input)
 {
     const table_reader *lead = context;
-    table_reader *self = rc_allocate(job->reading->heap, sizeof *self);
-    rc_grid *grid = self ? rc_grid_fork(lead->grid, job) : NULL;
-    if (!grid) {
-        rc_release(job->reading->heap, self);
-        return NULL;
-    }
+    table_reader *self = helper;
     open_reader(&self->rows, job, input, lead->rows.separator);
-    self->grid = grid;
-    self->outline = lead->outline;
-    *binder = rc_grid_binder(grid);
-    return self;
+    self->grid = rc_grid_fork(lead->grid, job);
+    return self->grid ? rc_grid_columns(self->grid)->binder : NULL;
 }
 
-static void close_helper(void *context)
+static void close_reader(void *context)
 {
     table_reader *self = context;
-    rc_heap *heap = self->rows.cells.heap;
     rc_delimited_close(&self->rows);
-    rc_grid_close(self->grid, false);
-    rc_release(heap, self);
+    rc_grid_close(self->grid, !self->rows.failed);
 }
 
 /** How much a line is like a record's first, from 0 to 2. It may be the end of a quoted cell. */
 static int likeness(const table_reader *lead, const char *line)
 {
+    const rc_columns *columns = rc_grid_columns(lead->grid);
+    /* Only the first row of a `@multirow` record fills this column. */
+    size_t leader = columns->keys.count ? columns->keys.items[0].index : columns->first_read;
     size_t column = 0;
     bool is_quoted = false;
-    bool is_led = !lead->outline.is_multirow;
+    bool is_led = !columns->has_multirow;
     for (const char *at = line; *at && *at != '\n' && *at != '\r'; at++) {
         if (*at == lead->rows.separator && !is_quoted)
             column++;
         else if (*at == '"')
             is_quoted = lead->rows.quotes && !is_quoted;
         else
-            is_led |= column == lead->outline.leader;
+            is_led |= column == leader;
     }
-    return is_led ? 1 + (!is_quoted && column + 1 == lead->outline.width) : 0;
+    return is_led ? 1 + (!is_quoted && column + 1 == columns->all.count) : 0;
 }
 
 static const char *guess_record(const void *lead, rc_text text)
@@ -130,7 +124,8 @@ static const char *guess_record(const void *lead, rc_text text)
 
 void rc_read_delimited(rc_job *job, rc_input *input)
 {
-    static const rc_splitter splitter = {open_helper, close_helper, guess_record, read_until};
+    static const rc_splitter splitter = {sizeof(table_reader), open_helper, close_reader,
+                                         guess_record, read_until};
     char separator = choose_separator(job, input);
     table_reader self = {.grid = rc_grid_open(job, rc_grid_kind_for(separator), NULL)};
     if (!self.grid)
@@ -139,11 +134,8 @@ void rc_read_delimited(rc_job *job, rc_input *input)
     bool goes_on = true;
     for (rc_row row; goes_on && !rc_grid_is_steady(self.grid);)
         goes_on = rc_delimited_next(&self.rows, &row) && rc_grid_row(self.grid, &row);
-    if (goes_on) {
-        self.outline = rc_grid_outline_of(self.grid);
-        rc_split(&splitter, &self, rc_grid_binder(self.grid), input,
+    if (goes_on)
+        rc_split(&splitter, &self, rc_grid_columns(self.grid)->binder, input,
                  (rc_cursor){rc_delimited_offset(&self.rows), {self.rows.line, 1}});
-    }
-    rc_delimited_close(&self.rows);
-    rc_grid_close(self.grid, !self.rows.failed);
+    close_reader(&self);
 }

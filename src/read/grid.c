@@ -319,17 +319,9 @@ rc_grid *rc_grid_fork(const rc_grid *grid, rc_job *job)
     return fork;
 }
 
-rc_binder *rc_grid_binder(rc_grid *grid)
+const rc_columns *rc_grid_columns(const rc_grid *grid)
 {
-    return &grid->binder;
-}
-
-rc_grid_outline rc_grid_outline_of(const rc_grid *grid)
-{
-    const rc_columns *columns = &grid->body.columns;
-    return (rc_grid_outline){columns->all.count, columns->has_multirow,
-                             columns->keys.count ? columns->keys.items[0].index
-                                                 : columns->first_read};
+    return &grid->body.columns;
 }
 
 bool rc_grid_break_before(rc_grid *grid, const rc_row *next)

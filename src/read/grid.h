@@ -81,16 +81,8 @@ bool rc_grid_is_steady(const rc_grid *grid);
 /** Another grid on `job`, for later rows of a steady one that may be reading meanwhile. */
 rc_grid *rc_grid_fork(const rc_grid *grid, rc_job *job);
 
-struct rc_binder *rc_grid_binder(rc_grid *grid);
-
-/** What tells the start of a record. It stays the same once the grid is steady. */
-typedef struct rc_grid_outline {
-    size_t width;
-    bool is_multirow;
-    size_t leader; /**< If so: a column that is filled only in a record's first row. */
-} rc_grid_outline;
-
-rc_grid_outline rc_grid_outline_of(const rc_grid *grid);
+/** They stay the same once the grid is steady. */
+const struct rc_columns *rc_grid_columns(const rc_grid *grid);
 
 /** Ends a `@multirow` record if `next`, the row to come, is sure to start another. */
 bool rc_grid_break_before(rc_grid *grid, const rc_row *next);

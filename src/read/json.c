@@ -200,23 +200,16 @@ static bool read_until(void *context, rc_cursor *cursor, uint64_t until, bool mo
     return true;
 }
 
-static void *open_helper(const void *lead, rc_job *job, rc_input *input, rc_binder **binder)
+static rc_binder *open_helper(void *helper, const void *lead, rc_job *job, rc_input *input)
 {
-    reader *self = rc_allocate(job->reading->heap, sizeof *self);
-    if (!self || !open_reader(self, job, input)) {
-        rc_release(job->reading->heap, self);
-        return NULL;
-    }
+    reader *self = helper;
     self->run = ((const reader *)lead)->run;
-    *binder = &self->binder;
-    return self;
+    return open_reader(self, job, input) ? &self->binder : NULL;
 }
 
 static void close_helper(void *helper)
 {
-    reader *self = helper;
-    rc_binder_close(&self->binder);
-    rc_release(self->binder.job->reading->heap, self);
+    rc_binder_close(&((reader *)helper)->binder);
 }
 
 static const char *guess_record(const void *lead, rc_text text)
@@ -225,7 +218,8 @@ static const char *guess_record(const void *lead, rc_text text)
                                                        : rc_json_guess_item(text);
 }
 
-static const rc_splitter splitter = {open_helper, close_helper, guess_record, read_until};
+static const rc_splitter splitter = {sizeof(reader), open_helper, close_helper, guess_record,
+                                     read_until};
 
 static void read_run(reader *self, run_layout layout, rc_text name)
 {
@@ -303,29 +297,13 @@ static bool read_records(reader *self, rc_text name, bool is_record)
     return kind != KEYED_RECORDS && token.kind == RC_JSON_OBJECT;
 }
 
-/** Notes that something other than the path's next step stands after `matched` steps. */
-static void note_other_name(const reader *self, size_t matched)
-{
-    rc_segment *segment = self->binder.segment;
-    segment->path_passed_names |= matched == segment->path_matched;
-}
-
-static void note_match(const reader *self, size_t matched)
-{
-    rc_segment *segment = self->binder.segment;
-    if (matched > segment->path_matched) {
-        segment->path_matched = matched;
-        segment->path_passed_names = false;
-    }
-}
-
 /** Looks in the next value for what is left of the path, after `matched` steps. */
 static void follow_path(reader *self, rc_text path, size_t matched)
 {
     rc_json *json = &self->json;
     rc_json_kind kind = rc_json_value(json).kind;
     if (kind > RC_JSON_NULL && kind < RC_JSON_ARRAY)
-        note_other_name(self, matched);
+        rc_note_path_step(self->binder.segment, matched, false);
     while (kind == RC_JSON_ARRAY && rc_json_element(json)) {
         release(self);
         follow_path(self, path, matched);
@@ -341,11 +319,11 @@ static void follow_path(reader *self, rc_text path, size_t matched)
         bool is_schema = rc_text_is(name.text, "$schema");
         if (!matches || is_schema) {
             if (!is_schema)
-                note_other_name(self, matched);
+                rc_note_path_step(self->binder.segment, matched, false);
             pass_over(self);
             continue;
         }
-        note_match(self, matched + 1);
+        rc_note_path_step(self->binder.segment, matched, true);
         if (path.length)
             follow_path(self, path, matched + 1);
         else

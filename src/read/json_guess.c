@@ -3,13 +3,6 @@
 
 #include "base/json.h"
 
-static const char *after_space(const char *at)
-{
-    while (rc_is_space(*at))
-        at++;
-    return at;
-}
-
 /** Just after the quote that closes the string that `at` is in. NULL if the text ends first. */
 static const char *after_string(const char *at)
 {
@@ -43,7 +36,7 @@ const char *rc_json_guess_item(rc_text text)
             depth--;
         } else if (c == ',' && depth < least) {
             least = depth;
-            best = after_space(at);
+            best = at + strspn(at, " \t\r\n");
         }
     }
     return best && *best ? best : NULL;

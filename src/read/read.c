@@ -50,6 +50,14 @@ bool rc_shares_file(const rowcast_table_info *table, const rc_job *job)
     return false;
 }
 
+void rc_note_path_step(rc_segment *segment, size_t index, bool matches)
+{
+    if (index == segment->path_matched) {
+        segment->path_matched += matches;
+        segment->path_passed_names = !matches;
+    }
+}
+
 bool rc_starts_like_json(rc_input *input)
 {
     uint64_t begin = input->offset;
@@ -64,7 +72,6 @@ bool rc_starts_like_json(rc_input *input)
 static void read_text(rc_job *job, rc_input *input)
 {
     if (job->format == ROWCAST_FORMAT_XML) {
-        input->raw = !input->settled;
         rc_read_xml(job, input);
     } else if (job->format == ROWCAST_FORMAT_JSON || job->format == ROWCAST_FORMAT_JSONL ||
                (job->format == ROWCAST_FORMAT_AUTO && rc_starts_like_json(input))) {

@@ -26,6 +26,9 @@ void rc_read_delimited(rc_job *job, rc_input *input);
 /** Reads for `job` and all its siblings. A fault of the whole file fails each of them. */
 void rc_read_xlsx(rc_job *job, const rc_file *file);
 
+/** Notes whether a name matched the step of `path:` that has `index` steps before it. */
+void rc_note_path_step(rc_segment *segment, size_t index, bool matches);
+
 /** Whether one of the table's sources names a file like the job's, in any folder and format. */
 bool rc_shares_file(const rowcast_table_info *table, const rc_job *job);
 

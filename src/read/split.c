@@ -104,9 +104,11 @@ static bool copy_names(rc_dict *into, rc_arena *arena, const rc_dict *names)
 
 static void close_helper(const split *self, part *helper)
 {
-    if (helper->reader)
+    if (helper->binder)
         self->splitter->close(helper->reader);
+    rc_release(self->arena.heap, helper->reader);
     helper->reader = NULL;
+    helper->binder = NULL;
     rc_input_close(&helper->input);
     rc_job_clear(&helper->job);
 }
@@ -115,9 +117,11 @@ static bool open_helper(const split *self, part *helper)
 {
     helper->job = self->job;
     rc_input_share(&helper->input, &self->input, &helper->job.report);
-    helper->reader =
-        self->splitter->open(self->lead, &helper->job, &helper->input, &helper->binder);
-    return helper->reader &&
+    helper->reader = rc_allocate(self->arena.heap, self->splitter->size);
+    if (helper->reader)
+        helper->binder =
+            self->splitter->open(helper->reader, self->lead, &helper->job, &helper->input);
+    return helper->binder &&
            copy_names(&helper->binder->warned, &helper->binder->arena, &self->warned);
 }
 

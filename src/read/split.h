@@ -22,12 +22,14 @@ typedef struct rc_cursor {
 
 /** What a format does for a split. Calls come from any thread, but one at a time for a reader. */
 typedef struct rc_splitter {
+    size_t size; /**< Of a reader. */
+
     /**
-     * Makes a helper for the records that `lead` has come to, with a binder on `job`, which it puts
-     * in `*binder`. The job and input are its own. The lead may be reading meanwhile, so use only
-     * what stays the same during the run. NULL if memory runs out.
+     * Makes `helper` a reader of the records that `lead` has come to, and returns its binder. The
+     * job and input are its own. The lead may be reading meanwhile, so use only what stays the same
+     * during the run. NULL if memory runs out.
      */
-    void *(*open)(const void *lead, rc_job *job, rc_input *input, rc_binder **binder);
+    rc_binder *(*open)(void *helper, const void *lead, rc_job *job, rc_input *input);
     void (*close)(void *helper);
 
     /**

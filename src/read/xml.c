@@ -58,20 +58,14 @@ static bool matches_step(reader *self, const char *name, size_t index)
 {
     if (RC_LIKELY(self->matches[index] == name))
         return true;
-    rc_segment *segment = self->binder.segment;
     rc_text step = self->steps[index];
     rc_text prefix = rc_text_take_until(&step, ':');
     step = step.length ? step : prefix;
-    if (!rc_text_is(step, "*") && !rc_names_match(step, rc_text_of(name))) {
-        segment->path_passed_names |= index == segment->path_matched;
-        return false;
-    }
-    if (index == segment->path_matched) {
-        segment->path_matched++;
-        segment->path_passed_names = false;
-    }
-    self->matches[index] = name;
-    return true;
+    bool matches = rc_text_is(step, "*") || rc_names_match(step, rc_text_of(name));
+    rc_note_path_step(self->binder.segment, index, matches);
+    if (matches)
+        self->matches[index] = name;
+    return matches;
 }
 
 /** The field that a node's name stands for, or NULL. */
@@ -107,6 +101,7 @@ static void refuse_root(reader *self, rc_position position, const char *name)
                   "the root element has the field %s, so it could be a record itself; give the "
                   "source path: \".\" if it is, or path: \"*\" if its children are",
                   rc_quote(rc_text_of(name)).text);
+    rc_sax_stop(&self->walk.sax);
 }
 
 static void begin_run(reader *self)
@@ -169,12 +164,10 @@ static rc_xml_choice choose(rc_xml_walk *walk, const rc_node *element, size_t de
     for (const rc_node *child = element->first; child && !self->has_path; child = child->next) {
         if (child->kind != RC_NODE_ATTRIBUTE || walk->sax.stopped)
             continue;
-        if (key_named_by(self, child)) {
+        if (key_named_by(self, child))
             refuse_root(self, child->position, child->name);
-            rc_sax_stop(&walk->sax);
-        } else if (is_field_of_file(self, child)) {
+        else if (is_field_of_file(self, child))
             self->root_field = field_named_by(self, child);
-        }
     }
     return RC_XML_ENTER;
 }
@@ -234,7 +227,6 @@ static void take_record(rc_xml_walk *walk, rc_node *element)
         return;
     if (is_field_of_root(self, element)) {
         refuse_root(self, element->position, element->name);
-        rc_sax_stop(&walk->sax);
         return;
     }
     put_record(self, element);
@@ -298,33 +290,24 @@ static bool open_reader(reader *self, rc_job *job)
     return rc_binder_open(&self->binder, job, NULL);
 }
 
-static void close_reader(reader *self)
+static void close_reader(void *context)
 {
+    reader *self = context;
     rc_binder_close(&self->binder);
     rc_xml_walk_close(&self->walk);
 }
 
 /* Splitting -------------------------------------------------------------------------------- */
 
-static void *open_helper(const void *lead, rc_job *job, rc_input *input, rc_binder **binder)
+static rc_binder *open_helper(void *helper, const void *lead, rc_job *job, rc_input *input)
 {
-    reader *self = rc_allocate(job->reading->heap, sizeof *self);
-    if (!self || !open_reader(self, job)) {
-        rc_release(job->reading->heap, self);
+    reader *self = helper;
+    if (!open_reader(self, job))
         return NULL;
-    }
     self->is_helper = self->is_sized = true;
     self->shared = ((const reader *)lead)->shared;
     self->walk.input = input;
-    *binder = &self->binder;
-    return self;
-}
-
-static void close_helper(void *helper)
-{
-    reader *self = helper;
-    close_reader(self);
-    rc_release(self->binder.job->reading->heap, self);
+    return &self->binder;
 }
 
 /** Prefers a tag that is indented as a record was, and then one that is named as it was. */
@@ -367,7 +350,8 @@ static bool read_until(void *context, rc_cursor *cursor, uint64_t until, bool mo
 
 void rc_read_xml(rc_job *job, rc_input *input)
 {
-    static const rc_splitter splitter = {open_helper, close_helper, guess_record, read_until};
+    static const rc_splitter splitter = {sizeof(reader), open_helper, close_reader, guess_record,
+                                         read_until};
     reader self;
     if (!open_reader(&self, job))
         return;
@@ -378,9 +362,12 @@ void rc_read_xml(rc_job *job, rc_input *input)
         self.shared = self.paused;
         rc_split(&splitter, &self, &self.binder, input, self.cursor);
     }
-    const rc_segment *segment = self.binder.segment;
+    rc_segment *segment = self.binder.segment;
+    /* After a fresh start, helpers may have been the only ones to match the last step. */
+    if (segment->count)
+        rc_note_path_step(segment, self.record_depth - 1, true);
     if (self.root_field && self.is_whole && !segment->count && !segment->report.count)
         refuse_root(&self, (rc_position){1, 1}, self.root_field->name);
-    self.binder.segment->lossy |= !self.is_whole;
+    segment->lossy |= !self.is_whole;
     close_reader(&self);
 }

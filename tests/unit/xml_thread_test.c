@@ -216,6 +216,23 @@ START_TEST(records_that_each_have_a_name_of_their_own_keep_their_names_and_place
     rc_buffer_free(&document);
 }
 
+START_TEST(records_amid_many_other_names_are_found_by_any_thread)
+{
+    rc_buffer document = {0};
+    rc_buffer_puts(&document, "<a xmlns:x='" XSI "'><b>\n");
+    for (int i = 0; i < 24000; i++) {
+        rc_buffer_printf(&document, " <n%d/>\n", i);
+        if (i == 20000)
+            rc_buffer_puts(&document, " <item id='7' name='&lt;'><rare x:nil='1'/></item>\n");
+    }
+    rc_buffer_puts(&document, "</b></a>");
+    const char *alone = outcome(&(load){.nested = true}, rc_buffer_text(&document));
+    ASSERT_CONTAINS(alone, "{\"id\":7,\"name\":\"<\"");
+    load split = {.nested = true, .threads = 2, .part_size = 4000};
+    ck_assert_str_eq(outcome(&split, rc_buffer_text(&document)), alone);
+    rc_buffer_free(&document);
+}
+
 START_TEST(a_flood_of_attributes_is_read_or_refused_but_never_hangs)
 {
     rc_buffer text = {0};
@@ -385,6 +402,7 @@ Suite *test_suite(void)
         random_documents_give_the_same_records_and_faults_when_split,
         many_numbered_names_fill_their_lists_in_order,
         records_that_each_have_a_name_of_their_own_keep_their_names_and_places,
+        records_amid_many_other_names_are_found_by_any_thread,
         a_flood_of_attributes_is_read_or_refused_but_never_hangs,
         places_do_not_depend_on_where_the_parser_refills, a_plain_document_is_read_in_parts,
         what_the_prolog_declares_holds_in_every_part,
