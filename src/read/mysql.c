@@ -5,7 +5,7 @@
 #include "read/mysql_client.h"
 
 /** The columns of the list of tables. */
-enum { NAME, TYPE, ENGINE };
+enum { NAME, TYPE, HAS_TRANSACTIONS };
 
 /*
  * No setting of the server's may change what is read. The character set is always utf8mb4, since
@@ -21,8 +21,9 @@ static void write_opening(rc_buffer *sql, const rc_server *server)
                      "sql_mode = REPLACE(CONCAT(@@sql_mode, ',ANSI_QUOTES'), "
                      "'PAD_CHAR_TO_FULL_LENGTH', 'ANSI_QUOTES');"
                      "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ;" RC_MYSQL_START ";"
-                     "SELECT table_name, table_type, engine FROM information_schema.tables "
-                     "WHERE table_schema = DATABASE()",
+                     "SELECT table_name, table_type, engine IN (SELECT engine "
+                     "FROM information_schema.engines WHERE transactions = 'YES') "
+                     "FROM information_schema.tables WHERE table_schema = DATABASE()",
                      raw ? "character_set_results = binary, " : "",
                      2 * (unsigned long)RC_MAX_VALUE);
 }
@@ -31,7 +32,7 @@ static rc_sql_kind kind_of(MYSQL_ROW row)
 {
     if (strstr(row[TYPE], "VIEW"))
         return RC_SQL_VIEW;
-    return row[ENGINE] && strcmp(row[ENGINE], "InnoDB") != 0 ? RC_SQL_UNGUARDED : RC_SQL_TABLE;
+    return row[HAS_TRANSACTIONS] && *row[HAS_TRANSACTIONS] == '0' ? RC_SQL_UNGUARDED : RC_SQL_TABLE;
 }
 
 static bool open_transaction(rc_mysql *client)
@@ -40,7 +41,7 @@ static bool open_transaction(rc_mysql *client)
     rc_buffer sql = {.heap = session->reading->heap};
     write_opening(&sql, session->server);
     bool sound = rc_mysql_send(client, &sql);
-    while (sound && client->mysql_field_count(client->connection) <= ENGINE)
+    while (sound && client->mysql_field_count(client->connection) <= HAS_TRANSACTIONS)
         sound = client->mysql_next_result(client->connection) == 0;
     MYSQL_RES *tables = sound ? client->mysql_use_result(client->connection) : NULL;
     if (!tables)

@@ -7,8 +7,6 @@
 #include <errmsg.h>
 #include <mysqld_error.h>
 
-#include "base/platform_lookup.h"
-
 #define CONNECT_SECONDS 10U
 #define READ_SECONDS 30U
 
@@ -99,7 +97,7 @@ static bool log_in(rc_mysql *client)
     return true;
 }
 
-/** No cancel reaches the connector's own look-up. That is quick once this one has an answer. */
+/** No cancel reaches the connector's own look-up, so that runs only once this one has an answer. */
 static bool find_host(rc_sql_session *session)
 {
     const rc_progress *progress = session->reading->progress;

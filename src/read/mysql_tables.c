@@ -40,18 +40,11 @@ typedef struct step {
     void (*take)(rc_mysql *client, layout *own, MYSQL_RES *result);
 } step;
 
-static void write_name(rc_buffer *into, const char *before, const char *name, const char *after)
-{
-    rc_buffer_puts(into, before);
-    rc_sql_quote(into, name, '`');
-    rc_buffer_puts(into, after);
-}
-
 /** With its table's name, so that it cannot mean an alias. */
 static void write_key_column(rc_buffer *into, const rc_sql_task *task, const char *name)
 {
-    write_name(into, ",", task->table->name, ".");
-    write_name(into, "", name, "");
+    rc_sql_name(into, ",", task->table->name, ".");
+    rc_sql_name(into, "", name, "");
 }
 
 /** Frees `text`. */
@@ -67,7 +60,7 @@ static const char *keep(rc_sql_session *session, rc_buffer *text)
 static void ask_columns(rc_buffer *sql, const rc_sql_task *task, const layout *own)
 {
     (void)own;
-    write_name(sql, "SELECT * FROM ", task->table->name, " LIMIT 0;");
+    rc_sql_name(sql, "SELECT * FROM ", task->table->name, " LIMIT 0;");
 }
 
 static void take_columns(rc_mysql *client, layout *own, MYSQL_RES *result)
@@ -87,12 +80,12 @@ static void take_columns(rc_mysql *client, layout *own, MYSQL_RES *result)
         rc_buffer_puts(&columns, i ? "," : "");
         /* As text, a FLOAT has only six digits, and a view's BIT may be bytes or digits. */
         if (own->kinds[i] == RC_MYSQL_FLOAT)
-            write_name(&columns, "", fields[i].name, "*1e0 AS ");
+            rc_sql_name(&columns, "", fields[i].name, "*1e0 AS ");
         if (fields[i].type == MYSQL_TYPE_BIT) {
-            write_name(&columns, "CAST(", fields[i].name, " AS UNSIGNED) AS ");
+            rc_sql_name(&columns, "CAST(", fields[i].name, " AS UNSIGNED) AS ");
             own->kinds[i] = RC_MYSQL_INTEGER;
         }
-        write_name(&columns, "", fields[i].name, "");
+        rc_sql_name(&columns, "", fields[i].name, "");
         if (fields[i].flags & PRI_KEY_FLAG && task->table->kind != RC_SQL_VIEW) {
             write_key_column(&order, task, fields[i].name);
             own->key_count++;
@@ -105,7 +98,7 @@ static void take_columns(rc_mysql *client, layout *own, MYSQL_RES *result)
 static void ask_key(rc_buffer *sql, const rc_sql_task *task, const layout *own)
 {
     if (own->key_count > 1)
-        write_name(sql, "SHOW KEYS FROM ", task->table->name, ";");
+        rc_sql_name(sql, "SHOW KEYS FROM ", task->table->name, ";");
 }
 
 /** The primary key, or the unique one that stands in for it, is listed first. */
@@ -125,7 +118,7 @@ static void take_key(rc_mysql *client, layout *own, MYSQL_RES *result)
 static void ask_length(rc_buffer *sql, const rc_sql_task *task, const layout *own)
 {
     if (own->has_reals && task->table->kind != RC_SQL_VIEW)
-        write_name(sql, "SELECT 1 FROM ", task->table->name, " LIMIT " LONG_TABLE_ROWS ", 1;");
+        rc_sql_name(sql, "SELECT 1 FROM ", task->table->name, " LIMIT " LONG_TABLE_ROWS ", 1;");
 }
 
 static void take_length(rc_mysql *client, layout *own, MYSQL_RES *result)
@@ -136,7 +129,7 @@ static void take_length(rc_mysql *client, layout *own, MYSQL_RES *result)
 static void write_select(rc_buffer *sql, const rc_sql_task *task, const layout *own)
 {
     rc_buffer_printf(sql, "SELECT %s", own->is_long ? "*" : own->columns);
-    write_name(sql, " FROM ", task->table->name, "");
+    rc_sql_name(sql, " FROM ", task->table->name, "");
     /* With no key, an index that covers the columns would give the rows in its own order. */
     if (own->order[0])
         rc_buffer_printf(sql, " ORDER BY %s;", own->order + 1);
@@ -174,7 +167,7 @@ static void ask_sum(rc_buffer *sql, const rc_sql_task *task, const layout *own)
 {
     (void)own;
     if (task->table->kind == RC_SQL_UNGUARDED)
-        write_name(sql, "CHECKSUM TABLE ", task->table->name, ";");
+        rc_sql_name(sql, "CHECKSUM TABLE ", task->table->name, ";");
 }
 
 static void take_sum(rc_mysql *client, layout *own, MYSQL_RES *result)

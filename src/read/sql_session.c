@@ -85,23 +85,16 @@ bool rc_sql_add_table(rc_sql_session *session, const char *name, rc_sql_kind kin
     return true;
 }
 
-static rc_sql_table *exact_among(rc_sql_table *alike, const char *name)
-{
-    while (alike && strcmp(alike->name, name) != 0)
-        alike = alike->alike;
-    return alike;
-}
-
 static const rc_sql_table *find_table(rc_sql_session *session, rc_sql_task *task)
 {
     const char *name = task->select->name;
     rc_dict_entry *entry = loose_entry(session, name);
     if (!entry)
         return NULL;
-    const rc_sql_table *exact = exact_among(entry->value, name);
     const rc_sql_table *loose = entry->value;
-    if (exact || (loose && !loose->alike))
-        return exact ? exact : loose;
+    for (const rc_sql_table *table = loose; table; table = table->alike)
+        if (!loose->alike || strcmp(table->name, name) == 0)
+            return table;
     if (loose) {
         rc_sql_fault(session, task, ROWCAST_ERROR, ROWCAST_CODE_AMBIGUOUS,
                      "the SQL tables %s and %s both fit %s; choose one with table:",
@@ -159,15 +152,14 @@ void rc_sql_resolve(rc_sql_session *session)
     }
 }
 
-void rc_sql_quote(rc_buffer *into, const char *name, char quote)
+void rc_sql_name(rc_buffer *into, const char *before, const char *name, const char *after)
 {
-    rc_buffer_append(into, &quote, 1);
-    for (; *name; name++) {
-        rc_buffer_append(into, name, 1);
-        if (*name == quote)
-            rc_buffer_append(into, name, 1);
-    }
-    rc_buffer_append(into, &quote, 1);
+    rc_buffer_puts(into, before);
+    rc_buffer_puts(into, "`");
+    for (; *name; name++)
+        rc_buffer_append(into, *name == '`' ? "``" : name, *name == '`' ? 2 : 1);
+    rc_buffer_puts(into, "`");
+    rc_buffer_puts(into, after);
 }
 
 /* Rows ------------------------------------------------------------------------------------- */

@@ -103,8 +103,8 @@ void rc_sql_resolve(rc_sql_session *session);
 /** Passes over space, comments and any of `marks`. */
 const char *rc_sql_skip_filler(const char *sql, const char *marks);
 
-/** Appends `name` between two of `quote`, so that it can only be a name. */
-void rc_sql_quote(rc_buffer *into, const char *name, char quote);
+/** Appends all three, with `name` in backticks, which to both databases can only be a name. */
+void rc_sql_name(rc_buffer *into, const char *before, const char *name, const char *after);
 
 /** Starts the current task's result. Its first row names the columns. */
 bool rc_sql_begin(rc_sql_session *session, size_t column_count);

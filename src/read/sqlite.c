@@ -65,9 +65,7 @@ static sqlite3_stmt *prepare(driver *self, rc_buffer *sql)
 static rc_buffer about_table(const driver *self, const char *before, const char *after)
 {
     rc_buffer sql = {.heap = self->session->reading->heap};
-    rc_buffer_puts(&sql, before);
-    rc_sql_quote(&sql, self->session->current->table->name, '"');
-    rc_buffer_puts(&sql, after);
+    rc_sql_name(&sql, before, self->session->current->table->name, after);
     return sql;
 }
 
@@ -85,11 +83,8 @@ static bool write_order(driver *self, rc_buffer *into)
         const char *collation = text_at(statement, COLLATION);
         if (!sqlite3_column_int(statement, IS_KEY) || !rc_sql_got(self->session, name && collation))
             continue;
-        rc_buffer_puts(into, lead);
-        rc_sql_quote(into, name, '"');
-        rc_buffer_puts(into, " COLLATE ");
-        rc_sql_quote(into, collation, '"');
-        rc_buffer_puts(into, sqlite3_column_int(statement, DESCENDING) ? " DESC" : "");
+        rc_sql_name(into, lead, name, " COLLATE ");
+        rc_sql_name(into, "", collation, sqlite3_column_int(statement, DESCENDING) ? " DESC" : "");
         lead = ", ";
     }
     if (code != SQLITE_DONE)
@@ -179,8 +174,7 @@ static void scan_rows(driver *self, sqlite3_stmt *all)
     for (int i = 0; i < sqlite3_column_count(all); i++) {
         const char *name = sqlite3_column_name(all, i);
         sql.failed |= !name;
-        rc_buffer_puts(&sql, i ? "," : "");
-        rc_sql_quote(&sql, name ? name : "", '"');
+        rc_sql_name(&sql, i ? "," : "", name ? name : "", "");
     }
     rc_buffer_puts(&sql, ")");
     sqlite3_stmt *statement = prepare(self, &sql);

@@ -16,6 +16,7 @@
 enum { PAGE_SIZE_AT = 16, VERSION_AT = 19, VERSION_ROLLBACK = 1, VERSION_WAL = 2 };
 
 #define LARGEST_PAGE 65536
+#define JOURNAL_MARK 0xD9
 
 #define CUT_SHORT                                                                                  \
     "a write to the file was cut short; open it once for writing, so that SQLite rolls that back"
@@ -136,7 +137,7 @@ static bool open_native(rc_sqlite_file *file)
 
 /**
  * A copy of the main file would lack the commits that are still in its log, or hold half of a write
- * that its journal is to undo. One that is idle is absent or empty, or starts with zeros.
+ * that its journal is to undo. SQLite heeds a journal only if it starts with its mark.
  */
 static bool check_log_is_idle(rc_sql_session *session, bool is_wal)
 {
@@ -145,7 +146,7 @@ static bool check_log_is_idle(rc_sql_session *session, bool is_wal)
     if (!rc_sql_got(session, path))
         return false;
     rc_file log;
-    char first = 0;
+    unsigned char first = 0;
     rowcast_status status = rc_file_open(session->reading->files, path, &log);
     if (status == ROWCAST_OK && log.size)
         status = rc_file_read(&log, 0, &first, 1);
@@ -159,7 +160,7 @@ static bool check_log_is_idle(rc_sql_session *session, bool is_wal)
                            "its latest changes are in \"%s\"; run PRAGMA wal_checkpoint(TRUNCATE) "
                            "before packing it",
                            path);
-    return !first || rc_sql_fail(session, ROWCAST_CODE_SOURCE, CUT_SHORT);
+    return first != JOURNAL_MARK || rc_sql_fail(session, ROWCAST_CODE_SOURCE, CUT_SHORT);
 }
 
 static bool open_copy(rc_sqlite_file *file)
@@ -219,13 +220,6 @@ static int should_stop(void *context)
            (is_in_package(file) && file->steps > STEPS_A_PACKAGE + STEPS_A_BYTE * file->size);
 }
 
-/** Nor may it fill memory in one step, with a value that is longer than the file could hold. */
-static void limit_values(const rc_sqlite_file *file)
-{
-    uint64_t longest = RC_MAX(file->size, 2 * RC_MAX_VALUE);
-    sqlite3_limit(file->db, SQLITE_LIMIT_LENGTH, (int)RC_MIN(longest, INT32_MAX));
-}
-
 static int wait_for_lock(void *progress, int tries)
 {
     if (tries >= LOCK_WAIT_MS / LOCK_POLL_MS || !rc_progress_step(progress, 0))
@@ -267,8 +261,10 @@ bool rc_sqlite_open(rc_sqlite_file *file)
     find_handle(file);
     if (!check_size(file))
         return false;
+    /* A stranger's view could fill memory in one step, with a value longer than the file holds. */
+    uint64_t longest = RC_MAX(file->size, 2 * RC_MAX_VALUE);
     if (is_in_package(file))
-        limit_values(file);
+        sqlite3_limit(file->db, SQLITE_LIMIT_LENGTH, (int)RC_MIN(longest, INT32_MAX));
     return true;
 }
 

@@ -257,6 +257,23 @@ class Reading(ServerCase):
             self.assertRegex(self.faults(address), "A: the table changed each time.*InnoDB")
             self.assertEqual(self.dump("A", address), [{"id": 1, "n": 5}])
 
+    def test_select_alone_is_enough_for_tables_without_transactions(self):
+        self.sql(f"""SET default_storage_engine = MyISAM; {LINKED_SQL};
+            CREATE USER reader; GRANT SELECT ON a TO reader;
+            GRANT SELECT (id, a, n) ON b TO reader""")
+        self.write("game.schema", LINKED)
+        self.assertEqual(self.dump("B", self.address(login="reader")), [{"id": 1, "a": 1, "n": 0}])
+
+    def test_no_checksum_is_taken_of_a_view_or_of_a_table_with_transactions(self):
+        self.sql("""CREATE TABLE t (id INT) ENGINE=MyISAM; CREATE VIEW v AS SELECT * FROM t;
+            CREATE TABLE a (id INT) ENGINE=InnoDB""")
+        self.write("game.schema", "table V { id: i32 }  table A { id: i32 }")
+        requests = []
+        with Relay(self.server.port, requests.append) as relay:
+            self.output("check", "game.schema", "--data", self.address(port=relay.port))
+        self.assertIn(b"`v`", b"".join(requests))
+        self.assertNotIn(b"CHECKSUM", b"".join(requests))
+
     def test_many_tables_take_no_more_round_trips_than_two(self):
         counts = []
         for size, engine in ((2, "InnoDB"), (2, "MEMORY"), (300, "MEMORY")):

@@ -104,10 +104,13 @@ START_TEST(a_packed_database_in_the_middle_of_a_write_is_refused)
     ASSERT_CONTAINS(test_report_text(report), "Item: a write to the file was cut short");
     rowcast_report_free(report);
 
-    /* PRAGMA journal_mode = PERSIST leaves this. */
-    buffers[1].data = "\0\0\0\0";
-    ck_assert_int_eq(rowcast_open_memory(&sql_schema, buffers, 2, NULL, &db, NULL), ROWCAST_OK);
-    rowcast_close(db);
+    /* PRAGMA journal_mode = PERSIST leaves the first. SQLite would roll back neither. */
+    const char *const idle[] = {"\0\0\0\0", "SQLi"};
+    for (size_t i = 0; i < RC_COUNT(idle); i++) {
+        buffers[1].data = idle[i];
+        ck_assert_int_eq(rowcast_open_memory(&sql_schema, buffers, 2, NULL, &db, NULL), ROWCAST_OK);
+        rowcast_close(db);
+    }
 }
 
 /** Opens a manifest with a database and an index tree, through hooks that may fail. */
