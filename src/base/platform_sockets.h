@@ -10,6 +10,12 @@
 void rc_os_start_sockets(void (*start)(void *context), void *context);
 
 /**
+ * Waits until the system has found `host`, or `*cancelled` is set. Returns the system's words if
+ * the host cannot be found. Else, and if it cannot tell, returns NULL.
+ */
+const char *rc_os_look_up(const char *host, const atomic_bool *cancelled);
+
+/**
  * Until it ends, a broken connection raises no signal on the thread that began it. Once
  * `*cancelled` is set, the socket that it knows of is shut down, which ends every wait on that.
  */

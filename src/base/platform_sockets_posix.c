@@ -2,8 +2,10 @@
  * Guards blocking sockets. A TLS library waits inside read(), where no hook reaches, so a second
  * thread looks out for the cancel.
  */
+#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <netdb.h>
 #include <poll.h>
 #include <signal.h>
 #include <sys/socket.h>
@@ -44,6 +46,81 @@ void rc_os_start_sockets(void (*start)(void *context), void *context)
         sigaction(SIGPIPE, &before, NULL);
     pthread_mutex_unlock(&turn);
 }
+
+/* Names ------------------------------------------------------------------------------------ */
+
+/**
+ * getaddrinfo cannot be interrupted, so it runs on a thread that a cancel leaves behind. That may
+ * outlive the caller's allocator, so this is in the C library's memory.
+ */
+typedef struct lookup {
+    rc_monitor monitor;
+    bool is_over; /**< One of the two threads is done with it, and the other is to free it. */
+    int code;
+    char host[];
+} lookup;
+
+/** The lock is held. True if the other thread has left already. */
+static bool leave(lookup *self)
+{
+    bool is_last = self->is_over;
+    self->is_over = true;
+    pthread_cond_signal(&self->monitor.changed);
+    pthread_mutex_unlock(&self->monitor.lock);
+    if (is_last) {
+        rc_monitor_free(&self->monitor);
+        rc_release(NULL, self);
+    }
+    return is_last;
+}
+
+static void *look_up(void *shared)
+{
+    lookup *self = shared;
+    struct addrinfo *found = NULL;
+    int code =
+        getaddrinfo(self->host, NULL, &(struct addrinfo){.ai_socktype = SOCK_STREAM}, &found);
+    if (code == 0)
+        freeaddrinfo(found);
+    pthread_mutex_lock(&self->monitor.lock);
+    self->code = code;
+    leave(self);
+    return NULL;
+}
+
+/** The thread will come back to this code, so no dlclose may take that away. */
+static void abandon(pthread_t thread)
+{
+    static const char here = 0;
+    Dl_info library;
+    if (dladdr(&here, &library))
+        (void)dlopen(library.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+    pthread_detach(thread);
+}
+
+const char *rc_os_look_up(const char *host, const atomic_bool *cancelled)
+{
+    size_t size = strlen(host) + 1;
+    lookup *self = rc_allocate_zeroed(NULL, 1, sizeof *self + size);
+    if (!self)
+        return NULL;
+    memcpy(self->host, host, size);
+    rc_monitor_init(&self->monitor);
+    pthread_t thread;
+    pthread_mutex_lock(&self->monitor.lock);
+    bool has_thread = pthread_create(&thread, NULL, look_up, self) == 0;
+    self->is_over = !has_thread;
+    while (!self->is_over && !atomic_load(cancelled))
+        rc_monitor_wait(&self->monitor, rc_os_now() + LOOK_INTERVAL);
+    int code = self->code;
+    if (!leave(self))
+        abandon(thread);
+    else if (has_thread)
+        pthread_join(thread, NULL);
+    return code ? gai_strerror(code) : NULL;
+}
+
+/* Guards ----------------------------------------------------------------------------------- */
 
 static sigset_t only_sigpipe(void)
 {

@@ -10,6 +10,12 @@ void rc_os_start_sockets(void (*start)(void *context), void *context)
     start(context);
 }
 
+const char *rc_os_look_up(const char *host, const atomic_bool *cancelled)
+{
+    (void)host, (void)cancelled;
+    return NULL;
+}
+
 rc_os_guard *rc_os_guard_begin(rc_heap *heap, const atomic_bool *cancelled)
 {
     (void)cancelled;

@@ -55,6 +55,9 @@ class Faults(ItemCase):
         game = Conversation(self, [host, self.address(host="absent.invalid")])
         self.assertNotRegex(game.until("SIGPIPE"), "success|cancelled")
 
+    def test_a_look_up_that_is_left_running_keeps_its_code_loaded(self):
+        self.assertEqual(run(BUILD / "tests/sql/plugin_host").split(), ["gone", "kept"])
+
     def test_a_host_is_never_taken_for_a_list_or_for_settings(self):
         for host in ("127.0.0.1,127.0.0.1", "host=127.0.0.1", "127.0.0.1;"):
             self.assertIn("must be HOST or", self.faults(self.address("?tls=false", host=host)))
