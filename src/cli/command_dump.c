@@ -55,6 +55,8 @@ static rc_exit dump_table(rc_call *call, rowcast_format format)
                         .threads = call->request.options.threads};
     /* JSON that is printed shows the records, as `get` does, so it has nothing to prove. */
     bool is_shown = is_json && (!file || strcmp(file, "-") == 0);
+    /* --from will decode the file as the source says, and JSON may have no byte-order mark. */
+    writer.is_ascii = !is_shown && table->source_count && table->sources[0].encoding;
     if (is_shown || rc_can_stream(call->schema, writer))
         return stream(call, &writer);
     rc_buffer bytes = {0};

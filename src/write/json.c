@@ -3,6 +3,7 @@
 
 #include "base/datetime.h"
 #include "base/json.h"
+#include "base/utf8.h"
 #include "write/blocks.h"
 #include "write/scalar.h"
 
@@ -175,15 +176,39 @@ const rc_line *rc_json_line(rc_arena *arena, const rowcast_type *type)
     return rc_line_of(arena, type, &spelling);
 }
 
+/** Respells the JSON from `start` on in ASCII. Only its strings can hold anything else. */
+static void escape_from(rc_buffer *json, size_t start)
+{
+    if (json->failed || !json->data)
+        return;
+    rc_buffer ascii = {.heap = json->heap};
+    for (rc_text rest = {json->data + start, json->size - start}; rest.length;) {
+        uint32_t code = rc_utf8_take(&rest);
+        if (code < 0x80)
+            rc_append_byte(&ascii, (char)code);
+        else if (code < 0x10000)
+            rc_buffer_printf(&ascii, "\\u%04x", code);
+        else
+            rc_buffer_printf(&ascii, "\\u%04x\\u%04x", 0xD7C0 + (code >> 10), 0xDC00 + code % 1024);
+    }
+    json->size = start;
+    rc_buffer_append(json, ascii.data, ascii.size);
+    json->failed |= ascii.failed;
+    rc_buffer_free(&ascii);
+}
+
 static void put_records(const void *line, rc_block block)
 {
     const rc_writer *writer = block.writer;
+    size_t start = block.into->size;
     for (size_t i = block.first; i < block.end; i++) {
         rc_append_text(block.into, rc_text_of("\n{"));
         put_fields(block.into, writer->table->type, rc_writer_record(writer, i),
                    (manner){.line = line});
         rc_append_byte(block.into, i + 1 < writer->rows->count ? ',' : '\n');
     }
+    if (writer->is_ascii)
+        escape_from(block.into, start);
 }
 
 void rc_write_json_table(rc_writer *writer, rc_buffer *into)
@@ -191,6 +216,8 @@ void rc_write_json_table(rc_writer *writer, rc_buffer *into)
     const rowcast_type *type = writer->table->type;
     if (writer->table->flags & ROWCAST_TABLE_SINGLETON) {
         rc_write_json(into, type, writer->rows->rows);
+        if (writer->is_ascii)
+            escape_from(into, 0);
     } else {
         rc_append_byte(into, '[');
         rc_write_blocks(writer, writer->rows->count, put_records, rc_json_line(writer->arena, type),

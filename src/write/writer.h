@@ -31,6 +31,7 @@ typedef struct rc_writer {
     rowcast_report *report; /**< Takes the values that are refused outright. */
     unsigned threads;       /**< As in the options of a load. */
     FILE *stream;           /**< Takes the text as it comes, or is NULL to keep all of it. */
+    bool is_ascii;          /**< JSON spells all other characters as escapes. */
 } rc_writer;
 
 static inline const void *rc_writer_record(const rc_writer *writer, size_t row)

@@ -43,9 +43,7 @@ class RoundTrip(CommandCase):
                 with self.subTest(seed=seed, table=table):
                     self.write("in.json", records)
                     wanted = self.output("dump", "compiled", table, "--from", "in.json")
-                    # JSON is plain UTF-8, which the table's own options would not read.
-                    is_encoded = f'{table} @source("t.txt", encoding' in "".join(maker.declarations)
-                    for form in forms[1:] if is_encoded else forms:
+                    for form in forms:
                         refusal = self.try_format(table, form, wanted)
                         # JSON has only null for an absent value, whatever the default.
                         self.assertTrue(
@@ -65,3 +63,13 @@ class RoundTrip(CommandCase):
     def test_an_awkward_value_that_comes_late_reads_back_or_is_refused(self):
         held = self.try_tables(nasty=True, late=True, forms=TEXT_FORMATS)
         self.assertGreater(min(held.values()), len(SEEDS) * TABLES_FOR_EACH_SEED / 2)
+
+    def test_json_reads_back_under_the_encoding_of_the_source(self):
+        for kind in ("table", "singleton"):
+            self.write(
+                "a.schema", f'{kind} T @source("t.json", encoding: "CP1252") {{ s: string }}'
+            )
+            record = '{"s": "\\u00e9\\u5251\\ud83c\\udf19"}'
+            self.write("t.json", f"[{record}]" if kind == "table" else record)
+            self.output("dump", "a.schema", "T", "-o", "out.json")
+            self.assertIn("é剑🌙", self.output("dump", "a.schema", "T", "--from", "out.json"))
