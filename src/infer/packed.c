@@ -5,7 +5,6 @@
 
 #define LONGEST_PART 48
 #define MOST_FIELDS 4
-#define SAMPLES 512
 
 /** Text that is all JSON arrays or all JSON objects. */
 static rc_sketch_type *type_of_embedded(rc_typing *typing, rc_sketch_field *field, rc_data values)
@@ -96,7 +95,7 @@ static bool cut_value(const rc_datum *value, char separator, rc_datum *room, cut
     return true;
 }
 
-static bool cut_all(rc_store *store, rc_data values, char separator, cut *result)
+static bool cut_at(rc_store *store, rc_data values, char separator, cut *result)
 {
     size_t most = values.count + count_marks(values, separator);
     if (most == values.count)
@@ -116,16 +115,6 @@ static bool cut_all(rc_store *store, rc_data values, char separator, cut *result
             return false;
     }
     return result->most > 1;
-}
-
-/** A sample comes first, since most text is not worth cutting to its end. */
-static bool cut_at(rc_store *store, rc_data values, char separator, cut *result)
-{
-    rc_data sample = rc_data_new(store, RC_MIN(values.count, SAMPLES));
-    for (size_t i = 0; i < values.count; i += values.count / SAMPLES + 1)
-        sample.items[sample.count++] = values.items[i];
-    return cut_all(store, sample, separator, result) &&
-           (sample.count == values.count || cut_all(store, values, separator, result));
 }
 
 static bool is_number_type(const rc_sketch_type *type)

@@ -138,7 +138,7 @@ class Scalars(InferCase):
                 "e": [1, None],
                 "f": True,
             },
-            {"zip": "10001", "a": 3,  "b": 4, "c": ["y, z"], "d": 5, "e": []},
+            {"zip": "10001", "a": 3, "b": 4, "c": ["y, z"], "d": 5, "e": []},
         ]
         schema = self.infer({"t.json": records})
         self.assert_has(schema, "zip: string", "a: json", "b: json", 'c: list<string> @sep("")')
