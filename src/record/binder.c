@@ -125,10 +125,7 @@ void rc_trace(rc_binder *binder, const rc_frame *frame, const rc_slot *slot)
 
 void *rc_scratch(rc_binder *binder, size_t size)
 {
-    void *memory = rc_arena_zeroed(&binder->scratch, 1, size);
-    if (!memory)
-        rc_out_of_memory(binder);
-    return memory;
+    return rc_binder_got(binder, rc_arena_zeroed(&binder->scratch, 1, size));
 }
 
 static rc_cell from_cell(const rc_binder *binder, rowcast_from from, rc_text name)
@@ -175,10 +172,8 @@ rc_frame *rc_record_begin(rc_binder *binder, rc_position position)
     const rc_shape *shape = binder->table->shape;
     char *data = rc_buffer_extend(&segment->rows, shape->size);
     rc_note *note = data ? rc_buffer_extend(&segment->notes, rc_note_size(binder->table)) : NULL;
-    if (RC_UNLIKELY(!note)) {
-        rc_out_of_memory(binder);
+    if (!rc_binder_got(binder, note))
         return NULL;
-    }
     *note = (rc_note){.position = position};
     binder->record =
         (rc_frame){.data = data, .given = note->given, .shape = shape, .position = position};
@@ -290,11 +285,11 @@ static void leave_planes(rc_binder *binder, bool is_kept)
     if (binder->has_bad_control && binder->planes[RC_PLANE_CONTROL].data)
         excuse_missing(binder);
     binder->has_bad_control = false;
-    rc_edit *edit = is_kept ? rc_buffer_extend(&binder->segment->edits, sizeof *edit) : NULL;
+    rc_edit *edit =
+        is_kept ? rc_binder_got(binder, rc_buffer_extend(&binder->segment->edits, sizeof *edit))
+                : NULL;
     if (edit)
         edit->row = binder->segment->count;
-    else if (is_kept)
-        rc_out_of_memory(binder);
     for (int plane = 0; plane < RC_PLANE_COUNT; plane++) {
         if (edit)
             edit->planes[plane] = binder->planes[plane].data;

@@ -85,6 +85,14 @@ bool rc_bad_source(rc_binder *binder, rowcast_severity severity, rowcast_code co
 
 bool rc_out_of_memory(rc_binder *binder) RC_COLD;
 
+/** Returns `block`, and notes that memory ran out if it is NULL. */
+static inline void *rc_binder_got(rc_binder *binder, void *block)
+{
+    if (RC_UNLIKELY(!block))
+        rc_out_of_memory(binder);
+    return block;
+}
+
 /** Counts a slot and all its fields as given, after a fault that stands for them all. */
 void rc_give_all(const rc_frame *frame, const rc_slot *slot);
 
@@ -114,10 +122,8 @@ static inline bool rc_frame_take(rc_binder *binder, rc_frame *frame, const rc_sh
                                  rc_arena *arena)
 {
     char *data = rc_arena_take(arena, rc_box_size(shape), 8);
-    if (!data) {
-        rc_out_of_memory(binder);
+    if (!rc_binder_got(binder, data))
         return false;
-    }
     rc_box_frame(frame, shape, data);
     frame->position = binder->at;
     return true;

@@ -28,27 +28,10 @@ static bool put_local_real(rc_binder *binder, const rc_frame *frame, const rc_sl
 
 bool rc_quick_long(rc_binder *binder, const rc_frame *frame, const rc_slot *slot, rc_text text)
 {
-    const char *end = text.data + text.length;
-    int64_t integer = 0;
-    double real = 0;
-    switch (slot->quick) {
-    case RC_QUICK_INTEGER:
-        return rc_scan_integer(text.data, end + RC_CELL_PADDING, &integer) == end &&
-               rc_quick_fits(slot, integer) && rc_quick_integer(binder, frame, slot, integer);
-    case RC_QUICK_F32:
-    case RC_QUICK_F64:
-        if (!binder->quick_reals)
-            return put_local_real(binder, frame, slot, text);
-        return rc_scan_real(text.data, end + RC_CELL_PADDING, slot->quick == RC_QUICK_F32, &real) ==
-                   end &&
-               rc_quick_real(binder, frame, slot, real);
-    case RC_QUICK_BOOL:
-        integer = text.data[0] - '0';
-        return text.length == 1 && (uint64_t)integer <= 1 &&
-               rc_quick_integer(binder, frame, slot, integer);
-    case RC_QUICK_DATETIME: return rc_quick_datetime(binder, frame, slot, text);
-    default: return false;
-    }
+    if (rc_has_quick_real(slot) && !binder->quick_reals)
+        return put_local_real(binder, frame, slot, text);
+    rc_cell cell = rc_cell_of(text, RC_FORM_CELL);
+    return rc_quick_text(binder, frame, slot, &cell);
 }
 
 bool rc_quick_datetime(rc_binder *binder, const rc_frame *frame, const rc_slot *slot, rc_text text)

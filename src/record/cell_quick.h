@@ -88,7 +88,7 @@ RC_ALWAYS_INLINE const char *rc_copy_padded(rc_arena *arena, rc_text text)
     return copy;
 }
 
-/** The rest of rc_quick_padded: long numbers, decimal commas, and `0` or `1` for a bool. */
+/** The rest of rc_quick_padded: long numbers, decimal commas, datetimes, and `0` or `1`. */
 bool rc_quick_long(rc_binder *binder, const rc_frame *frame, const rc_slot *slot, rc_text text);
 
 /** Stores clean text that is not empty, in a slot that is not given. False if it is not clean. */

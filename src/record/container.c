@@ -65,12 +65,10 @@ void rc_store_elements(rc_binder *binder, const rc_frame *owner, const rc_slot *
         store_array(binder, owner, slot, from, count);
     } else if (count) {
         char *items = rc_arena_take(&binder->segment->arena, size, slot->type->element->alignment);
-        bool is_copied = items != NULL;
-        if (!items)
-            rc_out_of_memory(binder);
-        else if (slot->kind == ROWCAST_MAP)
+        bool is_copied = rc_binder_got(binder, items) != NULL;
+        if (items && slot->kind == ROWCAST_MAP)
             is_copied = rc_copy_entries(binder, owner, slot, from, items, count);
-        else
+        else if (items)
             copy_list(binder, from, items, size);
         if (is_copied)
             *(rowcast_list *)rc_slot_value(owner, slot) = (rowcast_list){items, count};

@@ -139,9 +139,7 @@ rc_frame *rc_map_entry(rc_binder *binder, rc_frame *frame, const rc_slot *slot, 
     rc_dict_entry *known = NULL;
     if (slot->inner->slots[RC_VALUE_SLOT].kind >= ROWCAST_STRUCT) {
         known = rc_dict_put(&map->entries, &binder->scratch, rc_cell_text(key));
-        if (!known)
-            rc_out_of_memory(binder);
-        if (!known || known->value)
+        if (!rc_binder_got(binder, known) || known->value)
             return known ? known->value : NULL;
     }
     rc_frame *entry = element_of(binder, map, RC_NEXT_NUMBER, create);
@@ -244,12 +242,8 @@ rc_frame *rc_choose(rc_binder *binder, rc_frame *frame, const rc_slot *slot, con
 {
     const rowcast_type *type = slot->type;
     char digits[RC_NUMBER_SIZE];
-    rc_text name = rc_cell_text(tag);
-    if (tag->form >= RC_FORM_SERIAL_1900) {
-        rc_cell written = rc_cell_with_text(tag, digits);
-        name = rc_cell_text(&written);
-    }
-    name = rc_text_trim(name);
+    rc_cell written = rc_cell_with_text(tag, digits);
+    rc_text name = rc_text_trim(rc_cell_text(&written));
     int kind = rc_names_find(slot->names, name);
     if (!rc_claim(binder, frame, slot))
         return NULL;

@@ -16,10 +16,8 @@ rc_gaps *rc_gaps_make(rc_binder *binder, const rc_slot *slot)
     rc_lexicon *lexicon = rc_lexicon_of(binder, slot);
     rc_gaps *gaps =
         lexicon ? rc_arena_zeroed(&binder->arena, 1, sizeof *gaps + size * sizeof(rc_gap *)) : NULL;
-    if (!gaps) {
-        rc_out_of_memory(binder);
+    if (!rc_binder_got(binder, gaps))
         return NULL;
-    }
     gaps->start = gaps->end = blank_gap(gaps);
     gaps->room = room;
     gaps->mask = size - 1;

@@ -132,23 +132,6 @@ RC_ALWAYS_INLINE const char *rc_json_put_integer(rc_binder *binder, const rc_fra
     return stored ? end : NULL;
 }
 
-RC_ALWAYS_INLINE const char *rc_json_put_real(rc_binder *binder, const rc_frame *frame,
-                                              const rc_slot *slot, const char *at)
-{
-    size_t negative = *at == '-';
-    uint64_t digits = 0;
-    size_t places = 0;
-    const char *end = rc_scan_short_decimal(at + negative, &digits, &places);
-    if (RC_SCANS_WORDS && FLT_EVAL_METHOD == 0 && RC_LIKELY(rc_json_ends_word(end))) {
-        rc_short_number number = {(uint32_t)digits, (unsigned)places, negative};
-        rc_short_real_store(slot, number, rc_quick_target(binder, frame, slot));
-        return end;
-    }
-    double real;
-    end = rc_scan_real(at, RC_JSON_BOUND(at), slot->quick == RC_QUICK_F32, &real);
-    return rc_json_ends_word(end) && rc_quick_real(binder, frame, slot, real) ? end : NULL;
-}
-
 /** Reads a clean scalar at `at` into its slot. Returns where it ends, or NULL. */
 RC_ALWAYS_INLINE const char *rc_json_put_quickly(rc_binder *binder, const rc_frame *frame,
                                                  const rc_slot *slot, const char *at)
@@ -164,8 +147,11 @@ RC_ALWAYS_INLINE const char *rc_json_put_quickly(rc_binder *binder, const rc_fra
                               : NULL;
         return rc_quick_string(binder, frame, slot, copy) ? end : NULL;
     }
-    if (rc_has_quick_real(slot))
-        return rc_json_put_real(binder, frame, slot, at);
+    if (rc_has_quick_real(slot)) {
+        double real;
+        const char *end = rc_scan_real(at, RC_JSON_BOUND(at), slot->quick == RC_QUICK_F32, &real);
+        return rc_json_ends_word(end) && rc_quick_real(binder, frame, slot, real) ? end : NULL;
+    }
     if (slot->quick == RC_QUICK_BOOL) {
         int64_t truth = *at == 't';
         const char *end = at + 5 - truth;

@@ -32,10 +32,8 @@ void rc_node_pick_variant(rc_binder *binder, rc_node *node)
         if (!is_wanted || rc_node_is_empty(child))
             continue;
         rc_dict_entry *entry = rc_dict_put(&replaced, &binder->scratch, RC_BYTES_OF(child->name));
-        if (entry)
+        if (rc_binder_got(binder, entry))
             entry->value = child;
-        else
-            rc_out_of_memory(binder);
     }
     for (rc_node **link = &node->first; *link;) {
         rc_node *child = *link;

@@ -14,28 +14,23 @@ static RC_NEVER_INLINE rc_meaning *look_up(rc_binder *binder, const rc_slot *slo
                                            rc_lexicon *lexicon, const rc_node *node)
 {
     rc_dict_entry *entry = rc_dict_put(&lexicon->elements, &binder->arena, RC_BYTES_OF(node->name));
-    if (!entry) {
-        rc_out_of_memory(binder);
+    if (!rc_binder_got(binder, entry))
         return NULL;
-    }
     rc_meaning *meaning = rc_meaning_of(binder, slot, rc_text_of(node->name), RC_MARKUP);
     entry->value = meaning;
     if (!meaning)
         return NULL;
     meaning->spelling = node->name;
-    const char *marked = rc_arena_printf(&binder->scratch, "@%s", node->name);
-    if (!marked)
-        rc_out_of_memory(binder);
-    else if (rc_names_find_exact(slot->names, rc_text_of(marked)) >= 0)
+    char *marked = rc_binder_got(binder, rc_arena_printf(&binder->scratch, "@%s", node->name));
+    if (marked && rc_names_find_exact(slot->names, rc_text_of(marked)) >= 0)
         meaning->as_attribute = rc_meaning_of(binder, slot, rc_text_of(marked), RC_MARKUP);
     return meaning;
 }
 
 static rc_meaning *look_up_variant(rc_binder *binder, const rc_slot *slot, const rc_node *node)
 {
-    const char *name = rc_arena_printf(&binder->scratch, "%s@%s", node->name, node->language);
-    if (!name)
-        rc_out_of_memory(binder);
+    char *name = rc_binder_got(
+        binder, rc_arena_printf(&binder->scratch, "%s@%s", node->name, node->language));
     return name ? rc_meaning_of(binder, slot, rc_text_of(name), RC_MARKUP) : NULL;
 }
 

@@ -30,8 +30,7 @@ rc_route *rc_route_new(rc_path_search *search, const rc_slot *slot, rc_step step
     return route;
 }
 
-/** The route if the first `length` bytes of `path` name a field, and the rest lies in it. */
-static rc_route *split_at(rc_path_search *search, const rc_slot *slot, rc_text path, size_t length)
+rc_route *rc_path_split(rc_path_search *search, const rc_slot *slot, rc_text path, size_t length)
 {
     rc_text name = {path.data, length};
     int field = rc_names_find(slot->names, name);
@@ -46,13 +45,13 @@ static rc_route *split_at(rc_path_search *search, const rc_slot *slot, rc_text p
 rc_route *rc_path_find(rc_path_search *search, const rc_slot *slot, rc_text path)
 {
     bool was_omitted = search->is_omitted;
-    rc_route *route = split_at(search, slot, path, path.length);
+    rc_route *route = rc_path_split(search, slot, path, path.length);
     if (route || search->is_ambiguous || search->is_omitted != was_omitted ||
         path.length > RC_LONGEST_NAME)
         return route;
     size_t marked = span_until(path, ".[");
     if (marked < path.length)
-        route = split_at(search, slot, path, marked);
+        route = rc_path_split(search, slot, path, marked);
     if (route)
         return route;
     for (size_t length = 1; length < path.length; length++) {
@@ -60,7 +59,7 @@ rc_route *rc_path_find(rc_path_search *search, const rc_slot *slot, rc_text path
         if (length == marked || rc_is_path_mark(before) ||
             (rc_is_digit(before) && rc_is_digit(path.data[length])))
             continue;
-        rc_route *other = split_at(search, slot, path, length);
+        rc_route *other = rc_path_split(search, slot, path, length);
         search->is_ambiguous |= route && other;
         route = other ? other : route;
     }

@@ -5,6 +5,10 @@
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
 
+#if PCRE2_MAJOR == 10 && PCRE2_MINOR < 30
+#error "@pattern needs PCRE2 10.30 or later. Update it, or pass -DROWCAST_WITH_PCRE2=OFF."
+#endif
+
 /* A runaway pattern gives up after about a millisecond. An honest one needs steps for each byte. */
 #define LEAST_STEPS 200000
 #define STEPS_A_BYTE 16

@@ -11,16 +11,6 @@ static bool is_record(const rc_binder *binder, const rc_slot *slot)
     return slot == binder->table->shape->slots;
 }
 
-static rc_route *find_field(rc_path_search *search, const rc_slot *slot, rc_text name, bool paths)
-{
-    if (paths)
-        return rc_path_find(search, slot, name);
-    int field = rc_names_find(slot->names, name);
-    search->is_ambiguous |= field == RC_TWO_NAMES;
-    search->is_omitted |= field == RC_NO_NAME && rc_names_omit(slot->type, name);
-    return field < 0 ? NULL : rc_route_new(search, &slot->children[field], RC_STEP_END, NULL);
-}
-
 static bool cut_ending(rc_text *name, const char *ending)
 {
     size_t length = strlen(ending);
@@ -79,7 +69,8 @@ static void find_route(const rc_binder *binder, rc_path_search *search, const rc
     if (is_record(binder, slot) && rc_names_find_exact(slot->names, name) < 0)
         meaning->route = find_control(binder, search, name, &meaning->plane);
     if (!meaning->route)
-        meaning->route = find_field(search, slot, name, dialect != RC_MEMBERS);
+        meaning->route = dialect == RC_MEMBERS ? rc_path_split(search, slot, name, name.length)
+                                               : rc_path_find(search, slot, name);
     if (meaning->route || search->is_ambiguous)
         return;
     if (dialect == RC_COLUMNS && is_record(binder, slot)) {
@@ -134,11 +125,10 @@ rc_meaning *rc_resolve(rc_binder *binder, rc_arena *arena, const rc_slot *slot, 
                        rc_dialect dialect)
 {
     rc_meaning *meaning = RC_NEW(arena, rc_meaning, 1);
-    name.data = meaning ? rc_arena_text(arena, name.data, name.length) : NULL;
-    if (!name.data) {
-        rc_out_of_memory(binder);
+    name.data =
+        rc_binder_got(binder, meaning ? rc_arena_text(arena, name.data, name.length) : NULL);
+    if (!meaning || !name.data)
         return NULL;
-    }
     *meaning = (rc_meaning){.name = name, .plane = RC_PLANE_RECORD};
     rc_path_search search = RC_PATH_SEARCH(arena);
     const char *at = strrchr(name.data, '@');
@@ -181,23 +171,13 @@ void rc_meaning_note(rc_binder *binder, const rc_meaning *meaning)
         meaning->route->slot == &binder->table->control->slots->children[RC_CONTROL_BASE];
 }
 
-rc_lexicon *rc_lexicon_make(rc_binder *binder, const rc_slot *slot)
-{
-    binder->lexicons[slot->struct_id] = RC_NEW(&binder->arena, rc_lexicon, 1);
-    if (!binder->lexicons[slot->struct_id])
-        rc_out_of_memory(binder);
-    return binder->lexicons[slot->struct_id];
-}
-
 rc_meaning *rc_meaning_of(rc_binder *binder, const rc_slot *slot, rc_text name, rc_dialect dialect)
 {
     rc_lexicon *lexicon = rc_lexicon_of(binder, slot);
     rc_dict_entry *entry =
         lexicon ? rc_dict_put(&lexicon->meanings[dialect], &binder->arena, name) : NULL;
-    if (!entry) {
-        rc_out_of_memory(binder);
+    if (!rc_binder_got(binder, entry))
         return NULL;
-    }
     if (!entry->value) {
         entry->value = rc_resolve(binder, &binder->arena, slot, name, dialect);
         if (entry->value)
@@ -209,9 +189,7 @@ rc_meaning *rc_meaning_of(rc_binder *binder, const rc_slot *slot, rc_text name, 
 void rc_warn_unknown(rc_binder *binder, const rc_slot *slot, rc_text name)
 {
     rc_dict_entry *entry = rc_dict_put(&binder->warned, &binder->arena, name);
-    if (!entry)
-        rc_out_of_memory(binder);
-    if (!entry || entry->value)
+    if (!rc_binder_got(binder, entry) || entry->value)
         return;
     entry->value = binder;
     const rowcast_table_info *table = binder->table->info;

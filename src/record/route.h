@@ -70,12 +70,12 @@ typedef struct rc_lexicon {
     rc_meaning *first_element;
 } rc_lexicon;
 
-rc_lexicon *rc_lexicon_make(rc_binder *binder, const rc_slot *slot);
-
 static inline rc_lexicon *rc_lexicon_of(rc_binder *binder, const rc_slot *slot)
 {
-    rc_lexicon *lexicon = binder->lexicons[slot->struct_id];
-    return RC_LIKELY(lexicon) ? lexicon : rc_lexicon_make(binder, slot);
+    rc_lexicon **lexicon = &binder->lexicons[slot->struct_id];
+    if (RC_UNLIKELY(!*lexicon))
+        *lexicon = rc_binder_got(binder, RC_NEW(&binder->arena, rc_lexicon, 1));
+    return *lexicon;
 }
 
 /** Works out what `name` means among the children of `slot`, in `arena`. It reports nothing. */
@@ -137,6 +137,9 @@ typedef struct rc_path_search {
 
 /** The route that a name or path such as `Drop1Item` takes from the struct `slot`, or NULL. */
 rc_route *rc_path_find(rc_path_search *search, const rc_slot *slot, rc_text path);
+
+/** The route if the first `length` bytes of `path` name a field, and the rest lies in it. */
+rc_route *rc_path_split(rc_path_search *search, const rc_slot *slot, rc_text path, size_t length);
 
 /** A route of one step. */
 rc_route *rc_route_new(rc_path_search *search, const rc_slot *slot, rc_step step, rc_route *next);

@@ -1,17 +1,6 @@
 /* Making and freeing segments. */
 #include "record/segment.h"
 
-static void free_segment(rc_segment *segment)
-{
-    rc_buffer_free(&segment->rows);
-    rc_buffer_free(&segment->notes);
-    rc_buffer_free(&segment->edits);
-    rc_arena_free(&segment->arena);
-    rc_arena_free(&segment->drafts);
-    rc_report_clear(&segment->report);
-    rc_release(segment->report.heap, segment);
-}
-
 rc_segment *rc_segment_new(rc_job *job, const char *sheet)
 {
     rc_heap *heap = job->reading->heap;
@@ -55,23 +44,33 @@ double rc_segment_expect_rows(rc_segment *segment, uint64_t bytes, uint64_t tota
     return growth;
 }
 
+/** Frees the segment at `link`, and all that follow it. */
+static void free_segments(rc_segment **link)
+{
+    while (*link) {
+        rc_segment *segment = *link;
+        *link = segment->next;
+        rc_buffer_free(&segment->rows);
+        rc_buffer_free(&segment->notes);
+        rc_buffer_free(&segment->edits);
+        rc_arena_free(&segment->arena);
+        rc_arena_free(&segment->drafts);
+        rc_report_clear(&segment->report);
+        rc_release(segment->report.heap, segment);
+    }
+}
+
 void rc_job_discard_last(rc_job *job)
 {
     rc_segment **link = &job->segments;
     while (*link && (*link)->next)
         link = &(*link)->next;
-    if (*link)
-        free_segment(*link);
-    *link = NULL;
+    free_segments(link);
 }
 
 void rc_job_clear(rc_job *job)
 {
-    while (job->segments) {
-        rc_segment *segment = job->segments;
-        job->segments = segment->next;
-        free_segment(segment);
-    }
+    free_segments(&job->segments);
     rc_report_clear(&job->report);
 }
 

@@ -61,15 +61,6 @@ static void build(rc_loader *loader, rc_text text)
     rc_arena_free(&loader->scratch);
 }
 
-/** Without what an editor may have put around it. */
-static rc_text bare(rc_text text)
-{
-    static const char mark[] = "\xEF\xBB\xBF";
-    size_t length = sizeof mark - 1;
-    bool marked = text.length >= length && memcmp(text.data, mark, length) == 0;
-    return rc_text_trim(marked ? rc_text_after(text, length) : text);
-}
-
 rowcast_status rc_schema_load(rc_heap *heap, rc_text json, const rc_place *place,
                               rowcast_schema **schema, rowcast_report *report)
 {
@@ -95,7 +86,10 @@ rowcast_status rc_schema_load_for(rc_data_model model, rc_heap *heap, rc_text js
                         .place = place,
                         .report = report,
                         .taken = {.type = cJSON_Array}};
-    json = json.length ? bare(json) : rc_text_of("");
+    /* An editor may have put a byte order mark and space around it. */
+    json = json.length ? json : rc_text_of("");
+    rc_text_skip(&json, "\xEF\xBB\xBF");
+    json = rc_text_trim(json);
     build(&loader, json);
     if (loader.status == ROWCAST_OK)
         loaded->compiled[0] =
