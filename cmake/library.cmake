@@ -5,7 +5,7 @@ function(rc_glob_sources result folder)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
          "${PROJECT_SOURCE_DIR}/${folder}/*.c")
     if(WIN32)
-        list(FILTER sources EXCLUDE REGEX "_posix[_.]")
+        list(FILTER sources EXCLUDE REGEX "_posix\\.c$")
     else()
         list(FILTER sources EXCLUDE REGEX "_windows\\.c$")
     endif()

@@ -4,8 +4,7 @@
 #include <errno.h>
 
 #include "base/platform.h"
-#include "base/platform_link.h"
-#include "base/platform_path.h"
+#include "base/platform/path.h"
 
 /** Takes the next step that is neither empty nor ".". At the end it has no length. */
 static rc_text take_step(const char **path, const char *separators)

@@ -103,11 +103,6 @@ static bool is_paged(const rc_heap *heap, size_t size, size_t threshold)
     return !heap && !EXACT_BLOCKS && size >= threshold;
 }
 
-static size_t whole_pages(size_t size)
-{
-    return (size + RC_OS_PAGES - 1) & ~(RC_OS_PAGES - 1);
-}
-
 static void release_data(const rc_buffer *buffer)
 {
     if (is_paged(buffer->heap, buffer->capacity, LARGE))
@@ -122,7 +117,7 @@ static bool resize(rc_buffer *buffer, size_t capacity)
     bool in_place = paged == is_paged(buffer->heap, buffer->capacity, LARGE);
     char *old = in_place ? buffer->data : NULL;
     if (paged)
-        capacity = whole_pages(capacity);
+        capacity = rc_os_whole_pages(capacity);
     char *data = paged ? rc_os_pages(old, old ? buffer->capacity : 0, capacity)
                        : reallocate(buffer->heap, old, capacity);
     if (!data)
@@ -213,7 +208,7 @@ bool rc_arena_grow(rc_arena *arena, size_t size)
     }
     bool paged = is_paged(arena->heap, size, RC_OS_PAGES);
     if (paged)
-        size = whole_pages(size);
+        size = rc_os_whole_pages(size);
     struct rc_block *block = paged ? rc_os_pages(NULL, 0, size) : rc_allocate(arena->heap, size);
     if (!block)
         return false;

@@ -3,7 +3,6 @@
 #define RC_BASE_MONITOR_H
 
 #include "base/platform.h"
-#include "base/platform_wait.h"
 
 #define RC_MILLISECOND ((uint64_t)1000000)
 

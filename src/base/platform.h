@@ -28,6 +28,11 @@ void rc_os_unmap(void *bytes, size_t size);
 /** Pages come in multiples of this size, which is that of a huge page. */
 #define RC_OS_PAGES ((size_t)2 << 20)
 
+static inline size_t rc_os_whole_pages(size_t size)
+{
+    return (size + RC_OS_PAGES - 1) & ~(RC_OS_PAGES - 1);
+}
+
 /**
  * Makes, resizes or (with a `size` of 0) frees a run of fresh pages, which are huge where the
  * system has them. Only those that are touched take memory. NULL on failure, with `pages` intact.
@@ -39,6 +44,12 @@ unsigned rc_os_cores(void);
 
 /** Nanoseconds on a clock that never goes back. */
 uint64_t rc_os_now(void);
+
+/** Makes a condition that rc_os_wait_until can wait on. */
+void rc_os_condition_init(pthread_cond_t *condition);
+
+/** pthread_cond_wait, which also returns once rc_os_now has reached `deadline`. */
+void rc_os_wait_until(pthread_cond_t *condition, pthread_mutex_t *lock, uint64_t deadline);
 
 /** The system's code for the call that has just failed on this thread. */
 int rc_os_last_error(void);
@@ -56,6 +67,9 @@ bool rc_os_make_folders(const char *path);
 
 /** Writes the absolute path, with no links in it, into RC_OS_PATH_SIZE bytes. False if missing. */
 bool rc_os_real_path(const char *path, char *into);
+
+/** False only if the last step of `path` is known to be no link, or not to exist. */
+bool rc_os_may_be_link(const char *path);
 
 /**
  * A number that any change to the file changes, even one that puts its size and time back.

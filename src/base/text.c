@@ -1,7 +1,7 @@
 /* Pieces of UTF-8 text: loose names, near misses, quoting, globs and paths. */
 #include "base/text.h"
 
-#include "base/platform_path.h"
+#include "base/platform/path.h"
 
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
 /* The command's calls to Windows. */
-#include "base/platform_windows.h"
+#include "base/platform/windows.h"
 
 #include <fcntl.h>
 #include <io.h>

@@ -8,7 +8,7 @@
 
 #include "base/listeners.h"
 #include "base/monitor.h"
-#include "base/platform_watch.h"
+#include "base/platform/watch.h"
 #include "live/builder.h"
 #include "live/changes.h"
 #include "live/current.h"

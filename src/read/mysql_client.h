@@ -4,7 +4,7 @@
 
 #include <mysql.h>
 
-#include "base/platform_sockets.h"
+#include "base/platform/sockets.h"
 #include "read/sql_session.h"
 
 #define RC_MYSQL_START "START TRANSACTION WITH CONSISTENT SNAPSHOT, READ ONLY"

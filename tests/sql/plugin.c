@@ -1,5 +1,5 @@
 /* A plugin with rowcast inside it, which looks up an address that needs no name server. */
-#include "base/platform_sockets.h"
+#include "base/platform/sockets.h"
 
 __attribute__((visibility("default"))) void plugin_look_up(bool cancel);
 

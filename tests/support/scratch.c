@@ -10,7 +10,7 @@
 
 #include "support/support.h"
 #ifdef _WIN32
-#include "base/platform_windows.h"
+#include "base/platform/windows.h"
 #endif
 
 static char root[PATH_MAX];

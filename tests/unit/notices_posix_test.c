@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "base/monitor.h"
-#include "base/platform_watch.h"
+#include "base/platform/watch.h"
 #include "support/support.h"
 
 static rc_os_watch *watch_of(const char *path, rc_os_watched kind)

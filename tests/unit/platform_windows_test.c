@@ -1,8 +1,8 @@
 /* What differs on Windows: the spelling of paths, and replacing a file that is in use. */
 #include "base/glob.h"
 #include "base/inside.h"
-#include "base/platform_library.h"
-#include "base/platform_windows.h"
+#include "base/platform/library.h"
+#include "base/platform/windows.h"
 #include "support/support.h"
 
 #define ASSERT_TEXT(text, expected)                                                                \

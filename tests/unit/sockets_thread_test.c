@@ -1,5 +1,5 @@
 /* The guard around another library's blocking sockets. Windows has none to test. */
-#include "base/platform_sockets.h"
+#include "base/platform/sockets.h"
 #include "support/support.h"
 
 #ifndef _WIN32

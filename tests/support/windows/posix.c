@@ -1,7 +1,7 @@
 /* POSIX calls for the tests, on Windows. */
 #include <direct.h>
 
-#include "base/platform_windows.h"
+#include "base/platform/windows.h"
 #include "support/support.h"
 
 char *mkdtemp(char *pattern)

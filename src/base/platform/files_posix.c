@@ -188,6 +188,12 @@ bool rc_os_real_path(const char *path, char *into)
     return realpath(path, into) != NULL;
 }
 
+bool rc_os_may_be_link(const char *path)
+{
+    struct stat status;
+    return lstat(path, &status) == 0 ? S_ISLNK(status.st_mode) : errno != ENOENT;
+}
+
 #ifdef __APPLE__
 #define st_mtim st_mtimespec
 #define st_ctim st_ctimespec

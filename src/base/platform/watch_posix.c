@@ -14,7 +14,7 @@
 #include "base/checksum.h"
 #include "base/dict.h"
 #include "base/monitor.h"
-#include "base/platform_watch.h"
+#include "base/platform/watch.h"
 
 /** A writer that has been silent for so long no longer holds its file back. */
 #define LONGEST_SILENCE (5000 * RC_MILLISECOND)

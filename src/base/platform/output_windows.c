@@ -1,5 +1,5 @@
 /* Safely writing files, and making folders, on Windows. */
-#include "base/platform_windows.h"
+#include "base/platform/windows.h"
 
 #include <fcntl.h>
 #include <io.h>

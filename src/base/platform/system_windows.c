@@ -1,5 +1,5 @@
 /* Pages, cores, the clock, errors and the encoding of paths on Windows. */
-#include "base/platform_windows.h"
+#include "base/platform/windows.h"
 
 #include <wchar.h>
 

@@ -1,7 +1,7 @@
 /* A watch on Windows only sleeps, so the watcher polls. */
 #include "base/monitor.h"
-#include "base/platform_watch.h"
-#include "base/platform_windows.h"
+#include "base/platform/watch.h"
+#include "base/platform/windows.h"
 
 struct rc_os_watch {
     rc_heap *heap;

@@ -1,6 +1,6 @@
 /* Loads DLLs. */
-#include "base/platform_library.h"
-#include "base/platform_windows.h"
+#include "base/platform/library.h"
+#include "base/platform/windows.h"
 
 void *rc_os_library(const char *name)
 {

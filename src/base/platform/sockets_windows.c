@@ -1,5 +1,5 @@
 /* Windows has no SIGPIPE. Its guard watches no socket, so a cancel does not end a wait. */
-#include "base/platform_sockets.h"
+#include "base/platform/sockets.h"
 
 struct rc_os_guard {
     rc_heap *heap;

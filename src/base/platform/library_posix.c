@@ -1,5 +1,5 @@
 /* Loads shared libraries with dlopen. */
-#include "base/platform_library.h"
+#include "base/platform/library.h"
 
 #include <dlfcn.h>
 #include <string.h>

@@ -11,11 +11,6 @@
 #include <time.h>
 #include <unistd.h>
 
-static size_t whole_pages(size_t size)
-{
-    return (size + RC_OS_PAGES - 1) & ~(RC_OS_PAGES - 1);
-}
-
 /** Maps a huge page more than is needed, and cuts both ends to reach a boundary. */
 static char *map_aligned(size_t size)
 {
@@ -48,8 +43,8 @@ void *rc_os_pages(void *pages, size_t old_size, size_t size)
 {
     if (size > SIZE_MAX - 2 * RC_OS_PAGES)
         return NULL;
-    old_size = pages ? whole_pages(old_size) : 0;
-    size = whole_pages(size);
+    old_size = pages ? rc_os_whole_pages(old_size) : 0;
+    size = rc_os_whole_pages(size);
     if (size <= old_size) {
         if (size < old_size)
             munmap((char *)pages + size, old_size - size);

@@ -13,7 +13,7 @@
 #include <unistd.h>
 
 #include "base/monitor.h"
-#include "base/platform_sockets.h"
+#include "base/platform/sockets.h"
 
 #define LOOK_INTERVAL (4 * RC_MILLISECOND)
 

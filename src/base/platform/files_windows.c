@@ -2,9 +2,9 @@
 #include <wchar.h>
 
 #include "base/checksum.h"
-#include "base/platform_link.h"
-#include "base/platform_path.h"
-#include "base/platform_windows.h"
+#include "base/platform.h"
+#include "base/platform/path.h"
+#include "base/platform/windows.h"
 
 static rowcast_status last_status(void)
 {

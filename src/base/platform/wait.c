@@ -1,5 +1,5 @@
 /* Timed waits with POSIX threads, which on Windows are winpthreads. */
-#include "base/platform_wait.h"
+#include "base/platform.h"
 
 #include <time.h>
 
