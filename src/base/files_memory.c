@@ -3,6 +3,8 @@
 
 #include <stdlib.h>
 
+#include "base/path.h"
+
 /** Spells a path as "/a/b", with no `.`, `..` or doubled slash. The top folder is "". */
 static char *plain_path(rc_arena *arena, const char *path)
 {

@@ -1,6 +1,8 @@
 /* Walking the folders that a glob leads through. */
 #include "base/glob.h"
 
+#include "base/path.h"
+
 typedef struct search {
     rc_listings *listings;
     rc_buffer found; /**< Of rc_entry. */

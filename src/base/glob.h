@@ -21,6 +21,9 @@ rc_matches rc_glob(rc_listings *listings, const char *folder, const char *glob);
 /** Takes the next step of a glob that is neither empty nor ".". At its end it has no length. */
 rc_text rc_glob_take_step(rc_text *glob);
 
+/** Matches a whole name against `*`, `?` (one character) and `[a-z]`, in polynomial time. */
+bool rc_glob_match(rc_text pattern, rc_text name);
+
 bool rc_has_wildcard(rc_text glob);
 
 #endif

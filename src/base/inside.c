@@ -3,6 +3,7 @@
 
 #include <errno.h>
 
+#include "base/path.h"
 #include "base/platform.h"
 #include "base/platform/path.h"
 

@@ -4,7 +4,7 @@
 
 #include <pthread.h>
 
-#include "base/text.h"
+#include "base/phrase.h"
 
 /**
  * The operating system's files. Safe from any number of threads, on one open file too. A listing

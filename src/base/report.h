@@ -4,7 +4,7 @@
 
 #include <stdarg.h>
 
-#include "base/text.h"
+#include "base/phrase.h"
 
 #define RC_REPORT_LIMIT 100
 

@@ -1,4 +1,4 @@
-/* Pieces of UTF-8 text: trimming, loose names, near misses, globs and paths. */
+/* Pieces of UTF-8 text: trimming, comparing, and taking it apart. */
 #ifndef RC_BASE_TEXT_H
 #define RC_BASE_TEXT_H
 
@@ -125,55 +125,5 @@ bool rc_text_is_caseless(rc_text text, const char *string);
 
 /** Where `part` first occurs in `text`, or NULL. */
 const char *rc_text_find(rc_text text, rc_text part);
-
-/**
- * Writes the loose form of a name: in lower case (Latin, Greek and Cyrillic), without `_`, `-` and
- * spaces (no-break ones and line breaks too). `into` has room for `name.length` bytes.
- */
-size_t rc_name_fold(rc_text name, char *into);
-
-/** Whether two names have the same loose form. */
-bool rc_names_match(rc_text a, rc_text b);
-
-/** Edits (insert, delete, replace, swap) between two loose forms, or `limit + 1` if more. */
-size_t rc_name_distance(rc_text a, rc_text b, size_t limit);
-
-/** Finds the nearest of some names to a wrong one. Start from `{.wrong = text}`. */
-typedef struct rc_suggestion {
-    rc_text wrong;
-    const char *best; /**< NULL while none is near enough to be worth suggesting. */
-    size_t distance;
-} rc_suggestion;
-
-void rc_suggestion_offer(rc_suggestion *suggestion, const char *name);
-
-/** Room for a short piece of a message, returned by value so that it can stand in a call. */
-typedef struct rc_phrase {
-    char text[160];
-} rc_phrase;
-
-/** `; did you mean "NAME"?`, or "" if there is nothing to suggest. */
-rc_phrase rc_suggestion_phrase(const rc_suggestion *suggestion);
-
-/** The text in double quotes with control characters escaped, cut short with "..." if long. */
-rc_phrase rc_quote(rc_text text);
-
-/** Matches a whole name against `*`, `?` (one character) and `[a-z]`, in polynomial time. */
-bool rc_glob_match(rc_text pattern, rc_text name);
-
-/** The start of an absolute path, such as "/" or, on Windows, "C:/". Empty in a relative one. */
-rc_text rc_path_root(rc_text path);
-
-/** Takes what comes before the first slash, which on Windows may lean either way. */
-rc_text rc_path_take_step(rc_text *path);
-
-/* Parts of a path. For "a/b/c.tar.gz": "a/b", "c.tar.gz", "c.tar" and "gz". */
-rc_text rc_path_folder(rc_text path);
-rc_text rc_path_name(rc_text path);
-rc_text rc_path_stem(rc_text path);
-rc_text rc_path_extension(rc_text path);
-
-/** `folder/name`; just `name` if that is absolute, or if `folder` is "" or ".". */
-char *rc_path_join(rc_arena *arena, const char *folder, rc_text name);
 
 #endif

@@ -1,4 +1,5 @@
 /* rowcast bake: the whole db as one snapshot. */
+#include "base/path.h"
 #include "cli/command.h"
 #include "cli/system.h"
 #include "snapshot/bake.h"

@@ -1,4 +1,5 @@
 /* rowcast dump: a table's records, in any format. */
+#include "base/path.h"
 #include "cli/command.h"
 #include "cli/convert.h"
 #include "cli/dump_save.h"

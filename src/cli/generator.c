@@ -2,6 +2,7 @@
 #include <errno.h>
 
 #include "base/number.h"
+#include "base/path.h"
 #include "cli/command.h"
 #include "cli/system.h"
 

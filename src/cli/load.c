@@ -1,6 +1,8 @@
 /* From a command's operands to its schema, table and db. */
 #include <rowcast/reflect.h>
 
+#include "base/loose.h"
+#include "base/path.h"
 #include "cli/command.h"
 #include "cli/progress.h"
 #include "snapshot/frame.h"

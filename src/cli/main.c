@@ -1,6 +1,7 @@
 /* The rowcast command: finds the command that is asked for, and runs it. */
 #include <rowcast/reflect.h>
 
+#include "base/loose.h"
 #include "cli/help.h"
 #include "cli/system.h"
 

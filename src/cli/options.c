@@ -1,6 +1,7 @@
 /* Parsing a command line by its command's descriptor. */
 #include <limits.h>
 
+#include "base/loose.h"
 #include "base/number.h"
 #include "cli/command.h"
 #include "read/server.h"

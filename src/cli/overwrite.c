@@ -2,6 +2,8 @@
  * Keeping a result from replacing the file that it is made from, which may hold much that the
  * result lacks: comments, unknown columns, variants, and other sheets or tables.
  */
+#include "base/loose.h"
+#include "base/path.h"
 #include "cli/command.h"
 #include "db/load.h"
 

@@ -1,5 +1,7 @@
 /* A table as an xlsx workbook that serves as a designer's template. */
 #include "cli/workbook.h"
+#include "base/glob.h"
+#include "base/path.h"
 
 #if ROWCAST_WITH_XLSXWRITER
 #include <errno.h>

@@ -1,6 +1,8 @@
 /* Finding a table's files in a folder, by its sources or by its name. */
 #include "db/find.h"
 
+#include "base/loose.h"
+#include "base/path.h"
 #include "read/read.h"
 #include "untyped/index_tree.h"
 

@@ -4,6 +4,8 @@
  * A package is searched once, for all tables: a file that one table's source matches is not found
  * by name for another, and only then is it known which files nothing reads.
  */
+#include "base/loose.h"
+#include "base/path.h"
 #include "db/find.h"
 #include "db/near_names.h"
 #include "untyped/index_tree.h"

@@ -1,4 +1,5 @@
 /* Deciding which of a load's tables come from the server. */
+#include "base/loose.h"
 #include "db/load.h"
 
 /** A manifest may also list a table by the SQL table or the file that it comes from. */

@@ -4,6 +4,7 @@
  */
 #include "db/near_names.h"
 
+#include "base/loose.h"
 #include "base/utf8.h"
 #include "schema/names.h"
 

@@ -1,4 +1,5 @@
 /* From a grid's columns to fields: dotted names are structs, numbered ones and extra rows lists. */
+#include "base/loose.h"
 #include "infer/sketch.h"
 #include "record/route.h"
 

@@ -1,4 +1,5 @@
 /* Finding the data files among the operands, and recording what they hold. */
+#include "base/path.h"
 #include "base/utf8.h"
 #include "infer/finding.h"
 #include "read/read.h"

@@ -1,4 +1,5 @@
 /* The records of a grid, and the source options that it takes to read just those. */
+#include "base/loose.h"
 #include "infer/header.h"
 
 typedef struct grid {

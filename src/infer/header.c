@@ -1,6 +1,8 @@
 /* Telling a grid's header from the titles, types and captions around it, and from its records. */
 #include "infer/header.h"
 
+#include "base/loose.h"
+
 #define TOP_ROWS 32
 #define SAMPLE_ROWS 32
 

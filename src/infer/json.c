@@ -1,4 +1,5 @@
 /* The types of JSON values: structs, lists, maps, and `json` for what has no one shape. */
+#include "base/loose.h"
 #include "infer/sketch.h"
 
 #define DEEPEST 24

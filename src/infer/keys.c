@@ -1,4 +1,5 @@
 /* Choosing a table's key: fields whose values all differ, and whose name or place says so. */
+#include "base/loose.h"
 #include "infer/sketch.h"
 
 #define LONGEST_KEY 64

@@ -1,4 +1,5 @@
 /* The names in the data, and gathering children by them. */
+#include "base/loose.h"
 #include "base/number.h"
 #include "infer/data.h"
 

@@ -1,6 +1,7 @@
 /* Names for tables, types, fields and members, none of which clash in data or in C. */
 #include <stdlib.h>
 
+#include "base/path.h"
 #include "infer/sketch.h"
 
 /* Fields and members ----------------------------------------------------------------------- */

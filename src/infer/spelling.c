@@ -1,4 +1,5 @@
 /* Spelling European letters in ASCII, and common East Asian words in English. */
+#include "base/loose.h"
 #include "base/utf8.h"
 #include "infer/words.h"
 

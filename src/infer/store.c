@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/loose.h"
+
 _Noreturn void rc_end_for_lack_of_memory(void)
 {
     (void)fputs("rowcast: error: out of memory\n", stderr);

@@ -1,5 +1,6 @@
 /* From findings to tables: which files share one, and each table's fields and key. */
 #include "base/glob.h"
+#include "base/path.h"
 #include "infer/sketch.h"
 
 static void add_fields(rc_typing *typing, rc_data records)

@@ -1,4 +1,5 @@
 /* Finding the records in JSON and XML: the tables, and one record for all the rest. */
+#include "base/path.h"
 #include "infer/finding.h"
 
 #define DEEPEST 6

@@ -1,4 +1,5 @@
 /* The types of XML attributes and elements: structs, repeated and wrapped lists, and maps. */
+#include "base/loose.h"
 #include "infer/sketch.h"
 
 static void add_fields(rc_typing *typing, rc_sketch *owner, rc_data nodes, rc_texts elsewhere);

@@ -2,6 +2,7 @@
 #include "live/mounts.h"
 
 #include "base/checksum.h"
+#include "base/path.h"
 #include "base/platform.h"
 
 /** Chains on, from the last, the names that no ".." undoes. Leaves the root, or else nothing. */

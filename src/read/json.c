@@ -1,4 +1,5 @@
 /* Finding the records in JSON and JSON Lines. What is inside a record is the binder's business. */
+#include "base/loose.h"
 #include "read/json_guess.h"
 #include "read/read.h"
 #include "read/split.h"

@@ -1,6 +1,9 @@
 /* Opening a job's file, and choosing the reader for it. */
 #include "read/read.h"
 
+#include "base/glob.h"
+#include "base/loose.h"
+#include "base/path.h"
 #include "read/split.h"
 #include "read/sql.h"
 #include "schema/formats.h"

@@ -5,6 +5,7 @@
 
 #include "base/boolean.h"
 #include "base/number.h"
+#include "base/path.h"
 
 #define DEFAULT_PORT 3306
 #define LONGEST_TIMEOUT 86400

@@ -1,6 +1,8 @@
 /* Sends the rows of each job's SQL table through a grid. */
 #include "read/sql.h"
 
+#include "base/loose.h"
+#include "base/path.h"
 #include "read/grid.h"
 
 typedef struct sink {

@@ -1,6 +1,8 @@
 /* Runs selects through a driver: finds their tables, hands on rows, and places the faults. */
 #include "read/sql_session.h"
 
+#include "base/loose.h"
+
 #define ATTEMPTS 4
 #define NAMES_SHOWN 8
 

@@ -1,4 +1,5 @@
 /* Opens a SQLite file read-only: by its path among the system's files, else from a copy. */
+#include "base/path.h"
 #include "base/platform.h"
 
 #if ROWCAST_WITH_SQLITE

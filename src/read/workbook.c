@@ -1,5 +1,6 @@
 /* Opening a workbook: following its relationships to the parts that hold its sheets and strings. */
 #include "base/dict.h"
+#include "base/path.h"
 #include "read/workbook_parts.h"
 
 #define NOT_A_WORKBOOK "the file is a zip archive, but not an xlsx workbook"

@@ -1,4 +1,6 @@
 /* Reading workbooks for tables: which sheets each job takes, and their rows into its grids. */
+#include "base/glob.h"
+#include "base/loose.h"
 #include "read/grid.h"
 #include "read/read.h"
 #include "read/workbook.h"

@@ -1,4 +1,5 @@
 /* Finding the records of an XML file. */
+#include "base/loose.h"
 #include "read/read.h"
 #include "read/split.h"
 #include "read/xml_walk.h"

@@ -1,6 +1,7 @@
 /* The life of a record in the binder, and its faults. */
 #include "record/binder.h"
 
+#include "base/path.h"
 #include "base/utf8.h"
 #include "record/container.h"
 #include "record/fault.h"

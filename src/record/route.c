@@ -1,6 +1,8 @@
 /* Giving names their meanings, and following routes. */
 #include "record/route.h"
 
+#include "base/glob.h"
+#include "base/loose.h"
 #include "record/container.h"
 #include "record/scalar.h"
 

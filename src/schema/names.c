@@ -1,6 +1,8 @@
 /* Exact and loose names of fields and members. */
 #include "schema/names.h"
 
+#include "base/loose.h"
+
 static size_t name_count(const rowcast_type *type)
 {
     return type->kind == ROWCAST_STRUCT ? type->field_count : type->member_count;

@@ -5,6 +5,7 @@
 #include <rowcast/descriptors.h>
 
 #include "base/dict.h"
+#include "base/loose.h"
 
 /** Longer names match only exactly. */
 #define RC_LONGEST_NAME 255

@@ -7,6 +7,7 @@
 #include "snapshot/convert.h"
 
 #include "base/datetime.h"
+#include "base/loose.h"
 #include "base/utf8.h"
 #include "record/container.h"
 #include "record/json_binding.h"

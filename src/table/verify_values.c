@@ -1,5 +1,6 @@
 /* Missing values and the schema's checks, on a draft's final rows. */
 #include "base/inside.h"
+#include "base/path.h"
 #include "record/check.h"
 #include "table/verify.h"
 

@@ -3,6 +3,7 @@
 
 #include "base/dict.h"
 #include "base/json_tree.h"
+#include "base/loose.h"
 #include "base/number.h"
 
 static bool read_integer(const cJSON *node, rc_integer *integer)

@@ -4,6 +4,8 @@
 #include "base/dict.h"
 #include "base/inside.h"
 #include "base/json_tree.h"
+#include "base/loose.h"
+#include "base/path.h"
 #include "base/utf8.h"
 
 #define OWN_FOLDER "curpath"

@@ -3,6 +3,8 @@
 
 #include "base/boolean.h"
 #include "base/json.h"
+#include "base/loose.h"
+#include "base/path.h"
 
 typedef enum member {
     DATA,

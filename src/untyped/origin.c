@@ -1,6 +1,7 @@
 /* Tells the kinds of data path apart. */
 #include "untyped/origin.h"
 
+#include "base/path.h"
 #include "read/read.h"
 #include "untyped/manifest.h"
 

@@ -2,7 +2,9 @@
 #include <rowcast/untyped.h>
 
 #include "base/json_tree.h"
+#include "base/loose.h"
 #include "base/options.h"
+#include "base/path.h"
 #include "read/read.h"
 #include "untyped/grid_tree.h"
 #include "untyped/origin.h"

@@ -1,6 +1,7 @@
 /* Choosing a reader, a separator, sheets and tables when there is no schema to go by. */
 #include "untyped/visit.h"
 
+#include "base/loose.h"
 #include "read/columns.h"
 #include "read/delimited.h"
 #include "read/read.h"

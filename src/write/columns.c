@@ -4,6 +4,7 @@
 #include <rowcast/reflect.h>
 
 #include "base/dict.h"
+#include "base/loose.h"
 #include "record/value.h"
 
 /** Stands for a union's tag, whose value is the member's name. */

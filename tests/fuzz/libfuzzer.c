@@ -2,6 +2,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 
+#include "base/glob.h"
 #include "fuzz.h"
 
 #if ROWCAST_WITH_MYSQL

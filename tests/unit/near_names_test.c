@@ -1,4 +1,5 @@
 /* The search for a name that is one edit away, against a comparison with every name. */
+#include "base/loose.h"
 #include "db/near_names.h"
 #include "support/support.h"
 

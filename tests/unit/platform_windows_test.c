@@ -1,6 +1,7 @@
 /* What differs on Windows: the spelling of paths, and replacing a file that is in use. */
 #include "base/glob.h"
 #include "base/inside.h"
+#include "base/path.h"
 #include "base/platform/library.h"
 #include "base/platform/windows.h"
 #include "support/support.h"

@@ -1,6 +1,9 @@
 /* Loose names, near misses, quoting, globs and paths. */
 #include <fnmatch.h>
 
+#include "base/glob.h"
+#include "base/loose.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "support/support.h"
 

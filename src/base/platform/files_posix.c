@@ -14,6 +14,7 @@
 
 #include "base/checksum.h"
 #include "base/number.h"
+#include "base/path.h"
 
 /** macOS refuses to move 2 GiB in one call. */
 #define LARGEST_TRANSFER ((size_t)1 << 30)

@@ -2,6 +2,7 @@
 #include <wchar.h>
 
 #include "base/checksum.h"
+#include "base/path.h"
 #include "base/platform.h"
 #include "base/platform/path.h"
 #include "base/platform/windows.h"

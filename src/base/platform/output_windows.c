@@ -1,4 +1,5 @@
 /* Safely writing files, and making folders, on Windows. */
+#include "base/path.h"
 #include "base/platform/windows.h"
 
 #include <fcntl.h>

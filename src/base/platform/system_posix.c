@@ -1,4 +1,5 @@
 /* Pages, cores, the clock and error texts on Linux and macOS. */
+#include "base/path.h"
 #include "base/platform.h"
 
 #include <errno.h>

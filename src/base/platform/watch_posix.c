@@ -14,6 +14,7 @@
 #include "base/checksum.h"
 #include "base/dict.h"
 #include "base/monitor.h"
+#include "base/path.h"
 #include "base/platform/watch.h"
 
 /** A writer that has been silent for so long no longer holds its file back. */
