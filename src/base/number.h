@@ -45,7 +45,8 @@ rc_number_status rc_read_real(rc_text text, rc_number_style style, bool single, 
 /** Enough for any number or datetime that we write, and a NUL. */
 #define RC_NUMBER_SIZE 40
 
-/* These write a number as JSON spells it, and a NUL, and return its length. */
+/* These write a number as JSON spells it, and a NUL, and return its length. They may change all of
+   RC_NUMBER_SIZE bytes. */
 size_t rc_write_signed(int64_t value, char *into);
 size_t rc_write_unsigned(uint64_t value, char *into);
 
