@@ -192,8 +192,10 @@ START_TEST(a_package_is_the_same_by_any_path_and_after_its_folder_has_gone)
     put("dlc/items.tsv", "id\tprice\n1\t11\n");
     ck_assert_int_eq(rowcast_live_mount(live, absolute, NULL), ROWCAST_OK);
     ck_assert_int_eq(rowcast_live_mount(live, "dlc", NULL), ROWCAST_ERROR_ARGUMENT);
-    if (symlink("dlc", "newest") == 0)
-        ck_assert_int_eq(rowcast_live_mount(live, "newest", NULL), ROWCAST_ERROR_ARGUMENT);
+#ifndef _WIN32
+    ck_assert_int_eq(symlink("dlc", "newest"), 0);
+    ck_assert_int_eq(rowcast_live_mount(live, "newest", NULL), ROWCAST_ERROR_ARGUMENT);
+#endif
     ck_assert_int_eq(rowcast_live_unmount(live, "dlc", NULL), ROWCAST_OK);
     ck_assert_int_eq(price_of(live, 1), 10);
 
