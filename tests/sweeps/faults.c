@@ -81,10 +81,22 @@ const rowcast_allocator sweep_allocator = {allocate_hook, reallocate_hook, relea
 /* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl*): LeakSanitizer's, if that is linked. */
 void __lsan_ignore_object(const void *block) __attribute__((weak));
 
+/**
+ * Old versions grow two arrays for an element's attributes in a row: five pointers for each, and
+ * then an int. If only the second fails, they go on to use the first where it was before.
+ */
+static bool would_break_libxml2(size_t size)
+{
+    static _Thread_local size_t size_before;
+    bool is_second = size / sizeof(int) == size_before / (5 * sizeof(void *));
+    size_before = size;
+    return LIBXML_VERSION < 21300 && is_second;
+}
+
 /** The sweep judges libxml2's leaks itself, since it must forgive some. */
 static void *xml_reallocate(void *block, size_t size)
 {
-    if (fault_strikes(FAULT_XML_MEMORY))
+    if (!(block && would_break_libxml2(size)) && fault_strikes(FAULT_XML_MEMORY))
         return NULL;
     xml_blocks += !block;
     block = realloc(block, size);
