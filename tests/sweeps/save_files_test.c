@@ -1,11 +1,9 @@
 /* A save's file: after a crash, under other names for its fields, and written by the timer. */
+#include <sqlite3.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "game.h"
-
-#if ROWCAST_WITH_SQLITE
-#include <sqlite3.h>
 
 static const rowcast_save_options no_timer = {.delay_ms = 3600000, .allocator = &sweep_allocator};
 
@@ -116,16 +114,8 @@ START_TEST(a_close_that_succeeds_has_lost_nothing)
 }
 END_TEST
 
-#endif
-
 Suite *test_suite(void)
 {
-    const TTest *const tests[] = {
-#if ROWCAST_WITH_SQLITE
-        a_crashed_save_with_misfits_opens_the_same_or_not_at_all,
-        a_close_that_succeeds_has_lost_nothing,
-#endif
-        NULL,
-    };
-    return test_suite_of("save files", tests);
+    return TEST_SUITE("save files", a_crashed_save_with_misfits_opens_the_same_or_not_at_all,
+                      a_close_that_succeeds_has_lost_nothing);
 }
