@@ -123,7 +123,8 @@ int rc_value_compare(const rowcast_type *type, const void *a, const void *b)
         return ORDER(a != NULL, b != NULL);
     switch (type->kind) {
     case ROWCAST_STRUCT:
-        for (const rowcast_field *f = type->fields; f < type->fields + type->field_count; f++) {
+        for (size_t i = 0; i < type->field_count; i++) {
+            const rowcast_field *f = &type->fields[i];
             int order =
                 rc_value_compare(f->type, rc_field_at(a, f->offset), rc_field_at(b, f->offset));
             if (order)

@@ -36,7 +36,7 @@ static void prefetch(const rowcast_type *type, rowcast_list values, size_t strid
             rc_prefetch_refs(type->element,
                              rc_elements(type, rc_field_at(values.items, i * stride)));
     }
-    for (const rowcast_field *f = type->fields; f < type->fields + type->field_count; f++)
+    for (const rowcast_field *f = type->fields; f && f < type->fields + type->field_count; f++)
         if (f->type->kind >= ROWCAST_REF)
             prefetch(f->type, (rowcast_list){rc_field_at(values.items, f->offset), values.count},
                      stride);

@@ -143,7 +143,7 @@ static bool is_blank(const rowcast_type *type, const void *value)
     case ROWCAST_MAP: return !rc_elements(type, value).count;
     case ROWCAST_OPTIONAL: return !rc_optional_value(type, value);
     case ROWCAST_STRUCT:
-        for (const rowcast_field *f = type->fields; f < type->fields + type->field_count; f++)
+        for (const rowcast_field *f = type->fields; f && f < type->fields + type->field_count; f++)
             if (!is_blank(f->type, rc_field_at(value, f->offset)))
                 return false;
         return true;
@@ -203,7 +203,7 @@ static size_t weigh(const place *at, const rowcast_type *type, const void *value
         return weigh(at, type->members[choice->kind].type, choice->value);
     }
     case ROWCAST_STRUCT:
-        for (const rowcast_field *f = type->fields; f < type->fields + type->field_count; f++)
+        for (const rowcast_field *f = type->fields; f && f < type->fields + type->field_count; f++)
             parts += weigh_field(*at, f, value);
         return is_blank(type, value) || (at->packer && type->omitted_count) ? IN_DOUBT : parts;
     case ROWCAST_LIST:
@@ -260,7 +260,7 @@ static void survey_block(void *context, size_t block)
     place at = {writer, .scratch = &scratch};
     for (size_t row = first; row < end; row++)
         self->doubts[row] = row < FIRST_ROWS || is_blank(type, rc_writer_record(writer, row));
-    for (const rowcast_field *f = type->fields; f < type->fields + type->field_count; f++)
+    for (const rowcast_field *f = type->fields; f && f < type->fields + type->field_count; f++)
         if (!needs_no_look(writer, f))
             for (size_t row = first; row < end; row++)
                 self->doubts[row] |= weigh_field(at, f, rc_writer_record(writer, row)) >= IN_DOUBT;
