@@ -39,7 +39,11 @@ int test_mkdir(const char *path, int mode)
 
 int test_rename(const char *from, const char *to)
 {
-    return MoveFileExA(from, to, MOVEFILE_REPLACE_EXISTING) ? 0 : -1;
+    /* This call cannot replace a file that a watcher is reading, so an editor tries again. */
+    for (int tries = 0; tries < 500; tries++, Sleep(10))
+        if (MoveFileExA(from, to, MOVEFILE_REPLACE_EXISTING))
+            return 0;
+    return -1;
 }
 
 int test_truncate(const char *path, long long size)
