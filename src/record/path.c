@@ -80,28 +80,35 @@ static rc_route *find_in_list(rc_path_search *search, const rc_slot *slot, rc_te
     return route;
 }
 
+/** The key that `rest` starts with, of a map with these entries. It is empty if there is none. */
+static rc_text key_in(const rc_shape *entry, rc_text rest)
+{
+    const rc_slot *key = &entry->slots[RC_KEY_SLOT];
+    rc_text name = rc_text_after(rest, 1);
+    bool is_last = entry->slots[RC_VALUE_SLOT].kind < ROWCAST_STRUCT;
+    if (rest.data[0] == '[')
+        return (rc_text){name.data, span_until(name, "]")};
+    if (rest.data[0] == '.')
+        return (rc_text){name.data, span_until(name, is_last ? "" : ".[")};
+    name = after_punctuation(rest);
+    if (key->kind == ROWCAST_ENUM || key->kind == ROWCAST_STRING)
+        return key->names && rc_names_find(key->names, name) >= 0 ? name : rc_text_of("");
+    rc_text digits = rc_text_take_digits(&name);
+    /* In `mod-5` the hyphen is a mark, and in `mod_-5` a sign. */
+    bool is_signed = digits.length && digits.data - rest.data > 1 && digits.data[-1] == '-';
+    return (rc_text){digits.data - is_signed, digits.length + is_signed};
+}
+
 static rc_route *find_in_map(rc_path_search *search, const rc_slot *slot, rc_text rest)
 {
-    const rc_slot *key = &slot->inner->slots[RC_KEY_SLOT];
-    const rc_slot *value = &slot->inner->slots[RC_VALUE_SLOT];
-    rc_text text = rc_text_after(rest, 1);
-    rc_text name = text;
-    if (rest.data[0] == '[') {
-        name.length = span_until(text, "]");
-    } else if (rest.data[0] == '.') {
-        name.length = value->kind >= ROWCAST_STRUCT ? span_until(text, ".[") : text.length;
-    } else {
-        name = text = rest = after_punctuation(rest);
-        if (key->kind != ROWCAST_ENUM)
-            name.length = key->kind == ROWCAST_STRING ? 0 : rc_text_take_digits(&rest).length;
-        else if (rc_names_find(key->names, name) < 0)
-            return NULL;
-    }
-    rc_route *next =
-        name.length ? find_below(search, value, rc_text_after(text, name.length)) : NULL;
+    rc_text key = key_in(slot->inner, rest);
+    if (!key.length)
+        return NULL;
+    rest = rc_text_after(rest, (size_t)(key.data - rest.data) + key.length);
+    rc_route *next = find_below(search, &slot->inner->slots[RC_VALUE_SLOT], rest);
     rc_route *route = rc_route_new(search, slot, RC_STEP_ENTRY, next);
     if (route)
-        route->text = name;
+        route->text = key;
     return route;
 }
 
@@ -124,6 +131,7 @@ static rc_route *find_in_union(rc_path_search *search, const rc_slot *slot, rc_t
 /** The route for what follows a slot's own name in a path. */
 static rc_route *find_below(rc_path_search *search, const rc_slot *slot, rc_text rest)
 {
+    rc_text_skip(&rest, "]");
     rc_text inside = after_punctuation(rest);
     if (!search->budget)
         return NULL;

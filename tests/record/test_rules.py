@@ -106,6 +106,12 @@ class Names(RulesCase):
             data, records = f"m_a\t{name}\n1\t2\n", [{"n": [], "m": {"a": 1}}]
             self.assert_reads(records, fields, "t.tsv", data, types, warning=f'"{name}" is not')
 
+    def test_a_map_key_in_a_path_keeps_its_sign_and_may_follow_a_bracket(self):
+        fields = "f: list<map<i32, i32>> g: list<map<string, i32>> mod: map<i32, i32>"
+        data = "f[0][-5],g[1][hp],mod_-5,mod-6\n1,2,3,4\n"
+        records = [{"f": [{"-5": 1}], "g": [{"hp": 2}], "mod": {"-5": 3, "6": 4}}]
+        self.assert_reads(records, fields, "t.csv", data)
+
     def test_one_step_of_a_path_may_be_ignored(self):
         data = "n\tstats.note\n1\tx\n"
         self.assert_reads([{"n": 1}], "n: i32", "t.tsv", data, "", '@ignore("note")')
