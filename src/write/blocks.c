@@ -13,33 +13,28 @@ enum {
     RUN_ROWS = 16      /**< A processor drops prefetches if many more come at once. */
 };
 
-/** Whether a ref lies in the type, outside any further list. */
-static bool holds_refs(const rowcast_type *type)
-{
-    for (size_t i = 0; i < type->field_count; i++)
-        if (holds_refs(type->fields[i].type))
-            return true;
-    return (type->kind == ROWCAST_OPTIONAL ? type->element : type)->kind == ROWCAST_REF;
-}
-
-static void prefetch(const rowcast_type *type, rowcast_list values, size_t stride)
+/** Returns whether a ref lies in the type, outside any further list. */
+static bool prefetch(const rowcast_type *type, rowcast_list values, size_t stride)
 {
     const rowcast_type *inner = type->kind == ROWCAST_OPTIONAL ? type->element : type;
-    if (inner->kind == ROWCAST_REF) {
+    bool holds_refs = inner->kind == ROWCAST_REF;
+    if (holds_refs) {
         size_t key = rc_ref_field(inner)->offset;
         for (size_t i = 0; i < values.count; i++)
             __builtin_prefetch(
                 rc_field_at(rc_pointer_load(rc_field_at(values.items, i * stride)), key));
-    } else if (type->kind >= ROWCAST_LIST && type->kind <= ROWCAST_MAP &&
-               holds_refs(type->element)) {
+    } else if (type->kind >= ROWCAST_LIST && type->kind <= ROWCAST_MAP) {
         for (size_t i = 0; i < values.count; i++)
-            rc_prefetch_refs(type->element,
-                             rc_elements(type, rc_field_at(values.items, i * stride)));
+            if (!prefetch(type->element, rc_elements(type, rc_field_at(values.items, i * stride)),
+                          type->element->size))
+                break;
     }
-    for (const rowcast_field *f = type->fields; f && f < type->fields + type->field_count; f++)
-        if (f->type->kind >= ROWCAST_REF)
-            prefetch(f->type, (rowcast_list){rc_field_at(values.items, f->offset), values.count},
-                     stride);
+    for (size_t i = 0; i < type->field_count; i++) {
+        const rowcast_field *field = &type->fields[i];
+        rowcast_list parts = {rc_field_at(values.items, field->offset), values.count};
+        holds_refs |= field->type->kind >= ROWCAST_REF && prefetch(field->type, parts, stride);
+    }
+    return holds_refs;
 }
 
 void rc_prefetch_refs(const rowcast_type *type, rowcast_list records)
