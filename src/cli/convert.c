@@ -2,13 +2,17 @@
 #include "cli/convert.h"
 
 #include "cli/compare.h"
-#include "cli/read_back.h"
 #include "cli/workbook.h"
+#include "read/read.h"
+#include "record/fault.h"
+#include "record/segment.h"
 #include "record/value.h"
 #include "write/blocks.h"
 #include "write/cell.h"
 #include "write/json.h"
 #include "write/plain.h"
+
+/* Comparing -------------------------------------------------------------------------------- */
 
 typedef struct compared {
     rc_writer *writer;
@@ -66,9 +70,8 @@ static void compare_block(const void *read, rc_block block)
             rc_report_fail(writer->report, ROWCAST_ERROR_MEMORY);
 }
 
-static void compare(void *context, const rowcast_table *read)
+static void compare(rc_writer *writer, const rowcast_table *read)
 {
-    rc_writer *writer = context;
     if (read->count == writer->rows->count) {
         rc_buffer unused = {0};
         rc_write_blocks(writer, read->count, compare_block, read, &unused);
@@ -83,10 +86,69 @@ static void compare(void *context, const rowcast_table *read)
                      rc_writer_format_name(writer), advice(writer));
 }
 
+/* Reading back ----------------------------------------------------------------------------- */
+
+typedef struct checked_record {
+    const rowcast_table_info *table;
+    const void *data;
+    rowcast_report *report;
+} checked_record;
+
+static void report_missing(void *context, const rc_frame *frame, const rc_slot *slot)
+{
+    const checked_record *record = context;
+    rc_report_in(record->report, (rc_subject){record->table, record->data, frame, slot},
+                 (rc_fault){ROWCAST_ERROR, .code = ROWCAST_CODE_MISSING}, "the value is missing");
+}
+
+/** Reports what is wrong with the job's one segment. Returns its records. */
+static rowcast_table take_rows(const rc_job *job, rowcast_report *report)
+{
+    const rc_segment *segment = job->segments;
+    rc_report_merge(report, &job->report);
+    if (!segment)
+        return (rowcast_table){0};
+    rc_report_merge(report, &segment->report);
+    bool is_sparse = job->table->flags & ROWCAST_TABLE_SPARSE;
+    for (size_t row = 0; row < segment->count; row++) {
+        rc_frame frame = rc_record_frame(job->plan, &segment->rows, &segment->notes, row);
+        checked_record record = {job->table, frame.data, report};
+        rc_walk_missing(&frame, is_sparse, report_missing, &record);
+    }
+    return (rowcast_table){
+        .rows = segment->rows.data, .count = segment->count, .stride = job->table->type->size};
+}
+
+/** Reads `bytes` as the table's one file, with no other table, package or check. */
+static void read_and_compare(const rowcast_schema *schema, rc_writer *writer, rc_text bytes,
+                             rowcast_report *report)
+{
+    const rowcast_buffer file = {"result", bytes.data, bytes.length};
+    rc_reading reading = {.files = rc_files_of_buffers(NULL, &file, 1), .threads = writer->threads};
+    rc_plan *plan = reading.files ? rc_plan_new(schema, report) : NULL;
+    if (plan) {
+        rc_job job = {.reading = &reading,
+                      .plan = &plan->tables[writer->table - schema->tables],
+                      .table = writer->table,
+                      .source = writer->source,
+                      .format = writer->format,
+                      .place = {.file = file.name}};
+        rc_read(&job);
+        rowcast_table rows = take_rows(&job, report);
+        if (report->status == ROWCAST_OK && !report->count)
+            compare(writer, &rows);
+        rc_job_clear(&job);
+        rc_plan_free(plan);
+    } else if (!reading.files) {
+        rc_report_fail(report, ROWCAST_ERROR_MEMORY);
+    }
+    rc_files_free(reading.files);
+}
+
 static void read_back(const rowcast_schema *schema, rc_writer *writer, rc_text bytes)
 {
     rowcast_report faults = {0};
-    rc_read_back(schema, writer, bytes, &faults, compare, writer);
+    read_and_compare(schema, writer, bytes, &faults);
     for (size_t i = 0; i < faults.count; i++) {
         const rowcast_diagnostic *fault = rowcast_report_at(&faults, i);
         rc_fault refusal = {.severity = ROWCAST_ERROR,
@@ -106,6 +168,8 @@ static void read_back(const rowcast_schema *schema, rc_writer *writer, rc_text b
     rc_report_fail(writer->report, faults.status);
     rc_report_clear(&faults);
 }
+
+/* Writing ---------------------------------------------------------------------------------- */
 
 /** A fault that names no field could be any field's. */
 static bool is_blamed(const rowcast_field *field, const rowcast_report *report)
