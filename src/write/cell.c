@@ -3,26 +3,33 @@
 
 #include "base/datetime.h"
 #include "base/number.h"
+#include "record/packed.h"
 #include "record/value.h"
 #include "write/json.h"
 #include "write/scalar.h"
 
-static bool packs_with(const rowcast_type *type, const char *const *separators)
+/** How many levels of parts a type has, or SIZE_MAX if the separators from `level` on are few. */
+static size_t count_levels(const rowcast_type *type, const char *const *separators, size_t level)
 {
     type = rc_without_optional(type);
-    if (type->kind <= ROWCAST_REF)
-        return type->kind != ROWCAST_JSON;
-    if (!*separators || !**separators || type->kind == ROWCAST_UNION)
-        return false;
-    for (size_t i = 0; i < type->field_count; i++)
-        if (!packs_with(type->fields[i].type, separators + 1))
-            return false;
-    return type->kind == ROWCAST_STRUCT || packs_with(type->element, separators + 1);
+    if (type->kind <= ROWCAST_REF && type->kind != ROWCAST_JSON)
+        return level;
+    if (type->kind <= ROWCAST_REF || type->kind == ROWCAST_UNION ||
+        !rc_separator_at(separators, level).length)
+        return SIZE_MAX;
+    size_t levels = level + 1;
+    if (type->kind != ROWCAST_STRUCT)
+        return count_levels(type->element, separators, levels);
+    for (size_t i = 0; i < type->field_count; i++) {
+        size_t inner = count_levels(type->fields[i].type, separators, level + 1);
+        levels = RC_MAX(levels, inner);
+    }
+    return levels;
 }
 
-bool rc_packs(const rowcast_field *field)
+size_t rc_packed_levels(const rowcast_field *field)
 {
-    return field->separators && packs_with(field->type, field->separators);
+    return field->separators ? count_levels(field->type, field->separators, 0) : SIZE_MAX;
 }
 
 static void put_real(const rc_writer *writer, rc_buffer *into, rowcast_kind kind, const void *value)
@@ -59,7 +66,8 @@ static rc_written put_flags(rc_buffer *into, const rowcast_type *type, const voi
     return RC_WROTE_WORDS;
 }
 
-static rc_written put_scalar(const rc_writer *writer, rc_buffer *into, const rc_datum *datum)
+static rc_written put_scalar(const rc_writer *writer, rc_buffer *into, const rc_datum *datum,
+                             bool is_packed)
 {
     const rowcast_type *type = datum->type;
     char text[RC_NUMBER_SIZE];
@@ -82,8 +90,7 @@ static rc_written put_scalar(const rc_writer *writer, rc_buffer *into, const rc_
         rc_key_write(into, type,
                      (rowcast_key){rc_integer_load(rc_storage_kind(type), datum->value)});
         return RC_WROTE_WORDS;
-    case ROWCAST_FLAGS:
-        return put_flags(into, type, datum->value, datum->field->separators != NULL);
+    case ROWCAST_FLAGS: return put_flags(into, type, datum->value, is_packed);
     default: rc_write_number(into, type->kind, datum->value); return RC_WROTE_NUMBER;
     }
 }
@@ -100,26 +107,27 @@ static bool put_stand_in(rc_buffer *into, const rc_datum *datum)
 }
 
 static void put_packed(const rc_writer *writer, rc_buffer *into, rc_datum datum,
-                       const char *const *separators)
+                       const char *const *separators, size_t level)
 {
     if (put_stand_in(into, &datum) || !(datum.value = rc_unwrap(&datum.type, datum.value)))
         return;
     const rowcast_type *type = datum.type;
     if (!rc_is_nested(type)) {
-        put_scalar(writer, into, &datum);
+        put_scalar(writer, into, &datum, true);
         return;
     }
     bool is_struct = type->kind == ROWCAST_STRUCT;
     rowcast_list list =
         is_struct ? (rowcast_list){datum.value, type->field_count} : rc_elements(type, datum.value);
+    rc_text separator = rc_separator_at(separators, level);
     for (size_t i = 0; i < list.count; i++) {
         if (i)
-            rc_buffer_puts(into, *separators);
+            rc_append_text(into, separator);
         const rowcast_field *field = is_struct ? &type->fields[i] : datum.field;
         rc_datum part = {
             field, is_struct ? field->type : type->element,
             rc_field_at(list.items, is_struct ? field->offset : i * type->element->size)};
-        put_packed(writer, into, part, separators + 1);
+        put_packed(writer, into, part, separators, level + 1);
     }
 }
 
@@ -150,9 +158,9 @@ rc_written rc_write_cell(const rc_writer *writer, rc_buffer *into, const rc_datu
         return RC_WROTE_NOTHING;
     rc_written written = RC_WROTE_WORDS;
     if (opened.type->kind < ROWCAST_REF)
-        written = put_scalar(writer, into, &opened);
+        written = put_scalar(writer, into, &opened, datum->field->separators != NULL);
     else if (rc_packs(datum->field))
-        put_packed(writer, into, opened, datum->field->separators);
+        put_packed(writer, into, opened, datum->field->separators, 0);
     else
         rc_write_json_by(into, opened.type, opened.value, json);
     return into->size > start ? written : RC_WROTE_NOTHING;

@@ -37,8 +37,13 @@ static inline bool rc_has_usual_numbers(const rc_writer *writer)
     return !writer->source->decimal && !writer->source->separator;
 }
 
-/** Whether the separators of `field` are enough to pack its whole value. */
-bool rc_packs(const rowcast_field *field);
+/** How many separators it takes to pack the field's whole value, or SIZE_MAX if it lacks some. */
+size_t rc_packed_levels(const rowcast_field *field);
+
+static inline bool rc_packs(const rowcast_field *field)
+{
+    return rc_packed_levels(field) != SIZE_MAX;
+}
 
 /**
  * Appends the datum's text, with no quoting. Nested values are packed under @sep, and else JSON,

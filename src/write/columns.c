@@ -1,8 +1,6 @@
 /* Choosing the columns of a table, such as `pos.x` and `drops[0]`, and finding their values. */
 #include "write/columns.h"
 
-#include <rowcast/reflect.h>
-
 #include "base/dict.h"
 #include "base/loose.h"
 #include "record/value.h"
@@ -18,73 +16,68 @@ static const void *opened(rc_datum datum)
                : datum.value;
 }
 
-static rc_datum union_datum(const rc_column *column, const rowcast_type *type,
-                            const rowcast_union *value)
+/** What lies one step inside `value`, which is that of the column's parent. */
+static const void *step_in(const rc_column *column, const void *value)
 {
-    const rowcast_member *member = &type->members[value->kind];
-    if (column->field == &tag_field)
-        return (rc_datum){column->field, column->type, (const void *)&member->name};
-    /* Members share a column where they share a name, whatever its type. */
-    const rowcast_field *field = rowcast_type_field(member->type, column->field->name);
-    if (!field)
-        return (rc_datum){column->field, column->type, NULL};
-    return (rc_datum){field, field->type, rc_field_at(value->value, field->offset)};
-}
-
-rc_datum rc_column_inner_datum(const rc_column *column, const void *record)
-{
-    rc_datum datum = {column->field, column->type, NULL};
-    rc_datum outer = rc_column_datum(column->parent, record);
-    const rowcast_type *type = rc_without_optional(outer.type);
-    const void *value = type == rc_without_optional(column->parent->type) ? opened(outer) : NULL;
-    if (!value)
-        return datum;
-    if (type->kind == ROWCAST_UNION)
-        return union_datum(column, type, value);
-    if (type->kind == ROWCAST_STRUCT) {
-        datum.value = rc_field_at(value, column->field->offset);
-        return datum;
+    const rowcast_type *type = rc_without_optional(column->parent->type);
+    if (type->kind == ROWCAST_STRUCT)
+        return rc_field_at(value, column->field->offset);
+    if (type->kind == ROWCAST_UNION) {
+        const rowcast_union *choice = value;
+        if (column->field == &tag_field)
+            return (const void *)&type->members[choice->kind].name;
+        return (size_t)choice->kind == column->position
+                   ? rc_field_at(choice->value, column->field->offset)
+                   : NULL;
     }
     rowcast_list list = rc_elements(type, value);
     if (type->kind == ROWCAST_MAP) {
         const void *entry = rowcast_map_find(type, list.items, list.count, column->key);
-        datum.value = entry ? rc_field_at(entry, type->element->fields[1].offset) : NULL;
-    } else if (column->position < list.count) {
-        datum.value = rc_field_at(list.items, column->position * type->element->size);
+        return entry ? rc_field_at(entry, type->element->fields[1].offset) : NULL;
     }
-    return datum;
+    return column->position < list.count
+               ? rc_field_at(list.items, column->position * type->element->size)
+               : NULL;
+}
+
+rc_datum rc_column_inner_datum(const rc_column *column, const void *record)
+{
+    for (;; column = column->namesake) {
+        const void *outer = opened(rc_column_datum(column->parent, record));
+        const void *value = outer ? step_in(column, outer) : NULL;
+        if (value || !column->namesake)
+            return (rc_datum){column->field, column->type, value};
+    }
 }
 
 typedef struct chooser {
     rc_writer *writer;
     rc_buffer chosen; /**< Of `const rc_column *`. */
+    rc_dict names;    /**< The last column that was kept under each. */
+    size_t kept;      /**< Namesakes count too. */
 } chooser;
 
-static bool lay_out(chooser *choice, const rc_column *column, const rowcast_type *holder);
+static bool add(chooser *choice, rc_column column, const rowcast_type *holder);
 
-/** Keeps a copy of `column` and lays it out. `holder` is the struct that it is a field of. */
-static bool add(chooser *choice, rc_column column, const rowcast_type *holder)
+static bool add_fields(chooser *choice, const rc_column *parent, const rowcast_type *holder,
+                       size_t member)
 {
-    rc_column *kept = column.name ? RC_NEW(choice->writer->arena, rc_column, 1) : NULL;
-    if (!kept)
-        return rc_report_fail(choice->writer->report, ROWCAST_ERROR_MEMORY);
-    *kept = column;
-    return lay_out(choice, kept, holder);
-}
-
-static bool add_field(chooser *choice, const rc_column *parent, const char *name,
-                      const rowcast_field *field, const rowcast_type *holder)
-{
-    name = rc_arena_printf(choice->writer->arena, "%s.%s", parent->name, name);
-    return add(choice, (rc_column){parent, name, field, field->type, .owner = parent->owner},
-               holder);
+    for (size_t i = 0; i < holder->field_count; i++) {
+        const rowcast_field *field = &holder->fields[i];
+        const char *name =
+            rc_arena_printf(choice->writer->arena, "%s.%s", parent->name, field->name);
+        if (!add(choice,
+                 (rc_column){parent, name, field, field->type, parent->owner, .position = member},
+                 holder))
+            return false;
+    }
+    return true;
 }
 
 /** What a record has in a column that is about to be spread out, or NULL. */
 static const void *value_in(const chooser *choice, const rc_column *column, size_t row)
 {
-    rc_datum datum = rc_column_datum(column, rc_writer_record(choice->writer, row));
-    return datum.type == column->type ? opened(datum) : NULL;
+    return opened(rc_column_datum(column, rc_writer_record(choice->writer, row)));
 }
 
 static bool spread_list(chooser *choice, const rc_column *parent, const rowcast_type *type)
@@ -98,7 +91,8 @@ static bool spread_list(chooser *choice, const rc_column *parent, const rowcast_
     for (size_t i = 0; i < longest; i++) {
         const char *name = rc_arena_printf(choice->writer->arena, "%s[%zu]", parent->name, i);
         if (!add(choice,
-                 (rc_column){parent, name, parent->field, type->element, parent->owner, i, {0}},
+                 (rc_column){parent, name, parent->field, type->element, parent->owner,
+                             .position = i},
                  NULL))
             return false;
     }
@@ -142,34 +136,26 @@ static bool spread_map(chooser *choice, const rc_column *parent, const rowcast_t
 
 static bool spread_union(chooser *choice, const rc_column *parent, const rowcast_type *type)
 {
-    rc_dict seen = {0};
-    bool fine = add_field(choice, parent, type->tag, &tag_field, NULL);
-    for (size_t i = 0; i < type->member_count && fine; i++) {
-        const rowcast_type *member = type->members[i].type;
-        for (size_t j = 0; j < member->field_count && fine; j++)
-            if (is_new(choice, &seen, rc_text_of(member->fields[j].name)))
-                fine =
-                    add_field(choice, parent, member->fields[j].name, &member->fields[j], member);
-    }
+    const char *name = rc_arena_printf(choice->writer->arena, "%s.%s", parent->name, type->tag);
+    bool fine =
+        add(choice, (rc_column){parent, name, &tag_field, tag_field.type, .owner = parent->owner},
+            NULL);
+    for (size_t i = 0; i < type->member_count && fine; i++)
+        fine = add_fields(choice, parent, type->members[i].type, i);
     return fine;
 }
 
 static bool spread(chooser *choice, const rc_column *parent, const rowcast_type *type)
 {
     switch (type->kind) {
-    case ROWCAST_STRUCT:
-        for (size_t i = 0; i < type->field_count; i++)
-            if (!add_field(choice, parent, type->fields[i].name, &type->fields[i], type))
-                return false;
-        return true;
+    case ROWCAST_STRUCT: return add_fields(choice, parent, type, 0);
     case ROWCAST_UNION: return spread_union(choice, parent, type);
     case ROWCAST_MAP: return spread_map(choice, parent, type);
     default: return spread_list(choice, parent, type);
     }
 }
 
-/** Whether a column such as `pos.x` could be taken for a neighbour of `pos`, such as `pos_x`. */
-static bool has_lookalike(const rowcast_field *field, const rowcast_type *holder)
+bool rc_has_lookalike(const rowcast_field *field, const rowcast_type *holder)
 {
     rc_text name = rc_text_of(field->name);
     for (size_t i = 0; holder && i < holder->field_count; i++) {
@@ -200,10 +186,14 @@ static bool wants_columns(const chooser *choice, const rc_column *column,
         return false;
     if (style == RC_STYLE_COLUMNS || has_value_field(rc_without_optional(column->type)))
         return true;
+    /* Each cell of a @multirow list is one element. */
+    if (is_whole && column->field->flags & ROWCAST_FIELD_MULTIROW &&
+        writer->format != ROWCAST_FORMAT_XML)
+        return true;
     if (column->field->separators)
         return !(is_whole && rc_packs(column->field));
     return style == RC_STYLE_NATURAL && column->type->kind == ROWCAST_STRUCT &&
-           !has_lookalike(column->field, holder);
+           !rc_has_lookalike(column->field, holder);
 }
 
 /** A type that holds itself is spread only as far as the data goes. */
@@ -217,16 +207,21 @@ static bool is_ever_there(const chooser *choice, const rc_column *column)
     return false;
 }
 
-static bool lay_out(chooser *choice, const rc_column *column, const rowcast_type *holder)
+/** Makes it a column of the grid, or adds it to the one that has its name. */
+static bool keep(chooser *choice, rc_column *column)
 {
     rc_writer *writer = choice->writer;
-    size_t size = choice->chosen.size;
-    if (wants_columns(choice, column, holder) && is_ever_there(choice, column) &&
-        !spread(choice, column, rc_without_optional(column->type)))
-        return false;
-    if (choice->chosen.size > size)
+    rc_dict_entry *entry = rc_dict_put(&choice->names, writer->arena, rc_text_of(column->name));
+    if (!entry)
+        return rc_report_fail(writer->report, ROWCAST_ERROR_MEMORY);
+    rc_column *earlier = entry->value;
+    entry->value = column;
+    choice->kept++;
+    if (earlier) {
+        earlier->namesake = column;
         return true;
-    if (size / sizeof(const rc_column *) == RC_MAX_COLUMNS) {
+    }
+    if (choice->names.count > RC_MAX_COLUMNS) {
         rc_fault fault = {ROWCAST_ERROR, ROWCAST_CODE_LIMIT, .table = writer->table->type->name,
                           .field = writer->table->type->fields[column->owner].name};
         rc_report_add(writer->report, &fault, "it would take more than %d columns", RC_MAX_COLUMNS);
@@ -236,10 +231,24 @@ static bool lay_out(chooser *choice, const rc_column *column, const rowcast_type
            rc_report_fail(writer->report, ROWCAST_ERROR_MEMORY);
 }
 
+/** Lays out a copy of `column`. `holder` is the struct that it is a field of. */
+static bool add(chooser *choice, rc_column column, const rowcast_type *holder)
+{
+    rc_column *copy = column.name ? RC_NEW(choice->writer->arena, rc_column, 1) : NULL;
+    if (!copy)
+        return rc_report_fail(choice->writer->report, ROWCAST_ERROR_MEMORY);
+    *copy = column;
+    size_t kept = choice->kept;
+    if (wants_columns(choice, copy, holder) && is_ever_there(choice, copy) &&
+        !spread(choice, copy, rc_without_optional(copy->type)))
+        return false;
+    return choice->kept > kept || keep(choice, copy);
+}
+
 bool rc_columns_choose(rc_writer *writer, rc_columns *columns)
 {
     const rowcast_type *type = writer->table->type;
-    chooser choice = {writer, {.heap = writer->arena->heap}};
+    chooser choice = {writer, .chosen = {.heap = writer->arena->heap}};
     bool fine = true;
     for (size_t i = 0; i < type->field_count && fine; i++) {
         const rowcast_field *field = &type->fields[i];

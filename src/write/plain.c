@@ -1,11 +1,14 @@
 /* Which records surely read back as they were written, and so need no proof. */
 #include "write/plain.h"
 
+#include "base/json.h"
 #include "base/vector.h"
 #include "base/workers.h"
+#include "record/packed.h"
 #include "record/scalar.h"
 #include "record/value.h"
-#include "write/cell.h"
+#include "schema/names.h"
+#include "write/columns.h"
 
 enum {
     /** A field of this many parts, of a kibibyte each, is as long as a value may be. */
@@ -23,7 +26,9 @@ typedef struct place {
     const rc_writer *writer;
     rc_buffer *scratch;
     const rowcast_field *field;
+    const rowcast_field *outer;  /**< The field that holds that one, or NULL. */
     const rowcast_field *packer; /**< The field whose @sep packs the value, or NULL. */
+    char marks[16];              /**< The characters of those separators. */
     int depth;
 } place;
 
@@ -48,37 +53,61 @@ static bool is_harmless(const rowcast_type *type)
            type->kind == ROWCAST_ENUM;
 }
 
-/** Whether each is one character, unlike the others, that no number or name holds. */
-static bool are_plain_separators(const char *const *separators, char decimal)
+/** Takes a field's separators, if no number, name or other separator holds their characters. */
+static bool take_separators(place *at)
 {
-    for (; *separators; separators++) {
-        char mark = **separators;
-        if (!mark || (*separators)[1] || mark == decimal || !strchr("|;,:/~^&*# ", mark))
+    size_t levels = rc_packed_levels(at->field);
+    if (at->packer || levels == SIZE_MAX)
+        return false;
+    at->packer = at->field;
+    /* Flags have no parts, but are read with the first separator between them. */
+    for (size_t level = 0, length = 0; level < RC_MAX(levels, 1); level++) {
+        rc_text separator = rc_separator_at(at->field->separators, level);
+        char decimal = at->writer->source->decimal;
+        if (!separator.length || separator.data[strspn(separator.data, "|;,:/~^&*# ")] ||
+            strpbrk(separator.data, at->marks) ||
+            memchr(separator.data, decimal, separator.length) ||
+            length + separator.length >= sizeof at->marks)
             return false;
-        for (const char *const *later = separators + 1; *later; later++)
-            if (**later == mark)
-                return false;
+        memcpy(at->marks + length, separator.data, separator.length);
+        length += separator.length;
     }
     return true;
 }
 
+/** Whether a @value field is sure to be given by its name, and not the whole text of its struct. */
+static bool is_named_value(const place *at)
+{
+    /* Which columns an optional struct gets depends on the rows, so some do not try them all. */
+    return !at->packer &&
+           (!at->outer || (is_ordinary(at->outer) && (at->writer->format == ROWCAST_FORMAT_XML ||
+                                                      at->outer->type->kind != ROWCAST_OPTIONAL)));
+}
+
+/** Whether each row of a grid is sure to start a record, and `list[0]` to name an element. */
+static bool is_one_row(const place *at)
+{
+    const rowcast_table_info *table = at->writer->table;
+    return at->writer->format == ROWCAST_FORMAT_XML ||
+           (table->key.field_count && !at->outer && !at->field->separators &&
+            at->writer->source->header != ROWCAST_NO_HEADER &&
+            !rc_has_lookalike(at->field, table->type));
+}
+
 /** Whether `weigh` knows all that the field's attributes do. */
-static bool is_understood(const place *at)
+static bool understand(place *at)
 {
     const rowcast_field *field = at->field;
     const rowcast_type *type = rc_without_optional(field->type);
     rowcast_kind scalar = rc_key_type(type->kind == ROWCAST_LIST ? type->element : type)->kind;
     /* With dashes, a format could take ISO 8601 for its own. */
-    if (field->entries[0] || (field->none && scalar > ROWCAST_ENUM) ||
-        (field->format && strchr(field->format, '-')))
+    if ((field->none && scalar > ROWCAST_ENUM) || (field->format && strchr(field->format, '-')))
         return false;
     if (at->writer->format == ROWCAST_FORMAT_JSON)
         return true;
-    if (field->separators &&
-        (at->packer || !rc_packs(field) ||
-         !are_plain_separators(field->separators, at->writer->source->decimal)))
-        return false;
-    return !(field->flags & (ROWCAST_FIELD_VALUE | ROWCAST_FIELD_MULTIROW)) &&
+    return (!field->separators || take_separators(at)) &&
+           (!(field->flags & ROWCAST_FIELD_VALUE) || is_named_value(at)) &&
+           (!(field->flags & ROWCAST_FIELD_MULTIROW) || is_one_row(at)) &&
            strncmp(field->name, "xml", 3) != 0;
 }
 
@@ -111,24 +140,31 @@ static bool has_plain_characters(rc_text text)
     return !controls || controls == 1U << '\t' || controls == 1U << '\n';
 }
 
-static bool stays_one_part(rc_text text, const char *const *separators)
-{
-    while (*separators && !strchr(text.data, **separators))
-        separators++;
-    return !*separators && !strpbrk(text.data, "\t\n") &&
-           rc_text_trim_blanks(text).length == text.length;
-}
-
 static bool is_plain_string(const place *at, rc_text text)
 {
     char first = text.data[0];
     if ((unsigned char)first < ' ' || !has_plain_characters(text))
         return false;
     if (at->packer)
-        return stays_one_part(text, at->packer->separators);
+        return !strpbrk(text.data, at->marks) && !strpbrk(text.data, "\t\n") &&
+               rc_text_trim_blanks(text).length == text.length;
     /* What starts like a formula must do without quotes. */
     return (first != '=' && first != '+' && first != '-' && first != '@') ||
            (text.data[text.length - 1] != ' ' && !strpbrk(text.data, "\t\n\",;|"));
+}
+
+/** The levels around JSON text count towards the limit on nesting. */
+static bool is_shallow(rc_text text)
+{
+    if (text.length < RC_MAX_DEPTH)
+        return true;
+    rc_arena scratch = {0};
+    rc_json json;
+    rc_json_open_text(&json, text, &scratch);
+    json.depth = RC_MAX_DEPTH / 2;
+    rc_json_skip(&json, rc_json_value(&json));
+    rc_arena_free(&scratch);
+    return !json.fault;
 }
 
 /* Values ----------------------------------------------------------------------------------- */
@@ -137,14 +173,15 @@ static bool is_plain_string(const place *at, rc_text text)
 static bool is_blank(const rowcast_type *type, const void *value)
 {
     switch (type->kind) {
-    case ROWCAST_STRING: return !*(const char *)rc_pointer_load(value);
+    case ROWCAST_STRING:
+    case ROWCAST_JSON: return !*(const char *)rc_pointer_load(value);
     case ROWCAST_FLAGS: return !rc_integer_load(rc_storage_kind(type), value);
     case ROWCAST_LIST:
     case ROWCAST_MAP: return !rc_elements(type, value).count;
     case ROWCAST_OPTIONAL: return !rc_optional_value(type, value);
     case ROWCAST_STRUCT:
-        for (const rowcast_field *f = type->fields; f && f < type->fields + type->field_count; f++)
-            if (!is_blank(f->type, rc_field_at(value, f->offset)))
+        for (size_t i = 0; i < type->field_count; i++)
+            if (!is_blank(type->fields[i].type, rc_field_at(value, type->fields[i].offset)))
                 return false;
         return true;
     default: return false;
@@ -168,11 +205,46 @@ static bool is_spelled_as_none(const place *at, const rowcast_type *type, const 
     return at->scratch->failed || rc_is_none(at->field, &cell, at->writer->source->decimal);
 }
 
-static size_t weigh_field(place at, const rowcast_field *field, const void *record);
+/** Whether the object of a struct or map has the member that would make it one of @entries. */
+static bool looks_like_an_entry(const char *name, const rowcast_type *type, const void *value)
+{
+    for (size_t i = 0; i < type->field_count; i++)
+        if (rc_is_named(rc_text_of(type->fields[i].name), name, false))
+            return true;
+    rowcast_list entries = type->kind == ROWCAST_MAP ? rc_elements(type, value) : (rowcast_list){0};
+    for (size_t i = 0; i < entries.count; i++) {
+        const rowcast_type *key_type = type->element->fields[0].type;
+        char number[RC_NUMBER_SIZE];
+        rowcast_key key;
+        rc_key_load(key_type, rc_field_at(entries.items, i * type->element->size), &key);
+        if (rc_is_named(rc_text_of(rc_key_text(rc_key_type(key_type), key, number)), name, false))
+            return true;
+    }
+    return false;
+}
+
+/** Moves `at` into a field. False if its values cannot be weighed. */
+static bool enter(place *at, const rowcast_field *field)
+{
+    at->outer = at->field;
+    at->field = field;
+    return ++at->depth <= DEEPEST && (is_ordinary(field) || understand(at));
+}
+
+static size_t weigh_text(const place *at, const rowcast_type *type, rc_text text)
+{
+    if (type->kind == ROWCAST_JSON && !is_shallow(text))
+        return IN_DOUBT;
+    if (at->writer->format == ROWCAST_FORMAT_JSON)
+        return 1;
+    bool is_plain = text.length ? is_plain_string(at, text) : may_be_empty(at, type);
+    return is_plain ? 1 + text.length / PART_BYTES : IN_DOUBT;
+}
 
 /** How many parts a value has, or at least IN_DOUBT. */
 static size_t weigh(const place *at, const rowcast_type *type, const void *value)
 {
+    const rowcast_field *field = at->field;
     size_t parts = 1;
     if (type->kind == ROWCAST_OPTIONAL) {
         value = rc_optional_value(type, value);
@@ -180,19 +252,14 @@ static size_t weigh(const place *at, const rowcast_type *type, const void *value
             return may_be_empty(at, type) ? parts : IN_DOUBT;
         type = type->element;
     }
-    if (at->field->none && is_spelled_as_none(at, type, value))
+    if ((field->none && is_spelled_as_none(at, type, value)) ||
+        (field->entries[0] && type == rc_without_optional(field->type) &&
+         looks_like_an_entry(field->entries[0], type, value)))
         return IN_DOUBT;
-    bool is_json = at->writer->format == ROWCAST_FORMAT_JSON;
     switch (type->kind) {
-    case ROWCAST_STRING: {
-        if (is_json)
-            return parts;
-        rc_text text = rc_text_of(rc_pointer_load(value));
-        bool is_plain = text.length ? is_plain_string(at, text) : may_be_empty(at, type);
-        return is_plain ? parts + text.length / PART_BYTES : IN_DOUBT;
-    }
+    case ROWCAST_STRING:
+    case ROWCAST_JSON: return weigh_text(at, type, rc_text_of(rc_pointer_load(value)));
     case ROWCAST_DATETIME: return at->packer ? IN_DOUBT : parts;
-    case ROWCAST_JSON: return is_json ? parts : IN_DOUBT;
     case ROWCAST_FLAGS: return parts + type->member_count;
     case ROWCAST_REF: {
         const rowcast_field *key = rc_ref_field(type);
@@ -203,16 +270,22 @@ static size_t weigh(const place *at, const rowcast_type *type, const void *value
         return weigh(at, type->members[choice->kind].type, choice->value);
     }
     case ROWCAST_STRUCT:
-        for (const rowcast_field *f = type->fields; f && f < type->fields + type->field_count; f++)
-            parts += weigh_field(*at, f, value);
+        for (size_t i = 0; i < type->field_count; i++) {
+            place inside = *at;
+            if (!enter(&inside, &type->fields[i]))
+                return IN_DOUBT;
+            parts += weigh(&inside, inside.field->type, rc_field_at(value, inside.field->offset));
+        }
         return is_blank(type, value) || (at->packer && type->omitted_count) ? IN_DOUBT : parts;
     case ROWCAST_LIST:
     case ROWCAST_ARRAY:
     case ROWCAST_MAP: {
         rowcast_list list = rc_elements(type, value);
+        /* Packed text and numbered columns have no brackets to show an empty list. */
+        bool is_bare = at->packer || field->flags & ROWCAST_FIELD_MULTIROW;
         if (!list.count)
-            return !at->packer || may_be_empty(at, type) ? parts : IN_DOUBT;
-        if (!at->field->none && is_harmless(type->element))
+            return !is_bare || may_be_empty(at, type) ? parts : IN_DOUBT;
+        if (!field->none && is_harmless(type->element))
             return parts + list.count * type->element->size;
         for (size_t i = 0; i < list.count && parts < IN_DOUBT; i++)
             parts += weigh(at, type->element, rc_field_at(list.items, i * type->element->size));
@@ -220,16 +293,6 @@ static size_t weigh(const place *at, const rowcast_type *type, const void *value
     }
     default: return parts;
     }
-}
-
-static size_t weigh_field(place at, const rowcast_field *field, const void *record)
-{
-    at.field = field;
-    if (++at.depth > DEEPEST || (!is_ordinary(field) && !is_understood(&at)))
-        return IN_DOUBT;
-    if (field->separators && at.writer->format != ROWCAST_FORMAT_JSON)
-        at.packer = field;
-    return weigh(&at, field->type, rc_field_at(record, field->offset));
 }
 
 /* Rows ------------------------------------------------------------------------------------- */
@@ -245,8 +308,9 @@ static bool needs_no_look(const rc_writer *writer, const rowcast_field *field)
     const rowcast_type *type = field->type;
     if (may_be_empty(&(place){.field = field}, type))
         type = rc_without_optional(type);
-    return is_ordinary(field) && (is_harmless(type) || (type->kind <= ROWCAST_FLAGS &&
-                                                        writer->format == ROWCAST_FORMAT_JSON));
+    return is_ordinary(field) &&
+           (is_harmless(type) || (type->kind <= ROWCAST_FLAGS && type->kind != ROWCAST_JSON &&
+                                  writer->format == ROWCAST_FORMAT_JSON));
 }
 
 static void survey_block(void *context, size_t block)
@@ -257,13 +321,19 @@ static void survey_block(void *context, size_t block)
     size_t first = block * BLOCK_ROWS;
     size_t end = RC_MIN(first + BLOCK_ROWS, writer->rows->count);
     rc_buffer scratch = {.heap = writer->arena->heap};
-    place at = {writer, .scratch = &scratch};
     for (size_t row = first; row < end; row++)
         self->doubts[row] = row < FIRST_ROWS || is_blank(type, rc_writer_record(writer, row));
-    for (const rowcast_field *f = type->fields; f && f < type->fields + type->field_count; f++)
-        if (!needs_no_look(writer, f))
-            for (size_t row = first; row < end; row++)
-                self->doubts[row] |= weigh_field(at, f, rc_writer_record(writer, row)) >= IN_DOUBT;
+    for (size_t i = 0; i < type->field_count; i++) {
+        const rowcast_field *field = &type->fields[i];
+        if (needs_no_look(writer, field))
+            continue;
+        place at = {writer, .scratch = &scratch};
+        bool is_known = enter(&at, field);
+        for (size_t row = first; row < end; row++) {
+            const void *value = rc_field_at(rc_writer_record(writer, row), field->offset);
+            self->doubts[row] |= !is_known || weigh(&at, field->type, value) >= IN_DOUBT;
+        }
+    }
     rc_buffer_free(&scratch);
 }
 

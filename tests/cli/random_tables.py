@@ -74,6 +74,7 @@ class Tables:
     """With `nasty`, some values are ones that a format cannot hold. Without, none is.
 
     With `late`, a table starts with so many tame records that dump may take the rest on trust.
+    In some tables those are bare as well: their lists are empty, and their optionals absent.
     """
 
     def __init__(self, chance, nasty, late=False):
@@ -81,6 +82,7 @@ class Tables:
         self.nasty = nasty
         self.late = late
         self.tame = False
+        self.bare = False
         self.declarations = [PRELUDE]
 
     def often(self, share):
@@ -129,6 +131,9 @@ class Tables:
         if not self.nasty or self.often(0.5):
             marked = " @value" if self.often(0.2) else ""
             fields.insert(0, ("n", f"n: u8{marked}", self.among((1, 2))))
+        elif self.often(0.3):
+            name, text, make = fields[0]
+            fields[0] = name, f"{text} @value", make
         name = self.declare("struct", "{ " + "  ".join(text for _, text, _ in fields) + " }")
         return Kind(name, lambda: {field: make() for field, _, make in fields}, "struct")
 
@@ -149,6 +154,8 @@ class Tables:
             inner = self.optional(inner)
 
         def count():
+            if self.bare:
+                return 0
             return self.chance.randint(0 if self.nasty and not self.tame else 1, 3)
 
         shape = self.chance.choice(("list", "list", "array", "map"))
@@ -184,7 +191,7 @@ class Tables:
 
     def optional(self, kind):
         def make():
-            return None if self.often(0.3) and not self.tame else kind.make()
+            return None if self.bare or (self.often(0.3) and not self.tame) else kind.make()
 
         return Kind(f"{kind.name}?", make, kind.shape, kind.default, kind.none)
 
@@ -192,11 +199,11 @@ class Tables:
         choices = [f"@none({kind.none})"] if kind.none and kind.name[-1] in "?>" else []
         if kind.shape in ("list", "array", "map", "struct", "flags"):
             choices += ['@sep("|")', '@sep("|", ":")', '@sep(";", "~~", "/")', '@sep("")']
-            choices += ['@sep(",", ":", "/")', '@sep(" ", ";", "|")'] * self.late
+            choices += ['@sep(",", ":", "/")', '@sep(" ", ";", "|")', '@sep(", ")'] * self.late
         if kind.shape in ("map", "struct"):
-            choices += ['@entries("k", "v")']
+            choices += ['@entries("k", "v")'] * (1 + 3 * self.late)
         if kind.shape == "list" and in_table:
-            choices += ["@multirow"]
+            choices += ["@multirow"] * (1 + 3 * self.late)
         if kind.name.rstrip("?") == "datetime":
             choices += ['@format("%d/%m/%Y")', '@format("%s")']
         if kind.name.rstrip("?") == "bool":
@@ -221,13 +228,17 @@ class Tables:
         if keyed or not self.nasty:
             first = ("id", "id: i32 @key" if keyed else "id: i32", lambda: next(numbers))
             fields.insert(self.chance.randint(0, count), first)
+        if self.late and self.often(0.1):
+            fields.append(("text", "text: string @value", self.text))
         options = self.chance.choice(SOURCE_OPTIONS) if self.often(0.25) else ""
         source = f'@source("t.txt", {options}) ' if options else ""
         name = self.declare(
             keyword, source + "{ " + "  ".join(text for _, text, _ in fields) + " }"
         )
         records = []
+        starts_bare = self.often(0.4)
         for row in range(-80 * self.late, 4):
             self.tame = row < 0
+            self.bare = self.tame and starts_bare
             records.append({field: make() for field, _, make in fields})
         return name, records[0] if keyword == "singleton" else records

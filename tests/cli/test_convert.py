@@ -121,6 +121,20 @@ class Text(ConvertCase):
         )
         self.assertEqual(self.dump("csv"), "id,tags[0]\n1,a|b\n")
 
+    def test_one_separator_packs_structs_with_a_colon_as_it_reads_them(self):
+        schema = 'struct D { item: i32  odds: f32 }  table Item { id: i32  d: list<D> @sep("|") }'
+        self.table(schema, [{"id": 1, "d": [{"item": 7, "odds": 0.5}, {"item": 8, "odds": 1}]}])
+        self.assertEqual(self.dump("csv"), "id,d\n1,7:0.5|8:1\n")
+
+    def test_members_of_a_union_may_give_one_name_different_types(self):
+        schema = """struct P { x: i32 }  struct A { v: i32  w: i32 }  struct B { v: P  w: string }
+            union U @tag("is") { a: A, b: B }  table Item { id: i32  u: list<U> @sep("|") }"""
+        members = [{"is": "a", "v": 1, "w": 2}, {"is": "b", "v": {"x": 3}, "w": "z"}]
+        self.table(schema, [{"id": i, "u": [member]} for i, member in enumerate(members)])
+        self.assertEqual(
+            self.dump("csv"), "id,u[0].is,u[0].v,u[0].w,u[0].v.x\n0,a,1,2,\n1,b,,z,3\n"
+        )
+
     def test_a_type_that_holds_itself_is_written(self):
         schema = "struct Node { n: i32  next: Node?  kids: list<Node> }\ntable Item { top: Node }"
         self.table(schema, [{"top": {"n": 1, "next": {"n": 2, "kids": [{"n": 3}]}}}])

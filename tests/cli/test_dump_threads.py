@@ -37,13 +37,43 @@ class Blocks(CommandCase):
 
     def late(self, field, usual, odd):
         """Makes a table whose odd value lies beyond the rows that are always read back."""
-        self.write("game.schema", f"table Item {{ id: i32 @key  {field} }}")
+        flags = "flags Mark { hot, wet }"
+        self.write("game.schema", f"{flags}  table Item {{ id: i32 @key  {field} }}")
         self.write("item.json", [{"id": i, "x": odd if i == 90 else usual} for i in range(99)])
         return ("dump", "game.schema", "Item")
 
     def test_a_late_value_that_cannot_be_packed_changes_the_columns(self):
         dump = self.late('x: list<string> @sep("|")', ["a", "b"], ["a|b"])
         self.assertIn("\n90,a|b,\n", self.output(*dump, "--as", "csv"))
+
+    def dump_cells(self, field, usual, last, form):
+        """Dumps a table whose last record is unusual, and returns the result of that call."""
+        self.write("game.schema", f"table Item {{ {field} }}")
+        self.output("gen", "game.schema", "--compiled", "game.json")
+        self.write("in.tsv", "id\tf\n" + "".join(f"{i}\t{usual}\n" for i in range(99)) + last)
+        return self.attempt(*self.call(form), "--from", "in.tsv", "-o", f"out.{form}")
+
+    def test_a_late_map_that_looks_like_one_of_its_entries_is_never_changed(self):
+        field = 'id: i32 @key  f: map<string, i32> @entries("key", "value")'
+        self.assertIn(
+            "Item[99].f", self.dump_cells(field, "a:1", "99\tKey:1,value:2", "json").stderr
+        )
+        self.assertEqual(self.dump_cells(field, "a:1", "99\tKey:1,value:2", "csv").returncode, 0)
+        self.assertTrue(self.read("out.csv").startswith("id,f[a],f[Key],f[value]\n"))
+
+    def test_late_json_that_a_record_would_make_too_deep_is_refused(self):
+        result = self.dump_cells(
+            "id: i32 @key  f: json", "[]", "99\t" + "[" * 63 + "]" * 63, "json"
+        )
+        self.assertIn("JSON cannot hold", result.stderr)
+
+    def test_late_flags_in_packed_text_stay_clear_of_its_separators(self):
+        dump = self.late('x: map<string, Mark> @sep("|")', {"a": ["hot"]}, {"a": ["hot", "wet"]})
+        self.assertIn("\n89,a:hot\n90,a:3\n", self.output(*dump, "--as", "csv"))
+
+    def test_a_late_empty_multirow_list_is_not_taken_for_an_absent_one(self):
+        dump = self.late("x: list<i32>? @multirow", [1], [])
+        self.assertIn("Item[90].x", self.refusal(*dump, "--as", "csv"))
 
     def test_a_late_value_that_is_spelled_as_none_is_refused(self):
         dump = self.late("x: f32? @none(0.1)", 1, 0.100000001)
@@ -78,9 +108,12 @@ class Blocks(CommandCase):
     def test_a_plain_table_is_not_held_in_memory(self):
         fields = "".join(f"{letter * 250}: u8 = 0 " for letter in "abcdefghijklmnop")
         fields += 'name: string  next: i32? @none(0)  tags: list<string> @sep("|")'
+        fields += '  odds: map<u8, u8> @entries("k", "v")  more: json  note: string @value'
+        fields += "  drops: list<i32> @multirow"
         self.write("game.schema", f"table Item {{ id: i32 @key  {fields} }}")
         self.output("gen", "game.schema", "--compiled", "game.json")
         record = {"name": "+5 Axe", "next": 1, "tags": ["a", "b"]}
+        record |= {"odds": {"1": 2}, "more": {"a": []}, "note": "old", "drops": [1, 2]}
         records = [{"id": i, **record} for i in range(100_000)]
         records[5000]["name"] = "\tin doubt"
         self.write("item.json", records)

@@ -45,10 +45,9 @@ class RoundTrip(CommandCase):
                     wanted = self.output("dump", "compiled", table, "--from", "in.json")
                     for form in forms:
                         refusal = self.try_format(table, form, wanted)
-                        # JSON has only null for an absent value, whatever the default.
-                        self.assertTrue(
-                            nasty or not refusal or "JSON cannot hold null" in refusal, refusal
-                        )
+                        # JSON spells each value as it is, whatever the default and @none.
+                        if refusal and not nasty:
+                            self.assertRegex(refusal, r"JSON cannot hold (null|.* back as null)")
                         held[form] += not refusal
         return held
 
