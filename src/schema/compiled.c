@@ -20,23 +20,22 @@ static cJSON *parse(rc_loader *loader, rc_text text)
     }
     rc_json json;
     rc_json_open_text(&json, text, &loader->scratch);
-    /* The tokenizer's fault would count as one in data, so only its words are passed on. */
-    rowcast_report faults = {.heap = loader->arena->heap};
-    cJSON *root = rc_json_tree(&json, &(rc_place){0}, &faults);
-    const rowcast_diagnostic *fault = rowcast_report_at(&faults, 0);
-    if (fault && faults.status != ROWCAST_ERROR_MEMORY)
-        rc_loader_fail(loader, "%s, at line %lu, column %lu", fault->message,
-                       (unsigned long)fault->line, (unsigned long)fault->column);
+    cJSON *root = rc_json_tree_next(&json);
+    if (root)
+        rc_json_finish(&json);
+    if (json.fault && !json.out_of_memory)
+        rc_loader_fail(loader, "%s, at line %lu, column %lu", json.fault,
+                       (unsigned long)json.fault_position.line,
+                       (unsigned long)json.fault_position.column);
     else
-        rc_loader_got(loader, root);
-    rc_report_clear(&faults);
+        rc_loader_got(loader, json.fault ? NULL : root);
     return root;
 }
 
-static void check_format(rc_loader *loader, cJSON *root)
+static void build(rc_loader *loader, rc_text text)
 {
-    const cJSON *node = rc_loader_take(loader, root, "format");
-    uint32_t format = rc_loader_count(loader, node, UINT32_MAX);
+    cJSON *root = parse(loader, text);
+    uint32_t format = rc_loader_count(loader, rc_take(loader, root, "format"), UINT32_MAX);
     if (!format) {
         rc_loader_fail(loader, "it has no format number; is it another kind of JSON file?");
     } else if (format > NEWEST_FORMAT) {
@@ -45,12 +44,6 @@ static void check_format(rc_loader *loader, cJSON *root)
                         "the compiled schema has format %lu, which needs a newer rowcast",
                         (unsigned long)format);
     }
-}
-
-static void build(rc_loader *loader, rc_text text)
-{
-    cJSON *root = parse(loader, text);
-    check_format(loader, root);
     rc_loader_read(loader, root);
     if (loader->status == ROWCAST_OK)
         rc_loader_check(loader);
@@ -90,10 +83,9 @@ rowcast_status rc_schema_load_for(rc_data_model model, rc_heap *heap, rc_text js
     json = json.length ? json : rc_text_of("");
     rc_text_skip(&json, "\xEF\xBB\xBF");
     json = rc_text_trim(json);
+    loaded->compiled[0] =
+        rc_loader_got(&loader, rc_arena_text(&loaded->arena, json.data, json.length));
     build(&loader, json);
-    if (loader.status == ROWCAST_OK)
-        loaded->compiled[0] =
-            rc_loader_got(&loader, rc_arena_text(&loaded->arena, json.data, json.length));
     if (loader.status == ROWCAST_OK) {
         *schema = &loaded->schema;
     } else {

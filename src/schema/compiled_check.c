@@ -77,8 +77,8 @@ static void check_ref(rc_loader *loader, const rowcast_type *type)
 
 void rc_loader_check(rc_loader *loader)
 {
-    for (const rc_type_node *node = loader->nodes; node; node = node->next) {
-        loader->subject = node->type.name;
+    for (rc_type_node *node = loader->nodes; node; node = node->next) {
+        loader->subject = &node->type;
         for (size_t i = 0; i < node->type.field_count; i++)
             check_field(loader, &node->type.fields[i], node->table != NULL);
         if (node->type.kind == ROWCAST_REF)

@@ -10,23 +10,9 @@ typedef struct extent {
     size_t depth;
 } extent;
 
-#define EXTENT_OF(c_type) ((extent){sizeof(c_type), _Alignof(c_type), 0})
-
 static uint64_t round_up(uint64_t size, size_t alignment)
 {
     return (size + alignment - 1) / alignment * alignment;
-}
-
-static extent pointers(const rc_loader *loader, uint64_t count)
-{
-    return (extent){count * loader->model.pointer_size, loader->model.pointer_size, 0};
-}
-
-static extent scalar(const rc_loader *loader, const rowcast_type *type)
-{
-    if (type->kind == ROWCAST_STRING || type->kind == ROWCAST_JSON)
-        return pointers(loader, 1);
-    return (extent){type->size, type->size == 8 ? loader->model.wide_alignment : type->size, 0};
 }
 
 static extent measure(rc_loader *loader, const rowcast_type *type, size_t level);
@@ -41,35 +27,35 @@ static size_t append(extent *whole, extent member)
     return (size_t)offset;
 }
 
-static extent arrange_struct(rc_loader *loader, rowcast_type *type, size_t level)
-{
-    /* An empty struct is generated with one char. */
-    extent whole = {.size = type->field_count == 0, .alignment = 1, .depth = 1};
-    rowcast_field *fields = (rowcast_field *)type->fields;
-    for (size_t i = 0; i < type->field_count; i++)
-        fields[i].offset = append(&whole, measure(loader, fields[i].type, level + 1));
-    return whole;
-}
-
 static extent arrange(rc_loader *loader, rowcast_type *type, size_t level)
 {
-    extent whole;
+    size_t pointer = loader->model.pointer_size;
+    /* The first byte is an optional's flag, or the char that an empty struct is generated with. */
+    extent whole = {.size = !type->field_count, .alignment = 1, .depth = 1};
+    rowcast_field *fields = (rowcast_field *)type->fields;
     switch (type->kind) {
-    case ROWCAST_STRUCT: return arrange_struct(loader, type, level);
+    case ROWCAST_STRUCT:
+        for (size_t i = 0; i < type->field_count; i++)
+            fields[i].offset = append(&whole, measure(loader, fields[i].type, level + 1));
+        return whole;
     case ROWCAST_UNION:
     case ROWCAST_LIST:
-    case ROWCAST_MAP: return pointers(loader, 2);
-    case ROWCAST_REF: return pointers(loader, 1);
+    case ROWCAST_MAP: return (extent){2 * pointer, pointer, 0};
+    case ROWCAST_STRING:
+    case ROWCAST_JSON:
+    case ROWCAST_REF: return (extent){pointer, pointer, 0};
     case ROWCAST_ARRAY:
         whole = measure(loader, type->element, level + 1);
         return (extent){whole.size * type->length, whole.alignment, whole.depth + 1};
     case ROWCAST_OPTIONAL:
         if (rc_is_among(type->element, NULLABLE))
-            return pointers(loader, 1);
-        whole = EXTENT_OF(bool);
+            return (extent){pointer, pointer, 0};
         type->value_offset = append(&whole, measure(loader, type->element, level + 1));
         return whole;
-    default: return measure(loader, type->element, level);
+    case ROWCAST_ENUM:
+    case ROWCAST_FLAGS: return measure(loader, type->element, level);
+    default:
+        return (extent){type->size, type->size == 8 ? loader->model.wide_alignment : type->size, 0};
     }
 }
 
@@ -77,8 +63,8 @@ static extent arrange(rc_loader *loader, rowcast_type *type, size_t level)
 static extent measure(rc_loader *loader, const rowcast_type *type, size_t level)
 {
     if (type->kind <= ROWCAST_JSON)
-        return scalar(loader, type);
-    rc_type_node *node = rc_node_of(type);
+        return arrange(loader, (rowcast_type *)type, level);
+    rc_type_node *node = (rc_type_node *)type;
     if (!type->size && loader->status == ROWCAST_OK) {
         extent whole = {.alignment = 1, .depth = level};
         if (level <= RC_MAX_DEPTH)
@@ -92,14 +78,13 @@ static extent measure(rc_loader *loader, const rowcast_type *type, size_t level)
         node->type.alignment = whole.alignment;
         node->depth = whole.depth;
     }
-    return loader->status == ROWCAST_OK ? (extent){type->size, type->alignment, node->depth}
-                                        : EXTENT_OF(char);
+    return loader->status ? (extent){1, 1, 0} : (extent){type->size, type->alignment, node->depth};
 }
 
 void rc_loader_lay_out(rc_loader *loader)
 {
-    for (const rc_type_node *node = loader->nodes; node; node = node->next) {
-        loader->subject = node->type.name;
+    for (rc_type_node *node = loader->nodes; node; node = node->next) {
+        loader->subject = &node->type;
         measure(loader, &node->type, 0);
     }
 }

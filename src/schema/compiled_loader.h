@@ -7,26 +7,19 @@
 #ifndef RC_SCHEMA_COMPILED_LOADER_H
 #define RC_SCHEMA_COMPILED_LOADER_H
 
-#include <rowcast/descriptors.h>
-
-#include "base/dict.h"
 #include "base/json_tree.h"
 #include "schema/compiled.h"
 #include "schema/names.h"
-
-/* The generator has the same limits, and RC_LONGEST_NAME. */
-#define RC_LONGEST_ARRAY 65536
-#define RC_MOST_FIELDS 4096
-#define RC_MOST_INDEX_FIELDS 16
 
 /** Every type but a scalar is the first member of one of these. */
 typedef struct rc_type_node {
     rowcast_type type;
     struct rc_type_node *next;
-    size_t depth;              /**< How deeply a value nests. Known once `type.size` is set. */
-    const char *by;            /**< Ref: the name of the field that it goes by, unless the key. */
+    cJSON *declaration;        /**< Or NULL. */
+    bool is_record;            /**< It is a table's or a save's, so no field may hold it. */
     rowcast_table_info *table; /**< The table whose record this is. */
-    bool is_save;
+    const char *by;            /**< Ref: the name of the field that it goes by, unless the key. */
+    size_t depth;              /**< How deeply a value nests. Known once `type.size` is set. */
 } rc_type_node;
 
 typedef struct rc_loader {
@@ -37,14 +30,14 @@ typedef struct rc_loader {
     const rc_place *place;
     rowcast_report *report;
     rowcast_status status;
-    const char *subject; /**< The declaration that a fault is said to be in, or NULL. */
-    rc_dict declared;    /**< From names to nodes. */
+    rowcast_type *subject; /**< The type at hand, which a fault is said to be in; or NULL. */
+    rc_dict declared;      /**< From names to nodes. */
     rc_type_node *nodes;
     cJSON taken; /**< An array of the members that have been read. */
 } rc_loader;
 
-/** Reports that the schema is damaged. Returns false. */
-bool rc_loader_fail(rc_loader *loader, const char *format, ...) RC_PRINTF(2, 3);
+/** Reports that the schema is damaged. */
+void rc_loader_fail(rc_loader *loader, const char *format, ...) RC_PRINTF(2, 3);
 
 /** Returns `block`, and notes that memory ran out if it is NULL. */
 void *rc_loader_got(rc_loader *loader, void *block);
@@ -54,22 +47,21 @@ void *rc_loader_objects(rc_loader *loader, size_t count, size_t size);
 
 /* Each of these takes a member out of `object`. One that is not there gives zero or NULL. */
 
-cJSON *rc_loader_take(rc_loader *loader, cJSON *object, const char *member);
-const char *rc_loader_text(rc_loader *loader, cJSON *object, const char *member);
-bool rc_loader_truth(rc_loader *loader, cJSON *object, const char *member);
+cJSON *rc_take(rc_loader *loader, cJSON *object, const char *member);
+const char *rc_take_text(rc_loader *loader, cJSON *object, const char *member);
+bool rc_take_truth(rc_loader *loader, cJSON *object, const char *member);
 
 /** A name of the schema language, which must be there. "" after a fault. */
-const char *rc_loader_name(rc_loader *loader, cJSON *object, const char *member);
-
-/** A list of strings that ends with NULL. */
-const char *const *rc_loader_texts(rc_loader *loader, cJSON *object, const char *member);
+const char *rc_take_name(rc_loader *loader, cJSON *object, const char *member);
 
 /** The position, from 1, of a string in `words`, which end with NULL. */
-size_t rc_loader_word(rc_loader *loader, cJSON *object, const char *member,
-                      const char *const *words);
+size_t rc_take_word(rc_loader *loader, cJSON *object, const char *member, const char *const *words);
 
 /** The first element of an array. */
-cJSON *rc_loader_array(rc_loader *loader, cJSON *object, const char *member, size_t *count);
+cJSON *rc_take_array(rc_loader *loader, cJSON *object, const char *member, size_t *count);
+
+/** A list of strings that ends with NULL. */
+const char *const *rc_take_texts(rc_loader *loader, cJSON *object, const char *member);
 
 /** The whole number from 0 to `most` in `node`, which may be NULL. */
 uint32_t rc_loader_count(rc_loader *loader, const cJSON *node, uint32_t most);
@@ -80,23 +72,11 @@ void rc_loader_finish(rc_loader *loader, const cJSON *object);
 /** Reads the declarations into the schema, and finds the fields that refs go by. */
 void rc_loader_read(rc_loader *loader, cJSON *root);
 
-/** Reads a table's attributes. Its fields have been read. */
-void rc_loader_read_table(rc_loader *loader, cJSON *object, rowcast_table_info *table);
-
-/** The position of a field, which must exist. `name` may be NULL. */
-size_t rc_loader_field(rc_loader *loader, const rowcast_type *record, const char *name);
-
 /** Refuses the keys, indexes, refs, attributes and defaults that would be misread. */
 void rc_loader_check(rc_loader *loader);
 
 /** Sets all sizes, alignments and offsets. */
 void rc_loader_lay_out(rc_loader *loader);
-
-/** The node of a type that is no scalar. */
-static inline rc_type_node *rc_node_of(const rowcast_type *type)
-{
-    return (rc_type_node *)type;
-}
 
 /* Sets of kinds. */
 #define RC_KIND(name) (1U << ROWCAST_##name)

@@ -1,19 +1,19 @@
 /* Takes typed members out of a compiled schema's JSON, and reports what is not as it should be. */
 #include "schema/compiled_loader.h"
 
-bool rc_loader_fail(rc_loader *loader, const char *format, ...)
+void rc_loader_fail(rc_loader *loader, const char *format, ...)
 {
     if (loader->status != ROWCAST_OK)
-        return false;
+        return;
     loader->status = ROWCAST_ERROR_SCHEMA;
     char reason[2 * RC_LONGEST_NAME + 200];
     va_list arguments;
     va_start(arguments, format);
     (void)vsnprintf(reason, sizeof reason, format, arguments);
     va_end(arguments);
-    return rc_report_error(loader->report, ROWCAST_CODE_SCHEMA, loader->place,
-                           "the compiled schema is damaged%s%s: %s", loader->subject ? " in " : "",
-                           loader->subject ? loader->subject : "", reason);
+    rc_report_error(loader->report, ROWCAST_CODE_SCHEMA, loader->place,
+                    "the compiled schema is damaged%s%s: %s", loader->subject ? " in " : "",
+                    loader->subject ? loader->subject->name : "", reason);
 }
 
 void *rc_loader_got(rc_loader *loader, void *block)
@@ -30,7 +30,7 @@ void *rc_loader_objects(rc_loader *loader, size_t count, size_t size)
     return rc_loader_got(loader, rc_arena_zeroed(loader->arena, count, size));
 }
 
-cJSON *rc_loader_take(rc_loader *loader, cJSON *object, const char *member)
+cJSON *rc_take(rc_loader *loader, cJSON *object, const char *member)
 {
     if (loader->status != ROWCAST_OK || !cJSON_IsObject(object))
         return NULL;
@@ -49,24 +49,24 @@ static const char *copy_text(rc_loader *loader, const cJSON *node, const char *m
     return NULL;
 }
 
-const char *rc_loader_text(rc_loader *loader, cJSON *object, const char *member)
+const char *rc_take_text(rc_loader *loader, cJSON *object, const char *member)
 {
-    const cJSON *node = rc_loader_take(loader, object, member);
+    const cJSON *node = rc_take(loader, object, member);
     return node ? copy_text(loader, node, member) : NULL;
 }
 
-bool rc_loader_truth(rc_loader *loader, cJSON *object, const char *member)
+bool rc_take_truth(rc_loader *loader, cJSON *object, const char *member)
 {
-    const cJSON *node = rc_loader_take(loader, object, member);
+    const cJSON *node = rc_take(loader, object, member);
     if (node && !cJSON_IsBool(node))
         rc_loader_fail(loader, "\"%s\" must be true or false", member);
     return cJSON_IsTrue(node);
 }
 
-const char *rc_loader_name(rc_loader *loader, cJSON *object, const char *member)
+const char *rc_take_name(rc_loader *loader, cJSON *object, const char *member)
 {
     static const char allowed[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789";
-    const char *name = rc_loader_text(loader, object, member);
+    const char *name = rc_take_text(loader, object, member);
     size_t length = name ? strspn(name, allowed) : 0;
     if (length && length <= RC_LONGEST_NAME && !name[length] && !rc_is_digit(name[0]))
         return name;
@@ -74,34 +74,29 @@ const char *rc_loader_name(rc_loader *loader, cJSON *object, const char *member)
     return "";
 }
 
-cJSON *rc_loader_array(rc_loader *loader, cJSON *object, const char *member, size_t *count)
+cJSON *rc_take_array(rc_loader *loader, cJSON *object, const char *member, size_t *count)
 {
-    cJSON *node = rc_loader_take(loader, object, member);
-    *count = 0;
-    if (!node)
-        return NULL;
-    if (!cJSON_IsArray(node)) {
+    cJSON *node = rc_take(loader, object, member);
+    if (node && !cJSON_IsArray(node))
         rc_loader_fail(loader, "\"%s\" must be an array", member);
-        return NULL;
-    }
-    *count = (size_t)cJSON_GetArraySize(node);
-    return node->child;
+    *count = cJSON_IsArray(node) ? (size_t)cJSON_GetArraySize(node) : 0;
+    return node && *count ? node->child : NULL;
 }
 
-const char *const *rc_loader_texts(rc_loader *loader, cJSON *object, const char *member)
+const char *const *rc_take_texts(rc_loader *loader, cJSON *object, const char *member)
 {
     size_t count;
-    const cJSON *node = rc_loader_array(loader, object, member, &count);
+    const cJSON *node = rc_take_array(loader, object, member, &count);
     const char **texts = node ? rc_loader_objects(loader, count + 1, sizeof *texts) : NULL;
     for (size_t i = 0; texts && node; node = node->next)
         texts[i++] = copy_text(loader, node, member);
     return texts;
 }
 
-size_t rc_loader_word(rc_loader *loader, cJSON *object, const char *member,
+size_t rc_take_word(rc_loader *loader, cJSON *object, const char *member,
                       const char *const *words)
 {
-    const char *word = rc_loader_text(loader, object, member);
+    const char *word = rc_take_text(loader, object, member);
     for (size_t i = 0; word && words[i]; i++)
         if (strcmp(word, words[i]) == 0)
             return i + 1;
@@ -129,14 +124,4 @@ void rc_loader_finish(rc_loader *loader, const cJSON *object)
     else if (object->child)
         rc_loader_fail(loader, "the member %s is unknown here, or given twice",
                        rc_quote(rc_text_of(object->child->string)).text);
-}
-
-size_t rc_loader_field(rc_loader *loader, const rowcast_type *record, const char *name)
-{
-    for (size_t i = 0; name && loader->status == ROWCAST_OK && i < record->field_count; i++)
-        if (strcmp(record->fields[i].name, name) == 0)
-            return i;
-    rc_loader_fail(loader, "%s has no field %s", record->name,
-                   rc_quote(rc_text_of(name ? name : "")).text);
-    return 0;
 }
