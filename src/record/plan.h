@@ -15,6 +15,9 @@ typedef struct rc_control {
 
 enum { RC_CONTROL_BASE, RC_CONTROL_CLEAR, RC_CONTROL_DELETE, RC_CONTROL_COUNT };
 
+/** The descriptor of a table's rc_control. NULL if memory runs out. */
+rowcast_type *rc_control_type(rc_arena *arena, const rowcast_table_info *table);
+
 typedef struct rc_table_plan {
     const rc_plan *plan;
     const rowcast_table_info *info;
@@ -25,12 +28,9 @@ typedef struct rc_table_plan {
 struct rc_plan {
     const rowcast_schema *schema;
     rc_table_plan *tables;
-    struct rc_planned *first, *last; /**< Its shapes. */
     uint32_t struct_count;
-    rc_dict made;     /**< Shapes and names, by what they were made from. */
     rc_dict patterns; /**< By their text. */
     rc_arena arena;
-    rowcast_report *report; /**< While it is being made. */
 };
 
 /** NULL, with the fault in `report`, if the schema cannot be used. It has the report's heap. */

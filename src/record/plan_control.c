@@ -1,61 +1,40 @@
 /* Describing `_base`, `_clear` and `_delete` as a struct, so that they are read like any field. */
-#include "record/planning.h"
+#include "record/plan.h"
 
-/** The descriptors of one table's rc_control. */
-typedef struct control_types {
-    rowcast_type control, optional, base, paths;
-    rowcast_field fields[RC_CONTROL_COUNT];
-} control_types;
+static const rowcast_type paths = {ROWCAST_LIST, "list of field names",
+                                   .size = sizeof(rowcast_list),
+                                   .element = &rc_scalar_types[ROWCAST_STRING]};
 
-/** `_base` is a ref to the table itself or, for a composite key, a record of the key's fields. */
-static bool describe_base(rc_plan *plan, size_t table, rowcast_type *base)
+rowcast_type *rc_control_type(rc_arena *arena, const rowcast_table_info *table)
 {
-    const rowcast_table_info *info = &plan->schema->tables[table];
-    if (info->key.field_count == 1) {
-        *base = (rowcast_type){.kind = ROWCAST_REF,
-                               .name = info->type->name,
-                               .size = sizeof(void *),
-                               .element = info->type,
-                               .table = table,
-                               .target = info->key.fields[0]};
-        return true;
-    }
-    rowcast_field *fields = rc_plan_array(plan, info->key.field_count, sizeof *fields);
-    for (size_t i = 0; fields && i < info->key.field_count; i++) {
-        const rowcast_field *key = &info->type->fields[info->key.fields[i]];
-        fields[i] = (rowcast_field){.name = key->name, .type = key->type, .offset = key->offset};
-    }
-    *base = (rowcast_type){.kind = ROWCAST_STRUCT,
-                           .name = info->type->name,
-                           .size = info->type->size,
-                           .fields = fields,
-                           .field_count = info->key.field_count};
-    return fields != NULL;
-}
-
-const rowcast_type *rc_plan_control(rc_plan *plan, size_t table)
-{
-    control_types *types = rc_plan_array(plan, 1, sizeof *types);
-    if (!types)
+    size_t parts = table->key.field_count;
+    rowcast_type *types = RC_NEW(arena, rowcast_type, 3);
+    rowcast_field *fields = RC_NEW(arena, rowcast_field, RC_CONTROL_COUNT + parts);
+    if (!types || !fields)
         return NULL;
-    *types = (control_types){
-        .control = {.kind = ROWCAST_STRUCT,
-                    .size = sizeof(rc_control),
-                    .fields = types->fields,
-                    .field_count = RC_CONTROL_COUNT},
-        .optional = {.kind = ROWCAST_OPTIONAL, .size = sizeof(void *), .element = &types->base},
-        .paths = {.kind = ROWCAST_LIST,
-                  .name = "list of field names",
-                  .size = sizeof(rowcast_list),
-                  .element = &rc_scalar_types[ROWCAST_STRING]},
-        .fields = {{.name = "_base",
-                    .type = &types->optional,
-                    .offset = offsetof(rc_control, base)},
-                   {.name = "_clear", .type = &types->paths, .offset = offsetof(rc_control, clear)},
-                   {.name = "_delete",
-                    .type = &rc_scalar_types[ROWCAST_BOOL],
-                    .offset = offsetof(rc_control, remove),
-                    .default_text = "false"}},
-    };
-    return describe_base(plan, table, &types->base) ? &types->control : NULL;
+    rowcast_type *optional = &types[1];
+    rowcast_type *base = &types[2];
+    rowcast_field *key = &fields[RC_CONTROL_COUNT];
+    for (size_t i = 0; i < parts; i++) {
+        const rowcast_field *part = &table->type->fields[table->key.fields[i]];
+        key[i] = (rowcast_field){part->name, .type = part->type, .offset = part->offset};
+    }
+    /* `_base` is a ref to the table itself or, for a composite key, a record of the key's fields. */
+    if (parts == 1)
+        *base = (rowcast_type){ROWCAST_REF, table->type->name, .size = sizeof(void *),
+                               .element = table->type, .target = table->key.fields[0]};
+    else
+        *base = (rowcast_type){ROWCAST_STRUCT, table->type->name, .size = table->type->size,
+                               .fields = key, .field_count = parts};
+    *optional = (rowcast_type){ROWCAST_OPTIONAL, .size = sizeof(void *), .element = base};
+    fields[RC_CONTROL_BASE] =
+        (rowcast_field){"_base", .type = optional, .offset = offsetof(rc_control, base)};
+    fields[RC_CONTROL_CLEAR] =
+        (rowcast_field){"_clear", .type = &paths, .offset = offsetof(rc_control, clear)};
+    fields[RC_CONTROL_DELETE] =
+        (rowcast_field){"_delete", .type = &rc_scalar_types[ROWCAST_BOOL],
+                        .offset = offsetof(rc_control, remove), .default_text = "false"};
+    types[0] = (rowcast_type){ROWCAST_STRUCT, .size = sizeof(rc_control), .fields = fields,
+                              .field_count = RC_CONTROL_COUNT};
+    return types;
 }

@@ -86,7 +86,7 @@ struct rc_shape {
     size_t words;        /**< How many uint32_t the given bits take. */
     size_t given_offset; /**< Where they lie in a box, after the data. */
     const char *blank;   /**< The data of a frame that has been given nothing: the defaults. */
-    const uint32_t *required[2];       /**< The slots that must be given; [1] under `@sparse`. */
+    uint32_t *required[2];       /**< The slots that must be given; [1] under `@sparse`. */
     rc_slots visits[RC_CONCERN_COUNT]; /**< The slots that a concern applies to, or lies below. */
 };
 
