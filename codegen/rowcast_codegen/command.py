@@ -20,13 +20,14 @@ usage: rowcast_codegen SCHEMA [OPTION]...
   --check            write nothing, and fail if those files are stale
   --group NAME       keep only what @only gives this group; may repeat
   --depfile FILE     write the schema files that were read, as a rule for make
+  --spare FILE       fail if FILE, which the caller will write, is a schema file that is read
   --print-namespace  print the namespace
   --color            colour the diagnostics
 
 Exit status: 0, 1 for a fault in the schema or a stale file, 2 for a wrong call.
 """
 SWITCHES = ("--check", "--print-namespace", "--color", "--help", "-h")
-VALUED = ("-o", "--compiled", "--group", "--depfile")
+VALUED = ("-o", "--compiled", "--group", "--depfile", "--spare")
 FAULT, WRONG_CALL = 1, 2
 
 
@@ -128,9 +129,10 @@ def deliver(call: Call, syntax: Syntax, schema: Schema, names: Names) -> None:
     if call.value("--depfile") and "--check" not in call.switches:
         files[call.value("--depfile")] = make_rule(list(files), syntax.paths)
     sources = {os.path.realpath(path) for path in syntax.paths}
-    for path in files:
+    for path in [*files, *call.values["--spare"]]:
         if os.path.realpath(path) in sources:
-            raise CommandError(WRONG_CALL, "this is a schema file, and would be overwritten", path)
+            message = "this is a schema file, and would be overwritten; write to another file"
+            raise CommandError(WRONG_CALL, message, path)
     stale = {path: data for path, data in files.items() if not is_current(path, data)}
     if stale and "--check" in call.switches:
         message = f"stale or missing: {', '.join(stale)}; generate again without --check"
