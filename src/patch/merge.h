@@ -10,6 +10,10 @@ void rc_replay(rc_draft *draft, size_t row, const rc_frame *base, rc_arena *scra
 /** Gives a new row what `@from` would have, had its record not been a patch. */
 void rc_fill_from(rc_draft *draft, size_t row, const rc_edit *edit);
 
+/** rc_spot_report for a spot with a `giver`. Of the rows with one key, only the first reports. */
+void rc_patch_report(const rc_spot *spot, rowcast_severity severity, rowcast_code code,
+                     const char *format, ...) RC_PRINTF(4, 5) RC_COLD;
+
 /** The `_base`, `_clear` and `_delete` of a record, or NULL. */
 static inline const rc_control *rc_control_of(const rc_edit *edit)
 {

@@ -5,7 +5,6 @@
 #include "patch/patch.h"
 
 #include "base/platform.h"
-#include "patch/fault.h"
 #include "patch/merge.h"
 #include "record/fault.h"
 #include "table/index.h"
@@ -256,7 +255,7 @@ static void refuse_base(rc_draft *draft, size_t row, bool is_cycle)
     const void *base = rc_control_of(history->heir_by->edit)->base;
     if (is_cycle || !draft->lossy)
         rc_patch_report(&(rc_spot){.draft = draft, .row = row, .giver = history->heir_by},
-                        &draft->report, ROWCAST_ERROR, ROWCAST_CODE_REF, "its _base %s %s",
+                        ROWCAST_ERROR, ROWCAST_CODE_REF, "its _base %s %s",
                         rc_quote_key(info->type, &info->key, base).text,
                         is_cycle ? "leads back to this record" : "is not a key of this table");
     rc_note *note = rc_draft_note(draft, row);
