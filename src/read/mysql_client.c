@@ -58,7 +58,7 @@ static bool set_options(rc_mysql *client)
     for (size_t i = 0; i < RC_COUNT(settings); i++)
         if (settings[i].value &&
             client->mysql_options(client->connection, settings[i].option, settings[i].value))
-            return rc_mysql_report_last(client, NULL);
+            return rc_mysql_report(client);
     return true;
 }
 
@@ -122,23 +122,8 @@ bool rc_mysql_connect(rc_mysql *client)
     if (!rc_sql_got(session, client->connection && client->guard) || !set_options(client) ||
         !find_host(session))
         return false;
-    if (log_in(client))
-        return true;
-    if (rc_sql_cancelled(session))
-        return false;
-    unsigned code = client->mysql_errno(client->connection);
-    const char *message = client->mysql_error(client->connection);
-    if (code == CR_SSL_CONNECTION_ERROR)
-        return rc_sql_fail(session, ROWCAST_CODE_SOURCE,
-                           "%s; the server needs a certificate that verifies: name its authority "
-                           "in tls_ca, or set tls to false (mysql_tls_ca and mysql_tls in a "
-                           "manifest)",
-                           message);
-    if (code == CR_SERVER_LOST)
-        return rc_sql_fail(session, ROWCAST_CODE_SOURCE,
-                           "the server hung up, or timed out after %u s (%s)",
-                           patience(client, CONNECT_SECONDS), message);
-    return rc_mysql_report_last(client, NULL);
+    client->is_logged_in = log_in(client);
+    return client->is_logged_in || rc_mysql_report(client);
 }
 
 void rc_mysql_close(rc_mysql *client)
@@ -148,39 +133,43 @@ void rc_mysql_close(rc_mysql *client)
     rc_os_guard_end(client->guard);
 }
 
-bool rc_mysql_send(rc_mysql *client, rc_buffer *sql)
+bool rc_mysql_send(rc_mysql *client, const char *sql)
 {
-    bool sent = rc_sql_got(client->session, !sql->failed) &&
-                client->mysql_real_query(client->connection, sql->data, sql->size) == 0;
-    rc_buffer_free(sql);
-    return sent;
+    return !rc_sql_failed(client->session) &&
+           client->mysql_real_query(client->connection, sql, (unsigned long)strlen(sql)) == 0;
 }
 
-void rc_mysql_report(rc_mysql *client, rc_sql_task *task, unsigned code, const char *message)
+bool rc_mysql_report(rc_mysql *client)
 {
     rc_sql_session *session = client->session;
     if (rc_sql_failed(session) || rc_sql_cancelled(session))
-        return;
+        return false;
+    unsigned code = client->mysql_errno(client->connection);
+    const char *message = client->mysql_error(client->connection);
+    /* An error among a statement's rows is left on the connection alone. */
+    if (client->statement && client->mysql_stmt_errno(client->statement)) {
+        code = client->mysql_stmt_errno(client->statement);
+        message = client->mysql_stmt_error(client->statement);
+    }
+    if (code == CR_OUT_OF_MEMORY)
+        return rc_sql_got(session, false);
+    if (code == CR_SSL_CONNECTION_ERROR && !client->is_logged_in)
+        return rc_sql_fail(session, ROWCAST_CODE_SOURCE,
+                           "%s; the server needs a certificate that verifies: name its authority "
+                           "in tls_ca, or set tls to false (mysql_tls_ca and mysql_tls in a "
+                           "manifest)",
+                           message);
+    if (code == CR_SERVER_LOST || code == CR_SERVER_GONE_ERROR)
+        return rc_sql_fail(session, ROWCAST_CODE_SOURCE, "%s, or timed out after %u s (%s)",
+                           client->is_logged_in ? "the connection was lost" : "the server hung up",
+                           patience(client, client->is_logged_in ? READ_SECONDS : CONNECT_SECONDS),
+                           message);
     session->spoiled = code == ER_TABLE_DEF_CHANGED || code == ER_LOCK_DEADLOCK;
     bool from_client = (code >= CR_MIN_ERROR && code <= CR_MAX_ERROR) ||
                        (code >= CER_MIN_ERROR && code <= CER_MAX_ERROR);
-    if (code == CR_OUT_OF_MEMORY)
-        rc_sql_out_of_memory(session);
-    else if (code == CR_SERVER_LOST || code == CR_SERVER_GONE_ERROR)
-        rc_sql_fail(session, ROWCAST_CODE_SOURCE,
-                    "the connection was lost, or timed out after %u s (%s)",
-                    patience(client, READ_SECONDS), message);
-    else if (!task || from_client || session->spoiled || code == ER_CONNECTION_KILLED)
-        rc_sql_fail(session, ROWCAST_CODE_SOURCE, "%s", message);
-    else
-        rc_sql_statement_failed(session, task, message);
-}
-
-bool rc_mysql_report_last(rc_mysql *client, rc_sql_task *task)
-{
-    rc_mysql_report(client, task, client->mysql_errno(client->connection),
-                    client->mysql_error(client->connection));
-    return false;
+    if (!session->current || from_client || session->spoiled || code == ER_CONNECTION_KILLED)
+        return rc_sql_fail(session, ROWCAST_CODE_SOURCE, "%s", message);
+    return rc_sql_statement_failed(session, message);
 }
 
 void rc_mysql_hang_up_if_failed(rc_mysql *client)

@@ -1,13 +1,12 @@
-/* A connection through MariaDB Connector/C, which is loaded only when a server is first used. */
+/* The parts of the MySQL driver. MariaDB Connector/C is loaded only when a server is first used. */
 #ifndef RC_READ_MYSQL_CLIENT_H
 #define RC_READ_MYSQL_CLIENT_H
 
 #include <mysql.h>
 
+#include "base/number.h"
 #include "base/platform/sockets.h"
 #include "read/sql_session.h"
-
-#define RC_MYSQL_START "START TRANSACTION WITH CONSISTENT SNAPSHOT, READ ONLY"
 
 /* clang-format off */
 #define RC_MYSQL_FUNCTIONS(X) \
@@ -24,7 +23,9 @@
 typedef struct rc_mysql {
     rc_sql_session *session;
     MYSQL *connection;
+    MYSQL_STMT *statement; /**< The prepared one in hand, or NULL. */
     rc_os_guard *guard;
+    bool is_logged_in;
 #define RC_MYSQL_MEMBER(name) __typeof__(name) *(name);
     RC_MYSQL_FUNCTIONS(RC_MYSQL_MEMBER)
 #undef RC_MYSQL_MEMBER
@@ -34,29 +35,51 @@ typedef struct rc_mysql {
 bool rc_mysql_connect(rc_mysql *client);
 void rc_mysql_close(rc_mysql *client);
 
-/** Sends one or more statements, and frees `sql`. False if the first failed. */
-bool rc_mysql_send(rc_mysql *client, rc_buffer *sql);
+/** Sends one or more statements. False if the first failed, or the session has. */
+bool rc_mysql_send(rc_mysql *client, const char *sql);
 
-/** Reports an error: as a fault of `task`, unless that is NULL or the connection is to blame. */
-void rc_mysql_report(rc_mysql *client, rc_sql_task *task, unsigned code, const char *message);
-
-/** The same for the connection's last error. Returns false. */
-bool rc_mysql_report_last(rc_mysql *client, rc_sql_task *task);
+/** Reports the last error: of the current task, unless the connection is to blame. Returns false.
+ */
+bool rc_mysql_report(rc_mysql *client);
 
 /** Cuts the connection if the session has failed, so that no unread rows are waited for. */
 void rc_mysql_hang_up_if_failed(rc_mysql *client);
 
-/* mysql_tables.c */
+/** Reads the current task's rows through a prepared statement. True if it got to their end. */
+bool rc_mysql_read_prepared(rc_mysql *client, const char *sql);
 
-/** Reads the runnable tasks that are tables, the small ones all in the same few round trips. */
-void rc_mysql_read_tables(rc_mysql *client);
+/* Values as cells, each by its column's type. ---------------------------------------------- */
 
-/* mysql_query.c */
+typedef enum rc_mysql_kind {
+    RC_MYSQL_TEXT, /**< Dates, ENUM, SET and JSON too. */
+    RC_MYSQL_INTEGER,
+    RC_MYSQL_DOUBLE,
+    RC_MYSQL_FLOAT,
+    RC_MYSQL_DECIMAL,
+    RC_MYSQL_BITS,
+    RC_MYSQL_COMPUTED_BITS /**< Some servers send these as bytes, and some as digits. */
+} rc_mysql_kind;
 
-/** Reads a task's rows through a prepared statement. True if it got to their end. */
-bool rc_mysql_read_prepared(rc_mysql *client, rc_sql_task *task, const char *sql);
+rc_mysql_kind rc_mysql_kind_of(const MYSQL_FIELD *field);
 
-/** The same for a task's `query`, and it passes on the server's warnings. */
-void rc_mysql_read_query(rc_mysql *client, rc_sql_task *task);
+/** Begins a result, and hands on its columns' names. */
+bool rc_mysql_begin(rc_sql_session *session, const MYSQL_FIELD *fields, size_t count);
+
+/** rc_mysql_cell for a number of any form. */
+rc_cell rc_mysql_number(rc_mysql_kind kind, rc_text text);
+
+/** The cell for a value as the text protocol spells it. `data` is NULL for NULL. */
+RC_ALWAYS_INLINE rc_cell rc_mysql_cell(rc_sql_session *session, rc_mysql_kind kind,
+                                       const char *data, size_t length)
+{
+    if (!data)
+        return (rc_cell){.form = RC_FORM_NULL};
+    if (kind == RC_MYSQL_TEXT)
+        return rc_sql_text(session, data, length);
+    int64_t integer = 0;
+    if (kind == RC_MYSQL_INTEGER && rc_scan_integer(data, data + length, &integer) == data + length)
+        return (rc_cell){.integer = integer, .form = RC_FORM_SIGNED};
+    return rc_mysql_number(kind, (rc_text){data, length});
+}
 
 #endif

@@ -2,7 +2,7 @@
 #include "base/number.h"
 
 #if ROWCAST_WITH_MYSQL
-#include "read/mysql_value.h"
+#include "read/mysql_client.h"
 
 rc_mysql_kind rc_mysql_kind_of(const MYSQL_FIELD *field)
 {

@@ -8,7 +8,6 @@
 typedef struct sink {
     rc_job *job;
     rc_grid *grid;
-    rowcast_report faults;
 } sink;
 
 static bool take_row(void *context, const rc_row *row)
@@ -33,7 +32,7 @@ static void end_rows(void *context, bool whole)
 
 static rc_select select_for(sink *self)
 {
-    const rc_job *job = self->job;
+    rc_job *job = self->job;
     const char *label = job->table->type->name;
     const char *name = job->source->table ? job->source->table : label;
     /* A package's copy of a shared database holds only the tables that it patches. */
@@ -47,39 +46,33 @@ static rc_select select_for(sink *self)
                        .row = take_row,
                        .end = end_rows,
                        .context = self,
-                       .report = &self->faults,
+                       .report = &job->report,
                        .is_in_package = job->package != NULL};
 }
 
 void rc_read_sql(rc_job *job)
 {
-    rc_heap *heap = job->reading->heap;
     size_t count = 0;
-    for (rc_job *each = job; each; each = each->sibling) {
+    for (const rc_job *each = job; each; each = each->sibling)
+        count++;
+    rc_arena arena = {.heap = job->reading->heap};
+    sink *sinks = RC_NEW(&arena, sink, count);
+    rc_select *selects = RC_NEW(&arena, rc_select, count);
+    rc_job *each = job;
+    for (size_t i = 0; i < count; i++, each = each->sibling) {
         if (each->server)
             each->place.file = each->server->name;
-        count++;
-    }
-    sink *sinks = rc_allocate_zeroed(heap, count, sizeof *sinks);
-    rc_select *selects = rc_allocate_zeroed(heap, count, sizeof *selects);
-    if (sinks && selects) {
-        rc_job *each = job;
-        for (size_t i = 0; i < count; i++, each = each->sibling) {
-            sinks[i] = (sink){each, .faults = {.heap = heap}};
+        if (sinks && selects) {
+            sinks[i].job = each;
             selects[i] = select_for(&sinks[i]);
-        }
-        bool sound = rc_sql_read(job->reading, job->server, &job->place, selects, count);
-        for (size_t i = 0; i < count; i++) {
-            /* What came from a damaged database may be wrong, and so may the faults found in it. */
-            if (!sound)
-                rc_job_clear(sinks[i].job);
-            rc_report_merge(&sinks[i].job->report, &sinks[i].faults);
-            rc_report_clear(&sinks[i].faults);
-        }
-    } else {
-        for (rc_job *each = job; each; each = each->sibling)
+        } else {
             rc_report_fail(&each->report, ROWCAST_ERROR_MEMORY);
+        }
     }
-    rc_release(heap, selects);
-    rc_release(heap, sinks);
+    /* What came from a damaged database may be wrong, and so may the faults found in it. */
+    if (sinks && selects && !rc_sql_read(job->reading, job->server, &job->place, selects, count))
+        for (each = job; each; each = each->sibling)
+            while (each->segments)
+                rc_job_discard_last(each);
+    rc_arena_free(&arena);
 }

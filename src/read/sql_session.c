@@ -6,6 +6,14 @@
 #define ATTEMPTS 4
 #define NAMES_SHOWN 8
 
+/** A table or view that the database has. */
+typedef struct rc_sql_table {
+    const char *name;
+    struct rc_sql_table *next;
+    struct rc_sql_table *alike; /**< Another with the same loose name. */
+    rc_sql_kind kind;
+} rc_sql_table;
+
 static const char *label_of(const rc_sql_task *task)
 {
     return task->select->label ? task->select->label : task->select->name;
@@ -45,20 +53,22 @@ bool rc_sql_fail(rc_sql_session *session, rowcast_code code, const char *format,
     return false;
 }
 
-void rc_sql_fault(rc_sql_session *session, rc_sql_task *task, rowcast_severity severity,
-                  rowcast_code code, const char *format, ...)
+bool rc_sql_fault(rc_sql_session *session, rowcast_severity severity, rowcast_code code,
+                  const char *format, ...)
 {
-    rc_fault fault = {severity, code, session->place, .table = task->select->label};
+    rc_fault fault = {severity, code, session->place, .table = session->current->select->label};
     va_list arguments;
     va_start(arguments, format);
-    rc_report_vadd(&task->faults, &fault, format, arguments);
+    rc_report_vadd(&session->current->faults, &fault, format, arguments);
     va_end(arguments);
+    return false;
 }
 
-void rc_sql_statement_failed(rc_sql_session *session, rc_sql_task *task, const char *message)
+bool rc_sql_statement_failed(rc_sql_session *session, const char *message)
 {
-    rc_sql_fault(session, task, ROWCAST_ERROR, ROWCAST_CODE_SOURCE, "%s: %s",
-                 task->table ? "the table cannot be read" : "the query failed", message);
+    return rc_sql_fault(session, ROWCAST_ERROR, ROWCAST_CODE_SOURCE, "%s: %s",
+                        session->current->table ? "the table cannot be read" : "the query failed",
+                        message);
 }
 
 /* Tables ----------------------------------------------------------------------------------- */
@@ -74,22 +84,20 @@ static rc_dict_entry *loose_entry(rc_sql_session *session, const char *name)
     return entry;
 }
 
-bool rc_sql_add_table(rc_sql_session *session, const char *name, rc_sql_kind kind)
+void rc_sql_add_table(rc_sql_session *session, const char *name, rc_sql_kind kind)
 {
     rc_sql_table *table = RC_NEW(&session->arena, rc_sql_table, 1);
     const char *copy = rc_arena_text(&session->arena, name, strlen(name));
     rc_dict_entry *entry = loose_entry(session, name);
-    if (!table || !copy || !entry)
-        return rc_sql_out_of_memory(session);
-    *table = (rc_sql_table){copy, session->tables, entry->value, kind};
-    session->tables = table;
-    entry->value = table;
-    return true;
+    if (rc_sql_got(session, table && copy && entry)) {
+        *table = (rc_sql_table){copy, session->tables, entry->value, kind};
+        entry->value = session->tables = table;
+    }
 }
 
-static const rc_sql_table *find_table(rc_sql_session *session, rc_sql_task *task)
+static const rc_sql_table *find_table(rc_sql_session *session, const rc_select *select)
 {
-    const char *name = task->select->name;
+    const char *name = select->name;
     rc_dict_entry *entry = loose_entry(session, name);
     if (!entry)
         return NULL;
@@ -98,7 +106,7 @@ static const rc_sql_table *find_table(rc_sql_session *session, rc_sql_task *task
         if (!loose->alike || strcmp(table->name, name) == 0)
             return table;
     if (loose) {
-        rc_sql_fault(session, task, ROWCAST_ERROR, ROWCAST_CODE_AMBIGUOUS,
+        rc_sql_fault(session, ROWCAST_ERROR, ROWCAST_CODE_AMBIGUOUS,
                      "the SQL tables %s and %s both fit %s; choose one with table:",
                      rc_quote(rc_text_of(loose->name)).text,
                      rc_quote(rc_text_of(loose->alike->name)).text,
@@ -108,9 +116,9 @@ static const rc_sql_table *find_table(rc_sql_session *session, rc_sql_task *task
     rc_suggestion suggestion = {.wrong = rc_text_of(name)};
     for (const rc_sql_table *table = session->tables; table; table = table->next)
         rc_suggestion_offer(&suggestion, table->name);
-    bool optional = task->select->optional;
+    bool optional = select->optional;
     if (!optional || (suggestion.best && suggestion.distance == 1))
-        rc_sql_fault(session, task, optional ? ROWCAST_WARNING : ROWCAST_ERROR, ROWCAST_CODE_SOURCE,
+        rc_sql_fault(session, optional ? ROWCAST_WARNING : ROWCAST_ERROR, ROWCAST_CODE_SOURCE,
                      "the database has no table named %s%s", rc_quote(suggestion.wrong).text,
                      rc_suggestion_phrase(&suggestion).text);
     return NULL;
@@ -144,24 +152,54 @@ static bool is_select(const char *query)
 void rc_sql_resolve(rc_sql_session *session)
 {
     for (size_t i = 0; i < session->task_count; i++) {
-        rc_sql_task *task = &session->tasks[i];
-        const rc_select *select = task->select;
-        if (!select->query)
-            task->table = find_table(session, task);
-        task->runnable = select->query ? is_select(select->query) : task->table != NULL;
-        if (select->query && !task->runnable)
-            rc_sql_fault(session, task, ROWCAST_ERROR, ROWCAST_CODE_SOURCE, RC_SQL_ONLY_SELECT);
+        rc_sql_task *task = session->current = &session->tasks[i];
+        const char *query = task->select->query;
+        const rc_sql_table *table = query ? NULL : find_table(session, task->select);
+        if (table) {
+            task->kind = table->kind;
+            task->table = rc_sql_quote(session, table->name);
+        } else if (query && is_select(query)) {
+            task->kind = RC_SQL_QUERY;
+        } else if (query) {
+            rc_sql_fault(session, ROWCAST_ERROR, ROWCAST_CODE_SOURCE, RC_SQL_ONLY_SELECT);
+        }
     }
+    session->current = NULL;
 }
 
-void rc_sql_name(rc_buffer *into, const char *before, const char *name, const char *after)
+/* Statements ------------------------------------------------------------------------------- */
+
+static const char *keep(rc_sql_session *session, rc_buffer *text)
 {
-    rc_buffer_puts(into, before);
-    rc_buffer_puts(into, "`");
+    const char *kept =
+        text->failed ? NULL : rc_arena_text(&session->arena, rc_buffer_text(text), text->size);
+    rc_buffer_free(text);
+    return rc_sql_got(session, kept) && !rc_sql_failed(session) ? kept : "";
+}
+
+const char *rc_sql_format(rc_sql_session *session, const char *format, ...)
+{
+    rc_buffer text = {.heap = session->reading->heap};
+    va_list arguments;
+    va_start(arguments, format);
+    rc_buffer_vprintf(&text, format, arguments);
+    va_end(arguments);
+    return keep(session, &text);
+}
+
+const char *rc_sql_quote(rc_sql_session *session, const char *name)
+{
+    rc_buffer text = {.heap = session->reading->heap};
+    rc_buffer_puts(&text, "`");
     for (; *name; name++)
-        rc_buffer_append(into, *name == '`' ? "``" : name, *name == '`' ? 2 : 1);
-    rc_buffer_puts(into, "`");
-    rc_buffer_puts(into, after);
+        rc_buffer_append(&text, *name == '`' ? "``" : name, *name == '`' ? 2 : 1);
+    rc_buffer_puts(&text, "`");
+    return keep(session, &text);
+}
+
+const char *rc_sql_take(rc_sql_session *session)
+{
+    return keep(session, &session->sql);
 }
 
 /* Rows ------------------------------------------------------------------------------------- */
@@ -176,13 +214,6 @@ rc_cell rc_sql_checked_text(rc_text text)
     return rc_cell_of(rc_text_of(text.data[valid] ? "the value holds bytes that are not UTF-8"
                                                   : "the value holds a NUL byte"),
                       RC_FORM_BROKEN);
-}
-
-void rc_sql_expect(rc_sql_session *session, uint64_t bytes)
-{
-    session->expected = bytes;
-    if (session->reading->progress)
-        atomic_fetch_add(&session->reading->progress->total, bytes);
 }
 
 /** False once the load should stop. */
@@ -243,22 +274,15 @@ static void run(rc_sql_session *session, const rc_select *selects, size_t count)
     rc_progress_step(session->reading->progress, session->expected);
 }
 
-static void deliver(const rc_sql_session *session, const rc_select *selects, size_t count)
-{
-    rc_report_merge(selects[0].report, &session->failure);
-    for (size_t i = 0; i < count; i++) {
-        if (rc_sql_failed(session))
-            rc_report_fail(selects[i].report, session->failure.status);
-        else
-            rc_report_merge(selects[i].report, &session->tasks[i].faults);
-    }
-}
-
 bool rc_sql_read(const rc_reading *reading, const rc_server *server, const rc_place *place,
                  const rc_select *selects, size_t count)
 {
     for (int attempt = 1;; attempt++) {
-        rc_sql_session session = {reading, server, *place, .arena = {.heap = reading->heap},
+        rc_sql_session session = {reading,
+                                  server,
+                                  *place,
+                                  .arena = {.heap = reading->heap},
+                                  .sql = {.heap = reading->heap},
                                   .failure = {.heap = reading->heap}};
         if (server)
             session.place.file = server->name;
@@ -266,7 +290,13 @@ bool rc_sql_read(const rc_reading *reading, const rc_server *server, const rc_pl
         bool sound = !rc_sql_failed(&session);
         bool last = !session.spoiled || attempt == ATTEMPTS;
         if (last)
-            deliver(&session, selects, count);
+            rc_report_merge(selects[0].report, &session.failure);
+        for (size_t i = 0; last && i < count; i++) {
+            if (sound)
+                rc_report_merge(selects[i].report, &session.tasks[i].faults);
+            else
+                rc_report_fail(selects[i].report, session.failure.status);
+        }
         for (size_t i = 0; i < session.task_count; i++)
             rc_report_clear(&session.tasks[i].faults);
         rc_report_clear(&session.failure);

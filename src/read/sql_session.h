@@ -10,24 +10,18 @@
 #define RC_SQL_NO_PARAMETERS "a query cannot have parameters"
 
 typedef enum rc_sql_kind {
+    RC_SQL_NOTHING, /**< It cannot be run. */
+    RC_SQL_QUERY,
     RC_SQL_TABLE,
     RC_SQL_VIEW,
     RC_SQL_UNGUARDED /**< A table that a transaction does not keep still, such as MyISAM's. */
 } rc_sql_kind;
 
-/** A table or view that the database has. */
-typedef struct rc_sql_table {
-    const char *name;
-    struct rc_sql_table *next;
-    struct rc_sql_table *alike; /**< Another with the same loose name. */
-    rc_sql_kind kind;
-} rc_sql_table;
-
 /** A select, and how it has fared. */
 typedef struct rc_sql_task {
     const rc_select *select;
-    const rc_sql_table *table; /**< Set by rc_sql_resolve, unless it is a query. */
-    bool runnable;             /**< Set by rc_sql_resolve. */
+    rc_sql_kind kind;
+    const char *table; /**< Its quoted name, or NULL. */
     rowcast_report faults;
 } rc_sql_task;
 
@@ -38,7 +32,8 @@ typedef struct rc_sql_session {
     rc_sql_task *tasks;
     size_t task_count;
     rc_arena arena;
-    rc_sql_table *tables;
+    rc_buffer sql; /**< A statement, or a part of one, that is being put together. */
+    struct rc_sql_table *tables;
     rc_dict loose_names;
     rowcast_report failure; /**< Why the database as a whole cannot be read. */
     bool spoiled;           /**< A writer got in the way, and another attempt may succeed. */
@@ -52,7 +47,7 @@ typedef struct rc_sql_session {
     uint64_t expected; /**< What the progress still waits for. */
 } rc_sql_session;
 
-/* The drivers. Each connects, lists the tables, resolves, and runs the runnable tasks. */
+/* The drivers. Each connects, lists the tables, resolves, and runs the tasks. */
 void rc_sqlite_run(rc_sql_session *session);
 void rc_mysql_run(rc_sql_session *session);
 
@@ -61,17 +56,12 @@ static inline bool rc_sql_failed(const rc_sql_session *session)
     return session->failure.status != ROWCAST_OK;
 }
 
-/** Fails the whole database. Returns false. */
-static inline bool rc_sql_out_of_memory(rc_sql_session *session)
-{
-    rc_report_fail(&session->failure, ROWCAST_ERROR_MEMORY);
-    return false;
-}
-
 /** Returns `got`, which tells whether some memory could be had. If not, the database fails. */
 static inline bool rc_sql_got(rc_sql_session *session, bool got)
 {
-    return got || rc_sql_out_of_memory(session);
+    if (!got)
+        rc_report_fail(&session->failure, ROWCAST_ERROR_MEMORY);
+    return got;
 }
 
 /** Whether the load was cancelled, which then fails the whole database. */
@@ -85,26 +75,30 @@ static inline bool rc_sql_cancelled(rc_sql_session *session)
 bool rc_sql_fail(rc_sql_session *session, rowcast_code code, const char *format, ...)
     RC_PRINTF(3, 4);
 
-/** Reports a fault of one task. */
-void rc_sql_fault(rc_sql_session *session, rc_sql_task *task, rowcast_severity severity,
-                  rowcast_code code, const char *format, ...) RC_PRINTF(5, 6);
+/** Reports a fault of the current task alone. Returns false. */
+bool rc_sql_fault(rc_sql_session *session, rowcast_severity severity, rowcast_code code,
+                  const char *format, ...) RC_PRINTF(4, 5);
 
-/** Reports that a task's statement failed, in the database's own words. */
-void rc_sql_statement_failed(rc_sql_session *session, rc_sql_task *task, const char *message);
+/** The same for a statement that failed, in the database's own words. */
+bool rc_sql_statement_failed(rc_sql_session *session, const char *message);
 
-/** Tells the progress that the results will come to about this many bytes. */
-void rc_sql_expect(rc_sql_session *session, uint64_t bytes);
+void rc_sql_add_table(rc_sql_session *session, const char *name, rc_sql_kind kind);
 
-bool rc_sql_add_table(rc_sql_session *session, const char *name, rc_sql_kind kind);
-
-/** Finds each task's table, and refuses queries that are no SELECT. */
+/** Gives each task its kind and table, and refuses queries that are no SELECT. */
 void rc_sql_resolve(rc_sql_session *session);
 
 /** Passes over space, comments and any of `marks`. */
 const char *rc_sql_skip_filler(const char *sql, const char *marks);
 
-/** Appends all three, with `name` in backticks, which to both databases can only be a name. */
-void rc_sql_name(rc_buffer *into, const char *before, const char *name, const char *after);
+/* These three give text that lasts for the session, or "" once that has failed. */
+
+const char *rc_sql_format(rc_sql_session *session, const char *format, ...) RC_PRINTF(2, 3);
+
+/** `name` in backticks, which to both databases can only be a name. */
+const char *rc_sql_quote(rc_sql_session *session, const char *name);
+
+/** Empties `session->sql`, and returns what it held. */
+const char *rc_sql_take(rc_sql_session *session);
 
 /** Starts the current task's result. Its first row names the columns. */
 bool rc_sql_begin(rc_sql_session *session, size_t column_count);

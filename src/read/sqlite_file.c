@@ -40,7 +40,7 @@ bool rc_sqlite_fail(rc_sqlite_file *file)
     rc_sql_session *session = file->session;
     int code = sqlite3_errcode(file->db);
     if (code == SQLITE_NOMEM)
-        return rc_sql_out_of_memory(session);
+        return rc_sql_got(session, false);
     if (rc_sql_cancelled(session))
         return false;
     if (code == SQLITE_INTERRUPT)
@@ -94,13 +94,9 @@ void rc_sqlite_uri(rc_buffer *into, const char *path, bool immutable)
 
 static bool open_path(rc_sqlite_file *file, bool immutable)
 {
-    rc_buffer uri = {.heap = file->session->reading->heap};
-    rc_sqlite_uri(&uri, file->session->place.file, immutable);
-    const char *text = rc_buffer_text(&uri);
-    bool opened =
-        rc_sql_got(file->session, !uri.failed) && open_uri(file, text, SQLITE_OPEN_READONLY);
-    rc_buffer_free(&uri);
-    return opened;
+    rc_sqlite_uri(&file->session->sql, file->session->place.file, immutable);
+    const char *uri = rc_sql_take(file->session);
+    return *uri && open_uri(file, uri, SQLITE_OPEN_READONLY);
 }
 
 /** -1 if it cannot be read. */
@@ -143,8 +139,8 @@ static bool open_native(rc_sqlite_file *file)
 static bool check_log_is_idle(rc_sql_session *session, bool is_wal)
 {
     const char *path =
-        rc_arena_printf(&session->arena, "%s-%s", session->place.file, is_wal ? "wal" : "journal");
-    if (!rc_sql_got(session, path))
+        rc_sql_format(session, "%s-%s", session->place.file, is_wal ? "wal" : "journal");
+    if (!*path)
         return false;
     rc_file log;
     unsigned char first = 0;
@@ -197,8 +193,9 @@ static bool check_size(rc_sqlite_file *file)
     sqlite3_int64 size = 0;
     if (!file->handle || file->handle->pMethods->xFileSize(file->handle, &size) != SQLITE_OK)
         return true;
-    rc_sql_expect(file->session, (uint64_t)size);
-    file->size = (uint64_t)size;
+    file->size = file->session->expected = (uint64_t)size;
+    if (file->session->reading->progress)
+        atomic_fetch_add(&file->session->reading->progress->total, file->size);
     int page = size ? header_byte(file, PAGE_SIZE_AT) * 256 : 0;
     if (page < 0)
         return rc_sql_fail(file->session, ROWCAST_CODE_SOURCE, "reading the file failed");

@@ -18,6 +18,7 @@ typedef struct rc_sqlite_file {
     bool unlogged;        /**< It is in WAL mode, and is read on the promise that it has no log. */
     sqlite3_file *handle; /**< SQLite's own for the file, or NULL. */
     uint64_t size;
+    bool scanning;  /**< A table's rows are being passed to a function. */
     uint64_t steps; /**< About how many SQLite has taken. */
 } rc_sqlite_file;
 
