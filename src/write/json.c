@@ -14,19 +14,6 @@ typedef struct manner {
 
 static void put_value(rc_buffer *into, const rowcast_type *type, const void *value, manner how);
 
-/** Appends a name of the schema, which needs no escaping, in quotes and followed by `next`. */
-static inline void put_name(rc_buffer *into, const char *name, char next)
-{
-    size_t length = strlen(name);
-    char *at = rc_buffer_extend(into, length + 3);
-    if (!at)
-        return;
-    at[0] = '"';
-    memcpy(at + 1, name, length); /* NOLINT(bugprone-not-null-terminated-result) */
-    at[length + 1] = '"';
-    at[length + 2] = next;
-}
-
 static void put_datetime(rc_buffer *into, int64_t milliseconds)
 {
     char text[RC_NUMBER_SIZE];
@@ -57,7 +44,7 @@ static void put_flags(rc_buffer *into, const rowcast_type *type, const void *val
     rc_append_byte(into, '[');
     for (size_t i = 0; i < type->member_count; i++)
         if (rc_has_flag(mask, &type->members[i]))
-            put_name(into, type->members[i].name, ',');
+            rc_append_between(into, "\"", rc_text_of(type->members[i].name), "\",");
     close_with(into, ']');
 }
 
@@ -66,7 +53,7 @@ static inline void put_field(rc_buffer *into, const rowcast_field *field, const 
 {
     const void *value = rc_field_at(record, field->offset);
     const char *stand_in = how.as_data && field->none ? rc_none_stand_in(field, value) : NULL;
-    put_name(into, field->name, ':');
+    rc_append_between(into, "\"", rc_text_of(field->name), "\":");
     if (!stand_in)
         put_value(into, field->type, value, how);
     else if (*stand_in || !rc_optional_value(field->type, value))
@@ -94,8 +81,7 @@ static void put_union(rc_buffer *into, const rowcast_type *type, const rowcast_u
     }
     rc_append_byte(into, '{');
     rc_json_quote(into, rc_text_of(type->tag));
-    rc_append_byte(into, ':');
-    put_name(into, member->name, ',');
+    rc_append_between(into, ":\"", rc_text_of(member->name), "\",");
     put_fields(into, member->type, value->value, how);
 }
 

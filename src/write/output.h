@@ -19,6 +19,19 @@ static inline void rc_append_text(rc_buffer *into, rc_text text)
     rc_buffer_append(into, text.data, text.length);
 }
 
+/** Appends `text` between two pieces of punctuation, whose lengths the compiler knows. */
+RC_ALWAYS_INLINE void rc_append_between(rc_buffer *into, const char *before, rc_text text,
+                                        const char *after)
+{
+    size_t lead = strlen(before);
+    char *at = rc_buffer_extend(into, lead + text.length + strlen(after));
+    if (!at)
+        return;
+    memcpy(at, before, lead);
+    memcpy(at + lead, text.data, text.length);
+    memcpy(at + lead + text.length, after, strlen(after));
+}
+
 /** Passes on all that is in `text`, and empties it. False once memory or the stream has failed. */
 static inline bool rc_drain(rc_buffer *text, FILE *stream)
 {

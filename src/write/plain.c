@@ -231,7 +231,7 @@ static bool enter(place *at, const rowcast_field *field)
     return ++at->depth <= DEEPEST && (is_ordinary(field) || understand(at));
 }
 
-static size_t weigh_text(const place *at, const rowcast_type *type, rc_text text)
+RC_ALWAYS_INLINE size_t weigh_text(const place *at, const rowcast_type *type, rc_text text)
 {
     if (type->kind == ROWCAST_JSON && !is_shallow(text))
         return IN_DOUBT;
@@ -241,8 +241,17 @@ static size_t weigh_text(const place *at, const rowcast_type *type, rc_text text
     return is_plain ? 1 + text.length / PART_BYTES : IN_DOUBT;
 }
 
+static size_t weigh_any(const place *at, const rowcast_type *type, const void *value);
+
 /** How many parts a value has, or at least IN_DOUBT. */
-static size_t weigh(const place *at, const rowcast_type *type, const void *value)
+RC_ALWAYS_INLINE size_t weigh(const place *at, const rowcast_type *type, const void *value)
+{
+    if (type->kind == ROWCAST_STRING && !at->field->none)
+        return weigh_text(at, type, rc_text_of(rc_pointer_load(value)));
+    return weigh_any(at, type, value);
+}
+
+static size_t weigh_any(const place *at, const rowcast_type *type, const void *value)
 {
     const rowcast_field *field = at->field;
     size_t parts = 1;
@@ -331,7 +340,8 @@ static void survey_block(void *context, size_t block)
         bool is_known = enter(&at, field);
         for (size_t row = first; row < end; row++) {
             const void *value = rc_field_at(rc_writer_record(writer, row), field->offset);
-            self->doubts[row] |= !is_known || weigh(&at, field->type, value) >= IN_DOUBT;
+            if (!is_known || weigh(&at, field->type, value) >= IN_DOUBT)
+                self->doubts[row] = true;
         }
     }
     rc_buffer_free(&scratch);

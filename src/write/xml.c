@@ -90,9 +90,7 @@ static bool put_attribute(document *xml, const char *name, const rc_datum *datum
 {
     rc_buffer *into = xml->into;
     size_t before = into->size;
-    rc_append_byte(into, ' ');
-    rc_append_text(into, rc_text_of(name));
-    rc_append_text(into, rc_text_of("=\""));
+    rc_append_between(into, " ", rc_text_of(name), "=\"");
     size_t start = into->size;
     rc_written written = rc_write_cell(xml->writer, into, datum, NULL);
     /* A string that is left out is missing, but an empty one is "". */
@@ -106,19 +104,17 @@ static bool put_attribute(document *xml, const char *name, const rc_datum *datum
     return true;
 }
 
-static inline void open_tag(document *xml, const char *bracket, rc_text name)
+RC_ALWAYS_INLINE void put_tag(document *xml, const char *before, rc_text name, const char *after)
 {
     for (size_t i = 0; i < xml->depth; i++)
         rc_append_text(xml->into, rc_text_of("  "));
-    rc_append_text(xml->into, rc_text_of(bracket));
-    rc_append_text(xml->into, name);
+    rc_append_between(xml->into, before, name, after);
 }
 
 static void close_element(document *xml, rc_text name)
 {
     xml->depth--;
-    open_tag(xml, "</", name);
-    rc_append_text(xml->into, rc_text_of(">\n"));
+    put_tag(xml, "</", name, ">\n");
 }
 
 /* What can be an element ------------------------------------------------------------------- */
@@ -186,22 +182,21 @@ static void put_content(document *xml, const element *self);
 static void put_child(document *xml, rc_text name, const rc_datum *datum, const rc_line *line)
 {
     const rowcast_type *type = datum->type;
-    open_tag(xml, "<", name);
     if (type->kind == ROWCAST_STRUCT) {
+        put_tag(xml, "<", name, "");
         put_content(xml, &(element){name, type, datum->value, .line = line});
     } else if (type->kind == ROWCAST_UNION) {
         const rowcast_union *value = datum->value;
         const rowcast_member *member = &type->members[value->kind];
+        put_tag(xml, "<", name, "");
         rc_buffer_printf(xml->into, " %s=\"%s\"", type->tag, member->name);
         put_content(xml, &(element){name, member->type, .value = value->value});
     } else {
-        rc_append_byte(xml->into, '>');
+        put_tag(xml, "<", name, ">");
         size_t start = xml->into->size;
         if (rc_write_cell(xml->writer, xml->into, datum, NULL) >= RC_WROTE_WORDS)
             escape(xml, start);
-        rc_append_text(xml->into, rc_text_of("</"));
-        rc_append_text(xml->into, name);
-        rc_append_text(xml->into, rc_text_of(">\n"));
+        rc_append_between(xml->into, "</", name, ">\n");
     }
 }
 
@@ -287,7 +282,7 @@ static void put_block(const void *whole, rc_block block)
     xml.writer = block.writer;
     xml.into = block.into;
     for (xml.row = block.first; xml.row < block.end; xml.row++) {
-        open_tag(&xml, "<", xml.record_name);
+        put_tag(&xml, "<", xml.record_name, "");
         put_content(&xml, &(element){xml.record_name, xml.writer->table->type,
                                      rc_writer_record(xml.writer, xml.row), xml.line, true});
     }
@@ -304,8 +299,7 @@ static void put_records(document *xml, rc_text name)
 /** Writes the element `name`, and in it the steps of `path`, the last of which is the records'. */
 static void put_wrapper(document *xml, rc_text name, const char *path)
 {
-    open_tag(xml, "<", name);
-    rc_append_text(xml->into, rc_text_of(">\n"));
+    put_tag(xml, "<", name, ">\n");
     xml->depth++;
     rc_text step = {path, strcspn(path, "/")};
     const char *rest = path + step.length + (path[step.length] == '/');
