@@ -23,13 +23,14 @@ static inline void rc_append_text(rc_buffer *into, rc_text text)
 RC_ALWAYS_INLINE void rc_append_between(rc_buffer *into, const char *before, rc_text text,
                                         const char *after)
 {
-    size_t lead = strlen(before);
-    char *at = rc_buffer_extend(into, lead + text.length + strlen(after));
+    rc_text lead = rc_text_of(before);
+    rc_text trail = rc_text_of(after);
+    char *at = rc_buffer_extend(into, lead.length + text.length + trail.length);
     if (!at)
         return;
-    memcpy(at, before, lead);
-    memcpy(at + lead, text.data, text.length);
-    memcpy(at + lead + text.length, after, strlen(after));
+    memcpy(at, lead.data, lead.length);
+    memcpy(at + lead.length, text.data, text.length);
+    memcpy(at + lead.length + text.length, trail.data, trail.length);
 }
 
 /** Passes on all that is in `text`, and empties it. False once memory or the stream has failed. */
