@@ -59,11 +59,13 @@ def figures_of(command: Command) -> Figures:
     return figures
 
 
-def warm_memory(mib: float) -> None:
+def warm_memory(last: Figures) -> None:
     """Touches and frees ample memory, so that a virtual machine's host has it ready.
 
-    A host takes back pages that stay free, and whoever next uses them waits for them.
+    A host takes back pages that stay free, and whoever next uses them waits for them. `last` is the
+    job's run before. The command prints no peak, so its time tells whether its job is large.
     """
+    mib = last.get("peak_mib", 256 if last["process_ms"] > 20 else 0)
     if mib >= 8:
         with mmap.mmap(-1, max(int(mib), 256) << 20, mmap.MAP_PRIVATE) as memory:
             with contextlib.suppress(OSError):
@@ -123,7 +125,8 @@ class Bench:
         for turn in range(max(1, round(self.runs * effort))):
             first = turn % len(names)
             for name in names[first:] + names[:first]:
-                warm_memory(samples[name][-1].get("peak_mib", 0) if samples[name] else 0)
+                if samples[name]:
+                    warm_memory(samples[name][-1])
                 samples[name].append(figures_of(commands[name]))
 
         sums = {
