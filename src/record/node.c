@@ -1,5 +1,19 @@
-/* XML nodes into slots: scalars and flags, and the choice of rules for all else. */
-#include "record/node_binding.h"
+/* XML nodes into scalars, flags, structs and unions, and the choice of rules for all else. */
+#include "record/node.h"
+
+#include "record/container.h"
+
+void rc_fellows_add(rc_binder *binder, rc_fellows *fellows, const void *bond, rc_node *node)
+{
+    if (bond != fellows->bond)
+        fellows->entry = rc_dict_put(&fellows->latest, &binder->scratch, RC_BYTES_OF(bond));
+    fellows->bond = bond;
+    if (!rc_binder_got(binder, fellows->entry))
+        return;
+    if (fellows->entry->value)
+        ((rc_node *)fellows->entry->value)->fellow = node;
+    fellows->entry->value = node;
+}
 
 rc_node *rc_node_child(const rc_node *node, const char *name, bool is_exact)
 {
@@ -29,7 +43,10 @@ void rc_warn_of_text(rc_binder *binder, const rc_slot *slot, const rc_node *node
         rc_warn_of_node(binder, slot, node, "#text");
 }
 
-bool rc_node_may_mean_true(const rc_slot *slot, const rc_node *node)
+/* Scalars ---------------------------------------------------------------------------------- */
+
+/** Whether the node is an empty element for a bool, and nothing says that it means missing. */
+static bool may_mean_true(const rc_slot *slot, const rc_node *node)
 {
     if (slot->kind != ROWCAST_BOOL || node->kind != RC_NODE_ELEMENT || node->cell.length ||
         !slot->name || node->is_nil)
@@ -62,16 +79,16 @@ static void put_scalar(rc_binder *binder, rc_frame *frame, const rc_slot *slot, 
         rc_bad_value(binder, frame, slot, ROWCAST_CODE_VALUE,
                      "expected %s, but found the element <%s> inside", slot->type->name,
                      child->name);
-    else if (rc_node_may_mean_true(slot, node))
+    else if (may_mean_true(slot, node))
         put_empty_boolean(binder, frame, slot);
     else
         rc_put(binder, frame, slot, &node->cell);
 }
 
-static void put_flags(rc_binder *binder, rc_frame *frame, const rc_slot *slot, rc_node_group nodes)
+static void put_flags(rc_binder *binder, rc_frame *frame, const rc_slot *slot, rc_node *first)
 {
     rc_claim(binder, frame, slot);
-    for (rc_node *node = nodes.first; node; node = rc_group_next(nodes, node)) {
+    for (rc_node *node = first; node; node = node->fellow) {
         node->is_done = true;
         rc_warn_of_attributes(binder, slot, node);
         binder->at = node->position;
@@ -85,16 +102,194 @@ static void put_flags(rc_binder *binder, rc_frame *frame, const rc_slot *slot, r
     }
 }
 
-void rc_put_nodes(rc_binder *binder, rc_frame *frame, const rc_slot *slot, rc_node_group nodes)
+/* Structs and unions ----------------------------------------------------------------------- */
+
+static RC_NEVER_INLINE rc_meaning *look_up(rc_binder *binder, const rc_slot *slot,
+                                           rc_lexicon *lexicon, const rc_node *node)
 {
-    rc_node *node = nodes.first;
+    rc_dict_entry *entry = rc_dict_put(&lexicon->elements, &binder->arena, RC_BYTES_OF(node->name));
+    if (!rc_binder_got(binder, entry))
+        return NULL;
+    rc_meaning *meaning = rc_meaning_of(binder, slot, rc_text_of(node->name), RC_MARKUP);
+    entry->value = meaning;
+    if (!meaning)
+        return NULL;
+    meaning->spelling = node->name;
+    char *marked = rc_binder_got(binder, rc_arena_printf(&binder->scratch, "@%s", node->name));
+    if (marked && rc_names_find_exact(slot->names, rc_text_of(marked)) >= 0)
+        meaning->as_attribute = rc_meaning_of(binder, slot, rc_text_of(marked), RC_MARKUP);
+    return meaning;
+}
+
+static rc_meaning *look_up_variant(rc_binder *binder, const rc_slot *slot, const rc_node *node)
+{
+    char *name = rc_binder_got(
+        binder, rc_arena_printf(&binder->scratch, "%s@%s", node->name, node->language));
+    return name ? rc_meaning_of(binder, slot, rc_text_of(name), RC_MARKUP) : NULL;
+}
+
+/** Only a field that asks for `xsi:type` by that very name takes it. */
+static rc_meaning *look_up_schema_type(rc_binder *binder, const rc_slot *slot)
+{
+    rc_text name = rc_text_of("xsi:type");
+    return rc_names_find_exact(slot->names, name) < 0
+               ? NULL
+               : rc_meaning_of(binder, slot, name, RC_MARKUP);
+}
+
+/** In which pass a child is put: tags before what they steer, and what needs a place last. */
+static int pass_of(const rc_node *node)
+{
+    const rc_meaning *meaning = node->meaning;
+    if (meaning->is_variant || (!meaning->plain && rc_node_is_empty(node)))
+        return 2;
+    return meaning->plain || rc_meaning_end(meaning)->step != RC_STEP_TAG ? 1 : 0;
+}
+
+static void put_child(rc_binder *binder, rc_frame *frame, rc_node *child)
+{
+    const rc_meaning *meaning = child->meaning;
+    bool is_empty =
+        rc_node_is_empty(child) &&
+        (meaning->is_variant || !may_mean_true(rc_meaning_end(meaning)->slot, child));
+    binder->at = child->position;
+    const rc_route *end = rc_follow(binder, &frame, meaning, !is_empty);
+    if (!end || (is_empty && meaning->is_variant))
+        return;
+    if (meaning->is_variant)
+        rc_withdraw(frame, end->slot);
+    if (end->step == RC_STEP_END)
+        rc_put_node(binder, frame, end->slot, child);
+    else if (!is_empty)
+        rc_choose(binder, frame, end->slot, &child->cell);
+    /* A variant replaces the plain value, but not another of its own kind. */
+    for (rc_node *other = child->fellow; other && meaning->is_variant; other = other->fellow)
+        if (!other->is_done && !rc_node_is_empty(other) && end->step == RC_STEP_END)
+            rc_put_node(binder, frame, end->slot, other);
+}
+
+/** Puts the children that are not clean scalars. */
+static void put_other_children(rc_binder *binder, rc_frame *frame, const rc_slot *slot,
+                               rc_node *node)
+{
+    unsigned passes = 0;
+    rc_fellows fellows = {0};
+    for (rc_node *child = node->first; child; child = child->next) {
+        binder->at = child->position;
+        child->is_done = child->is_done || !rc_meaning_use(binder, slot, child->meaning);
+        if (child->is_done)
+            continue;
+        passes |= 1U << pass_of(child);
+        const rc_slot *plain = child->meaning->plain;
+        if (!plain)
+            rc_fellows_add(binder, &fellows, child->meaning, child);
+        else if (rc_takes_repeats(plain) || plain->kind == ROWCAST_FLAGS)
+            rc_fellows_add(binder, &fellows, plain, child);
+    }
+    for (int pass = 0; passes; pass++, passes >>= 1)
+        for (rc_node *child = node->first; child && passes & 1; child = child->next)
+            if (!child->is_done && pass_of(child) == pass)
+                put_child(binder, frame, child);
+}
+
+static void put_children(rc_binder *binder, rc_frame *frame, const rc_slot *slot, rc_node *node)
+{
+    rc_lexicon *lexicon = rc_lexicon_of(binder, slot);
+    if (!lexicon)
+        return;
+    bool has_others = false;
+    rc_meaning **guess = &lexicon->first_element;
+    for (rc_node *child = node->first; child; child = child->next) {
+        if (child->is_done)
+            continue;
+        if (RC_UNLIKELY(child->kind == RC_NODE_SCHEMA_ATTRIBUTE)) {
+            child->meaning = look_up_schema_type(binder, slot);
+            child->is_done = !child->meaning;
+            has_others |= !child->is_done;
+            continue;
+        }
+        rc_meaning *meaning = *guess;
+        if (RC_UNLIKELY(!meaning || meaning->spelling != child->name)) {
+            meaning = rc_dict_get(&lexicon->elements, RC_BYTES_OF(child->name));
+            *guess = meaning = meaning ? meaning : look_up(binder, slot, lexicon, child);
+            if (!meaning)
+                return;
+        }
+        guess = &meaning->successor;
+        if (RC_UNLIKELY(meaning->as_attribute) && child->kind == RC_NODE_ATTRIBUTE)
+            meaning = meaning->as_attribute;
+        if (RC_UNLIKELY(child->language) && meaning->verdict == RC_FOUND)
+            meaning = look_up_variant(binder, slot, child);
+        child->meaning = meaning;
+        child->is_done = meaning && meaning->plain && !child->first &&
+                         rc_put_quickly(binder, frame, meaning->plain, &child->cell);
+        has_others |= !child->is_done;
+    }
+    if (has_others)
+        put_other_children(binder, frame, slot, node);
+    binder->at = node->position;
+    if (slot->value && (node->cell.length || !rc_is_given(frame, slot->value)))
+        rc_put(binder, frame, slot->value, &node->cell);
+    else
+        rc_warn_of_text(binder, slot, node);
+}
+
+bool rc_node_names_field(rc_binder *binder, const rc_slot *slot, const rc_node *node)
+{
+    const char *previous = NULL;
+    for (const rc_node *child = node->first; child; child = child->next) {
+        if (child->kind == RC_NODE_SCHEMA_ATTRIBUTE || child->name == previous)
+            continue;
+        previous = child->name;
+        const rc_meaning *meaning = rc_meaning_of(binder, slot, rc_text_of(child->name), RC_MARKUP);
+        if (meaning && (meaning->verdict == RC_FOUND || meaning->verdict == RC_OMITTED) &&
+            !(meaning->plain && meaning->plain == slot->value))
+            return true;
+    }
+    return false;
+}
+
+void rc_put_node_struct(rc_binder *binder, rc_frame *frame, const rc_slot *slot, rc_node *node)
+{
+    rc_frame *inside = frame;
+    const rc_slot *fields = slot;
+    if (!rc_enter_struct(binder, &inside, &fields))
+        return;
+    put_children(binder, inside, fields, node);
+    /* With only empty parts it is missing, as with only empty cells. */
+    if (slot->boxed && !rc_frame_has_values(inside))
+        rc_withdraw(frame, slot);
+}
+
+static bool has_only_empty_parts(const rc_node *node)
+{
+    const rc_node *child = node->first;
+    while (child && rc_node_is_empty(child))
+        child = child->next;
+    return !child && !node->cell.length;
+}
+
+static void put_union(rc_binder *binder, rc_frame *frame, const rc_slot *slot, rc_node *node)
+{
+    rc_node *tag = rc_node_child(node, slot->type->tag, slot->has_exact_tag);
+    if (tag && !tag->cell.length && has_only_empty_parts(node))
+        return;
+    rc_frame *box = rc_choose(binder, frame, slot, tag ? &tag->cell : &RC_EMPTY_CELL);
+    if (!box || !tag)
+        return;
+    tag->is_done = true;
+    put_children(binder, box, box->shape->slots, node);
+}
+
+void rc_put_node(rc_binder *binder, rc_frame *frame, const rc_slot *slot, rc_node *node)
+{
     binder->at = node->position;
     node->is_done = true;
     if (rc_takes_repeats(slot))
-        rc_put_node_list(binder, frame, slot, nodes);
+        rc_put_node_list(binder, frame, slot, node);
     else if (slot->kind == ROWCAST_FLAGS && node->kind == RC_NODE_ELEMENT &&
-             (rc_node_has_parts(node) || rc_group_next(nodes, node)))
-        put_flags(binder, frame, slot, nodes);
+             (rc_node_has_parts(node) || node->fellow))
+        put_flags(binder, frame, slot, node);
     else if (slot->kind <= ROWCAST_REF)
         put_scalar(binder, frame, slot, node);
     else if (!node->first && slot != binder->table->shape->slots)
@@ -104,12 +299,7 @@ void rc_put_nodes(rc_binder *binder, rc_frame *frame, const rc_slot *slot, rc_no
     else if (slot->kind == ROWCAST_MAP)
         rc_put_node_map(binder, frame, slot, node);
     else if (slot->kind == ROWCAST_UNION)
-        rc_put_node_union(binder, frame, slot, node);
+        put_union(binder, frame, slot, node);
     else
         rc_put_node_struct(binder, frame, slot, node);
-}
-
-void rc_put_node(rc_binder *binder, rc_frame *frame, const rc_slot *slot, rc_node *node)
-{
-    rc_put_nodes(binder, frame, slot, (rc_node_group){node, node->next, rc_bond_of_name});
 }

@@ -1,5 +1,33 @@
 /* XML nodes into lists, arrays and maps, and into what `@entries` fills. */
-#include "record/node_binding.h"
+#include "record/container.h"
+#include "record/node.h"
+
+/** Removes the children in other languages, and those that the variant asked for replaces. */
+static void pick_variant(rc_binder *binder, rc_node *node)
+{
+    if (RC_LIKELY(!node->has_variants))
+        return;
+    rc_dict replaced = {0};
+    for (rc_node *child = node->first; child; child = child->next) {
+        bool is_wanted = rc_is_wanted_variant(binder, child->language);
+        binder->segment->has_variant |= is_wanted;
+        if (!is_wanted || rc_node_is_empty(child))
+            continue;
+        rc_dict_entry *entry = rc_dict_put(&replaced, &binder->scratch, RC_BYTES_OF(child->name));
+        if (rc_binder_got(binder, entry))
+            entry->value = child;
+    }
+    for (rc_node **link = &node->first; *link;) {
+        rc_node *child = *link;
+        bool stays = child->language
+                         ? rc_is_wanted_variant(binder, child->language) && !rc_node_is_empty(child)
+                         : !rc_dict_get(&replaced, RC_BYTES_OF(child->name));
+        if (stays)
+            link = &child->next;
+        else
+            *link = child->next;
+    }
+}
 
 static bool has_attributes(const rc_node *node)
 {
@@ -89,17 +117,20 @@ static bool is_packed(const rc_slot *list, const rc_node *node)
            !rc_slot_fields(element)->value || list->field->separators;
 }
 
-void rc_put_node_list(rc_binder *binder, rc_frame *frame, const rc_slot *slot, rc_node_group nodes)
+void rc_put_node_list(rc_binder *binder, rc_frame *frame, const rc_slot *slot, rc_node *first)
 {
-    bool is_alone = !rc_group_next(nodes, nodes.first);
-    if (nodes.first->kind != RC_NODE_ELEMENT || (is_alone && is_packed(slot, nodes.first))) {
-        put_lone_text(binder, frame, slot, nodes.first);
+    bool is_alone = !first->fellow;
+    if (first->kind != RC_NODE_ELEMENT || (is_alone && is_packed(slot, first))) {
+        put_lone_text(binder, frame, slot, first);
         return;
     }
     rc_sequence list;
     if (!rc_sequence_open(binder, &list, frame, slot))
         return;
-    for (rc_node *node = nodes.first; node; node = rc_group_next(nodes, node)) {
+    for (rc_node *node = first, *next; node; node = next) {
+        /* As an element, it is on its own. */
+        next = node->fellow;
+        node->fellow = NULL;
         node->is_done = true;
         if (!is_wrapper(binder, slot, node, is_alone)) {
             put_element(binder, &list, node);
@@ -107,8 +138,7 @@ void rc_put_node_list(rc_binder *binder, rc_frame *frame, const rc_slot *slot, r
         }
         rc_warn_of_attributes(binder, slot, node);
         rc_warn_of_text(binder, slot, node);
-        if (RC_UNLIKELY(node->has_variants))
-            rc_node_pick_variant(binder, node);
+        pick_variant(binder, node);
         for (rc_node *child = rc_node_first_element(node); child; child = child->next)
             put_element(binder, &list, child);
     }
@@ -117,13 +147,14 @@ void rc_put_node_list(rc_binder *binder, rc_frame *frame, const rc_slot *slot, r
 
 void rc_put_node_map(rc_binder *binder, rc_frame *frame, const rc_slot *slot, rc_node *node)
 {
-    uint8_t kind = slot->inner->slots[RC_VALUE_SLOT].kind;
-    bool repeats = kind == ROWCAST_LIST || kind == ROWCAST_ARRAY || kind == ROWCAST_FLAGS;
-    if (RC_UNLIKELY(node->has_variants))
-        rc_node_pick_variant(binder, node);
+    const rc_slot *value = &slot->inner->slots[RC_VALUE_SLOT];
+    pick_variant(binder, node);
+    rc_fellows fellows = {0};
+    if (rc_takes_repeats(value) || value->kind == ROWCAST_FLAGS)
+        for (rc_node *child = node->first; child; child = child->next)
+            rc_fellows_add(binder, &fellows, child->name, child);
     rc_sequence map;
-    if ((repeats && !rc_node_gather(binder, node, rc_bond_of_name)) ||
-        !rc_sequence_open(binder, &map, frame, slot))
+    if (!rc_sequence_open(binder, &map, frame, slot))
         return;
     rc_warn_of_text(binder, slot, node);
     for (rc_node *child = node->first; child; child = child->next) {
@@ -133,9 +164,7 @@ void rc_put_node_map(rc_binder *binder, rc_frame *frame, const rc_slot *slot, rc
         rc_frame *entry = rc_sequence_next(binder, &map);
         rc_cell key = rc_cell_of(rc_text_of(child->name), RC_FORM_TEXT);
         rc_put(binder, entry, RC_ENTRY_KEY(entry), &key);
-        const rc_node *end = repeats ? rc_group_end(child, rc_bond_of_name) : child->next;
-        rc_put_nodes(binder, entry, RC_ENTRY_VALUE(entry),
-                     (rc_node_group){child, end, rc_bond_of_name});
+        rc_put_node(binder, entry, value, child);
         rc_sequence_keep(binder, &map, rc_cell_text(&key));
     }
     rc_sequence_close(binder, &map);
