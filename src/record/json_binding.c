@@ -215,24 +215,25 @@ static void put_members(rc_binder *binder, rc_json *json, rc_frame *frame, const
 }
 
 /**
- * Looks ahead for a union's tag among strings and numbers, which it does not check. Returns the
- * member that it names exactly, or a negative number if the tokenizer must look.
+ * Looks ahead for a union's tag, past plain strings and numbers. Returns the member that it names
+ * exactly, or a negative number if the tokenizer must look.
  */
 static int foresee_member(const rc_slot *slot, const char *at)
 {
-    for (;;) {
-        at += *at == '"' ? 0 : strcspn(at, "\"[{}/");
+    for (double real;; at++) {
+        while (rc_is_space(*at))
+            at++;
         rc_text name = rc_json_plain_string(at);
-        if (!name.data)
+        if (!name.data || at[name.length + 2] != ':')
             return RC_NO_NAME;
-        at += name.length + 2;
-        if (*at != ',' && rc_is_tag(slot, name)) {
-            if (*at != ':')
-                return RC_NO_NAME;
-            rc_text tag = rc_json_plain_string(at + 1 + (at[1] == ' '));
-            return tag.data ? rc_names_find_exact(slot->names, tag) : RC_NO_NAME;
-        }
-        at += *at == ':' || *at == ',';
+        at += name.length + 3;
+        at += *at == ' ';
+        rc_text text = rc_json_plain_string(at);
+        if (rc_is_tag(slot, name))
+            return text.data ? rc_names_find_exact(slot->names, text) : RC_NO_NAME;
+        at = text.data ? at + text.length + 2 : rc_scan_real(at, RC_JSON_BOUND(at), false, &real);
+        if (!at || *at != ',')
+            return RC_NO_NAME;
     }
 }
 

@@ -1,11 +1,6 @@
 /* Learning the gaps between the values of JSON objects. */
 #include "record/json_gaps.h"
 
-static rc_gap blank_gap(rc_gaps *gaps)
-{
-    return (rc_gap){.mask = UINT64_MAX, .next = &gaps->start};
-}
-
 rc_gaps *rc_gaps_make(rc_binder *binder, const rc_slot *slot)
 {
     /* The table stays sparse, since each collision is a wrong turn for the processor. */
@@ -18,29 +13,11 @@ rc_gaps *rc_gaps_make(rc_binder *binder, const rc_slot *slot)
         lexicon ? rc_arena_zeroed(&binder->arena, 1, sizeof *gaps + size * sizeof(rc_gap *)) : NULL;
     if (!rc_binder_got(binder, gaps))
         return NULL;
-    gaps->start = gaps->end = blank_gap(gaps);
+    gaps->start = gaps->other = (rc_gap){.mask = UINT64_MAX, .next = &gaps->start};
     gaps->room = room;
     gaps->mask = size - 1;
     lexicon->gaps = gaps;
     return gaps;
-}
-
-/** NULL if memory runs out. */
-static rc_gap *gap_for_name(rc_binder *binder, rc_gaps *gaps, const rc_slot *slot, rc_text name)
-{
-    rc_gap *gap = rc_dict_get(&gaps->by_name, name);
-    if (gap)
-        return gap;
-    rc_meaning *meaning = rc_meaning_of(binder, slot, name, RC_MEMBERS);
-    gap = meaning ? RC_NEW(&binder->arena, rc_gap, 1) : NULL;
-    rc_dict_entry *entry = gap ? rc_dict_put(&gaps->by_name, &binder->arena, name) : NULL;
-    if (!entry)
-        return NULL;
-    *gap = blank_gap(gaps);
-    gap->meaning = meaning;
-    gap->plain = meaning->plain;
-    entry->value = gap;
-    return gap;
 }
 
 /** Keeps the text that the tokenizer has passed since `from`. */
@@ -67,21 +44,23 @@ rc_gap *rc_gaps_read(rc_binder *binder, rc_json *json, const rc_slot *slot)
     /* The window's end may have hidden a gap that is known. */
     bool was_in_sight = (size_t)(json->end - json->at) >= RC_GAP_SIZE;
     rc_json_token name;
-    rc_gap *general = &gaps->end;
+    rc_meaning *meaning = NULL;
     if (rc_json_member(json, &name)) {
-        general = gap_for_name(binder, gaps, slot, name.text);
+        meaning = rc_meaning_of(binder, slot, name.text, RC_MEMBERS);
+        if (!meaning)
+            rc_json_run_out_of_memory(json);
         rc_json_peek(json);
     }
-    if (!general)
-        rc_json_run_out_of_memory(json);
-    if (json->fault || !general)
-        return &gaps->end;
+    gaps->other.meaning = json->fault ? NULL : meaning;
+    gaps->other.plain = meaning ? meaning->plain : NULL;
+    if (json->fault)
+        return &gaps->other;
     /* A CR at the end may be half of a line break the next time. */
     bool fits = rc_json_offset(json) - from.offset <= RC_GAP_SIZE && json->at[-1] != '\r';
     rc_gap *gap = fits && was_in_sight && gaps->room ? RC_NEW(&binder->arena, rc_gap, 1) : NULL;
     if (!gap)
-        return general;
-    *gap = *general;
+        return &gaps->other;
+    *gap = gaps->other;
     keep(gaps, gap, json, &from);
     return gap;
 }

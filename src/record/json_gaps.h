@@ -30,8 +30,7 @@ typedef struct rc_gap {
 /** The gaps that have been met in one struct slot. */
 typedef struct rc_gaps {
     rc_gap start;    /**< Stands before the first gap, and matches nothing. */
-    rc_gap end;      /**< Stands for any last gap that is not kept. */
-    rc_dict by_name; /**< For each name, a gap that stands for those that are not kept. */
+    rc_gap other;    /**< Stands for the latest gap, if that is not kept. */
     size_t room;     /**< How many more may be kept. */
     size_t mask;
     rc_gap *table[]; /**< By rc_gap_hash, with open addressing. */

@@ -52,6 +52,12 @@ class Values(RulesCase):
         self.write("out/keep", "")
         self.assert_every_format_reads_back(records)
 
+    def test_a_union_with_a_syntax_error_before_its_tag_has_no_other_fault(self):
+        for members in ('"turns": "x", "n": 01', '"turns": "x" "n": 1', '"turns": "x", "n": tru'):
+            data = f'[{{"e": {{{members}, "type": "stun"}}}}]'
+            result = self.dump("e: Effect", "t.json", data, EFFECT)
+            self.assertEqual(result.stderr.count("error:"), 1, result.stderr)
+
     def test_a_loose_name_may_fit_two_members(self):
         types = 'enum E { a @name("x-y"), b @name("XY") }'
         self.assert_refuses("fits two members", "e: E", "t.tsv", "e\nxy\n", types)
