@@ -5,58 +5,46 @@
 #include "snapshot/bake.h"
 #include "snapshot/frame.h"
 
-typedef enum old_file { OLD_NONE, OLD_OTHER, OLD_SNAPSHOT, OLD_SAME } old_file;
-
-/** What is at `path`. It is compared with `bytes`, unless that is NULL. */
-static old_file look_at(const char *path, const rc_buffer *bytes)
+/** Whether there is a file at `path` that is neither empty nor a snapshot. */
+static bool is_foreign(rc_call *call, const char *path)
 {
-    rc_files *files = rc_files_new(NULL, NULL);
     rc_file file = {0};
-    rc_buffer content = {0};
-    old_file old = OLD_NONE;
-    if (files && rc_file_open(files, path, &file) == ROWCAST_OK && file.size)
-        old = rc_is_snapshot(&file) ? OLD_SNAPSHOT : OLD_OTHER;
-    if (old == OLD_SNAPSHOT && bytes && file.size == bytes->size &&
-        rc_file_read_all(&file, &content) == ROWCAST_OK &&
-        rc_text_equal(rc_text_in(&content), rc_text_in(bytes)))
-        old = OLD_SAME;
-    rc_buffer_free(&content);
+    bool is_other =
+        rc_file_open(call->files, path, &file) == ROWCAST_OK && file.size && !rc_is_snapshot(&file);
     rc_file_close(&file);
-    rc_files_free(files);
-    return old;
+    return is_other;
 }
 
-static rc_exit check_output(rc_call *call, const char *path)
+static bool is_unchanged(rc_call *call)
 {
-    if (!path || !*path)
+    rc_file file = {0};
+    rc_buffer old = {0};
+    bool is_same = rc_file_open(call->files, call->output, &file) == ROWCAST_OK &&
+                   file.size == call->text.size && rc_file_read_all(&file, &old) == ROWCAST_OK &&
+                   memcmp(old.data, call->text.data, old.size) == 0;
+    rc_buffer_free(&old);
+    rc_file_close(&file);
+    return is_same;
+}
+
+static bool run(rc_call *call)
+{
+    const char *path = call->output;
+    if (!rc_call_option(call, "output"))
         return rc_call_wrong(call, "bake needs -o FILE.rcs");
-    if (strcmp(path, "-") == 0)
-        return rc_system_is_terminal(stdout)
-                   ? rc_call_wrong(call, "a snapshot is not for a terminal: use -o FILE.rcs")
-                   : RC_EXIT_OK;
-    if (!rc_text_is_caseless(rc_path_extension(rc_text_of(path)), "rcs") &&
-        look_at(path, NULL) == OLD_OTHER)
+    if (!path && rc_system_is_terminal(stdout))
+        return rc_call_wrong(call, "a snapshot is not for a terminal: use -o FILE.rcs");
+    if (path && !rc_text_is_caseless(rc_path_extension(rc_text_of(path)), "rcs") &&
+        is_foreign(call, path))
         return rc_call_wrong(call, "%s is not a snapshot, so it is not replaced; use -o FILE.rcs",
                              path);
-    return RC_EXIT_OK;
-}
-
-static rc_exit run(rc_call *call)
-{
-    const char *path = rc_call_option(call, "output");
-    rc_exit outcome = check_output(call, path);
-    if (!outcome)
-        outcome = rc_call_open(call);
-    if (outcome)
-        return outcome;
-    rc_buffer bytes = {0};
-    if (!rc_bake(rc_db_of(call->db), (rc_text){NULL, 0}, &bytes, &(rc_place){.file = path},
+    if (!rc_call_open(call))
+        return false;
+    if (!rc_bake(rc_db_of(call->db), (rc_text){NULL, 0}, &call->text, &(rc_place){.file = path},
                  &call->faults))
-        outcome = rc_call_outcome(call, call->faults.status, NULL);
-    if (outcome || !rc_call_option(call, "if-changed") || look_at(path, &bytes) != OLD_SAME)
-        return rc_call_deliver(call, path, outcome, &bytes);
-    rc_buffer_free(&bytes);
-    return RC_EXIT_OK;
+        return rc_call_outcome(call, call->faults.status, NULL);
+    return (path && rc_call_option(call, "if-changed") && is_unchanged(call)) ||
+           rc_call_deliver(call);
 }
 
 static const rc_option options[] = {

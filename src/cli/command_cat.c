@@ -41,7 +41,7 @@ static int32_t count_in(const char *text)
     return count.negative || count.magnitude >= INT32_MAX ? -1 : (int32_t)count.magnitude;
 }
 
-static rc_exit read_options(const rc_call *call, rowcast_source *source)
+static bool read_options(rc_call *call, rowcast_source *source)
 {
     const char *format = rc_call_option(call, "format");
     const char *separator = rc_call_option(call, "separator");
@@ -68,34 +68,22 @@ static rc_exit read_options(const rc_call *call, rowcast_source *source)
     for (int i = ROWCAST_FORMAT_JSON; format && rc_format_names[i]; i++)
         if (strcmp(format, rc_format_names[i]) == 0)
             source->format = (rowcast_format)i;
-    return RC_EXIT_OK;
+    return true;
 }
 
-static rc_exit print(rc_call *call, const cJSON *tree)
-{
-    rc_buffer text = {0};
-    bool is_whole = rc_untyped_print(&text, tree, NULL, &call->faults);
-    return rc_call_deliver(call, rc_call_option(call, "output"),
-                           is_whole ? RC_EXIT_OK : RC_EXIT_FAULT, &text);
-}
-
-static rc_exit run(rc_call *call)
+static bool run(rc_call *call)
 {
     rowcast_source source;
-    rc_exit outcome = read_options(call, &source);
-    if (!outcome)
-        outcome = rc_call_spare_inputs(call);
-    if (outcome)
-        return outcome;
+    if (!read_options(call, &source) || !rc_call_spare_inputs(call))
+        return false;
     cJSON *tree;
     rowcast_report *report;
     rowcast_status status =
-        rowcast_untyped_read_source(rc_call_option(call, "data"), &source, NULL, &tree, &report);
-    outcome = rc_call_outcome(call, status, report);
-    if (!outcome)
-        outcome = print(call, tree);
+        rowcast_untyped_read_source(call->request.path, &source, NULL, &tree, &report);
+    bool is_whole = rc_call_outcome(call, status, report) &&
+                    rc_untyped_print(&call->text, tree, NULL, &call->faults);
     cJSON_Delete(tree);
-    return outcome;
+    return is_whole && rc_call_deliver(call);
 }
 
 const rc_command rc_command_cat = {

@@ -1,6 +1,5 @@
 /* rowcast check: loads everything, and shows the faults to a person, a program or GitHub. */
 #include "cli/command.h"
-#include "cli/faults_json.h"
 
 /** Escapes what would end a part of a workflow command, so that data cannot start another. */
 static void put_escaped(rc_buffer *into, const char *text, bool is_property)
@@ -63,28 +62,23 @@ static void put_annotations(rc_buffer *into, const rowcast_report *report)
         rc_buffer_printf(into, "::notice title=rowcast::%zu more not shown\n", total - count);
 }
 
-static rc_exit run(rc_call *call)
+static bool run(rc_call *call)
 {
     bool as_json = rc_call_option(call, "json") != NULL;
     bool for_github = rc_call_option(call, "github") != NULL;
     if (as_json && for_github)
         return rc_call_wrong(call, "choose either --json or --github");
     call->keeps_faults = as_json || for_github;
-    rc_exit outcome = rc_call_open(call);
-
-    rc_buffer text = {0};
+    bool passed = rc_call_open(call);
     if (as_json)
-        rc_write_faults(&text, &call->faults, outcome == RC_EXIT_OK);
+        rc_write_faults(&call->text, &call->faults, passed);
     if (for_github)
-        put_annotations(&text, &call->faults);
-    if (outcome == RC_EXIT_OK && !as_json) {
-        rc_buffer_puts(&text, "ok: ");
-        rc_write_totals(&text, call, call->db);
-    }
+        put_annotations(&call->text, &call->faults);
+    if (passed && !as_json)
+        rc_call_totals(call, "ok", call->db);
     if (call->keeps_faults)
         rc_report_clear(&call->faults);
-    rc_exit printed = rc_call_print(call, &text);
-    return outcome ? outcome : printed;
+    return rc_call_deliver(call) && passed;
 }
 
 static const rc_option options[] = {

@@ -1,39 +1,34 @@
 /* rowcast diff: the records that two sets of data differ in. */
-#include "cli/differences.h"
-#include "cli/progress.h"
+#include "cli/command.h"
 #include "read/read.h"
 
-static rc_exit open_side(rc_call *call, const char *path, rowcast_db **db)
+/** NULL after a fault. */
+static rowcast_db *open_side(rc_call *call, const char *path)
 {
-    rc_request request = call->request;
+    rc_request usual = call->request;
     rowcast_format format;
-    if (request.only && rc_format_of(path, &format) && format != ROWCAST_FORMAT_SQLITE)
-        request.from = path;
+    if (usual.only && rc_format_of(path, &format) && format != ROWCAST_FORMAT_SQLITE)
+        call->request.from = path;
     else
-        request.path = path;
-    rowcast_report *report = NULL;
-    rowcast_status status = rc_open_with_bar(&request, db, &report);
-    return rc_call_outcome(call, status, report);
+        call->request.path = path;
+    rowcast_db *db = rc_call_open(call) ? call->db : NULL;
+    call->request = usual;
+    return db;
 }
 
-static rc_exit run(rc_call *call)
+static bool run(rc_call *call)
 {
     const char *table = rc_call_option(call, "table");
     if (!table && rc_call_option(call, "data"))
         return rc_call_wrong(call, "OLD and NEW say where the data is; --data needs --table");
-    rc_exit outcome =
-        table ? rc_call_table(call, table, &call->request.only) : rc_call_load_schema(call);
-    if (outcome)
-        return outcome;
-    rowcast_db *old = NULL;
-    rc_exit old_outcome = open_side(call, call->operands[1], &old);
-    outcome = open_side(call, call->operands[2], &call->db);
-    outcome = old_outcome ? old_outcome : outcome;
-    rc_buffer text = {0};
-    bool differs = !outcome && rc_call_list_differences(call, old, call->db, &text);
+    if (!(table ? rc_call_choose_table(call, table) : rc_call_load_schema(call)))
+        return false;
+    rowcast_db *old = open_side(call, call->operands[1]);
+    call->db = NULL;
+    bool has_both = open_side(call, call->operands[2]) && old;
+    size_t count = has_both ? rc_call_list_differences(call, old, call->db) : 0;
     rowcast_close(old);
-    outcome = rc_call_deliver(call, NULL, outcome, &text);
-    return differs ? RC_EXIT_FAULT : outcome;
+    return has_both && rc_call_deliver(call) && !count;
 }
 
 static const rc_option options[] = {

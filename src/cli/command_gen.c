@@ -1,7 +1,7 @@
 /* rowcast gen: C code, or the compiled schema, from a schema. */
 #include "cli/command.h"
 
-static rc_exit run(rc_call *call)
+static bool run(rc_call *call)
 {
     const char *folder = rc_call_option(call, "output");
     const char *compiled = rc_call_option(call, "compiled");
@@ -19,10 +19,8 @@ static rc_exit run(rc_call *call)
     }
     if (rc_call_option(call, "check"))
         arguments[count] = "--check";
-    rc_buffer output = {0};
-    rc_exit outcome = rc_call_generator(call, arguments, &output);
-    rc_exit printed = rc_call_print(call, &output);
-    return outcome ? outcome : printed;
+    call->output = NULL; /* It is a folder, which the generator fills. */
+    return rc_call_generator(call, arguments, &call->text) && rc_call_deliver(call);
 }
 
 static const rc_option options[] = {

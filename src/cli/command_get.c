@@ -2,18 +2,14 @@
 #include "cli/command.h"
 #include "write/json.h"
 
-static rc_exit run(rc_call *call)
+static bool run(rc_call *call)
 {
-    const void *record = NULL;
-    rc_exit outcome = rc_call_open_keyed(call);
-    if (!outcome)
-        outcome = rc_call_find_record(call, call->db, &record);
-    if (outcome)
-        return outcome;
-    rc_buffer text = {0};
-    rc_write_json(&text, call->request.only->type, record);
-    rc_buffer_puts(&text, "\n");
-    return rc_call_print(call, &text);
+    const void *record = rc_call_open_keyed(call) ? rc_call_find_record(call, call->db) : NULL;
+    if (!record)
+        return false;
+    rc_write_json(&call->text, call->request.only->type, record);
+    rc_buffer_puts(&call->text, "\n");
+    return rc_call_deliver(call);
 }
 
 const rc_command rc_command_get = {

@@ -3,22 +3,20 @@
 #include "untyped/index_tree.h"
 #include "untyped/print.h"
 
-static rc_exit run(rc_call *call)
+static bool run(rc_call *call)
 {
-    rc_exit outcome = rc_call_open(call);
-    if (outcome)
-        return outcome;
+    if (!rc_call_open(call))
+        return false;
     const char *path = call->operand_count > 1 ? call->operands[1] : "";
     if (!rowcast_index_get(call->db, ""))
-        return rc_call_fail(call, ROWCAST_CODE_MISSING, NULL,
-                            "there is no \"%s\", as neither the data nor a package has an %s", path,
-                            RC_INDEX_FILE);
+        return rc_report_error(&call->faults, ROWCAST_CODE_MISSING, NULL,
+                               "there is no \"%s\", as neither the data nor a package has an %s",
+                               path, RC_INDEX_FILE);
     const cJSON *node = rowcast_index_get(call->db, path);
     if (!node)
-        return rc_call_fail(call, ROWCAST_CODE_MISSING, NULL, "the index tree has no \"%s\"", path);
-    rc_buffer text = {0};
-    bool is_whole = rc_untyped_print(&text, node, NULL, &call->faults);
-    return rc_call_deliver(call, NULL, is_whole ? RC_EXIT_OK : RC_EXIT_FAULT, &text);
+        return rc_report_error(&call->faults, ROWCAST_CODE_MISSING, NULL,
+                               "the index tree has no \"%s\"", path);
+    return rc_untyped_print(&call->text, node, NULL, &call->faults) && rc_call_deliver(call);
 }
 
 const rc_command rc_command_index = {

@@ -8,7 +8,7 @@ static const rc_option options[] = {
     {0},
 };
 
-static rc_exit run(rc_call *call)
+static bool run(rc_call *call)
 {
     const char *prefix = rc_call_option(call, "namespace");
     rc_inference request = {call->operands, call->operand_count, rc_call_option(call, "encoding"),
@@ -16,11 +16,9 @@ static rc_exit run(rc_call *call)
     const char *complaint = rc_why_no_namespace(request.prefix);
     if (complaint)
         return rc_call_wrong(call, "%s", complaint);
-    rc_buffer schema = {0};
-    rc_infer(&request, &schema, &call->faults);
+    rc_infer(&request, &call->text, &call->faults);
     bool has_faults = call->faults.status != ROWCAST_OK;
-    rc_exit outcome = rc_call_print(call, &schema);
-    return has_faults ? RC_EXIT_FAULT : outcome;
+    return rc_call_deliver(call) && !has_faults;
 }
 
 const rc_command rc_command_infer = {

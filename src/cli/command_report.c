@@ -1,7 +1,196 @@
 /* rowcast report: the data and its faults as one page, for designers. */
+#include "base/utf8.h"
 #include "cli/command.h"
-#include "cli/page.h"
-#include "cli/progress.h"
+#include "db/load.h"
+#include "table/draft.h"
+#include "write/json.h"
+
+/** How much of a source's line is shown around a fault. */
+#define EXCERPT_BYTES 240
+
+/* Where the faults are --------------------------------------------------------------------- */
+
+static bool has_key(rc_buffer *json, const rc_draft *draft, size_t row, const char *key)
+{
+    const rowcast_table_info *info = draft->plan->info;
+    rc_buffer text = {0};
+    rc_record_key_write(&text, info->type, &info->key, rc_draft_frame(draft, row).data);
+    bool has = strcmp(rc_buffer_text(&text), key ? key : "") == 0;
+    json->failed |= text.failed;
+    rc_buffer_free(&text);
+    return has;
+}
+
+/** The row that starts last before the fault in its source, if that can be the fault's; or -1. */
+static long row_of(rc_buffer *json, const rc_draft *draft, const rc_diagnostic *fault)
+{
+    const rowcast_diagnostic *shown = &fault->shown;
+    long found = -1;
+    for (size_t row = 0; row < draft->count && (shown->field || shown->key); row++) {
+        const rc_note *note = rc_draft_note(draft, row);
+        const rc_segment *segment = draft->segments[note->segment];
+        rc_position start = note->position;
+        if (segment->place.rank == fault->rank &&
+            (segment->transposed ? start.column <= shown->column
+                                 : start.line < shown->line ||
+                                       (start.line == shown->line &&
+                                        (segment->columns || start.column <= shown->column))))
+            found = (long)row;
+    }
+    return found >= 0 && has_key(json, draft, (size_t)found, shown->key) ? found : -1;
+}
+
+static const rc_job *job_of(const rc_load *load, const rc_diagnostic *fault)
+{
+    size_t table = rc_rank_table(fault->rank);
+    for (size_t i = 0; table < load->request.schema->table_count && i < load->jobs[table].count;
+         i++)
+        if (load->jobs[table].items[i]->place.rank == fault->rank)
+            return load->jobs[table].items[i];
+    return NULL;
+}
+
+/** The source of the faults that are being shown, which come in the order of their lines. */
+typedef struct excerpts {
+    const rc_job *job;
+    rc_file file;
+    rc_input input;
+    const char *at; /**< The start of `line`, in the window. */
+    uint32_t line;
+    rowcast_report ignored;
+} excerpts;
+
+static void close_source(excerpts *self)
+{
+    rc_input_close(&self->input);
+    rc_file_close(&self->file);
+    rc_report_clear(&self->ignored);
+    *self = (excerpts){.line = 1};
+}
+
+static void seek_line(excerpts *self, uint32_t line)
+{
+    rc_input *input = &self->input;
+    for (;;) {
+        if (input->end - self->at < EXCERPT_BYTES && input->state == RC_INPUT_MORE) {
+            rc_input_slide(input, self->at);
+            self->at = input->start;
+        }
+        if (self->line >= line || self->at == input->end)
+            return;
+        size_t length = strcspn(self->at, "\r\n");
+        if (!length) {
+            length = self->at[0] == '\r' && self->at[1] == '\n' ? 2 : 1;
+            self->line++;
+        }
+        self->at += length;
+    }
+}
+
+/** The start of the fault's line, if it is in a text file. */
+static rc_text excerpt_of(excerpts *self, const rc_job *job, uint32_t line)
+{
+    if (!job || !line || job->format >= ROWCAST_FORMAT_XLSX)
+        return rc_text_of("");
+    if (job != self->job) {
+        close_source(self);
+        if (rc_file_open(job->reading->files, job->place.file, &self->file) != ROWCAST_OK ||
+            !rc_input_open(&self->input, &self->file, job->source->encoding, NULL, &self->ignored,
+                           &job->place))
+            return rc_text_of("");
+        self->job = job;
+        self->at = self->input.start;
+    }
+    seek_line(self, line);
+    rc_text text = {self->at, strcspn(self->at, "\r\n")};
+    text.length = self->line == line ? RC_MIN(text.length, EXCERPT_BYTES) : 0;
+    text.length = rc_utf8_valid_prefix(text);
+    return text;
+}
+
+/** For each fault: its row, and its line's text. */
+static void put_places(rc_buffer *json, const rc_load *load, const rc_db *db,
+                       const rowcast_report *report)
+{
+    excerpts source = {.line = 1};
+    for (size_t i = 0; i < report->count; i++) {
+        const rc_diagnostic *fault = report->items[i];
+        size_t table = rc_rank_table(fault->rank);
+        const rc_draft *draft =
+            table < db->schema->table_count ? rc_db_table(db, table)->draft : NULL;
+        rc_buffer_printf(json, "%s{\"row\":%ld,\"text\":", i ? "," : "",
+                         draft ? row_of(json, draft, fault) : -1);
+        rc_json_quote(json, excerpt_of(&source, job_of(load, fault), fault->shown.line));
+        rc_append_byte(json, '}');
+    }
+    close_source(&source);
+}
+
+/* The page --------------------------------------------------------------------------------- */
+
+/** Passes `json` on with no `<` in it, so that nothing in it can end its element. */
+static bool pass_on(rc_call *call, rc_buffer *json)
+{
+    for (rc_text rest = {rc_buffer_text(json), json->failed ? 0 : json->size}; rest.length;) {
+        size_t length = rest.length;
+        rc_text part = rc_text_take_until(&rest, '<');
+        rc_append_text(&call->text, part);
+        if (part.length < length)
+            rc_buffer_puts(&call->text, "\\u003c");
+    }
+    call->text.failed |= json->failed;
+    json->size = 0;
+    return rc_drain(&call->text, call->stream);
+}
+
+static void put_rows(rc_call *call, rc_buffer *json, const rowcast_type *type,
+                     const rowcast_table *table)
+{
+    for (size_t row = 0;
+         row < table->count && (json->size < RC_OUTPUT_BLOCK || pass_on(call, json)); row++) {
+        rc_buffer_puts(json, row ? ",\n[" : "[");
+        for (size_t i = 0; i < type->field_count; i++) {
+            if (i)
+                rc_append_byte(json, ',');
+            rc_write_json(json, type->fields[i].type,
+                          rc_field_at(rowcast_table_at(table, row), type->fields[i].offset));
+        }
+        rc_append_byte(json, ']');
+    }
+    pass_on(call, json);
+}
+
+/** The db may have failed to load, and its tables still have their drafts. */
+static bool write_page(rc_call *call, const rc_load *load, const rc_db *db,
+                       const rowcast_report *report)
+{
+    if (!rc_call_stream(call))
+        return false;
+    const rowcast_schema *schema = db->schema;
+    rc_buffer json = {0};
+    rc_buffer_puts(&call->text, (const char *)rc_page_start);
+    rc_buffer_puts(&call->text, "<script type=\"application/json\" id=\"summary-0\">{\"schema\":");
+    for (const char *const *piece = schema->compiled; *piece; piece++)
+        rc_buffer_puts(&json, *piece);
+    rc_buffer_puts(&json, ",\"report\":");
+    rc_write_faults(&json, report, report->status == ROWCAST_OK);
+    rc_buffer_puts(&json, ",\"places\":[");
+    put_places(&json, load, db, report);
+    rc_buffer_puts(&json, "],\"counts\":[");
+    for (size_t i = 0; i < schema->table_count; i++)
+        rc_buffer_printf(&json, "%s%zu", i ? "," : "", db->view.tables[i]->count);
+    pass_on(call, &json);
+    rc_buffer_puts(&call->text, "]}</script>\n");
+    for (size_t i = 0; i < schema->table_count; i++) {
+        rc_buffer_printf(&call->text, "<script type=\"application/json\" id=\"rows-%zu\">[", i);
+        put_rows(call, &json, schema->tables[i].type, db->view.tables[i]);
+        rc_buffer_puts(&call->text, "]</script>\n");
+    }
+    rc_buffer_free(&json);
+    return rc_call_deliver(call);
+}
+
+/* The load --------------------------------------------------------------------------------- */
 
 /** A load that has rules keeps its drafts, which tell the page each fault's row. */
 static void no_rules(const rowcast_db *db, rowcast_rules *rules, void *user)
@@ -25,42 +214,26 @@ static rc_db *load_anyway(rc_load *load, rowcast_report *report)
     return db;
 }
 
-static rc_exit write_page(rc_call *call, const rc_load *load, const rc_db *db,
-                          const rowcast_report *report)
-{
-    rc_result result;
-    rc_exit outcome = rc_result_open(call, rc_call_option(call, "output"), &result);
-    if (outcome)
-        return outcome;
-    rc_page_write(&result, load, db, report);
-    return rc_result_close(call, &result, RC_EXIT_OK);
-}
-
-static rc_exit run(rc_call *call)
+static bool run(rc_call *call)
 {
     if (!rc_call_option(call, "output"))
         return rc_call_wrong(call, "name the page with -o FILE.html");
-    rc_exit outcome = rc_call_load_schema(call);
-    if (!outcome)
-        outcome = rc_call_spare_inputs(call);
-    if (outcome)
-        return outcome;
-    rc_bar bar;
+    if (!rc_call_load_schema(call) || !rc_call_spare_inputs(call))
+        return false;
     call->request.options.rules = no_rules;
-    call->request.progress = rc_bar_start(&bar);
+    rc_call_start_bar(call);
     rowcast_report faults = {0};
     rc_load *load = rc_load_new(&call->request, NULL, &faults);
     rc_db *db = load ? load_anyway(load, &faults) : NULL;
-    rc_bar_stop(&bar);
+    rc_call_stop_bar(call);
     if (load && !db)
         rc_report_fail(&faults, ROWCAST_ERROR_MEMORY);
-    if (db && faults.status < ROWCAST_ERROR_MEMORY)
-        outcome = write_page(call, load, db, &faults);
+    bool is_written =
+        db && faults.status < ROWCAST_ERROR_MEMORY && write_page(call, load, db, &faults);
     rowcast_close((rowcast_db *)db);
     rowcast_report *report = NULL;
     rowcast_status status = rc_load_end(load, &faults, &report);
-    rc_exit loaded = rc_call_outcome(call, status, report);
-    return outcome ? outcome : loaded;
+    return rc_call_outcome(call, status, report) && is_written;
 }
 
 static const rc_option options[] = {

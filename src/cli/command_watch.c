@@ -1,6 +1,5 @@
 /* rowcast watch: what each save changed, or its faults. */
-#include "cli/differences.h"
-#include "cli/progress.h"
+#include "cli/command.h"
 #include "live/live.h"
 #include "write/output.h"
 
@@ -8,7 +7,6 @@ typedef struct session {
     rc_call *call;
     bool has_loaded; /**< Some version has had no errors. */
     bool is_over;    /**< The output has failed, or nobody reads it any more. */
-    rc_buffer text;  /**< What is to be printed of this version. */
     rc_buffer path;  /**< In the index tree. */
 } session;
 
@@ -54,76 +52,66 @@ static size_t list_nodes(session *self, const cJSON *old, const cJSON *new)
     const char *sign = !old ? "+" : new ? "~" : "-";
     rc_text path = rc_text_of(rc_buffer_text(&self->path));
     rc_text_skip(&path, "/");
-    rc_buffer_printf(&self->text, "%s index %s\n", sign, rc_quote(path).text);
+    rc_buffer_printf(&self->call->text, "%s index %s\n", sign, rc_quote(path).text);
     return 1;
-}
-
-static void describe_version(session *self, const rowcast_db *old, const rowcast_db *db)
-{
-    if (!self->has_loaded) {
-        rc_buffer_puts(&self->text, "loaded: ");
-        rc_write_totals(&self->text, self->call, db);
-        self->has_loaded = true;
-        return;
-    }
-    size_t count = rc_call_list_differences(self->call, old, db, &self->text);
-    count += list_nodes(self, rowcast_index_get(old, ""), rowcast_index_get(db, ""));
-    rc_buffer_printf(&self->text, "reloaded: %zu change%s\n", count, rc_plural(count));
 }
 
 static void show(const rowcast_live_change *change, void *user)
 {
     session *self = user;
     rc_call *call = self->call;
+    const rowcast_db *old = change->old_db;
+    const rowcast_db *new = change->new_db;
     if (change->report)
         rc_report_merge(&call->faults, change->report);
-    rc_call_outcome(call, change->status, NULL);
-    /* Running out of memory is an error that the report does not count. */
-    size_t errors = RC_MAX(rowcast_report_total(change->report, ROWCAST_ERROR), 1);
-    if (change->status == ROWCAST_OK)
-        describe_version(self, change->old_db, change->new_db);
-    else
-        rc_buffer_printf(&self->text, "not loaded: %zu error%s\n", errors, rc_plural(errors));
-    self->text.failed |= self->path.failed;
-    self->is_over = !rc_drain(&self->text, stdout) || fflush(stdout) != 0;
+    if (!rc_call_outcome(call, change->status, NULL)) {
+        /* Running out of memory is an error that the report does not count. */
+        size_t errors = RC_MAX(rowcast_report_total(change->report, ROWCAST_ERROR), 1);
+        rc_buffer_printf(&call->text, "not loaded: %zu error%s\n", errors, rc_plural(errors));
+    } else if (!self->has_loaded) {
+        rc_call_totals(call, "loaded", new);
+        self->has_loaded = true;
+    } else {
+        size_t count = rc_call_list_differences(call, old, new);
+        count += list_nodes(self, rowcast_index_get(old, ""), rowcast_index_get(new, ""));
+        rc_buffer_printf(&call->text, "reloaded: %zu change%s\n", count, rc_plural(count));
+    }
+    call->text.failed |= self->path.failed;
+    self->is_over = !rc_drain(&call->text, stdout) || fflush(stdout) != 0;
 }
 
-static rc_exit follow(session *self, rowcast_live *live, rowcast_status status,
-                      const rowcast_report *report)
+static bool follow(session *self, rowcast_live *live, rowcast_status status,
+                   const rowcast_report *report)
 {
-    rowcast_status watching = rowcast_live_listen(live, NULL, 0, show, self);
-    if (watching == ROWCAST_OK)
-        watching = rowcast_live_watch(live);
-    if (watching != ROWCAST_OK)
-        return rc_call_outcome(self->call, watching, NULL);
+    if (!rc_call_outcome(self->call, rowcast_live_listen(live, NULL, 0, show, self), NULL) ||
+        !rc_call_outcome(self->call, rowcast_live_watch(live), NULL))
+        return false;
     const rowcast_db *db = rowcast_live_acquire(live);
     show(&(rowcast_live_change){.status = status, .report = report, .new_db = db}, self);
     rowcast_live_release(live, db);
     while (!self->is_over)
         if (rowcast_live_wait(live, 60000))
             rowcast_live_poll(live);
-    return rc_call_print(self->call, &self->text);
+    return rc_call_deliver(self->call);
 }
 
-static rc_exit run(rc_call *call)
+static bool run(rc_call *call)
 {
-    rc_exit outcome = rc_call_load_schema(call);
-    if (outcome)
-        return outcome;
-    rc_bar bar;
-    call->request.progress = rc_bar_start(&bar);
+    if (!rc_call_load_schema(call))
+        return false;
     rowcast_live *live;
     rowcast_report *report;
+    rc_call_start_bar(call);
     rowcast_status status = rc_live_open(&call->request, true, &live, &report);
-    rc_bar_stop(&bar);
+    rc_call_stop_bar(call);
     if (!live)
         return rc_call_outcome(call, status, report);
     session self = {.call = call};
-    outcome = follow(&self, live, status, report);
+    bool succeeded = follow(&self, live, status, report);
     rowcast_report_free(report);
     rowcast_live_close(live);
     rc_buffer_free(&self.path);
-    return outcome;
+    return succeeded;
 }
 
 static const rc_option options[] = {

@@ -9,7 +9,7 @@ typedef struct walk {
     void *context;
 } walk;
 
-/** Tells of the differences between two values that are not equal. */
+/** Tells of the differences between two values that are not equal. Either may be NULL. */
 static void descend(walk *state, const rowcast_type *type, const void *old, const void *new);
 
 static void descend_fields(walk *state, const rowcast_type *type, const void *old, const void *new)
@@ -27,43 +27,11 @@ static void descend_fields(walk *state, const rowcast_type *type, const void *ol
     }
 }
 
-static void descend_elements(walk *state, const rowcast_type *element, rowcast_list old,
-                             rowcast_list new)
-{
-    size_t length = state->path.size;
-    for (size_t i = 0; i < old.count; i++) {
-        const void *before = rc_field_at(old.items, i * element->size);
-        const void *after = rc_field_at(new.items, i * element->size);
-        if (rc_value_equal(element, before, after))
-            continue;
-        rc_buffer_printf(&state->path, "[%zu]", i);
-        descend(state, element, before, after);
-        state->path.size = length;
-    }
-}
-
-/** Compares two entries with one key, of which either may be NULL. */
-static void descend_entry(walk *state, const rowcast_type *entry, const void *old, const void *new)
-{
-    const rowcast_field *key = &entry->fields[0];
-    const rowcast_field *value = &entry->fields[1];
-    const void *before = old ? rc_field_at(old, value->offset) : NULL;
-    const void *after = new ? rc_field_at(new, value->offset) : NULL;
-    if (rc_value_equal(value->type, before, after))
-        return;
-    size_t length = state->path.size;
-    rc_append_byte(&state->path, '[');
-    rc_write_json(&state->path, key->type, rc_field_at(old ? old : new, key->offset));
-    rc_append_byte(&state->path, ']');
-    descend(state, value->type, before, after);
-    state->path.size = length;
-}
-
-static int order_entries(const rowcast_type *entry, const void *old, const void *new)
+/** Which of two entries of a map comes first. One that is NULL comes last. */
+static int order_entries(const rowcast_field *key, const void *old, const void *new)
 {
     if (!old || !new)
         return old ? -1 : 1;
-    const rowcast_field *key = &entry->fields[0];
     rowcast_key first;
     rowcast_key second;
     rc_key_load(key->type, rc_field_at(old, key->offset), &first);
@@ -71,14 +39,30 @@ static int order_entries(const rowcast_type *entry, const void *old, const void 
     return rc_key_compare(key->type, first, second);
 }
 
-static void descend_entries(walk *state, const rowcast_type *entry, rowcast_list old,
-                            rowcast_list new)
+/** Pairs the elements of lists by position, and the entries of maps by key. */
+static void descend_items(walk *state, const rowcast_type *type, rowcast_list old, rowcast_list new)
 {
+    const rowcast_type *item = type->element;
+    const rowcast_field *key = type->kind == ROWCAST_MAP ? &item->fields[0] : NULL;
+    rowcast_field value = key ? item->fields[1] : (rowcast_field){.type = item};
+    size_t length = state->path.size;
     for (size_t i = 0, j = 0; i < old.count || j < new.count;) {
-        const void *before = i < old.count ? rc_field_at(old.items, i * entry->size) : NULL;
-        const void *after = j < new.count ? rc_field_at(new.items, j * entry->size) : NULL;
-        int order = order_entries(entry, before, after);
-        descend_entry(state, entry, order <= 0 ? before : NULL, order >= 0 ? after : NULL);
+        const void *first = i < old.count ? rc_field_at(old.items, i * item->size) : NULL;
+        const void *second = j < new.count ? rc_field_at(new.items, j * item->size) : NULL;
+        int order = key ? order_entries(key, first, second) : 0;
+        const void *before = order <= 0 ? rc_field_at(first, value.offset) : NULL;
+        const void *after = order >= 0 ? rc_field_at(second, value.offset) : NULL;
+        if (!rc_value_equal(value.type, before, after)) {
+            rc_append_byte(&state->path, '[');
+            if (key)
+                rc_write_json(&state->path, key->type,
+                              rc_field_at(before ? first : second, key->offset));
+            else
+                rc_buffer_printf(&state->path, "%zu", i);
+            rc_append_byte(&state->path, ']');
+            descend(state, value.type, before, after);
+            state->path.size = length;
+        }
         i += order <= 0;
         j += order >= 0;
     }
@@ -98,18 +82,17 @@ static bool descend_alike(walk *state, const rowcast_type *type, const void *old
                        new_union->value);
         return true;
     case ROWCAST_MAP:
-        descend_entries(state, type->element, rc_elements(type, old), rc_elements(type, new));
-        return true;
     case ROWCAST_LIST:
     case ROWCAST_ARRAY:
-        if (rc_elements(type, old).count != rc_elements(type, new).count)
+        if (type->kind != ROWCAST_MAP &&
+            rc_elements(type, old).count != rc_elements(type, new).count)
             return false;
-        descend_elements(state, type->element, rc_elements(type, old), rc_elements(type, new));
+        descend_items(state, type, rc_elements(type, old), rc_elements(type, new));
         return true;
     case ROWCAST_OPTIONAL:
         old = rc_optional_value(type, old);
         new = rc_optional_value(type, new);
-        return old && new &&descend_alike(state, type->element, old, new);
+        return old != NULL && new != NULL &&descend_alike(state, type->element, old, new);
     default: return false;
     }
 }

@@ -1,6 +1,5 @@
 /* Listing the records and fields in which two dbs differ, as text or JSON. */
-#include "cli/differences.h"
-
+#include "cli/command.h"
 #include "cli/compare.h"
 #include "live/changes.h"
 #include "live/compare.h"
@@ -125,10 +124,9 @@ static void list_record(void *context, size_t old_row, size_t new_row)
         list->text->failed = true;
 }
 
-size_t rc_call_list_differences(const rc_call *call, const rowcast_db *old, const rowcast_db *new,
-                                rc_buffer *text)
+size_t rc_call_list_differences(rc_call *call, const rowcast_db *old, const rowcast_db *new)
 {
-    listing list = {.text = text,
+    listing list = {.text = &call->text,
                     .as_json = rc_call_option(call, "json") != NULL,
                     .in_colour = rc_wants_colour(stdout)};
     put(&list, list.as_json ? "[" : "");
@@ -137,14 +135,14 @@ size_t rc_call_list_differences(const rc_call *call, const rowcast_db *old, cons
         list.table = &call->schema->tables[i];
         if (call->request.only && call->request.only != list.table)
             continue;
-        list.old = rc_call_rows(call, old, list.table);
-        list.new = rc_call_rows(call, new, list.table);
+        list.old = rowcast_table_of(old, call->schema, i);
+        list.new = rowcast_table_of(new, call->schema, i);
         complete = rc_tables_surely_equal((const rc_table *)list.old, (const rc_table *)list.new) ||
                    rc_compare_rows(NULL, call->request.options.threads, list.table, list.old,
                                    list.new, list_record, &list);
     }
     if (list.as_json)
         put(&list, list.count ? "\n]\n" : "]\n");
-    text->failed |= !complete;
+    call->text.failed |= !complete;
     return list.count;
 }

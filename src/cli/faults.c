@@ -16,7 +16,21 @@ bool rc_wants_colour(FILE *stream)
     return (!refusal || !*refusal) && rc_takes_escapes(stream);
 }
 
-rc_exit rc_call_wrong(const rc_call *call, const char *format, ...)
+const char *rc_call_format(rc_call *call, const char *format, ...)
+{
+    rc_buffer text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    bool is_whole = rc_buffer_vprintf(&text, format, arguments);
+    va_end(arguments);
+    const char *kept =
+        is_whole ? rc_arena_text(&call->arena, rc_buffer_text(&text), text.size) : NULL;
+    rc_buffer_free(&text);
+    call->text.failed |= !kept;
+    return kept ? kept : "";
+}
+
+bool rc_call_wrong(rc_call *call, const char *format, ...)
 {
     (void)fputs(rc_wants_colour(stderr) ? "rowcast: \033[1;31merror:\033[0m " : "rowcast: error: ",
                 stderr);
@@ -26,37 +40,23 @@ rc_exit rc_call_wrong(const rc_call *call, const char *format, ...)
     va_end(arguments);
     (void)fprintf(stderr, "\nTry 'rowcast %s%s--help'.\n", call->command ? call->command->name : "",
                   call->command ? " " : "");
-    return RC_EXIT_WRONG_CALL;
+    call->is_wrong = true;
+    return false;
 }
 
-rc_exit rc_call_fail(rc_call *call, rowcast_code code, const char *file, const char *format, ...)
-{
-    rc_fault fault = {.severity = ROWCAST_ERROR, .code = code, .place = {.file = file}};
-    va_list arguments;
-    va_start(arguments, format);
-    rc_report_vadd(&call->faults, &fault, format, arguments);
-    va_end(arguments);
-    return RC_EXIT_FAULT;
-}
-
-rc_exit rc_call_outcome(rc_call *call, rowcast_status status, rowcast_report *report)
+bool rc_call_outcome(rc_call *call, rowcast_status status, rowcast_report *report)
 {
     if (report)
         rc_report_merge(&call->faults, report);
     rowcast_report_free(report);
     if (status != ROWCAST_OK && !rowcast_report_total(&call->faults, ROWCAST_ERROR) &&
         call->faults.status < ROWCAST_ERROR_MEMORY)
-        rc_call_fail(call, ROWCAST_CODE_SOURCE, NULL, "%s", rowcast_status_text(status));
-    rc_call_show_faults(call);
-    if (status == ROWCAST_ERROR_ARGUMENT)
-        return RC_EXIT_WRONG_CALL;
-    return status == ROWCAST_OK ? RC_EXIT_OK : RC_EXIT_FAULT;
-}
-
-void rc_call_show_faults(rc_call *call)
-{
-    if (call->keeps_faults)
-        return;
-    rc_report_print(&call->faults, stderr, rc_wants_colour(stderr));
-    rc_report_clear(&call->faults);
+        rc_report_error(&call->faults, ROWCAST_CODE_SOURCE, NULL, "%s",
+                        rowcast_status_text(status));
+    if (!call->keeps_faults) {
+        rc_report_print(&call->faults, stderr, rc_wants_colour(stderr));
+        rc_report_clear(&call->faults);
+    }
+    call->is_wrong |= status == ROWCAST_ERROR_ARGUMENT;
+    return status == ROWCAST_OK;
 }

@@ -1,8 +1,7 @@
 /* A report as JSON. */
-#include "cli/faults_json.h"
-
 #include "base/json.h"
 #include "base/utf8.h"
+#include "cli/command.h"
 
 /** Appends a member whose value is a string or null. A file's name need not be UTF-8. */
 static void put_text_member(rc_buffer *into, const char *name, const char *value)

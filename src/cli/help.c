@@ -1,5 +1,5 @@
 /* The help texts, made from the commands' descriptors. */
-#include "cli/help.h"
+#include "cli/command.h"
 
 enum { PAGE_WIDTH = 80, COMMAND_COLUMN = 14, OPTION_COLUMN = 24 };
 
@@ -30,7 +30,7 @@ static void put_wrapped(rc_buffer *into, size_t indent, const char *text)
     rc_buffer_puts(into, "\n");
 }
 
-void rc_help_overview(rc_buffer *into)
+static void put_overview(rc_buffer *into)
 {
     rc_buffer_puts(into, "rowcast: " RC_HELP_PURPOSE "\n\n"
                          "Usage: rowcast COMMAND [ARGUMENT...]\n"
@@ -47,30 +47,29 @@ void rc_help_overview(rc_buffer *into)
     put_wrapped(into, 0, RC_HELP_SCHEMA "\n" RC_HELP_STATUS);
 }
 
-void rc_help_option(rc_buffer *into, const rc_option *option)
+const char *rc_call_choices(rc_call *call, const rc_option *option, const char *last)
 {
-    rc_buffer_puts(into, option->help);
-    for (const char *const *choice = option->choices; choice && *choice; choice++)
-        rc_buffer_printf(into, "%s%s%s", choice == option->choices ? " (" : "", *choice,
-                         choice[1] ? ", " : ")");
+    const char *all = option->choices[0];
+    for (const char *const *choice = option->choices + 1; *choice; choice++)
+        all = rc_call_format(call, "%s%s%s", all, choice[1] ? ", " : last, *choice);
+    return all;
 }
 
-static void put_option(rc_buffer *into, const rc_option *option)
+const char *rc_call_describe(rc_call *call, const rc_option *option)
 {
-    if (option->letter)
-        rc_buffer_printf(into, "  -%c, --%s", option->letter, option->name);
-    else
-        rc_buffer_printf(into, "      --%s", option->name);
-    if (option->value)
-        rc_buffer_printf(into, " %s", option->value);
-    rc_buffer help = {0};
-    rc_help_option(&help, option);
-    put_wrapped(into, OPTION_COLUMN, rc_buffer_text(&help));
-    rc_buffer_free(&help);
+    return option->choices
+               ? rc_call_format(call, "%s (%s)", option->help, rc_call_choices(call, option, ", "))
+               : option->help;
 }
 
-void rc_help_command(rc_buffer *into, const rc_command *command)
+void rc_call_help(rc_call *call)
 {
+    const rc_command *command = call->command;
+    rc_buffer *into = &call->text;
+    if (!command) {
+        put_overview(into);
+        return;
+    }
     if (command->summary)
         rc_buffer_printf(into, "rowcast %s: %s\n\n", command->name, command->summary);
     rc_buffer_printf(into, "Usage: rowcast %s %s%s[OPTION...]\n\n", command->name,
@@ -81,6 +80,11 @@ void rc_help_command(rc_buffer *into, const rc_command *command)
     }
     rc_buffer_puts(into, "Options:\n");
     const rc_option *option;
-    for (size_t i = 0; (option = rc_option_at(command, i)); i++)
-        put_option(into, option);
+    for (size_t i = 0; (option = rc_option_at(command, i)); i++) {
+        const char *letter = option->letter ? rc_call_format(call, "-%c,", option->letter) : "";
+        rc_buffer_printf(into, "%5s --%s", letter, option->name);
+        if (option->value)
+            rc_buffer_printf(into, " %s", option->value);
+        put_wrapped(into, OPTION_COLUMN, rc_call_describe(call, option));
+    }
 }

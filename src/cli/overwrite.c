@@ -20,27 +20,22 @@ static bool is_source(rc_load *load, const char *real, rowcast_report *report)
         return true;
     if (load->origin.kind == RC_ORIGIN_SNAPSHOT || !rc_load_find(load, report))
         return false;
-    for (const rc_jobs *jobs = load->jobs; jobs < load->jobs + load->request.schema->table_count;
-         jobs++)
-        for (size_t i = 0; i < jobs->count; i++)
-            if (leads_to(jobs->items[i]->place.file, real))
+    for (size_t table = 0; table < load->request.schema->table_count; table++)
+        for (size_t i = 0; i < load->jobs[table].count; i++)
+            if (leads_to(load->jobs[table].items[i]->place.file, real))
                 return true;
     return false;
 }
 
-/** Whether it is the file that `cat` looks for in `data`, where the extension may be left out. */
-static bool is_named_source(rc_call *call, const char *data, const char *real,
-                            rowcast_report *report)
+/** Whether it is the file that `cat` looks for in --data, where the extension may be left out. */
+static bool is_named_source(rc_call *call, const char *real, rowcast_report *report)
 {
     rowcast_options options = ROWCAST_OPTIONS_INIT;
     rc_origin origin;
-    rc_files *files = rc_files_new(NULL, NULL);
-    if (!files)
-        return rc_report_fail(report, ROWCAST_ERROR_MEMORY);
-    bool is_found = rc_origin_find(&origin, data, &options, files, &call->arena, report);
-    rc_files_free(files);
-    if (!is_found || origin.kind != RC_ORIGIN_FOLDER)
-        return is_found && leads_to(origin.path, real);
+    if (!rc_origin_find(&origin, call->request.path, &options, call->files, &call->arena, report))
+        return false;
+    if (origin.kind != RC_ORIGIN_FOLDER)
+        return leads_to(origin.path, real);
     rc_text name = rc_text_of(call->operands[0]);
     if (rc_names_match(rc_path_stem(rc_text_of(real)), name))
         name = rc_path_name(rc_text_of(real));
@@ -48,29 +43,24 @@ static bool is_named_source(rc_call *call, const char *data, const char *real,
     return file ? leads_to(file, real) : rc_report_fail(report, ROWCAST_ERROR_MEMORY);
 }
 
-rc_exit rc_call_spare_inputs(rc_call *call)
+bool rc_call_spare_inputs(rc_call *call)
 {
-    const char *output = rc_call_option(call, "output");
     char real[RC_OS_PATH_SIZE];
-    if (!output || rc_os_find(output) != ROWCAST_OK || !rc_os_real_path(output, real))
-        return RC_EXIT_OK;
-    const char *data = call->schema ? call->request.path : rc_call_option(call, "data");
-    bool is_input = leads_to(data, real) || leads_to(rc_call_option(call, "from"), real) ||
-                    ((call->schema || !data) && leads_to(call->operands[0], real));
+    if (!call->output || rc_os_find(call->output) != ROWCAST_OK ||
+        !rc_os_real_path(call->output, real))
+        return true;
+    const char *data = call->request.path;
     /* The load itself will tell of any fault in the data. */
     rowcast_report faults = {0};
-    rc_load *load = NULL;
-    if (!is_input && call->schema) {
-        load = rc_load_new(&call->request, NULL, &faults);
-        is_input = load && is_source(load, real, &faults);
-    } else if (!is_input && data) {
-        is_input = is_named_source(call, data, real, &faults);
-    }
+    rc_load *load = call->schema ? rc_load_new(&call->request, NULL, &faults) : NULL;
+    bool is_input = leads_to(data, real) || leads_to(rc_call_option(call, "from"), real) ||
+                    (data && !call->schema ? is_named_source(call, real, &faults)
+                                           : leads_to(call->operands[0], real)) ||
+                    (load && is_source(load, real, &faults));
     if (rc_load_end(load, &faults, NULL) == ROWCAST_ERROR_MEMORY)
         return rc_call_outcome(call, ROWCAST_ERROR_MEMORY, NULL);
-    return is_input ? rc_call_wrong(call,
-                                    "%s is read by this call, and may hold more than the result; "
-                                    "write to another file",
-                                    output)
-                    : RC_EXIT_OK;
+    return !is_input || rc_call_wrong(call,
+                                      "%s is read by this call, and may hold more than the result; "
+                                      "write to another file",
+                                      call->output);
 }

@@ -15,7 +15,7 @@ file(READ "${PROJECT_BINARY_DIR}/page.html" page_bytes HEX)
 string(REGEX REPLACE ".." "0x\\0," page_bytes "${page_bytes}")
 file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/page.c" @ONLY CONTENT [[
 /* Written by src/cli/page.cmake. */
-#include "cli/page.h"
+#include "cli/command.h"
 
 const unsigned char rc_page_start[] = {@page_bytes@0};
 ]])

@@ -1,6 +1,4 @@
 /* Drawing a load's progress on standard error, from a thread of its own. */
-#include "cli/progress.h"
-
 #include "cli/command.h"
 #include "preload/fraction.h"
 
@@ -37,22 +35,23 @@ static void *paint(void *shared)
     return NULL;
 }
 
-rc_progress *rc_bar_start(rc_bar *bar)
+void rc_call_start_bar(rc_call *call)
 {
-    *bar = (rc_bar){0};
+    rc_bar *bar = &call->bar;
     if (!rc_takes_escapes(stderr))
-        return NULL;
+        return;
+    *bar = (rc_bar){.is_active = true};
+    call->request.progress = &bar->progress;
     rc_monitor_init(&bar->monitor);
-    bar->is_active = true;
     if (pthread_create(&bar->painter, NULL, paint, bar) == 0)
-        return &bar->progress;
+        return;
     bar->is_active = false;
     rc_monitor_free(&bar->monitor);
-    return NULL;
 }
 
-void rc_bar_stop(rc_bar *bar)
+void rc_call_stop_bar(rc_call *call)
 {
+    rc_bar *bar = &call->bar;
     if (!bar->is_active)
         return;
     pthread_mutex_lock(&bar->monitor.lock);
@@ -61,14 +60,4 @@ void rc_bar_stop(rc_bar *bar)
     pthread_mutex_unlock(&bar->monitor.lock);
     pthread_join(bar->painter, NULL);
     rc_monitor_free(&bar->monitor);
-}
-
-rowcast_status rc_open_with_bar(const rc_request *request, rowcast_db **db, rowcast_report **report)
-{
-    rc_bar bar;
-    rc_request shown = *request;
-    shown.progress = rc_bar_start(&bar);
-    rowcast_status status = rc_open(&shown, db, report);
-    rc_bar_stop(&bar);
-    return status;
 }

@@ -14,16 +14,15 @@ void rc_system_remove_on_interrupt(const char *path);
 const char *rc_system_scratch_folder(rc_arena *arena);
 
 bool rc_system_is_terminal(FILE *stream);
-bool rc_system_exists(const char *path);
 
-/** The real path of the running program, or NULL. */
-const char *rc_system_program(rc_arena *arena, const char *argument_zero);
+/** Writes the real path of the running program into RC_OS_PATH_SIZE bytes. */
+bool rc_system_program(const char *argument_zero, char *into);
 
 /**
- * Runs a program, found on PATH, with no shell. Its output and its errors are appended to the
- * buffers, or with NULL go where ours do. Returns its exit status, 128 + the signal that ended it,
- * or -1 if it could not be run.
+ * Runs a program, found on PATH, with no shell. Its output is appended to `output`, and so are its
+ * errors if `with_errors`. Returns its exit status, 128 + the signal that ended it, or -1 if it
+ * could not be run.
  */
-int rc_system_run(const char *const *arguments, rc_buffer *output, rc_buffer *errors);
+int rc_system_run(const char *const *arguments, rc_buffer *output, bool with_errors);
 
 #endif

@@ -3,14 +3,13 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <poll.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/text.h"
+#include "base/platform.h"
 
 extern char **environ; /* NOLINT(readability-redundant-declaration): only GNU declares it. */
 
@@ -52,102 +51,56 @@ bool rc_system_is_terminal(FILE *stream)
     return isatty(fileno(stream)) == 1;
 }
 
-bool rc_system_exists(const char *path)
+bool rc_system_program(const char *argument_zero, char *into)
 {
-    return access(path, F_OK) == 0;
-}
-
-static const char *real_path(rc_arena *arena, const char *path)
-{
-    char *real = path ? realpath(path, NULL) : NULL;
-    const char *copy = real ? rc_arena_text(arena, real, strlen(real)) : NULL;
-    free(real);
-    return copy;
-}
-
-const char *rc_system_program(rc_arena *arena, const char *argument_zero)
-{
-    if (rc_system_exists("/proc/self/exe"))
-        return real_path(arena, "/proc/self/exe");
+    if (rc_os_real_path("/proc/self/exe", into))
+        return true;
     if (strchr(argument_zero, '/'))
-        return real_path(arena, argument_zero);
+        return rc_os_real_path(argument_zero, into);
     for (const char *at = getenv("PATH"); at && *at; at += *at == ':') {
+        char path[RC_OS_PATH_SIZE];
         int length = (int)strcspn(at, ":");
-        const char *path = rc_arena_printf(arena, "%.*s/%s", length, at, argument_zero);
-        if (path && access(path, X_OK) == 0)
-            return real_path(arena, path);
+        (void)snprintf(path, sizeof path, "%.*s/%s", length, at, argument_zero);
+        if (access(path, X_OK) == 0)
+            return rc_os_real_path(path, into);
         at += length;
     }
-    return NULL;
+    return false;
 }
 
-/* Other programs --------------------------------------------------------------------------- */
-
-/** Reads both pipes to their ends, and closes them. */
-static void drain(struct pollfd pipes[2], rc_buffer *const into[2])
+/** Starts a program that writes to the descriptor `output`. Returns an error number. */
+static int spawn(pid_t *child, const char *const *arguments, int output, bool with_errors)
 {
-    while (pipes[0].fd >= 0 || pipes[1].fd >= 0) {
-        bool broken = poll(pipes, 2, -1) < 0;
-        if (broken && errno == EINTR)
-            continue;
-        for (int i = 0; i < 2; i++) {
-            if (pipes[i].fd < 0 || !into[i] || !(broken || pipes[i].revents))
-                continue;
-            char block[16384];
-            ssize_t count = broken ? 0 : read(pipes[i].fd, block, sizeof block);
-            if (count > 0) {
-                rc_buffer_append(into[i], block, (size_t)count);
-            } else if (count == 0 || errno != EINTR) {
-                close(pipes[i].fd);
-                pipes[i].fd = -1;
-            }
-        }
-    }
-}
-
-/** Arranges for the child's descriptor `target` to write to a new pipe. Returns an error number. */
-static int redirect(posix_spawn_file_actions_t *actions, int target, int ends[2])
-{
-    if (pipe(ends) != 0)
-        return errno;
-    fcntl(ends[0], F_SETFD, FD_CLOEXEC);
-    fcntl(ends[1], F_SETFD, FD_CLOEXEC);
-    return posix_spawn_file_actions_adddup2(actions, ends[1], target);
-}
-
-static int wait_for(pid_t child)
-{
-    int status = 0;
-    while (waitpid(child, &status, 0) < 0)
-        if (errno != EINTR)
-            return -1;
-    return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
-}
-
-int rc_system_run(const char *const *arguments, rc_buffer *output, rc_buffer *errors)
-{
-    rc_buffer *const into[2] = {output, errors};
-    int ends[2][2] = {{-1, -1}, {-1, -1}};
     posix_spawn_file_actions_t actions;
-    errno = posix_spawn_file_actions_init(&actions);
-    if (errno)
-        return -1;
-    int error = 0;
-    for (int i = 0; i < 2 && !error; i++)
-        if (into[i])
-            error = redirect(&actions, STDOUT_FILENO + i, ends[i]);
-    pid_t child = 0;
+    int error = posix_spawn_file_actions_init(&actions);
+    if (error)
+        return error;
+    error = posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+    if (!error && with_errors)
+        error = posix_spawn_file_actions_adddup2(&actions, output, STDERR_FILENO);
     if (!error)
-        error = posix_spawnp(&child, arguments[0], &actions, NULL, (char **)arguments, environ);
+        error = posix_spawnp(child, arguments[0], &actions, NULL, (char **)arguments, environ);
     posix_spawn_file_actions_destroy(&actions);
+    return error;
+}
 
-    struct pollfd pipes[2];
-    for (int i = 0; i < 2; i++) {
-        if (ends[i][1] >= 0)
-            close(ends[i][1]);
-        pipes[i] = (struct pollfd){.fd = ends[i][0], .events = POLLIN};
-    }
-    drain(pipes, into);
+int rc_system_run(const char *const *arguments, rc_buffer *output, bool with_errors)
+{
+    int ends[2];
+    if (pipe(ends) != 0)
+        return -1;
+    fcntl(ends[0], F_SETFD, FD_CLOEXEC);
+    pid_t child = 0;
+    int error = spawn(&child, arguments, ends[1], with_errors);
+    close(ends[1]);
+    /* Nothing is interrupted here, as every signal that is caught ends the program. */
+    char block[16384];
+    for (ssize_t count; (count = read(ends[0], block, sizeof block)) > 0;)
+        rc_buffer_append(output, block, (size_t)count);
+    close(ends[0]);
     errno = error;
-    return error ? -1 : wait_for(child);
+    int status = 0;
+    if (error || waitpid(child, &status, 0) < 0)
+        return -1;
+    return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }

@@ -58,18 +58,17 @@ void rc_system_remove_on_interrupt(const char *path)
     unfinished = path;
 }
 
-static const char *narrow(rc_arena *arena, const rc_wide_path *path, DWORD length)
+static bool narrow(const rc_wide_path *path, DWORD length, char *into)
 {
-    char text[RC_OS_PATH_SIZE];
-    return length && length < RC_OS_PATH_SIZE && rc_windows_narrow(path->text, text)
-               ? rc_arena_text(arena, text, strlen(text))
-               : NULL;
+    return length && length < RC_OS_PATH_SIZE && rc_windows_narrow(path->text, into);
 }
 
 const char *rc_system_scratch_folder(rc_arena *arena)
 {
     rc_wide_path path;
-    return narrow(arena, &path, GetTempPathW(RC_OS_PATH_SIZE, path.text));
+    char text[RC_OS_PATH_SIZE];
+    bool is_known = narrow(&path, GetTempPathW(RC_OS_PATH_SIZE, path.text), text);
+    return is_known ? rc_arena_text(arena, text, strlen(text)) : NULL;
 }
 
 /** Only a console that takes escape sequences counts. */
@@ -81,18 +80,11 @@ bool rc_system_is_terminal(FILE *stream)
            SetConsoleMode(console, mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING);
 }
 
-bool rc_system_exists(const char *path)
-{
-    rc_wide_path wide;
-    return rc_windows_widen(path, &wide) &&
-           GetFileAttributesW(wide.text) != INVALID_FILE_ATTRIBUTES;
-}
-
-const char *rc_system_program(rc_arena *arena, const char *argument_zero)
+bool rc_system_program(const char *argument_zero, char *into)
 {
     (void)argument_zero;
     rc_wide_path path;
-    return narrow(arena, &path, GetModuleFileNameW(NULL, path.text, RC_OS_PATH_SIZE));
+    return narrow(&path, GetModuleFileNameW(NULL, path.text, RC_OS_PATH_SIZE), into);
 }
 
 /* Other programs --------------------------------------------------------------------------- */
@@ -134,83 +126,47 @@ static bool find_program(const char *name, rc_wide_path *into)
            rc_windows_fail();
 }
 
-/** One of the child's streams, which a thread of ours reads into a buffer. */
-typedef struct capture {
-    rc_buffer *into;
-    HANDLE ours;
-    HANDLE theirs;
-    pthread_t reader;
-} capture;
-
-static void *drain(void *context)
-{
-    capture *self = context;
-    char block[16384];
-    for (DWORD count; ReadFile(self->ours, block, sizeof block, &count, NULL);)
-        rc_buffer_append(self->into, block, count);
-    return NULL;
-}
-
-static bool start_capture(capture *self, rc_buffer *into, DWORD stream)
-{
-    *self = (capture){.theirs = GetStdHandle(stream)};
-    if (!into)
-        return true;
-    if (!CreatePipe(&self->ours, &self->theirs, NULL, 0))
-        return rc_windows_fail();
-    SetHandleInformation(self->theirs, HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT);
-    self->into = into;
-    errno = pthread_create(&self->reader, NULL, drain, self);
-    if (!errno)
-        return true;
-    CloseHandle(self->ours);
-    CloseHandle(self->theirs);
-    self->into = NULL;
-    return false;
-}
-
-static void finish_capture(capture *self)
-{
-    if (!self->into)
-        return;
-    CloseHandle(self->theirs);
-    pthread_join(self->reader, NULL);
-    CloseHandle(self->ours);
-}
-
-static bool run(const char *const *arguments, HANDLE output, HANDLE errors, DWORD *status)
+/** Starts a program that writes to `output`. NULL on failure. */
+static HANDLE spawn(const char *const *arguments, HANDLE output, bool with_errors)
 {
     rc_wide_path program;
     wchar_t *line = find_program(arguments[0], &program) ? command_line(arguments) : NULL;
+    SetHandleInformation(output, HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT);
     STARTUPINFOW start = {.cb = sizeof start,
                           .dwFlags = STARTF_USESTDHANDLES,
                           .hStdInput = GetStdHandle(STD_INPUT_HANDLE),
                           .hStdOutput = output,
-                          .hStdError = errors};
+                          .hStdError = with_errors ? output : GetStdHandle(STD_ERROR_HANDLE)};
     PROCESS_INFORMATION child;
     bool started = line && (CreateProcessW(program.text, line, NULL, NULL, TRUE, 0, NULL, NULL,
                                            &start, &child) ||
                             rc_windows_fail());
     free(line);
     if (!started)
-        return false;
-    WaitForSingleObject(child.hProcess, INFINITE);
-    bool known = GetExitCodeProcess(child.hProcess, status) || rc_windows_fail();
-    CloseHandle(child.hProcess);
+        return NULL;
     CloseHandle(child.hThread);
-    return known;
+    return child.hProcess;
 }
 
-int rc_system_run(const char *const *arguments, rc_buffer *output, rc_buffer *errors)
+int rc_system_run(const char *const *arguments, rc_buffer *output, bool with_errors)
 {
-    capture streams[2] = {{0}};
+    HANDLE ours;
+    HANDLE theirs;
+    if (!CreatePipe(&ours, &theirs, NULL, 0)) {
+        rc_windows_fail();
+        return -1;
+    }
+    HANDLE child = spawn(arguments, theirs, with_errors);
+    CloseHandle(theirs);
+    char block[16384];
+    for (DWORD count; child && ReadFile(ours, block, sizeof block, &count, NULL);)
+        rc_buffer_append(output, block, count);
+    CloseHandle(ours);
+    if (!child)
+        return -1;
+    WaitForSingleObject(child, INFINITE);
     DWORD status = 0;
-    bool ran = start_capture(&streams[0], output, STD_OUTPUT_HANDLE) &&
-               start_capture(&streams[1], errors, STD_ERROR_HANDLE) &&
-               run(arguments, streams[0].theirs, streams[1].theirs, &status);
-    int error = errno;
-    finish_capture(&streams[0]);
-    finish_capture(&streams[1]);
-    errno = error;
-    return ran ? (int)RC_MIN(status, 255) : -1;
+    bool is_known = GetExitCodeProcess(child, &status) || rc_windows_fail();
+    CloseHandle(child);
+    return is_known ? (int)RC_MIN(status, 255) : -1;
 }

@@ -309,6 +309,16 @@ class Output(GameCase):
         self.output(*dump, "--from", "import.json", "-o", "item.tsv")
         self.assertEqual(self.read("item.tsv"), "id\tname\tprice\n3\tClub\t0\n")
 
+    def test_a_result_never_replaces_a_schema_file_that_is_imported(self):
+        self.write("main.schema", 'import "parts/all.schema"')
+        self.write("parts/all.schema", 'import "../game.schema"')
+        (self.folder / "link.html").symlink_to("game.schema")
+        for call in (["dump", "main.schema", "Item"], ["report", "main.schema"]):
+            for name in ("parts/all.schema", "game.schema", "link.html"):
+                old = self.read(name)
+                self.assertIn("another file", self.refusal(*call, "-o", name, status=2))
+                self.assertEqual(self.read(name), old)
+
     def test_cat_replaces_a_namesake_in_another_folder(self):
         self.write("mod/tip.json", [1])
         self.output("cat", "tip.json", "--data", "mod", "-o", "tip.json")

@@ -6,7 +6,7 @@ import re
 import select
 import subprocess
 
-from command_case import CommandCase
+from command_case import ROWCAST, CommandCase
 from tools import run
 
 
@@ -30,6 +30,8 @@ class Completion(CommandCase):
         ("dump game.schema Item --as ts", "dump game.schema Item --as tsv"),
         ("dump game.schema Item --as=cs", "dump game.schema Item --as=csv"),
         ("check game.schema --package m", "check game.schema --package mods"),
+        ("check game.schema --package=m", "check game.schema --package=mods"),
+        ("get ~/game.schema Ru", "get ~/game.schema Rules"),
     )
 
     def setUp(self):
@@ -44,6 +46,7 @@ class Completion(CommandCase):
         self.addCleanup(os.close, leader)
         streams = {"stdin": follower, "stdout": follower, "stderr": follower}
         environment = {**os.environ, "TERM": "dumb", "HOME": str(self.folder)}
+        environment["PATH"] = os.path.dirname(ROWCAST) + os.pathsep + environment["PATH"]
         process = subprocess.Popen(
             shell, cwd=self.folder, env=environment, start_new_session=True, **streams
         )
@@ -61,7 +64,8 @@ class Completion(CommandCase):
 
         answer_to(f"""PS1='ready>'; {start}; rowcast() {{ printf 'got<%s>' "$*"; }}; rowcast\n""")
         for typed, completed in self.CASES:
-            self.assertEqual(answer_to(f"rowcast {typed}\t\n"), completed)
+            answer = answer_to(f"rowcast {typed}\t\n")
+            self.assertEqual(answer.replace(str(self.folder), "~"), completed)
 
     def test_bash_completes_commands_options_files_and_tables(self):
         self.write("script", self.output("completion", "bash"))
