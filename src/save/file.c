@@ -2,9 +2,8 @@
 #include "save/file.h"
 
 #if ROWCAST_WITH_SQLITE
+#include <sqlite3.h>
 #include <xxhash.h>
-
-#include "save/connection.h"
 
 #define QUOTE(number) #number
 #define TEXT_OF(number) QUOTE(number)
@@ -23,9 +22,12 @@ static const char creation[] =
     ON_EDIT("insert") ON_EDIT("update") ON_EDIT("delete");
 /* clang-format on */
 
+typedef enum statement { BEGIN, NAME, FIND, PUT, DROP, ERASE, SEAL, COMMIT } statement;
+
 /* The function `tally` sees each row that goes. Paths below P lie from "P/" up to "P0". */
 static const char *const statement_texts[RC_SAVE_STATEMENTS] = {
     "BEGIN IMMEDIATE",
+    "INSERT INTO save VALUES (?1, 0, 0)",
     "SELECT tally(path, value) FROM leaves WHERE path = ?1",
     "REPLACE INTO leaves VALUES (?1, ?2)",
     "DELETE FROM leaves WHERE path = ?1 AND tally(path, value) ISNULL",
@@ -33,6 +35,11 @@ static const char *const statement_texts[RC_SAVE_STATEMENTS] = {
     "UPDATE save SET revision = revision + 1, checksum = ?1",
     "COMMIT",
 };
+
+static bool execute(rc_save_file *file, const char *text)
+{
+    return sqlite3_exec(file->handle, text, NULL, NULL, NULL) == SQLITE_OK;
+}
 
 /* Rows ------------------------------------------------------------------------------------- */
 
@@ -50,16 +57,21 @@ static rc_datum datum_of(sqlite3_value *value)
     if (type == SQLITE_INTEGER)
         return (rc_datum){.kind = RC_ROW_INTEGER, .bits = (uint64_t)sqlite3_value_int64(value)};
     if (type == SQLITE_FLOAT)
-        return rc_datum_of_real(sqlite3_value_double(value));
+        return (rc_datum){.kind = RC_ROW_REAL, .real = sqlite3_value_double(value)};
     if (type == SQLITE_NULL)
         return (rc_datum){.kind = RC_ROW_NULL};
     /* Asking for a blob spares SQLite the copy that a NUL at the end would take. */
     const char *bytes = sqlite3_value_blob(value);
     return (rc_datum){type == SQLITE_TEXT ? RC_ROW_TEXT : RC_ROW_BLOB,
-                      (uint64_t)sqlite3_value_bytes(value), bytes};
+                      {(uint64_t)sqlite3_value_bytes(value)},
+                      bytes};
 }
 
-void rc_tally_row(sqlite3_context *context, int count, sqlite3_value **values)
+/**
+ * The SQL function `tally(path, value)`, which is always NULL. Taking rows through a function costs
+ * about half of what stepping through them does.
+ */
+static void tally(sqlite3_context *context, int count, sqlite3_value **values)
 {
     (void)count;
     rc_tally *seen = sqlite3_user_data(context);
@@ -75,16 +87,28 @@ void rc_tally_row(sqlite3_context *context, int count, sqlite3_value **values)
     seen->count++;
 }
 
+bool rc_save_file_set_up(rc_save_file *file, bool locks)
+{
+    /* In this mode a lock is kept until the close, and the log needs no shared memory. A small
+       cache makes the one pass over all rows quicker. */
+    return sqlite3_create_function(file->handle, "tally", 2, SQLITE_UTF8 | SQLITE_DIRECTONLY,
+                                   &file->seen, tally, NULL, NULL) == SQLITE_OK &&
+           execute(file,
+                   "PRAGMA locking_mode = EXCLUSIVE; PRAGMA cell_size_check = ON;"
+                   "PRAGMA cache_size = 16; PRAGMA fullfsync = ON; PRAGMA synchronous = EXTRA") &&
+           (!locks || execute(file, "BEGIN EXCLUSIVE; ROLLBACK"));
+}
+
 bool rc_save_file_read(rc_save_file *file, rc_buffer *log, rowcast_report *report)
 {
+    file->report = report;
     file->seen = (rc_tally){.log = log};
-    bool read =
-        rc_save_file_execute(file, "SELECT 1 FROM leaves WHERE tally(path, value) ORDER BY path");
+    bool read = execute(file, "SELECT 1 FROM leaves WHERE tally(path, value) ORDER BY path");
     file->seen.log = NULL;
     if (!read)
-        return rc_save_file_fail(file, report, "read");
+        return rc_save_file_fail(file, "read");
     if (file->has_checksum && file->seen.sum != file->checksum)
-        return rc_save_file_damaged(file, report, "its rows do not match their checksum");
+        return rc_save_file_damaged(file, "its rows do not match their checksum");
     file->checksum = file->seen.sum;
     file->has_checksum = true;
     return true;
@@ -96,7 +120,7 @@ static int bind(sqlite3_stmt *prepared, int position, rc_datum datum)
 {
     switch (datum.kind) {
     case RC_ROW_INTEGER: return sqlite3_bind_int64(prepared, position, (int64_t)datum.bits);
-    case RC_ROW_REAL: return sqlite3_bind_double(prepared, position, rc_datum_real(datum));
+    case RC_ROW_REAL: return sqlite3_bind_double(prepared, position, datum.real);
     case RC_ROW_TEXT:
         return sqlite3_bind_text(prepared, position, datum.text, (int)datum.bits, SQLITE_STATIC);
     case RC_ROW_BLOB:
@@ -106,7 +130,7 @@ static int bind(sqlite3_stmt *prepared, int position, rc_datum datum)
 }
 
 /** Runs a statement with as many of `arguments` as it takes. */
-static bool run(rc_save_file *file, rc_save_statement which, const rc_datum *arguments)
+static bool run(rc_save_file *file, statement which, const rc_datum *arguments)
 {
     sqlite3_stmt **prepared = &file->statements[which];
     if (!*prepared && sqlite3_prepare_v3(file->handle, statement_texts[which], -1,
@@ -125,17 +149,16 @@ static bool apply(rc_save_file *file, const rc_log_entry *entry, rc_tally *now)
     const rc_datum row[] = {rc_datum_of_text(rc_entry_path(entry)), rc_entry_datum(entry)};
     file->seen = (rc_tally){0};
     if (entry->kind == RC_ENTRY_DROP || entry->kind == RC_ENTRY_ERASE) {
-        if (!run(file, RC_SAVE_DROP, row) ||
-            (entry->kind == RC_ENTRY_ERASE && !run(file, RC_SAVE_ERASE, row)))
+        if (!run(file, DROP, row) || (entry->kind == RC_ENTRY_ERASE && !run(file, ERASE, row)))
             return false;
         now->count += file->seen.count;
     } else if (entry->kind <= RC_ROW_BLOB) {
         uint64_t hash = hash_of(rc_entry_path(entry), row[1]);
-        if (file->name && !run(file, RC_SAVE_FIND, row))
+        if (file->is_save && !run(file, FIND, row))
             return false;
         if (file->seen.count && file->seen.sum == hash)
             return true;
-        if (!run(file, RC_SAVE_PUT, row))
+        if (!run(file, PUT, row))
             return false;
         now->sum += hash;
         now->count++;
@@ -154,8 +177,7 @@ static bool finish(rc_save_file *file, const rc_buffer *log)
             return false;
     /* After a failure something must be written, or a crash could bring that write back. */
     const rc_datum checksum = {.kind = RC_ROW_INTEGER, .bits = now.sum};
-    if (((now.count || file->unsure) && !run(file, RC_SAVE_SEAL, &checksum)) ||
-        !run(file, RC_SAVE_COMMIT, NULL))
+    if (((now.count || file->unsure) && !run(file, SEAL, &checksum)) || !run(file, COMMIT, NULL))
         return false;
     file->checksum = now.sum;
     return true;
@@ -164,14 +186,14 @@ static bool finish(rc_save_file *file, const rc_buffer *log)
 /** Whether no transaction is open. A rollback can fail too, so the next write calls this again. */
 static bool roll_back(rc_save_file *file)
 {
-    return sqlite3_get_autocommit(file->handle) || rc_save_file_execute(file, "ROLLBACK");
+    return sqlite3_get_autocommit(file->handle) || execute(file, "ROLLBACK");
 }
 
 /** Ends an attempt to write. */
-static bool conclude(rc_save_file *file, bool written, rowcast_report *report)
+static bool conclude(rc_save_file *file, bool written)
 {
     if (!written) {
-        rc_save_file_fail(file, report, "write");
+        rc_save_file_fail(file, "write");
         roll_back(file);
     }
     file->unsure = !written;
@@ -184,93 +206,89 @@ static bool conclude(rc_save_file *file, bool written, rowcast_report *report)
  */
 static bool configure(rc_save_file *file)
 {
-    file->configured =
-        file->configured ||
-        rc_save_file_execute(file, "PRAGMA journal_mode = WAL; PRAGMA wal_autocheckpoint = 100;"
-                                   "PRAGMA journal_size_limit = 524288; PRAGMA cache_size = 1024;"
-                                   "PRAGMA user_version");
+    file->configured = file->configured ||
+                       execute(file, "PRAGMA journal_mode = WAL; PRAGMA wal_autocheckpoint = 100;"
+                                     "PRAGMA journal_size_limit = 524288; PRAGMA cache_size = 1024;"
+                                     "PRAGMA user_version");
     return file->configured;
 }
 
-bool rc_save_file_is_in_place(rc_save_file *file, rowcast_report *report)
+static void settle(rc_save_file *file)
 {
+    sqlite3_wal_checkpoint_v2(file->handle, NULL, SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL);
+}
+
+bool rc_save_file_write(rc_save_file *file, const rc_buffer *log, bool settles,
+                        rowcast_report *report)
+{
+    file->report = report;
     /* With a write-ahead log, SQLite itself would go on writing to a file that nobody can find. */
     int has_moved = 0;
     sqlite3_file_control(file->handle, "main", SQLITE_FCNTL_HAS_MOVED, &has_moved);
-    if (!has_moved)
-        return true;
-    /* The log belongs to the file that went, and would spoil one that has taken its place. */
-    rc_save_file_settle(file);
-    return rc_report_error(report, ROWCAST_CODE_SOURCE, &(rc_place){.file = file->path},
-                           "cannot write the save: it was deleted, moved or replaced while open");
-}
-
-bool rc_save_file_write(rc_save_file *file, const rc_buffer *log, rowcast_report *report)
-{
-    bool begun = roll_back(file) && configure(file) && run(file, RC_SAVE_BEGIN, NULL);
-    return conclude(file, begun && finish(file, log), report);
-}
-
-bool rc_save_file_create(rc_save_file *file, const char *name, const rc_buffer *log,
-                         rowcast_report *report)
-{
-    char *own = sqlite3_mprintf("%s", name);
-    char *naming = sqlite3_mprintf("INSERT INTO save VALUES (%Q, 0, 0)", name);
-    /* The first commit uses a rollback journal, so that a crash in it leaves an empty file. */
-    bool made =
-        own && naming
-            ? conclude(file,
-                       run(file, RC_SAVE_BEGIN, NULL) && rc_save_file_execute(file, creation) &&
-                           rc_save_file_execute(file, naming) && finish(file, log),
-                       report)
-            : rc_report_fail(report, ROWCAST_ERROR_MEMORY);
-    sqlite3_free(naming);
-    file->name = own;
-    file->has_checksum = true;
-    /* The save exists from here on, whatever happens. A write tries to configure it again. */
-    if (made) {
-        rc_save_file_unmark(file);
-        configure(file);
+    if (has_moved) {
+        /* The log belongs to the file that went, and would spoil one that has taken its place. */
+        settle(file);
+        return rc_report_error(
+            report, ROWCAST_CODE_SOURCE, &file->place,
+            "cannot write the save: it was deleted, moved or replaced while open");
     }
-    return made;
+    /* Changes that failed may since have been undone, and the file must still hear of that. */
+    if ((log->size || file->unsure) &&
+        !conclude(file, roll_back(file) && configure(file) && run(file, BEGIN, NULL) &&
+                            finish(file, log)))
+        return false;
+    if (settles)
+        settle(file);
+    return true;
 }
 
-void rc_save_file_settle(rc_save_file *file)
+bool rc_save_file_create(rc_save_file *file, const rc_buffer *log, rowcast_report *report)
 {
-    if (!file->read_only)
-        sqlite3_wal_checkpoint_v2(file->handle, NULL, SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL);
+    const rc_datum name = rc_datum_of_text(rc_text_of(file->name));
+    file->report = report;
+    /* The first commit uses a rollback journal, so that a crash in it leaves an empty file. */
+    if (!conclude(file, run(file, BEGIN, NULL) && execute(file, creation) &&
+                            run(file, NAME, &name) && finish(file, log)))
+        return false;
+    /* The save exists from here on, whatever happens. A write tries to configure it again. */
+    file->is_save = file->has_checksum = true;
+    rc_save_file_unmark(file);
+    configure(file);
+    return true;
 }
 
 #else
 
-/* No file can be opened, so these have nothing to work on. */
+/* No file can be opened, so only the first of these is ever of use. */
 
-bool rc_save_file_create(rc_save_file *file, const char *name, const rc_buffer *log,
-                         rowcast_report *report)
+bool rc_save_file_open(rc_save_file *file, const char *path, const char *name,
+                       const rowcast_save_options *options, rowcast_report *report)
 {
-    (void)name;
-    return rc_save_file_write(file, log, report);
+    (void)file, (void)name, (void)options;
+    return rc_report_error(report, ROWCAST_CODE_UNSUPPORTED, &(rc_place){.file = path},
+                           "saves need a build with ROWCAST_WITH_SQLITE");
+}
+
+bool rc_save_file_create(rc_save_file *file, const rc_buffer *log, rowcast_report *report)
+{
+    return rc_save_file_write(file, log, false, report);
 }
 
 bool rc_save_file_read(rc_save_file *file, rc_buffer *log, rowcast_report *report)
 {
-    return rc_save_file_write(file, log, report);
+    return rc_save_file_write(file, log, false, report);
 }
 
-bool rc_save_file_write(rc_save_file *file, const rc_buffer *log, rowcast_report *report)
+bool rc_save_file_write(rc_save_file *file, const rc_buffer *log, bool settles,
+                        rowcast_report *report)
 {
-    (void)file, (void)log;
+    (void)file, (void)log, (void)settles;
     return rc_report_fail(report, ROWCAST_ERROR_UNSUPPORTED);
 }
 
-bool rc_save_file_is_in_place(rc_save_file *file, rowcast_report *report)
+void rc_save_file_close(rc_save_file *file, bool accepted)
 {
-    return rc_save_file_write(file, NULL, report);
-}
-
-void rc_save_file_settle(rc_save_file *file)
-{
-    (void)file;
+    (void)file, (void)accepted;
 }
 
 #endif

@@ -22,118 +22,110 @@ static bool is_text(rowcast_kind kind)
     return kind == ROWCAST_STRING || kind == ROWCAST_JSON;
 }
 
-static rc_buffer *fresh_text(rc_save_state *state)
+static rc_buffer *fresh_text(rowcast_save *save)
 {
-    state->text.size = 0;
-    state->text.failed = false;
-    return &state->text;
+    save->text.size = 0;
+    save->text.failed = false;
+    return &save->text;
+}
+
+/** What has been written to fresh_text. */
+static rc_text written_text(rowcast_save *save)
+{
+    bool is_whole = rc_save_got(save, !save->text.failed);
+    return (rc_text){rc_buffer_text(&save->text), is_whole ? save->text.size : 0};
 }
 
 /* Accepting -------------------------------------------------------------------------------- */
 
-static bool allows_text(rc_save_state *state, const rc_slot *slot, rc_text text)
+static bool allows_text(rowcast_save *save, const rc_slot *slot, rc_text text)
 {
     if (text.length > RC_MAX_VALUE)
-        return rc_save_refuse(state, slot, ROWCAST_CODE_LIMIT, RC_TOO_LONG);
+        return rc_save_refuse(save, slot, ROWCAST_CODE_LIMIT, RC_TOO_LONG);
     return rc_utf8_valid_prefix(text) == text.length ||
-           rc_save_refuse(state, slot, ROWCAST_CODE_ENCODING, "the text is not UTF-8");
+           rc_save_refuse(save, slot, ROWCAST_CODE_ENCODING, "the text is not UTF-8");
 }
 
-static bool fits_integer(rowcast_kind kind, int64_t integer)
-{
-    return kind == ROWCAST_I64 || kind == ROWCAST_U64 ||
-           (integer >= rc_integer_lowest(kind) && integer <= (int64_t)rc_integer_highest(kind));
-}
-
-static bool is_declared(const rowcast_type *flags, int64_t mask)
-{
-    for (size_t i = 0; i < flags->member_count; i++)
-        mask &= ~flags->members[i].value;
-    return !mask;
-}
-
-/** Whether a scalar that is no text can be written, and read back. */
-static bool allows_number(rc_save_state *state, const rc_slot *slot, rowcast_key key)
+bool rc_leaf_allows(rowcast_save *save, const rc_slot *slot, rowcast_key key)
 {
     const rowcast_type *type = slot->type;
+    int64_t undeclared = key.integer;
     bool allowed;
     switch (type->kind) {
+    case ROWCAST_STRING:
+        return key.text ? allows_text(save, slot, rc_text_of(key.text))
+                        : rc_save_refuse(save, slot, ROWCAST_CODE_VALUE, "the text is NULL");
     case ROWCAST_F32:
     case ROWCAST_F64:
         return isfinite(key.real) ||
-               rc_save_refuse(state, slot, ROWCAST_CODE_VALUE, "the number is not finite");
+               rc_save_refuse(save, slot, ROWCAST_CODE_VALUE, "the number is not finite");
     case ROWCAST_DATETIME:
         return (key.integer >= EARLIEST && key.integer <= LATEST) ||
-               rc_save_refuse(state, slot, ROWCAST_CODE_VALUE, "the year is not from 1 to 9999");
+               rc_save_refuse(save, slot, ROWCAST_CODE_VALUE, "the year is not from 1 to 9999");
+    case ROWCAST_I64:
+    case ROWCAST_U64: return true;
     case ROWCAST_BOOL: allowed = key.integer == 0 || key.integer == 1; break;
     case ROWCAST_ENUM: allowed = rc_enum_member(type, key.integer) != NULL; break;
-    case ROWCAST_FLAGS: allowed = is_declared(type, key.integer); break;
-    default: allowed = fits_integer(type->kind, key.integer); break;
+    case ROWCAST_FLAGS:
+        for (size_t i = 0; i < type->member_count; i++)
+            undeclared &= ~type->members[i].value;
+        allowed = !undeclared;
+        break;
+    default:
+        allowed = key.integer >= rc_integer_lowest(type->kind) &&
+                  key.integer <= (int64_t)rc_integer_highest(type->kind);
     }
-    return allowed || rc_save_refuse(state, slot, ROWCAST_CODE_VALUE, "%lld is not a value of %s",
+    return allowed || rc_save_refuse(save, slot, ROWCAST_CODE_VALUE, "%lld is not a value of %s",
                                      (long long)key.integer, type->name);
 }
 
-bool rc_leaf_allows(rc_save_state *state, const rc_slot *slot, rowcast_key key)
-{
-    if (slot->kind != ROWCAST_STRING)
-        return allows_number(state, slot, key);
-    return key.text ? allows_text(state, slot, rc_text_of(key.text))
-                    : rc_save_refuse(state, slot, ROWCAST_CODE_VALUE, "the text is NULL");
-}
-
-static bool make_compact(rc_save_state *state, const rc_slot *slot, rc_text *text)
+static bool make_compact(rowcast_save *save, const rc_slot *slot, rc_text *text)
 {
     rc_json json;
-    rc_arena arena = {.heap = state->heap};
-    rc_buffer *compact = fresh_text(state);
-    rc_json_open_text(&json, *text, &arena);
-    rc_json_copy(&json, rc_json_value(&json), compact);
-    bool is_json = rc_json_finish(&json);
-    *text = (rc_text){compact->data, compact->size};
-    is_json = rc_save_got(state, !json.out_of_memory && !compact->failed) &&
-              (is_json || rc_save_refuse(state, slot, ROWCAST_CODE_SYNTAX,
-                                         "the text is not JSON: %s", json.fault));
-    rc_arena_free(&arena);
-    return is_json;
+    rc_json_open_text(&json, *text, &save->scratch);
+    rc_json_copy(&json, rc_json_value(&json), fresh_text(save));
+    *text = written_text(save);
+    return rc_json_finish(&json) || (rc_save_got(save, !json.out_of_memory) &&
+                                     rc_save_refuse(save, slot, ROWCAST_CODE_SYNTAX,
+                                                    "the text is not JSON: %s", json.fault));
 }
 
-static bool store_text(rc_save_state *state, const rc_slot *slot, rc_text text, void *inside)
+static bool store_text(rowcast_save *save, const rc_slot *slot, rc_text text, void *inside)
 {
-    if (!allows_text(state, slot, text) ||
-        (slot->kind == ROWCAST_JSON && !make_compact(state, slot, &text)))
+    if (!allows_text(save, slot, text) ||
+        (slot->kind == ROWCAST_JSON && !make_compact(save, slot, &text)))
         return false;
-    char *copy = text.length ? rc_undo_allocate(&state->undo, text.length + 1) : NULL;
+    char *copy = text.length ? rc_undo_allocate(save, text.length + 1) : NULL;
     if (copy) {
         memcpy(copy, text.data, text.length);
         copy[text.length] = '\0';
     }
     rc_pointer_store(inside, copy ? copy : no_text);
-    return rc_save_got(state, copy || !text.length) && rc_save_check(state, slot, inside);
+    return (copy || !text.length) && rc_save_check(save, slot, inside);
 }
 
-static bool store_ref(rc_save_state *state, const rc_slot *slot, rowcast_key key, void *inside)
+static bool store_ref(rowcast_save *save, const rc_slot *slot, rowcast_key key, void *inside)
 {
     const rowcast_type *ref = slot->type;
     /* Asking for the table makes a lazy db load it. */
-    bool has_rows = rowcast_table_of(state->db, state->schema, ref->table)->count != 0;
-    const void *record = has_rows ? rc_ref_target(state->db, ref, &key) : NULL;
+    bool has_rows = rowcast_table_of(save->db, save->schema, ref->table)->count != 0;
+    const void *record = has_rows ? rc_ref_target(save->db, ref, &key) : NULL;
     rc_pointer_store(inside, record);
-    char digits[RC_NUMBER_SIZE];
     return record ||
-           rc_save_refuse(state, slot, ROWCAST_CODE_REF, "no %s has the %s %s", ref->element->name,
-                          rc_ref_field(ref)->name,
-                          rc_quote(rc_text_of(rc_key_text(rc_key_type(ref), key, digits))).text);
+           rc_save_refuse(
+               save, slot, ROWCAST_CODE_REF, "no %s has the %s %s", ref->element->name,
+               rc_ref_field(ref)->name,
+               rc_quote(rc_text_of(rc_key_text(rc_key_type(ref), key, save->digits))).text);
 }
 
-bool rc_leaf_store(rc_save_state *state, const rc_slot *slot, rowcast_key key, void *inside)
+bool rc_leaf_store(rowcast_save *save, const rc_slot *slot, rowcast_key key, void *inside)
 {
     if (slot->kind == ROWCAST_REF)
-        return store_ref(state, slot, key, inside);
+        return store_ref(save, slot, key, inside);
     if (is_text(slot->kind))
-        return store_text(state, slot, rc_text_of(key.text ? key.text : ""), inside);
-    return allows_number(state, slot, key) && rc_key_store(NULL, slot->type, key, inside) &&
-           rc_save_check(state, slot, inside);
+        return store_text(save, slot, rc_text_of(key.text ? key.text : ""), inside);
+    return rc_leaf_allows(save, slot, key) && rc_key_store(NULL, slot->type, key, inside) &&
+           rc_save_check(save, slot, inside);
 }
 
 const void *rc_leaf_block(const rc_slot *slot, const void *inside)
@@ -144,37 +136,39 @@ const void *rc_leaf_block(const rc_slot *slot, const void *inside)
 
 /* Reading ---------------------------------------------------------------------------------- */
 
-static bool keep_text(rc_save_state *state, rc_text text, rowcast_key *key)
+static bool keep_text(rowcast_save *save, rc_text text, rowcast_key *key)
 {
-    key->text = rc_arena_text(&state->scratch, text.data, text.length);
-    return rc_save_got(state, key->text);
+    key->text = rc_arena_text(&save->scratch, text.data, text.length);
+    return rc_save_got(save, key->text);
 }
 
 /** Reads a cell as a key of the slot's key type. Text is copied to the scratch arena. */
-static bool read_cell(rc_save_state *state, const rc_slot *slot, rc_cell cell, rowcast_key *key)
+static bool read_cell(rowcast_save *save, const rc_slot *slot, rc_cell cell, rowcast_key *key)
 {
     rc_scalar_reader reader = {.type = rc_key_type(slot->type), .names = slot->names};
     if (!rc_scalar_read(&reader, &cell, key))
-        return rc_save_refuse(state, slot, reader.code, "%s", reader.complaint);
-    return !is_text(reader.type->kind) || keep_text(state, reader.text, key);
+        return rc_save_refuse(save, slot, reader.code, "%s", reader.complaint);
+    return !is_text(reader.type->kind) || keep_text(save, reader.text, key);
 }
 
-static bool read_text(rc_save_state *state, const rc_slot *slot, rc_text text, rowcast_key *key)
+static bool read_text(rowcast_save *save, const rc_slot *slot, rc_text text, rowcast_key *key)
 {
-    return allows_text(state, slot, text) &&
+    return allows_text(save, slot, text) &&
            (is_text(slot->kind)
-                ? keep_text(state, text, key)
-                : read_cell(state, slot, rc_cell_of(text, RC_FORM_JSON_STRING), key));
+                ? keep_text(save, text, key)
+                : read_cell(save, slot, rc_cell_of(text, RC_FORM_JSON_STRING), key));
 }
 
-bool rc_leaf_start(rc_save_state *state, const rc_slot *slot, void *inside)
+bool rc_leaf_copy(rowcast_save *save, const rc_slot *slot, const void *from, void *inside)
 {
     rowcast_key key = {0};
-    const char *given = slot->name ? slot->field->default_text : NULL;
-    if (!given && (slot->kind == ROWCAST_REF || slot->kind == ROWCAST_JSON))
-        return rc_save_refuse(state, slot, ROWCAST_CODE_MISSING, "there is no value to start from");
-    return (!given || read_text(state, slot, rc_text_of(given), &key)) &&
-           rc_leaf_store(state, slot, key, inside);
+    if (from && !rc_key_load(slot->type, from, &key) && slot->kind != ROWCAST_STRING)
+        return rc_save_refuse(save, slot, ROWCAST_CODE_MISSING, "a value is needed, not NULL");
+    const char *given = !from && slot->name ? slot->field->default_text : NULL;
+    if (!from && !given && (slot->kind == ROWCAST_REF || slot->kind == ROWCAST_JSON))
+        return rc_save_refuse(save, slot, ROWCAST_CODE_MISSING, "there is no value to start from");
+    return (!given || read_text(save, slot, rc_text_of(given), &key)) &&
+           rc_leaf_store(save, slot, key, inside);
 }
 
 /** Reads what we wrote ourselves for this very type, without the detour through text. */
@@ -185,7 +179,7 @@ static bool read_plainly(const rc_slot *slot, rc_datum datum, rowcast_key *key)
         return slot->kind <= ROWCAST_U64 && (slot->kind != ROWCAST_U64 || key->integer >= 0);
     }
     if (datum.kind == RC_ROW_REAL) {
-        key->real = rc_datum_real(datum);
+        key->real = datum.real;
         return slot->kind == ROWCAST_F64 ||
                (slot->kind == ROWCAST_F32 && fabs(key->real) <= FLT_MAX &&
                 (double)(float)key->real == key->real);
@@ -198,92 +192,65 @@ static bool read_plainly(const rc_slot *slot, rc_datum datum, rowcast_key *key)
     return member >= 0;
 }
 
-bool rc_leaf_read(rc_save_state *state, const rc_slot *slot, rc_datum datum, void *inside)
+bool rc_leaf_read(rowcast_save *save, const rc_slot *slot, rc_datum datum, void *inside)
 {
     rowcast_key key;
     rc_text text = {datum.text, rc_datum_length(datum)};
     if (datum.kind == RC_ROW_TEXT && is_text(slot->kind))
-        return store_text(state, slot, text, inside);
+        return store_text(save, slot, text, inside);
     rc_cell number = {.integer = (int64_t)datum.bits,
                       .form = datum.kind == RC_ROW_REAL ? RC_FORM_REAL : RC_FORM_SIGNED};
     bool read = read_plainly(slot, datum, &key) ||
-                (datum.kind == RC_ROW_TEXT ? read_text(state, slot, text, &key)
-                                           : read_cell(state, slot, number, &key));
-    return read && rc_leaf_store(state, slot, key, inside);
+                (datum.kind == RC_ROW_TEXT ? read_text(save, slot, text, &key)
+                                           : read_cell(save, slot, number, &key));
+    return read && rc_leaf_store(save, slot, key, inside);
 }
 
-/* Writing ---------------------------------------------------------------------------------- */
+/* Spelling --------------------------------------------------------------------------------- */
 
-static rc_text spell_flags(rc_save_state *state, const rowcast_type *flags, int64_t mask)
-{
-    rc_buffer *names = fresh_text(state);
-    for (size_t i = 0; i < flags->member_count; i++) {
-        if (mask & flags->members[i].value) {
-            rc_buffer_puts(names, names->size ? "|" : "");
-            rc_buffer_puts(names, flags->members[i].name);
-        }
-    }
-    return (rc_text){names->data, names->size};
-}
-
-bool rc_leaf_number(rc_save_state *state, const rc_slot *slot, const void *value, rc_datum *datum)
-{
-    rowcast_key key = {0};
-    if (rc_is_integer_kind(slot->kind))
-        key.integer = rc_integer_load(slot->kind, value);
-    else if (rc_key_load(slot->type, value, &key) && !allows_number(state, slot, key))
-        return false;
-    datum->kind = slot->kind <= ROWCAST_U64 ? RC_ROW_INTEGER : RC_ROW_REAL;
-    datum->bits = (uint64_t)key.integer;
-    return rc_save_check(state, slot, value);
-}
-
-bool rc_leaf_log(rc_save_state *state, const rc_slot *slot, const void *inside)
+rc_datum rc_leaf_datum(rowcast_save *save, const rc_slot *slot, const void *inside)
 {
     const rowcast_type *type = slot->kind == ROWCAST_REF ? rc_key_type(slot->type) : slot->type;
     rowcast_key key = {0};
     rc_key_load(slot->type, inside, &key);
     if (type->kind <= ROWCAST_U64 && (type->kind != ROWCAST_U64 || key.integer >= 0))
-        return rc_save_log(state, (rc_datum){RC_ROW_INTEGER, (uint64_t)key.integer, NULL});
+        return (rc_datum){RC_ROW_INTEGER, .bits = (uint64_t)key.integer};
     if (type->kind == ROWCAST_F32 || type->kind == ROWCAST_F64)
-        return rc_save_log(state, rc_datum_of_real(key.real));
-    if (type->kind == ROWCAST_FLAGS) {
-        rc_text names = spell_flags(state, type, key.integer);
-        return rc_save_got(state, !state->text.failed) &&
-               rc_save_log(state, rc_datum_of_text(names));
+        return (rc_datum){RC_ROW_REAL, .real = key.real};
+    if (type->kind != ROWCAST_FLAGS)
+        return rc_datum_of_text(rc_text_of(rc_key_text(type, key, save->digits)));
+    rc_buffer *names = fresh_text(save);
+    for (size_t i = 0; i < type->member_count; i++) {
+        if (key.integer & type->members[i].value) {
+            rc_buffer_puts(names, names->size ? "|" : "");
+            rc_buffer_puts(names, type->members[i].name);
+        }
     }
-    char digits[RC_NUMBER_SIZE];
-    return rc_save_log(state, rc_datum_of_text(rc_text_of(rc_key_text(type, key, digits))));
+    return rc_datum_of_text(written_text(save));
 }
 
-/* Keys as steps ---------------------------------------------------------------------------- */
-
-rc_text rc_step_of_key(rc_save_state *state, const rc_slot *slot, rowcast_key key)
+rc_text rc_step_of_key(rowcast_save *save, const rc_slot *slot, rowcast_key key)
 {
-    rc_buffer *step = fresh_text(state);
-    if (!rc_save_got(state, rc_buffer_reserve(step, RC_NUMBER_SIZE)))
-        return (rc_text){0};
     if (slot->kind <= ROWCAST_U32)
-        return (rc_text){step->data, rc_write_signed(key.integer, step->data)};
-    const char *rest = rc_key_text(slot->type, key, step->data);
+        return (rc_text){save->digits, rc_write_signed(key.integer, save->digits)};
+    const char *rest = rc_key_text(slot->type, key, save->digits);
     size_t plain = strcspn(rest, "/%");
     if (!rest[plain])
         return plain ? (rc_text){rest, plain} : rc_text_of("%");
-    for (; *rest; rest++) {
+    for (rc_buffer *step = fresh_text(save); *rest; rest++) {
         if (*rest == '/' || *rest == '%')
             rc_buffer_puts(step, *rest == '/' ? "%2F" : "%25");
         else
             rc_buffer_append(step, rest, 1);
     }
-    return rc_save_got(state, !step->failed) ? (rc_text){step->data, step->size} : (rc_text){0};
+    return written_text(save);
 }
 
-bool rc_key_of_step(rc_save_state *state, const rc_slot *slot, rc_text step, rowcast_key *key)
+bool rc_key_of_step(rowcast_save *save, const rc_slot *slot, rc_text step, rowcast_key *key)
 {
     if (rc_text_is(step, "%") || !memchr(step.data, '%', step.length))
-        return read_text(state, slot, rc_text_is(step, "%") ? rc_text_of("") : step, key);
-    rc_buffer *plain = fresh_text(state);
-    while (step.length) {
+        return read_text(save, slot, rc_text_is(step, "%") ? rc_text_of("") : step, key);
+    for (rc_buffer *plain = fresh_text(save); step.length;) {
         if (rc_text_skip(&step, "%2F")) {
             rc_buffer_puts(plain, "/");
         } else {
@@ -292,6 +259,5 @@ bool rc_key_of_step(rc_save_state *state, const rc_slot *slot, rc_text step, row
                 step = rc_text_after(step, 1);
         }
     }
-    return rc_save_got(state, !plain->failed) &&
-           read_text(state, slot, (rc_text){plain->data, plain->size}, key);
+    return read_text(save, slot, written_text(save), key);
 }

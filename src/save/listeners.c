@@ -1,9 +1,8 @@
 /* Which paths of a save can be listened to, and telling those who do. */
-#include "save/leaf.h"
-#include "save/save.h"
+#include "save/tree.h"
 
 /** The slot that `step` leads to, or NULL. */
-static const rc_slot *follow(rc_save_state *state, const rc_slot *slot, rc_text step)
+static const rc_slot *follow(rowcast_save *save, const rc_slot *slot, rc_text step)
 {
     const rowcast_type *type = slot->type;
     if (rc_slot_is_sequence(slot)) {
@@ -11,30 +10,17 @@ static const rc_slot *follow(rc_save_state *state, const rc_slot *slot, rc_text 
             .kind = ROWCAST_U32, .type = &rc_scalar_types[ROWCAST_U32], .field = slot->field};
         const rc_slot *key_slot = slot->kind == ROWCAST_MAP ? rc_slot_key(slot) : &position;
         rowcast_key key;
-        rc_text ours = rc_key_of_step(state, key_slot, step, &key)
-                           ? rc_step_of_key(state, key_slot, key)
-                           : (rc_text){0};
-        return ours.data && rc_text_equal(ours, step) ? rc_slot_element(slot) : NULL;
+        bool is_ours = rc_key_of_step(save, key_slot, step, &key) &&
+                       rc_text_equal(rc_step_of_key(save, key_slot, key), step);
+        return is_ours ? rc_slot_element(slot) : NULL;
     }
     for (size_t i = 0; i < type->field_count; i++)
         if (rc_text_is(step, type->fields[i].name))
-            return rc_slot_field(slot, i);
+            return &rc_slot_fields(slot)->children[i];
     for (size_t i = 0; slot->kind == ROWCAST_UNION && i < type->member_count; i++)
         if (rc_text_is(step, type->members[i].name))
             return slot->cases[i]->slots;
     return NULL;
-}
-
-static bool can_hear(rc_save_state *state, const rc_slot *root, rc_text path)
-{
-    const char *name = root->type->name;
-    const rc_slot *slot = path.length && path.data[path.length - 1] == '/' ? NULL : root;
-    state->why.status = ROWCAST_OK;
-    for (rc_text rest = path; slot && rest.length;)
-        slot = follow(state, slot, rc_text_take_until(&rest, '/'));
-    return slot || (state->why.status != ROWCAST_ERROR_MEMORY &&
-                    rc_save_refuse(state, NULL, ROWCAST_CODE_NAME, "%s has no path %s", name,
-                                   rc_quote(path).text));
 }
 
 rowcast_status rowcast_save_listen(rowcast_save *save, const char *path,
@@ -42,11 +28,18 @@ rowcast_status rowcast_save_listen(rowcast_save *save, const char *path,
 {
     if (!save || !path || !listener)
         return rc_save_wrong_call(save, "the path or the listener is NULL");
+    rc_text rest = rc_text_of(path);
+    const rc_slot *slot = rest.length && path[rest.length - 1] == '/' ? NULL : save->root;
+    while (slot && rest.length)
+        slot = follow(save, slot, rc_text_take_until(&rest, '/'));
+    rc_arena_reset(&save->scratch);
     rc_listener wanted = {path, (rc_listener_fn *)listener, .user = user};
-    bool added = can_hear(&save->state, save->root, rc_text_of(path)) &&
-                 rc_save_got(&save->state, rc_listeners_add(&save->listeners, wanted));
-    rc_arena_reset(&save->state.scratch);
-    return added ? ROWCAST_OK : rc_save_refused(save);
+    if (!slot)
+        rc_save_refuse(save, NULL, ROWCAST_CODE_NAME, "%s has no path %s", save->type->name,
+                       rc_quote(rc_text_of(path)).text);
+    else if (!save->out_of_memory && rc_save_got(save, rc_listeners_add(&save->listeners, wanted)))
+        return ROWCAST_OK;
+    return rc_save_refused(save);
 }
 
 rowcast_status rowcast_save_unlisten(rowcast_save *save, const char *path,
@@ -57,7 +50,7 @@ rowcast_status rowcast_save_unlisten(rowcast_save *save, const char *path,
     rc_listener unwanted = {path, (rc_listener_fn *)listener, .user = user};
     if (rc_listeners_remove(&save->listeners, unwanted))
         return ROWCAST_OK;
-    rc_save_refuse(&save->state, NULL, ROWCAST_CODE_NAME, "there is no such listener");
+    rc_save_refuse(save, NULL, ROWCAST_CODE_NAME, "there is no such listener");
     return rc_save_refused(save);
 }
 
@@ -71,10 +64,10 @@ static bool are_related(const char *heard, const char *changed)
            (!changed[same] && heard[same] == '/');
 }
 
-void rc_save_tell_events(rowcast_save *save)
+void rc_save_tell(rowcast_save *save)
 {
     rc_listeners *listeners = &save->listeners;
-    rc_buffer *events = &save->state.events;
+    rc_buffer *events = &save->events;
     if (listeners->is_telling)
         return;
     listeners->is_telling = true;
@@ -82,12 +75,13 @@ void rc_save_tell_events(rowcast_save *save)
         /* Listeners may cause events, and must not move the path that they were given. */
         rc_buffer batch = *events;
         *events = (rc_buffer){.heap = batch.heap};
-        for (const char *path = batch.data; path < batch.data + batch.size;
-             path += strlen(path) + 1) {
+        rc_log_span all = rc_log_entries(&batch);
+        for (const rc_log_entry *event = all.first; event != all.end;
+             event = rc_entry_next(event)) {
             for (size_t i = 0, count = rc_listeners_count(listeners); i < count; i++) {
                 rc_listener each = rc_listeners_at(listeners, i);
-                if (each.call && are_related(each.name, path))
-                    ((rowcast_save_listener *)each.call)(save, path, each.user);
+                if (each.call && are_related(each.name, event->path))
+                    ((rowcast_save_listener *)each.call)(save, event->path, each.user);
             }
         }
         batch.size = 0;

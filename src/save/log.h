@@ -31,27 +31,16 @@ typedef struct rc_log_entry {
 /** A row's value, or a deletion, before it has a path. */
 typedef struct rc_datum {
     rc_entry_kind kind;
-    uint64_t bits;
+    union {
+        uint64_t bits;
+        double real;
+    };
     const char *text;
 } rc_datum;
 
 static inline rc_datum rc_datum_of_text(rc_text text)
 {
-    return (rc_datum){RC_ROW_TEXT, text.length, text.data};
-}
-
-static inline rc_datum rc_datum_of_real(double real)
-{
-    rc_datum datum = {.kind = RC_ROW_REAL};
-    memcpy(&datum.bits, &real, sizeof real);
-    return datum;
-}
-
-static inline double rc_datum_real(rc_datum datum)
-{
-    double real;
-    memcpy(&real, &datum.bits, sizeof real);
-    return real;
+    return (rc_datum){RC_ROW_TEXT, {text.length}, text.data};
 }
 
 /** How many bytes its text or blob has. */
@@ -67,7 +56,7 @@ static inline rc_text rc_entry_path(const rc_log_entry *entry)
 
 static inline rc_datum rc_entry_datum(const rc_log_entry *entry)
 {
-    return (rc_datum){(rc_entry_kind)entry->kind, entry->bits, entry->path + entry->path_length};
+    return (rc_datum){(rc_entry_kind)entry->kind, {entry->bits}, entry->path + entry->path_length};
 }
 
 static inline size_t rc_entry_size(size_t path_length, rc_datum datum)

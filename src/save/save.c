@@ -1,9 +1,6 @@
 /* Opening, rebinding, flushing and closing a save. */
-#include "save/save.h"
-
 #include <rowcast/reflect.h>
 
-#include "save/load.h"
 #include "save/rows.h"
 
 static bool wrong_call(rowcast_report *report, const char *why)
@@ -11,109 +8,85 @@ static bool wrong_call(rowcast_report *report, const char *why)
     return rc_report_error(report, ROWCAST_CODE_CALL, NULL, "%s", why);
 }
 
-static bool out_of_memory(rowcast_report *report)
-{
-    return rc_report_fail(report, ROWCAST_ERROR_MEMORY);
-}
-
 /** Reports why a whole state could not be made. */
 static bool cannot_start(const rowcast_save *save, rowcast_report *report)
 {
-    const rc_save_complaint *why = &save->state.why;
-    if (why->status == ROWCAST_ERROR_MEMORY)
-        return out_of_memory(report);
+    const rc_save_complaint *why = &save->why;
+    if (save->out_of_memory)
+        return rc_report_fail(report, ROWCAST_ERROR_MEMORY);
     return rc_report_error(report, ROWCAST_CODE_SCHEMA, NULL, "%s has no default for %s: %s",
                            save->type->name, why->culprit ? why->culprit->name : "a field",
                            why->text);
 }
 
-/** Fills a cleared view from a file's rows. */
-static bool load(rowcast_save *save, const rc_buffer *rows, void *view, rowcast_report *report)
-{
-    rc_save_state *state = &save->state;
-    state->listening = false;
-    state->why.status = ROWCAST_OK;
-    rc_save_return(state, (rc_save_depth){0});
-    bool loaded = rc_save_load(state, save->root, rc_log_entries(rows), view, save->path, report);
-    rc_arena_free(&state->scratch);
-    return (loaded || cannot_start(save, report)) && report->status == ROWCAST_OK;
-}
-
 static bool create(rowcast_save *save, rowcast_report *report)
 {
-    rc_save_state *state = &save->state;
+    rc_part all = {save->root, save->view};
     save->is_new = true;
-    if (!rc_tree_copy(state, save->root, NULL, save->view, 0) ||
-        !rc_rows_add(state, save->root, save->view))
+    if (!rc_tree_copy(save, all, NULL, 0))
         return cannot_start(save, report);
-    bool made = rc_save_file_create(save->file, save->type->name, &state->log, report);
-    state->log.size = 0;
+    rc_rows_add(save, all);
+    bool made = save->out_of_memory ? cannot_start(save, report)
+                                    : rc_save_file_create(&save->file, &save->log, report);
+    save->log.size = 0;
     return made;
 }
 
 static bool read_file(rowcast_save *save, rowcast_report *report)
 {
-    const char *name = rc_save_file_name(save->file);
-    rc_buffer rows = {.heap = report->heap};
-    bool read = rc_save_file_read(save->file, &rows, report);
+    const char *other_name = save->file.other_name.text;
+    rc_buffer rows = {.heap = save->heap};
+    bool read = rc_save_file_read(&save->file, &rows, report);
     /* A save may be renamed, but then it still knows some of its fields. */
-    if (read && strcmp(name, save->type->name) != 0 &&
-        !rc_save_claims_any(save->root, rc_log_entries(&rows)))
-        read = rc_report_error(report, ROWCAST_CODE_LAYOUT, &(rc_place){.file = save->path},
-                               "this is a save of %s, with no field of %s; it is left as it is",
-                               rc_quote(rc_text_of(name)).text, save->type->name);
-    read = read && load(save, &rows, save->view, report);
+    if (read && *other_name && !rc_save_claims_any(save, rc_log_entries(&rows)))
+        rc_report_error(report, ROWCAST_CODE_LAYOUT, &save->file.place,
+                        "this is a save of %s, with no field of %s; it is left as it is",
+                        other_name, save->type->name);
+    else if (read && !rc_save_load(save, rc_log_entries(&rows), save->view, report))
+        cannot_start(save, report);
     rc_buffer_free(&rows);
-    return read;
+    rc_arena_free(&save->scratch);
+    return report->status == ROWCAST_OK;
 }
 
-static bool prepare(rowcast_save *save, const char *path, rowcast_report *report)
+static bool start(rowcast_save *save, const rowcast_save_options *options, rowcast_report *report)
 {
     save->table = (rowcast_table_info){.type = save->type, .flags = ROWCAST_TABLE_SINGLETON};
-    save->schema = (rowcast_schema){.abi = ROWCAST_ABI, .tables = &save->table, .table_count = 1};
-    save->plan = rc_plan_new(&save->schema, report);
+    save->planned = (rowcast_schema){.abi = ROWCAST_ABI, .tables = &save->table, .table_count = 1};
+    save->plan = rc_plan_new(&save->planned, report);
     if (!save->plan)
         return false;
     save->root = save->plan->tables->shape->slots;
-    save->view = rc_allocate_zeroed(report->heap, 1, save->type->size);
-    save->path = rc_allocate(report->heap, strlen(path) + 1);
-    if (!save->view || !save->path)
-        return out_of_memory(report);
-    memcpy(save->path, path, strlen(path) + 1);
-    return true;
+    save->view = rc_allocate_zeroed(save->heap, 1, save->type->size);
+    if (!save->view)
+        return rc_report_fail(report, ROWCAST_ERROR_MEMORY);
+    return rc_save_file_open(&save->file, save->file_path, save->type->name, options, report) &&
+           (options->read_only ||
+            rc_save_writer_start(&save->writer, &save->file, options->delay_ms, report)) &&
+           (save->file.is_save ? read_file : create)(save, report) &&
+           (rc_save_publish(save) || cannot_start(save, report));
 }
 
-static bool start(rowcast_save *save, const char *path, const rowcast_save_options *options,
-                  rowcast_report *report)
-{
-    if (!prepare(save, path, report))
-        return false;
-    save->file = rc_save_file_open(save->path, options, report);
-    if (!save->file || (!save->read_only && !rc_save_writer_start(&save->writer, save->file,
-                                                                  options->delay_ms, report)))
-        return false;
-    if ((rc_save_file_name(save->file) ? read_file : create)(save, report) &&
-        (rc_save_publish(save) || out_of_memory(report)))
-        return true;
-    rc_save_abandon(save);
-    if (!save->read_only)
-        rc_save_writer_stop(&save->writer);
-    return false;
-}
-
-/** Frees all but the writer and what the view points to. */
+/** Drops whatever is not committed or not yet written. The heap stays. */
 static void destroy(rowcast_save *save, bool was_open)
 {
-    rc_heap *heap = save->state.heap;
-    rc_save_file_close(save->file, was_open);
-    rowcast_close((rowcast_db *)save->state.db);
-    rc_save_state_free(&save->state);
+    rc_undo_revert(save, 0);
+    if (was_open)
+        rc_tree_free(save, (rc_part){save->root, save->view}, true);
+    rc_save_writer_stop(&save->writer);
+    rc_save_file_close(&save->file, was_open);
+    rowcast_close((rowcast_db *)save->db);
+    rc_buffer *buffers[] = {&save->undo, &save->log,   &save->events, &save->groups,
+                            &save->path, &save->shown, &save->text};
+    for (size_t i = 0; i < RC_COUNT(buffers); i++)
+        rc_buffer_free(buffers[i]);
+    rc_arena_free(&save->notes.arena);
+    rc_arena_free(&save->scratch);
+    rc_checker_free(&save->checker);
     rc_listeners_free(&save->listeners);
-    rc_buffer_free(&save->groups);
     rc_plan_free(save->plan);
-    rc_release(heap, save->view);
-    rc_release(heap, save->path);
-    rc_release(heap, save);
+    rc_release(save->heap, save->view);
+    rc_release(save->heap, save);
 }
 
 static bool check_db(const rowcast_schema *schema, const rowcast_db *db, rowcast_report *report)
@@ -140,21 +113,20 @@ static rowcast_save *open_save(const rowcast_schema *schema, const rowcast_type 
                                const char *path, const rowcast_db *db,
                                const rowcast_save_options *options, rowcast_report *report)
 {
-    rc_heap *heap = report->heap;
-    if (!check_call(schema, type, path, report) || !check_db(schema, db, report))
-        return NULL;
-    rowcast_save *save = rc_allocate(heap, sizeof *save);
+    rowcast_save *save = rc_allocate_zeroed(report->heap, 1, sizeof *save + strlen(path) + 1);
     if (!save) {
-        out_of_memory(report);
+        rc_report_fail(report, ROWCAST_ERROR_MEMORY);
         return NULL;
     }
-    *save = (rowcast_save){.type = type,
-                           .groups = {.heap = heap},
-                           .listeners = {.all = {.heap = heap}},
-                           .read_only = options->read_only};
-    rc_save_state_init(&save->state, heap, schema);
-    save->state.db = db ? rowcast_retain(db) : NULL;
-    if (start(save, path, options, report))
+    save->heap = report->heap;
+    save->undo = save->log = save->events = save->groups = save->path = save->shown = save->text =
+        save->listeners.all = (rc_buffer){.heap = save->heap};
+    save->notes.arena = save->scratch = (rc_arena){.heap = save->heap};
+    save->schema = schema;
+    save->type = type;
+    save->db = db ? rowcast_retain(db) : NULL;
+    memcpy(save->file_path, path, strlen(path) + 1);
+    if (start(save, options, report))
         return save;
     destroy(save, false);
     return NULL;
@@ -171,7 +143,9 @@ rowcast_status rowcast_save_open(const rowcast_schema *schema, const rowcast_typ
     options = options ? options : &defaults;
     if (!save)
         wrong_call(&faults, "there is nowhere to put the save");
-    else if (rc_heap_new(options->allocator, &faults.heap) || out_of_memory(&faults))
+    else if (!rc_heap_new(options->allocator, &faults.heap))
+        rc_report_fail(&faults, ROWCAST_ERROR_MEMORY);
+    else if (check_call(schema, type, path, &faults) && check_db(schema, db, &faults))
         opened = open_save(schema, type, path, db, options, &faults);
     rc_heap *heap = faults.heap;
     rowcast_status status = rc_report_deliver(&faults, report);
@@ -184,23 +158,17 @@ rowcast_status rowcast_save_open(const rowcast_schema *schema, const rowcast_typ
 
 rowcast_status rowcast_save_close(rowcast_save *save, rowcast_report **report)
 {
-    rowcast_report faults = {.heap = save ? save->state.heap : NULL};
+    rc_heap *heap = save ? save->heap : NULL;
+    rowcast_report faults = {.heap = heap};
     if (!save ||
         (save->listeners.is_telling && !wrong_call(&faults, "a listener cannot close its save")))
         return rc_report_deliver(&faults, report);
-    rc_heap *heap = faults.heap;
-    rc_place place = {.file = save->path};
-    if (save->groups.size && save->state.log.size)
-        rc_report_error(&faults, ROWCAST_CODE_CALL, &place,
+    if (save->groups.size && save->log.size)
+        rc_report_error(&faults, ROWCAST_CODE_CALL, &save->file.place,
                         "a begin had no commit, so its changes are lost");
-    rc_save_abandon(save);
-    if (!save->read_only) {
-        if (!rc_save_writer_flush(&save->writer, NULL, &faults))
-            rc_report_error(&faults, ROWCAST_CODE_SOURCE, &place,
-                            "the changes since the last successful write are lost");
-        rc_save_writer_stop(&save->writer);
-    }
-    rc_tree_free(heap, save->root, save->view);
+    if (!save->file.read_only && !rc_save_writer_flush(&save->writer, false, NULL, &faults))
+        rc_report_error(&faults, ROWCAST_CODE_SOURCE, &save->file.place,
+                        "the changes since the last successful write are lost");
     destroy(save, true);
     rowcast_status status = rc_report_deliver(&faults, report);
     rc_heap_drop(heap);
@@ -219,101 +187,102 @@ const void *rowcast_save_view(const rowcast_save *save, const rowcast_type *type
 
 /* Rebinding -------------------------------------------------------------------------------- */
 
-/** Notes each field of the save that differs in `fresh`, while both dbs are there. */
-static bool compare_fields(rowcast_save *save, const char *fresh)
+/** Replaces the view with what the rows give. Until all is well, the old one is not touched. */
+static bool reload(rowcast_save *save, const rc_buffer *rows, rowcast_report *report)
 {
-    rc_save_state *state = &save->state;
-    state->listening = save->listeners.all.size != 0;
-    for (size_t i = 0; state->listening && i < save->type->field_count; i++) {
-        const rowcast_field *field = &save->type->fields[i];
-        rc_save_return(state, (rc_save_depth){0});
-        if (!rc_value_equal(field->type, (char *)save->view + field->offset,
-                            fresh + field->offset) &&
-            !(rc_save_enter(state, rc_text_of(field->name)) && rc_save_changed(state)))
-            return false;
+    char *fresh = rc_arena_zeroed(&save->scratch, 1, save->type->size);
+    if (!rc_save_got(save, fresh) || !rc_save_load(save, rc_log_entries(rows), fresh, report))
+        return cannot_start(save, report);
+    save->listening = save->listeners.all.size != 0;
+    for (size_t i = 0; save->listening && i < save->type->field_count; i++) {
+        rc_part old = rc_part_at(save->root, save->view, i);
+        save->path.size = save->shown.size = 0;
+        rc_save_enter_part(save, save->root, fresh, i);
+        if (!rc_value_equal(old.slot->whole, old.whole, rc_part_at(save->root, fresh, i).whole))
+            rc_save_changed(save);
     }
+    if (report->status != ROWCAST_OK || !rc_save_publish(save))
+        return rc_report_fail(report, ROWCAST_ERROR_MEMORY);
+    rc_tree_free(save, (rc_part){save->root, save->view}, true);
+    memcpy(save->view, fresh, save->type->size);
     return true;
 }
 
 static void rebind(rowcast_save *save, const rowcast_db *db, rowcast_report *report)
 {
-    rc_save_state *state = &save->state;
-    const rowcast_db *old = state->db;
-    rc_buffer rows = {.heap = state->heap};
-    void *fresh = rc_allocate_zeroed(state->heap, 1, save->type->size);
-    if (!fresh) {
-        out_of_memory(report);
-        return;
-    }
-    size_t events = state->events.size; /* A listener may be the caller. */
-    state->db = db;
-    if ((save->read_only ? rc_save_file_read(save->file, &rows, report)
-                         : rc_save_writer_flush(&save->writer, &rows, report)) &&
-        load(save, &rows, fresh, report) &&
-        ((compare_fields(save, fresh) && rc_save_publish(save)) || out_of_memory(report))) {
-        rc_tree_free(state->heap, save->root, save->view);
-        memcpy(save->view, fresh, save->type->size);
-        if (db)
-            rowcast_retain(db);
-        rowcast_close((rowcast_db *)old);
+    rc_save_mark start = rc_save_mark_of(save);
+    const rowcast_db *old_db = save->db;
+    rc_save_notes old_notes = save->notes;
+    rc_buffer rows = {.heap = save->heap};
+    save->db = db ? rowcast_retain(db) : NULL;
+    save->notes = (rc_save_notes){.arena.heap = save->heap};
+    if ((save->file.read_only ? rc_save_file_read(&save->file, &rows, report)
+                              : rc_save_writer_flush(&save->writer, false, &rows, report)) &&
+        reload(save, &rows, report)) {
+        rowcast_close((rowcast_db *)old_db);
+        rc_arena_free(&old_notes.arena);
     } else {
-        rc_save_abandon(save);
-        state->events.size = events;
-        state->db = old;
+        rc_save_revert(save, start);
+        rowcast_close((rowcast_db *)db);
+        rc_arena_free(&save->notes.arena);
+        save->db = old_db;
+        save->notes = old_notes;
+        save->out_of_memory = false;
     }
-    rc_release(state->heap, fresh);
     rc_buffer_free(&rows);
+    rc_arena_free(&save->scratch);
     rc_save_tell(save);
 }
 
 rowcast_status rowcast_save_rebind(rowcast_save *save, const rowcast_db *db,
                                    rowcast_report **report)
 {
-    rowcast_report faults = {.heap = save ? save->state.heap : NULL};
+    rowcast_report faults = {.heap = save ? save->heap : NULL};
     if (!save || save->groups.size)
         wrong_call(&faults, "rebinding needs a save with no open begin");
-    else if (check_db(save->state.schema, db, &faults))
+    else if (check_db(save->schema, db, &faults))
         rebind(save, db, &faults);
     return rc_report_deliver(&faults, report);
 }
 
 /* Writing ---------------------------------------------------------------------------------- */
 
-static void flush(rc_save_writer *writer, rowcast_report *report)
+/** Starts the report of a call, and tells whether there is a writer to ask. */
+static bool has_writer(const rowcast_save *save, rowcast_report *faults)
 {
-    rc_save_writer_flush(writer, NULL, report);
-}
-
-static rowcast_status with_writer(rowcast_save *save,
-                                  void (*act)(rc_save_writer *, rowcast_report *),
-                                  rowcast_report **report)
-{
-    rowcast_report faults = {.heap = save ? save->state.heap : NULL};
-    if (!save)
-        wrong_call(&faults, "the save is NULL");
-    else if (!save->read_only)
-        act(&save->writer, &faults);
-    return rc_report_deliver(&faults, report);
+    *faults = (rowcast_report){.heap = save ? save->heap : NULL};
+    return save ? !save->file.read_only : wrong_call(faults, "the save is NULL");
 }
 
 rowcast_status rowcast_save_flush(rowcast_save *save, rowcast_report **report)
 {
-    return with_writer(save, flush, report);
+    rowcast_report faults;
+    if (has_writer(save, &faults))
+        rc_save_writer_flush(&save->writer, false, NULL, &faults);
+    return rc_report_deliver(&faults, report);
 }
 
 rowcast_status rowcast_save_status(rowcast_save *save, rowcast_report **report)
 {
-    return with_writer(save, rc_save_writer_status, report);
+    rowcast_report faults;
+    if (has_writer(save, &faults))
+        rc_save_writer_status(&save->writer, &faults);
+    return rc_report_deliver(&faults, report);
 }
 
 rowcast_status rowcast_save_suspend(rowcast_save *save, rowcast_report **report)
 {
-    return with_writer(save, rc_save_writer_suspend, report);
+    rowcast_report faults;
+    if (has_writer(save, &faults)) {
+        rc_save_writer_suspend(&save->writer, true);
+        rc_save_writer_flush(&save->writer, true, NULL, &faults);
+    }
+    return rc_report_deliver(&faults, report);
 }
 
 rowcast_status rowcast_save_resume(rowcast_save *save)
 {
-    if (save && !save->read_only)
-        rc_save_writer_resume(&save->writer);
+    if (save && !save->file.read_only)
+        rc_save_writer_suspend(&save->writer, false);
     return save ? ROWCAST_OK : ROWCAST_ERROR_ARGUMENT;
 }

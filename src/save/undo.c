@@ -1,5 +1,9 @@
-/* Changes to memory that can be taken back. */
-#include "save/undo.h"
+/*
+ * Changes to memory that can be taken back: what a rollback, or a setter that fails midway, needs.
+ *
+ * Nothing is freed before rc_undo_keep, so the addresses that are remembered stay good.
+ */
+#include "save/save.h"
 
 typedef enum action_kind { ALLOCATED, RELEASED, WRITTEN, MOVED } action_kind;
 
@@ -11,90 +15,80 @@ typedef struct action {
     size_t size;
 } action;
 
-static size_t saved_size(action_kind kind, size_t size)
+static size_t saved_size(action done)
 {
-    return kind == WRITTEN ? (size + 7) & ~(size_t)7 : 0;
+    return done.kind == WRITTEN ? (done.size + 7) & ~(size_t)7 : 0;
 }
 
-RC_ALWAYS_INLINE bool push(rc_undo *undo, action done)
+RC_ALWAYS_INLINE bool push(rowcast_save *save, action done)
 {
-    size_t size = saved_size(done.kind, done.size);
-    char *saved = rc_buffer_extend(&undo->actions, size + sizeof done);
-    if (!saved)
+    char *saved = rc_buffer_extend(&save->undo, saved_size(done) + sizeof done);
+    if (!rc_save_got(save, saved))
         return false;
-    *(action *)(void *)(saved + size) = done;
-    if (size)
+    *(action *)(void *)(saved + saved_size(done)) = done;
+    if (done.kind == WRITTEN)
         memcpy(saved, done.at, done.size);
     return true;
 }
 
 /** The saved bytes are then just past the buffer's end. */
-static action pop(rc_undo *undo)
+static action pop(rc_buffer *undo)
 {
-    action done = ((const action *)(void *)(undo->actions.data + undo->actions.size))[-1];
-    undo->actions.size -= saved_size(done.kind, done.size) + sizeof done;
+    action done = ((const action *)(void *)(undo->data + undo->size))[-1];
+    undo->size -= saved_size(done) + sizeof done;
     return done;
 }
 
-void *rc_undo_allocate(rc_undo *undo, size_t size)
+void *rc_undo_allocate(rowcast_save *save, size_t size)
 {
-    void *block = rc_allocate(undo->actions.heap, size);
-    if (!block || push(undo, (action){.kind = ALLOCATED, .at = block}))
+    void *block = rc_allocate(save->heap, size);
+    if (rc_save_got(save, block) && push(save, (action){.kind = ALLOCATED, .at = block}))
         return block;
-    rc_release(undo->actions.heap, block);
+    rc_release(save->heap, block);
     return NULL;
 }
 
-bool rc_undo_release(rc_undo *undo, const void *block)
+void rc_undo_release(rowcast_save *save, const void *block)
 {
-    return !block || push(undo, (action){.kind = RELEASED, .at = (char *)block});
+    if (block)
+        push(save, (action){.kind = RELEASED, .at = (char *)block});
 }
 
-bool rc_undo_write(rc_undo *undo, void *into, const void *from, size_t size)
+bool rc_undo_write(rowcast_save *save, void *into, const void *from, size_t size)
 {
-    if (!push(undo, (action){.kind = WRITTEN, .at = into, .size = size}))
+    if (!push(save, (action){.kind = WRITTEN, .at = into, .size = size}))
         return false;
     if (from)
         memcpy(into, from, size);
     return true;
 }
 
-static bool move(rc_undo *undo, char *to, char *from, size_t size)
+bool rc_undo_move(rowcast_save *save, void *to, void *from, size_t size)
 {
-    if (!push(undo, (action){MOVED, from, to, size}))
+    if (!push(save, (action){MOVED, from, to, size}))
         return false;
     memmove(to, from, size);
     return true;
 }
 
-bool rc_undo_open(rc_undo *undo, void *at, size_t size, size_t gap)
+void rc_undo_revert(rowcast_save *save, size_t mark)
 {
-    return move(undo, (char *)at + gap, at, size);
-}
-
-bool rc_undo_close(rc_undo *undo, void *at, size_t size, size_t gap)
-{
-    return rc_undo_write(undo, at, NULL, gap) && move(undo, at, (char *)at + gap, size);
-}
-
-void rc_undo_revert(rc_undo *undo, size_t mark)
-{
-    while (undo->actions.size > mark) {
-        action done = pop(undo);
+    while (save->undo.size > mark) {
+        action done = pop(&save->undo);
         if (done.kind == ALLOCATED)
-            rc_release(undo->actions.heap, done.at);
+            rc_release(save->heap, done.at);
         else if (done.kind == WRITTEN)
-            memcpy(done.at, undo->actions.data + undo->actions.size, done.size);
+            memcpy(done.at, save->undo.data + save->undo.size, done.size);
         else if (done.kind == MOVED)
             memmove(done.at, done.moved_to, done.size);
     }
 }
 
-void rc_undo_keep(rc_undo *undo)
+void rc_undo_keep(rowcast_save *save)
 {
-    while (undo->actions.size) {
-        action done = pop(undo);
+    while (save->undo.size) {
+        action done = pop(&save->undo);
         if (done.kind == RELEASED)
-            rc_release(undo->actions.heap, done.at);
+            rc_release(save->heap, done.at);
     }
 }

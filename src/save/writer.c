@@ -82,14 +82,9 @@ static void arm(rc_save_writer *writer)
 static bool store(rc_save_writer *writer, bool settles)
 {
     rowcast_report outcome = {.heap = writer->backlog.heap};
-    /* Changes that failed may since have been undone, and the file must still hear of that. */
-    bool failed_before = writer->failure.status != ROWCAST_OK;
-    bool stored = gather(writer, true) || rc_report_fail(&outcome, ROWCAST_ERROR_MEMORY);
-    stored = stored && rc_save_file_is_in_place(writer->file, &outcome);
-    if (stored && (writer->backlog.size || failed_before))
-        stored = rc_save_file_write(writer->file, &writer->backlog, &outcome);
-    if (stored && settles)
-        rc_save_file_settle(writer->file);
+    bool stored = gather(writer, true)
+                      ? rc_save_file_write(writer->file, &writer->backlog, settles, &outcome)
+                      : rc_report_fail(&outcome, ROWCAST_ERROR_MEMORY);
     if (stored) {
         writer->backlog.size = 0;
         writer->backlog_limit = CROWD;
@@ -146,17 +141,6 @@ static void *work(void *self)
     return NULL;
 }
 
-static void release(rc_save_writer *writer)
-{
-    rc_release(writer->incoming.heap, writer->recent);
-    rc_buffer_free(&writer->incoming);
-    rc_buffer_free(&writer->taken);
-    rc_buffer_free(&writer->backlog);
-    rc_report_clear(&writer->failure);
-    rc_monitor_free(&writer->monitor);
-    pthread_mutex_destroy(&writer->disk);
-}
-
 bool rc_save_writer_start(rc_save_writer *writer, rc_save_file *file, unsigned delay_ms,
                           rowcast_report *report)
 {
@@ -172,10 +156,8 @@ bool rc_save_writer_start(rc_save_writer *writer, rc_save_file *file, unsigned d
     };
     pthread_mutex_init(&writer->disk, NULL);
     rc_monitor_init(&writer->monitor);
-    if (pthread_create(&writer->thread, NULL, work, writer) == 0)
-        return true;
-    release(writer);
-    return rc_report_fail(report, ROWCAST_ERROR_MEMORY);
+    writer->running = pthread_create(&writer->thread, NULL, work, writer) == 0;
+    return writer->running || rc_report_fail(report, ROWCAST_ERROR_MEMORY);
 }
 
 static void set_and_wake(rc_save_writer *writer, bool *flag, bool value)
@@ -186,11 +168,25 @@ static void set_and_wake(rc_save_writer *writer, bool *flag, bool value)
     pthread_mutex_unlock(&writer->monitor.lock);
 }
 
+void rc_save_writer_suspend(rc_save_writer *writer, bool suspended)
+{
+    set_and_wake(writer, &writer->suspended, suspended);
+}
+
 void rc_save_writer_stop(rc_save_writer *writer)
 {
+    if (!writer->file)
+        return;
     set_and_wake(writer, &writer->stopping, true);
-    pthread_join(writer->thread, NULL);
-    release(writer);
+    if (writer->running)
+        pthread_join(writer->thread, NULL);
+    rc_release(writer->incoming.heap, writer->recent);
+    rc_buffer_free(&writer->incoming);
+    rc_buffer_free(&writer->taken);
+    rc_buffer_free(&writer->backlog);
+    rc_report_clear(&writer->failure);
+    rc_monitor_free(&writer->monitor);
+    pthread_mutex_destroy(&writer->disk);
 }
 
 /** Takes `monitor`, to add to `incoming`. */
@@ -270,7 +266,8 @@ void rc_save_writer_status(rc_save_writer *writer, rowcast_report *report)
     pthread_mutex_unlock(&writer->monitor.lock);
 }
 
-static bool flush(rc_save_writer *writer, bool settles, rc_buffer *rows, rowcast_report *report)
+bool rc_save_writer_flush(rc_save_writer *writer, bool settles, rc_buffer *rows,
+                          rowcast_report *report)
 {
     pthread_mutex_lock(&writer->disk);
     bool done = store(writer, settles);
@@ -280,20 +277,4 @@ static bool flush(rc_save_writer *writer, bool settles, rc_buffer *rows, rowcast
         done = rc_save_file_read(writer->file, rows, report);
     pthread_mutex_unlock(&writer->disk);
     return done;
-}
-
-bool rc_save_writer_flush(rc_save_writer *writer, rc_buffer *rows, rowcast_report *report)
-{
-    return flush(writer, false, rows, report);
-}
-
-void rc_save_writer_suspend(rc_save_writer *writer, rowcast_report *report)
-{
-    set_and_wake(writer, &writer->suspended, true);
-    flush(writer, true, NULL, report);
-}
-
-void rc_save_writer_resume(rc_save_writer *writer)
-{
-    set_and_wake(writer, &writer->suspended, false);
 }

@@ -15,6 +15,7 @@ typedef struct rc_save_writer {
     rc_save_file *file;
     uint64_t delay; /**< In nanoseconds. */
     pthread_t thread;
+    bool running;
     rc_recent_row *recent; /**< By the owner's hash, once changes have come in a burst. */
 
     pthread_mutex_t disk; /**< Guards the file and these two logs. It is taken before `monitor`. */
@@ -34,11 +35,11 @@ typedef struct rc_save_writer {
     bool stopping;
 } rc_save_writer;
 
-/** Starts the thread. If that fails, there is nothing to stop. */
+/** Starts the thread. Stop the writer even if this fails. */
 bool rc_save_writer_start(rc_save_writer *writer, rc_save_file *file, unsigned delay_ms,
                           rowcast_report *report);
 
-/** Ends the thread, and drops whatever is pending. */
+/** Ends the thread, and drops whatever is pending. A cleared writer is fine. */
 void rc_save_writer_stop(rc_save_writer *writer);
 
 /** Takes a copy of a log, which reaches the file whole or not at all. False without memory. */
@@ -51,13 +52,13 @@ bool rc_save_writer_put(rc_save_writer *writer, const void *owner, rc_text path,
 bool rc_save_writer_amend(rc_save_writer *writer, const void *owner, uint64_t bits);
 
 /** Writes all that is pending, on this thread. With `rows`, then reads the file into that. */
-bool rc_save_writer_flush(rc_save_writer *writer, rc_buffer *rows, rowcast_report *report);
+bool rc_save_writer_flush(rc_save_writer *writer, bool settles, rc_buffer *rows,
+                          rowcast_report *report);
 
 /** Adds the failure of the latest write, if any, to `report`. */
 void rc_save_writer_status(rc_save_writer *writer, rowcast_report *report);
 
-/** Stops the timer, flushes, and settles the file. */
-void rc_save_writer_suspend(rc_save_writer *writer, rowcast_report *report);
-void rc_save_writer_resume(rc_save_writer *writer);
+/** Stops the timer, or starts it again. */
+void rc_save_writer_suspend(rc_save_writer *writer, bool suspended);
 
 #endif
