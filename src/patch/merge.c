@@ -206,10 +206,11 @@ static void warn_of_absent(const replay *self, const waiting_list *list, const e
     bool is_shown = type->kind <= ROWCAST_REF && rc_key_load(type, removal->value, &key);
     rc_spot spot = {self->draft, self->row, list->frame, list->slot, removal->remover};
     if (!(rc_draft_note(self->draft, self->row)->flags & RC_FLAWED))
-        rc_patch_report(
-            &spot, ROWCAST_WARNING, ROWCAST_CODE_PATCH, "%s is to be removed, but is not in the list",
-            is_shown ? rc_quote(rc_text_of(rc_key_text(rc_key_type(type), key, number))).text
-                     : "an element");
+        rc_patch_report(&spot, ROWCAST_WARNING, ROWCAST_CODE_PATCH,
+                        "%s is to be removed, but is not in the list",
+                        is_shown
+                            ? rc_quote(rc_text_of(rc_key_text(rc_key_type(type), key, number))).text
+                            : "an element");
 }
 
 /** A list that has been replaced since is owed only its warnings. False if memory runs out. */

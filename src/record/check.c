@@ -94,14 +94,15 @@ static bool check_pattern(rc_checker *checker, const rc_slot *slot, const void *
     }
     /* The JIT's stack is small: long text can need the interpreter. */
     for (uint32_t jit = 0; result == PCRE2_ERROR_JIT_STACKLIMIT; jit = PCRE2_NO_JIT)
-        result = pcre2_match((const pcre2_code *)slot->pattern, (PCRE2_SPTR)text.data, text.length,
-                             0, PCRE2_NO_UTF_CHECK | jit, checker->match_data, checker->match_limits);
+        result =
+            pcre2_match((const pcre2_code *)slot->pattern, (PCRE2_SPTR)text.data, text.length, 0,
+                        PCRE2_NO_UTF_CHECK | jit, checker->match_data, checker->match_limits);
     checker->out_of_memory |= result == PCRE2_ERROR_NOMEMORY;
     /* 0 is a match whose groups found no room in the match data. */
-    return result >= 0 ||
-           complain(checker, "%s %s the pattern %s", rc_quote(text).text,
-                    result == PCRE2_ERROR_NOMATCH ? "does not match" : "goes past the match limit of",
-                    slot->field->pattern);
+    return result >= 0 || complain(checker, "%s %s the pattern %s", rc_quote(text).text,
+                                   result == PCRE2_ERROR_NOMATCH ? "does not match"
+                                                                 : "goes past the match limit of",
+                                   slot->field->pattern);
 }
 
 void rc_checker_free(rc_checker *checker)

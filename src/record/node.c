@@ -149,9 +149,8 @@ static int pass_of(const rc_node *node)
 static void put_child(rc_binder *binder, rc_frame *frame, rc_node *child)
 {
     const rc_meaning *meaning = child->meaning;
-    bool is_empty =
-        rc_node_is_empty(child) &&
-        (meaning->is_variant || !may_mean_true(rc_meaning_end(meaning)->slot, child));
+    bool is_empty = rc_node_is_empty(child) &&
+                    (meaning->is_variant || !may_mean_true(rc_meaning_end(meaning)->slot, child));
     binder->at = child->position;
     const rc_route *end = rc_follow(binder, &frame, meaning, !is_empty);
     if (!end || (is_empty && meaning->is_variant))

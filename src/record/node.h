@@ -18,8 +18,8 @@ typedef struct rc_node {
     rc_position position;
     const char *language; /**< Its `xml:lang`, or NULL. */
     rc_node_kind kind;
-    bool is_nil;         /**< It has `xsi:nil="true"`. */
-    bool has_variants;   /**< One of its children has a `language`. */
+    bool is_nil;       /**< It has `xsi:nil="true"`. */
+    bool has_variants; /**< One of its children has a `language`. */
 
     /* For the binder: */
     bool is_done;

@@ -19,7 +19,8 @@ rowcast_type *rc_control_type(rc_arena *arena, const rowcast_table_info *table)
         const rowcast_field *part = &table->type->fields[table->key.fields[i]];
         key[i] = (rowcast_field){part->name, .type = part->type, .offset = part->offset};
     }
-    /* `_base` is a ref to the table itself or, for a composite key, a record of the key's fields. */
+    /* `_base` is a ref to the table itself or, for a composite key, a record of the key's fields.
+     */
     if (parts == 1)
         *base = (rowcast_type){ROWCAST_REF, table->type->name, .size = sizeof(void *),
                                .element = table->type, .target = table->key.fields[0]};

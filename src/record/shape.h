@@ -82,11 +82,11 @@ enum { RC_KEY_SLOT = 1, RC_VALUE_SLOT = 2 };
 struct rc_shape {
     rc_slot *slots; /**< The first is the whole frame. */
     size_t count;
-    size_t size;         /**< Of the frame's data. */
-    size_t words;        /**< How many uint32_t the given bits take. */
-    size_t given_offset; /**< Where they lie in a box, after the data. */
-    const char *blank;   /**< The data of a frame that has been given nothing: the defaults. */
-    uint32_t *required[2];       /**< The slots that must be given; [1] under `@sparse`. */
+    size_t size;           /**< Of the frame's data. */
+    size_t words;          /**< How many uint32_t the given bits take. */
+    size_t given_offset;   /**< Where they lie in a box, after the data. */
+    const char *blank;     /**< The data of a frame that has been given nothing: the defaults. */
+    uint32_t *required[2]; /**< The slots that must be given; [1] under `@sparse`. */
     rc_slots visits[RC_CONCERN_COUNT]; /**< The slots that a concern applies to, or lies below. */
 };
 

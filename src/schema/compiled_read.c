@@ -370,7 +370,8 @@ static const rowcast_type **declare_all(rc_loader *loader, cJSON *root, const ch
             rc_loader_fail(loader, "%s has no kind", name);
         if (find_type(loader, name))
             rc_loader_fail(loader, "%s is declared twice", name);
-        rc_type_node node = {{kinds[word], .name = name}, .declaration = item, .is_record = is_record};
+        rc_type_node node = {
+            {kinds[word], .name = name}, .declaration = item, .is_record = is_record};
         types[i] = add_type(loader, node);
         rc_dict_entry *entry = rc_dict_put(&loader->declared, &loader->scratch, rc_text_of(name));
         if (rc_loader_got(loader, entry))

@@ -93,8 +93,7 @@ const char *const *rc_take_texts(rc_loader *loader, cJSON *object, const char *m
     return texts;
 }
 
-size_t rc_take_word(rc_loader *loader, cJSON *object, const char *member,
-                      const char *const *words)
+size_t rc_take_word(rc_loader *loader, cJSON *object, const char *member, const char *const *words)
 {
     const char *word = rc_take_text(loader, object, member);
     for (size_t i = 0; word && words[i]; i++)
