@@ -347,7 +347,7 @@ void rc_put_json_members(rc_binder *binder, rc_json *json, rc_frame *frame, cons
  */
 static int foresee_member(const rc_slot *slot, const char *at)
 {
-    for (double real;; at++) {
+    for (;; at++) {
         while (rc_is_space(*at))
             at++;
         rc_text name = rc_json_plain_string(at);
@@ -358,7 +358,10 @@ static int foresee_member(const rc_slot *slot, const char *at)
         rc_text text = rc_json_plain_string(at);
         if (rc_is_tag(slot, name))
             return text.data ? rc_names_find_exact(slot->names, text) : RC_NO_NAME;
-        at = text.data ? at + text.length + 2 : rc_scan_real(at, RC_JSON_BOUND(at), false, &real);
+        uint64_t digits = 0;
+        size_t places;
+        at = text.data ? at + text.length + 2
+                       : rc_scan_decimal(at + (*at == '-'), RC_JSON_BOUND(at), &digits, &places);
         if (!at || *at != ',')
             return RC_NO_NAME;
     }
