@@ -11,10 +11,6 @@ void rc_element_keep(rc_binder *binder, rc_frame *element, rc_text name);
 void rc_store_elements(rc_binder *binder, const rc_frame *owner, const rc_slot *slot, size_t base,
                        size_t count);
 
-/** Copies a map's entries in order, and reports repeated keys. False if memory runs out. */
-bool rc_copy_entries(rc_binder *binder, const rc_frame *owner, const rc_slot *slot,
-                     const char *from, char *into, size_t count);
-
 /** Finishes the open lists (see below) that were opened after `until`. */
 void rc_close_lists(rc_binder *binder, const struct rc_opening *until);
 

@@ -80,43 +80,24 @@ static size_t first_element(const rc_frame *frame, const rc_slot *slot, rc_frame
     return list.count;
 }
 
-static void walk_inside(const rc_frame *frame, const rc_slot *slot, rc_concern concern,
-                        rc_visit_fn *visit, void *context);
-
-RC_ALWAYS_INLINE void walk(const rc_frame *frame, rc_concern concern, rc_visit_fn *visit,
-                           void *context)
+void rc_walk(const rc_frame *frame, rc_concern concern, rc_visit_fn *visit, void *context)
 {
     rc_slots visits = frame->shape->visits[concern];
     for (size_t i = 0; i < visits.count; i++) {
         const rc_slot *slot = visits.items[i];
+        rc_frame inner;
         if (rc_slot_is_absent(frame, slot))
             continue;
-        if (slot->kind >= ROWCAST_STRUCT)
-            walk_inside(frame, slot, concern, visit, context);
+        if (rc_slot_is_sequence(slot) && slot->inner->visits[concern].count) {
+            size_t count = first_element(frame, slot, &inner);
+            for (; inner.index < count; inner.index++, inner.data += inner.shape->size)
+                rc_walk(&inner, concern, visit, context);
+        } else if (slot->kind >= ROWCAST_STRUCT && rc_frame_box(frame, slot, &inner)) {
+            rc_walk(&inner, concern, visit, context);
+        }
         if (slot->concerns >> concern & 1)
             visit(context, frame, slot);
     }
-}
-
-static void walk_inside(const rc_frame *frame, const rc_slot *slot, rc_concern concern,
-                        rc_visit_fn *visit, void *context)
-{
-    rc_frame inner;
-    if (!rc_slot_is_sequence(slot)) {
-        if (rc_frame_box(frame, slot, &inner))
-            rc_walk(&inner, concern, visit, context);
-    } else if (slot->inner->visits[concern].count) {
-        for (size_t count = first_element(frame, slot, &inner); inner.index < count;
-             inner.index++) {
-            walk(&inner, concern, visit, context);
-            inner.data += inner.shape->size;
-        }
-    }
-}
-
-void rc_walk(const rc_frame *frame, rc_concern concern, rc_visit_fn *visit, void *context)
-{
-    walk(frame, concern, visit, context);
 }
 
 void rc_walk_missing(const rc_frame *frame, bool sparse, rc_visit_fn *visit, void *context)
