@@ -208,19 +208,15 @@ static void prefetch_rows(patcher *self, const rc_segment *segment, size_t first
     }
 }
 
-static bool take_patches(patcher *self, size_t position)
+static bool take_patches(patcher *self, size_t position, const rc_edit *edits, size_t edit_count)
 {
     const rc_segment *segment = self->draft->segments[position];
-    const rc_edit *edits = (const rc_edit *)segment->edits.data;
-    size_t edit_count = segment->edits.size / sizeof *edits;
     for (size_t row = 0, edit = 0; row < segment->count; row++) {
         if (row % AHEAD == 0)
             prefetch_rows(self, segment, row);
-        rc_touch touch = {.segment = segment,
-                          .position = rc_note_at(self->draft->plan, &segment->notes, row)->position,
-                          .row = row,
-                          .edit =
-                              edit < edit_count && edits[edit].row == row ? &edits[edit++] : NULL};
+        rc_touch touch = {.segment = segment, .row = row};
+        touch.position = rc_note_at(self->draft->plan, &segment->notes, row)->position;
+        touch.edit = edit < edit_count && edits[edit].row == row ? &edits[edit++] : NULL;
         if (!take_patch(self, position, &touch))
             return false;
     }
@@ -234,10 +230,10 @@ static bool take_segments(patcher *self)
     for (size_t i = 0; i < draft->segment_count; i++) {
         const rc_segment *segment = draft->segments[i];
         const rc_edit *edits = (const rc_edit *)segment->edits.data;
-        if (segment->job->layer && !take_patches(self, i))
+        size_t edit_count = segment->edits.size / sizeof *edits;
+        if (segment->job->layer && !take_patches(self, i, edits, edit_count))
             return false;
-        for (size_t edit = 0; !segment->job->layer && edit < segment->edits.size / sizeof *edits;
-             edit++)
+        for (size_t edit = 0; !segment->job->layer && edit < edit_count; edit++)
             if (!start_history(self, first_row + edits[edit].row, &edits[edit]))
                 return false;
         first_row += segment->count;

@@ -6,7 +6,7 @@
 
 typedef struct open_element {
     struct open_element *below[2]; /**< By the next bit of their numbers' hashes. */
-    struct open_element *next;     /**< In the order in which they were added. */
+    struct open_element *older;
     uint64_t number;
     rc_frame frame;
 } open_element;
@@ -17,8 +17,8 @@ typedef struct rc_opening {
     rc_frame *owner;             /**< NULL once it has been withdrawn. */
     struct rc_opening *below[2]; /**< In the same owner, by the next bit of their slots' indexes. */
     struct rc_opening *older;    /**< Among the binder's open lists. */
-    open_element *first;         /**< The root of their tree, too. */
-    open_element *last;
+    open_element *root;          /**< Of the tree of its elements. */
+    open_element *newest;
     size_t count;
     uint64_t next_number; /**< One more than the highest. */
     bool is_shuffled;     /**< They were not added in the order of their numbers. */
@@ -66,7 +66,7 @@ static rc_opening *opening_of(rc_binder *binder, rc_frame *frame, const rc_slot 
 /** Where the element with this number is, or would be added. It is 64 steps away at most. */
 static open_element **link_to_element(rc_opening *list, uint64_t number)
 {
-    open_element **link = &list->first;
+    open_element **link = &list->root;
     for (uint64_t bits = number * 0x9E3779B97F4A7C15U; *link && (*link)->number != number;
          bits <<= 1)
         link = &(*link)->below[bits >> 63];
@@ -86,9 +86,8 @@ static rc_frame *element_of(rc_binder *binder, rc_opening *list, uint64_t number
     element->frame.via = list->slot;
     element->frame.index = list->count++;
     element->number = number;
-    if (list->last)
-        list->last->next = element;
-    list->last = *link = element;
+    element->older = list->newest;
+    list->newest = *link = element;
     list->is_shuffled |= number < list->next_number;
     list->next_number = RC_MAX(list->next_number, number + 1);
     return &element->frame;
@@ -157,30 +156,21 @@ static int compare_numbers(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-/** Links the elements in the order of their numbers. */
-static void unshuffle(rc_binder *binder, rc_opening *list)
-{
-    open_element **order = rc_scratch(binder, (list->count + 1) * sizeof(open_element *));
-    if (!order)
-        return;
-    for (size_t i = 0; i < list->count; i++)
-        order[i] = i ? order[i - 1]->next : list->first;
-    qsort((void *)order, list->count, sizeof(open_element *), compare_numbers);
-    for (size_t i = 0; i < list->count; i++)
-        order[i]->next = order[i + 1];
-    list->first = order[0];
-}
-
 static void close_list(rc_binder *binder, rc_opening *list)
 {
+    open_element **order = rc_scratch(binder, list->count * sizeof(open_element *));
+    if (!order)
+        return;
+    for (size_t i = list->count; i--; list->newest = list->newest->older)
+        order[i] = list->newest;
+    if (list->is_shuffled)
+        qsort((void *)order, list->count, sizeof(open_element *), compare_numbers);
     size_t base = binder->stack.size;
     size_t count = 0;
-    if (list->is_shuffled)
-        unshuffle(binder, list);
-    for (open_element *element = list->first; element; element = element->next) {
-        element->frame.index = count;
-        rc_element_keep(binder, &element->frame, (rc_text){NULL, 0});
-        count = element->frame.index;
+    for (size_t i = 0; i < list->count; i++) {
+        order[i]->frame.index = count;
+        rc_element_keep(binder, &order[i]->frame, (rc_text){NULL, 0});
+        count = order[i]->frame.index;
     }
     binder->at = list->box.position;
     rc_store_elements(binder, list->owner, list->slot, base, count);
@@ -200,18 +190,13 @@ void rc_close_lists(rc_binder *binder, const rc_opening *until)
     }
 }
 
-static void withdraw_openings(rc_frame *frame, const rc_slot *slot)
+void rc_withdraw(rc_frame *frame, const rc_slot *slot)
 {
     rc_opening *opening = *link_to(frame, slot);
     if (opening)
         opening->owner = NULL;
     for (size_t i = 0; slot->children && i < slot->type->field_count; i++)
-        withdraw_openings(frame, &slot->children[i]);
-}
-
-void rc_withdraw(rc_frame *frame, const rc_slot *slot)
-{
-    withdraw_openings(frame, slot);
+        rc_withdraw(frame, &slot->children[i]);
     rc_slot_reset(frame, slot);
 }
 

@@ -45,10 +45,7 @@ static void build(rc_loader *loader, rc_text text)
                         (unsigned long)format);
     }
     rc_loader_read(loader, root);
-    if (loader->status == ROWCAST_OK)
-        rc_loader_check(loader);
-    if (loader->status == ROWCAST_OK)
-        rc_loader_lay_out(loader);
+    rc_loader_settle(loader);
     cJSON_Delete(root);
     cJSON_Delete(loader->taken.child);
     rc_arena_free(&loader->scratch);

@@ -1,8 +1,8 @@
 /*
- * What the stages of loading a compiled schema share: reading, checking and laying out.
+ * What the stages of loading a compiled schema share: reading it, and settling what was read.
  *
- * The first fault is reported and sticks. Reading goes on after it with zeroes and NULLs, and the
- * later stages do not run.
+ * The first fault is reported and sticks. Reading goes on after it with zeroes and NULLs, and
+ * nothing is settled.
  */
 #ifndef RC_SCHEMA_COMPILED_LOADER_H
 #define RC_SCHEMA_COMPILED_LOADER_H
@@ -72,11 +72,8 @@ void rc_loader_finish(rc_loader *loader, const cJSON *object);
 /** Reads the declarations into the schema, and finds the fields that refs go by. */
 void rc_loader_read(rc_loader *loader, cJSON *root);
 
-/** Refuses the keys, indexes, refs, attributes and defaults that would be misread. */
-void rc_loader_check(rc_loader *loader);
-
-/** Sets all sizes, alignments and offsets. */
-void rc_loader_lay_out(rc_loader *loader);
+/** Refuses what would be misread, and sets all sizes, alignments and offsets. */
+void rc_loader_settle(rc_loader *loader);
 
 /* Sets of kinds. */
 #define RC_KIND(name) (1U << ROWCAST_##name)
