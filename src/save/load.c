@@ -200,13 +200,14 @@ static bool read_or_start(loader *self, const group *rows, rc_part into)
 
 /* Structs, arrays and unions --------------------------------------------------------------- */
 
-/** Sets the key to the id or position that the step spells, if it is one. */
-static bool find_number(group *rows)
+/** Sets the key to the number that the step spells as we would, if it is within these bounds. */
+static bool find_number(group *rows, int64_t lowest, int64_t highest)
 {
     rc_text step = step_of(rows);
     const char *end = step.data + step.length;
-    return rc_scan_integer(step.data, end, &rows->key.integer) == end && step.data[0] != '-' &&
-           rows->key.integer <= HIGHEST_ID;
+    int64_t *number = &rows->key.integer;
+    return rc_scan_integer(step.data, end, number) == end && (*number || step.length == 1) &&
+           *number >= lowest && *number <= highest;
 }
 
 /** Sets the key to the field or member that the step names, if there is one. */
@@ -239,9 +240,8 @@ static bool read_parts(loader *self, const group *parent, const rc_slot *slot, v
     for (size_t i = 0; i < count; i++)
         run[i].parent = NULL;
     for (group rows = before_first(parent); advance(&rows);) {
-        if (slot->kind == ROWCAST_STRUCT
-                ? find_name(slot, &rows)
-                : find_number(&rows) && (uint64_t)rows.key.integer < count) {
+        if (slot->kind == ROWCAST_STRUCT ? find_name(slot, &rows)
+                                         : find_number(&rows, 0, (int64_t)count - 1)) {
             size_t position = (size_t)rows.key.integer;
             if (run[position].parent)
                 choose(self, rc_part_at(slot, inside, position).slot, &run[position], rows);
@@ -294,10 +294,10 @@ static bool read_union(loader *self, const group *parent, const rc_slot *slot, r
 static bool find_key(rowcast_save *save, const rc_slot *slot, group *rows)
 {
     if (slot->kind == ROWCAST_LIST)
-        return find_number(rows) ||
+        return find_number(rows, 0, HIGHEST_ID) ||
                rc_save_refuse(save, slot, ROWCAST_CODE_VALUE, "a list's elements go by numbers");
     const rc_slot *key = rc_slot_key(slot);
-    if (key->quick == RC_QUICK_INTEGER && find_number(rows) && rows->key.integer <= key->highest)
+    if (key->quick == RC_QUICK_INTEGER && find_number(rows, key->lowest, key->highest))
         return true;
     if (!rc_key_of_step(save, key, step_of(rows), &rows->key))
         return false;

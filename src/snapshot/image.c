@@ -4,78 +4,54 @@
 #include "base/json_tree.h"
 #include "base/platform.h"
 #include "base/utf8.h"
-#include "base/workers.h"
-#include "snapshot/verify.h"
 #include "table/index.h"
 
-/** A task is one huge page, so that no two threads wait to have the same one cleared. */
-#define BLOCKS_PER_TASK (RC_OS_PAGES / RC_SNAPSHOT_BLOCK)
-
-#define BAD_VALUE "a value or a pointer is out of bounds"
-
-/** Each block is read, summed and verified in one go, while it is in the cache. */
 typedef struct loading {
     const rc_snapshot *snapshot;
     const rc_image *image;
     rc_progress *progress;
     const uint64_t *checksums;
-    rc_verifier verifier;
-    atomic_int status; /**< Of reading. */
     atomic_bool mismatched;
-    atomic_bool invalid;
 } loading;
 
-static rowcast_status fetch_block(const loading *self, size_t block)
-{
-    const rc_image *image = self->image;
-    size_t start = block * RC_SNAPSHOT_BLOCK;
-    size_t size = RC_MIN(image->size - start, RC_SNAPSHOT_BLOCK);
-    if (!rc_progress_step(self->progress, size))
-        return ROWCAST_CANCELLED;
-    return image->memory.data
-               ? rc_file_read(&self->snapshot->file, start, image->bytes + start, size)
-               : ROWCAST_OK;
-}
-
-static void load_blocks(void *context, size_t task)
+/** Reads a block, unless it is mapped, and compares it with its checksum. */
+static rowcast_status fetch_block(void *context, size_t block)
 {
     loading *self = context;
     const rc_image *image = self->image;
-    size_t end = RC_MIN(rc_block_count(image->size), (task + 1) * BLOCKS_PER_TASK);
-    for (size_t block = task * BLOCKS_PER_TASK; block < end; block++) {
-        if (atomic_load(&self->status) != ROWCAST_OK || atomic_load(&self->mismatched))
-            return;
-        rowcast_status status = fetch_block(self, block);
-        if (status != ROWCAST_OK)
-            atomic_store(&self->status, (int)status);
-        else if (rc_block_checksum(image->bytes, image->size, block) != self->checksums[block])
-            atomic_store(&self->mismatched, true);
-        else if (!rc_verify_block(&self->verifier, block))
-            atomic_store(&self->invalid, true);
-    }
+    size_t start = block * RC_SNAPSHOT_BLOCK;
+    size_t size = RC_MIN(image->size - start, RC_SNAPSHOT_BLOCK);
+    rowcast_status status = rc_progress_step(self->progress, size) ? ROWCAST_OK : ROWCAST_CANCELLED;
+    if (status == ROWCAST_OK && image->memory.data)
+        status = rc_file_read(&self->snapshot->file, start, image->bytes + start, size);
+    if (status != ROWCAST_OK ||
+        rc_block_checksum(image->bytes, image->size, block) == self->checksums[block])
+        return status;
+    atomic_store(&self->mismatched, true);
+    return ROWCAST_ERROR_DATA;
 }
 
 static bool load_body(const rc_image *image, const rc_snapshot *snapshot,
-                      const rc_image_request *request, uint64_t shift)
+                      const rc_image_request *request)
 {
+    uint64_t address = snapshot->header.address;
+    uint64_t shift = request->keeps_pointers ? 0 : (uintptr_t)image->bytes - address;
+    bool unlocks = shift && !image->memory.data;
+    if (unlocks && !rc_os_map_protect(image->bytes, image->size, true))
+        return rc_report_fail(snapshot->report, ROWCAST_ERROR_MEMORY);
     loading self = {.snapshot = snapshot, .image = image, .progress = request->progress};
     self.checksums = (const uint64_t *)rc_snapshot_section(snapshot, RC_SECTION_CHECKSUMS).data;
     if (self.progress)
         atomic_fetch_add(&self.progress->total, image->size);
-    rc_verifier_start(&self.verifier, &image->pools, image->bytes, snapshot->header.address, shift);
-    size_t tasks = (image->size - 1) / RC_OS_PAGES + 1;
-    rc_parallel(tasks > 2 ? request->threads : 1, tasks, load_blocks, &self);
-
-    rowcast_status status = (rowcast_status)atomic_load(&self.status);
-    bool mismatched = atomic_load(&self.mismatched);
-    bool invalid = atomic_load(&self.invalid);
-    if (status == ROWCAST_OK && !mismatched && !invalid) {
-        status = rc_verify_rest(&self.verifier);
-        invalid = status == ROWCAST_ERROR_DATA;
-    }
-    rc_verifier_stop(&self.verifier);
-    if (mismatched || invalid)
-        return rc_snapshot_damaged(snapshot, mismatched ? "a checksum does not match" : BAD_VALUE);
+    rowcast_status status =
+        rc_pools_verify(&(rc_verification){&image->pools, image->bytes, image->size, address, shift,
+                                           request->threads, fetch_block, &self});
+    if (unlocks)
+        rc_os_map_protect(image->bytes, image->size, false);
+    if (atomic_load(&self.mismatched))
+        return rc_snapshot_damaged(snapshot, "a checksum does not match");
+    if (status == ROWCAST_ERROR_DATA)
+        return rc_snapshot_damaged(snapshot, "a value or a pointer is out of bounds");
     return status == ROWCAST_OK || rc_snapshot_unread(snapshot, status);
 }
 
@@ -108,21 +84,6 @@ static bool find_pools(rc_image *image, const rc_snapshot *snapshot,
     return true;
 }
 
-static bool fill(rc_image *image, const rc_snapshot *snapshot, const rc_image_request *request)
-{
-    if (!find_pools(image, snapshot, request) || !find_room(image, snapshot, request->map))
-        return false;
-    uint64_t shift =
-        request->keeps_pointers ? 0 : (uintptr_t)image->bytes - snapshot->header.address;
-    bool unlocks = shift && !image->memory.data;
-    if (unlocks && !rc_os_map_protect(image->bytes, image->size, true))
-        return rc_report_fail(snapshot->report, ROWCAST_ERROR_MEMORY);
-    bool loaded = load_body(image, snapshot, request, shift);
-    if (unlocks)
-        rc_os_map_protect(image->bytes, image->size, false);
-    return loaded;
-}
-
 rc_image *rc_image_load(const rc_snapshot *snapshot, const rc_image_request *request)
 {
     rc_heap *heap = snapshot->sections.heap;
@@ -135,7 +96,8 @@ rc_image *rc_image_load(const rc_snapshot *snapshot, const rc_image_request *req
     image->size = (size_t)snapshot->header.body_end;
     image->memory.heap = rc_heap_retain(heap);
     image->pools.finder = (rc_site_finder){rc_snapshot_model(snapshot), {.heap = heap}, {0}};
-    if (fill(image, snapshot, request))
+    if (find_pools(image, snapshot, request) && find_room(image, snapshot, request->map) &&
+        load_body(image, snapshot, request))
         return image;
     rc_image_drop(image);
     return NULL;

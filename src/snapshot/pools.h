@@ -40,4 +40,19 @@ static inline size_t rc_pool_end(const rc_pool *pool)
     return pool->offset + pool->count * pool->stride;
 }
 
+typedef struct rc_verification {
+    const rc_pools *pools;
+    char *bytes;      /**< The start of the file. */
+    size_t size;      /**< Up to the body's end. */
+    uint64_t address; /**< What its pointers count from. */
+    uint64_t shift;   /**< Is added to each pointer. With 0, nothing is written. */
+    unsigned threads;
+    /** Makes a block ready, on the thread that then verifies it while it is cached. Or NULL. */
+    rowcast_status (*fetch)(void *context, size_t block);
+    void *context;
+} rc_verification;
+
+/** Verifies the elements of all pools, and moves their pointers. ROWCAST_ERROR_DATA if it fails. */
+rowcast_status rc_pools_verify(const rc_verification *job);
+
 #endif

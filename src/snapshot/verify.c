@@ -4,12 +4,22 @@
  * The work goes one site at a time over elements that are in the cache, so that each loop is short
  * and has no branch that depends on the data.
  */
-#include "snapshot/verify.h"
-
+#include <stdatomic.h>
 #include <stdlib.h>
+
+#include "base/platform.h"
+#include "base/workers.h"
+#include "snapshot/pools.h"
 
 /** How many of a union's members one pass over its elements checks. */
 #define MEMBERS_PER_PASS 256
+
+typedef struct verifier {
+    const rc_verification *job;
+    atomic_int status;
+    pthread_mutex_t lock;
+    rc_buffer claims; /**< What the pieces of pools have pointed to. */
+} verifier;
 
 /** One site in some consecutive elements. It is passed by value, so that it stays in registers. */
 typedef struct column {
@@ -20,13 +30,6 @@ typedef struct column {
     uint64_t shift;
 } column;
 
-/** A pool as pointers see it. One that is not there has no elements. */
-typedef struct target {
-    uint64_t start;
-    uint64_t count;
-    uint64_t stride;
-} target;
-
 /** Lists and boxes must take a pool's elements in order, so that no two share one. */
 typedef struct claim {
     uint64_t start;
@@ -34,11 +37,23 @@ typedef struct claim {
     bool made;
 } claim;
 
-/** A pool, and what a site has taken of it. */
-typedef struct reach {
-    target pool;
+/** A pool as a site's pointers see it. One that is not there has no elements. */
+typedef struct target {
+    uint64_t start;
+    uint64_t count;
+    uint64_t stride;
     claim taken;
-} reach;
+} target;
+
+/** The work on one site. */
+typedef struct pass {
+    const rc_site *site;
+    target *targets; /**< For `count` of the site's pools from `first`, or for a ref's table. */
+    size_t first;
+    size_t count;
+    size_t present;
+    size_t matched; /**< Unions that hold a member of this pass, with a pointer in its turn. */
+} pass;
 
 RC_ALWAYS_INLINE uint64_t load(column c, const char *at)
 {
@@ -101,26 +116,26 @@ static bool check_owned(column c, target pool, bool is_list, claim *taken)
     return !bad;
 }
 
-/** Returns how many unions hold one of `count` members from `first`, with a pointer in its turn. */
-static size_t check_unions(column c, reach *members, size_t first, size_t count)
+/** Returns how many it has matched. */
+static size_t check_unions(column c, target *members, size_t first, size_t count)
 {
     size_t matched = 0;
     for (; c.at < c.end; c.at += c.stride) {
         uint64_t position = rc_word_load(c.at, sizeof(int32_t)) - first;
-        if (position >= count || !members[position].pool.count)
+        if (position >= count || !members[position].count)
             continue;
         claim *taken = &members[position].taken;
         uint64_t pointer = load(c, c.at + c.width);
         if (!taken->made)
             *taken = (claim){pointer, pointer, true};
         matched += pointer == taken->end;
-        taken->end += members[position].pool.stride;
+        taken->end += members[position].stride;
         move(c, c.at + c.width, pointer);
     }
     return matched;
 }
 
-RC_ALWAYS_INLINE bool check_range_of(column c, const rc_site *site, size_t size)
+RC_ALWAYS_INLINE bool check_range(column c, const rc_site *site, size_t size)
 {
     uint64_t lowest = site->lowest;
     uint64_t highest = 0;
@@ -129,13 +144,6 @@ RC_ALWAYS_INLINE bool check_range_of(column c, const rc_site *site, size_t size)
         highest = RC_MAX(highest, value);
     }
     return highest <= site->allowed;
-}
-
-static bool check_range(column c, const rc_site *site)
-{
-    if (site->size == 1)
-        return check_range_of(c, site, 1);
-    return site->size == 4 ? check_range_of(c, site, 4) : check_range_of(c, site, site->size);
 }
 
 static bool check_members(column c, const rc_site *site)
@@ -154,31 +162,22 @@ static bool check_flags(column c, const rc_site *site)
     return !(bits & ~site->allowed);
 }
 
-/** The work on one site. */
-typedef struct pass {
-    const rc_site *site;
-    reach *reach; /**< A union has one for each of `member_count` members from `first_member`. */
-    size_t first_member;
-    size_t member_count;
-    size_t present;
-    size_t matched; /**< Of unions. */
-} pass;
-
 static bool check_present(pass *self, column c)
 {
     const rc_site *site = self->site;
-    reach *to = self->reach;
+    target *to = self->targets;
     switch (site->kind) {
-    case RC_SITE_TEXT: return check_text(c, to->pool, site->nullable);
-    case RC_SITE_LIST: return check_owned(c, to->pool, true, &to->taken);
-    case RC_SITE_BOX: return check_owned(c, to->pool, false, &to->taken);
-    case RC_SITE_REF: return check_refs(c, to->pool, site->nullable);
-    case RC_SITE_RANGE: return check_range(c, site);
+    case RC_SITE_TEXT: return check_text(c, *to, site->nullable);
+    case RC_SITE_LIST: return check_owned(c, *to, true, &to->taken);
+    case RC_SITE_BOX: return check_owned(c, *to, false, &to->taken);
+    case RC_SITE_REF: return check_refs(c, *to, site->nullable);
     case RC_SITE_MEMBER: return check_members(c, site);
     case RC_SITE_FLAGS: return check_flags(c, site);
-    default:
-        self->matched += check_unions(c, to, self->first_member, self->member_count);
-        return true;
+    case RC_SITE_UNION: self->matched += check_unions(c, to, self->first, self->count); return true;
+    default: /* The usual sizes get loops of their own. */
+        return site->size == 1   ? check_range(c, site, 1)
+               : site->size == 4 ? check_range(c, site, 4)
+                                 : check_range(c, site, site->size);
     }
 }
 
@@ -201,130 +200,90 @@ static bool check_guarded(pass *self, column c)
     return true;
 }
 
-/** Some consecutive elements of a pool. */
-typedef struct run {
-    rc_verifier *verifier;
-    const rc_pool *pool;
-    size_t first;
-    size_t count;
-} run;
-
-static bool keep_claim(const run *self, target pool, claim taken)
+/** `c` is the site's first place in each element. */
+static bool check_column(pass *self, column c)
 {
-    if (!taken.made)
-        return true;
-    if (taken.start < pool.start || taken.end <= taken.start ||
-        taken.end - pool.start > pool.count * pool.stride ||
-        (taken.start - pool.start) % pool.stride)
+    const rc_site *site = self->site;
+    bool (*check)(pass *, column) = site->guard == RC_UNGUARDED ? check_present : check_guarded;
+    if (!site->repeats)
+        return check(self, c);
+    size_t span = (size_t)(site->repeats - 1) * site->step + 1;
+    for (; c.at < c.end; c.at += c.stride)
+        if (!check(self, (column){c.at, c.at + span, site->step, c.width, c.shift}))
+            return false;
+    return true;
+}
+
+/** Unless the claim is by all of its pool's parent, it is kept to be compared with the others. */
+static bool check_claim(verifier *self, const target *pool, bool is_by_all)
+{
+    claim taken = pool->taken;
+    if (taken.start < pool->start || taken.end <= taken.start ||
+        taken.end - pool->start > pool->count * pool->stride ||
+        (taken.start - pool->start) % pool->stride)
         return false;
-    if (self->count < self->pool->count) {
-        pthread_mutex_lock(&self->verifier->lock);
-        rc_buffer_append(&self->verifier->claims, &taken, sizeof taken);
-        pthread_mutex_unlock(&self->verifier->lock);
+    if (!is_by_all) {
+        pthread_mutex_lock(&self->lock);
+        rc_buffer_append(&self->claims, &taken, sizeof taken);
+        pthread_mutex_unlock(&self->lock);
     }
     return true;
 }
 
-static reach reach_of(const run *self, const rc_pool *pool)
+static target target_of(const rc_verification *job, const rc_pool *pool)
 {
     if (!pool || !pool->count)
-        return (reach){.pool.stride = 1};
-    return (reach){.pool = {self->verifier->address + pool->offset, pool->count, pool->stride}};
+        return (target){.stride = 1};
+    return (target){job->address + pool->offset, pool->count, pool->stride, {0}};
 }
 
-static bool check_column(const run *self, pass *work)
+/** Verifies a site in `count` elements from `at` on. It moves `*child` past the site's pools. */
+static bool check_site(verifier *self, const rc_pool *pool, char *at, size_t count,
+                       const rc_site *site, size_t *child)
 {
-    const rc_verifier *verifier = self->verifier;
-    size_t stride = self->pool->stride;
-    char *at = verifier->bytes + self->pool->offset + self->first * stride + work->site->offset;
-    column c = {at, at + (self->count - 1) * stride + 1, stride,
-                verifier->pools->finder.model.pointer_size, verifier->shift};
-    bool guarded = work->site->guard != RC_UNGUARDED;
-    work->present = guarded ? 0 : self->count;
-    bool (*check)(pass *, column) = guarded ? check_guarded : check_present;
-    if (!work->site->repeats)
-        return check(work, c);
-    size_t step = work->site->step;
-    for (; at < c.end; at += stride)
-        if (!check(work,
-                   (column){at, at + (work->site->repeats - 1) * step + 1, step, c.width, c.shift}))
-            return false;
-    return true;
-}
-
-static bool check_site(const run *self, const rc_site *site, const rc_pool *pool)
-{
-    reach to = reach_of(self, pool);
-    return check_column(self, &(pass){.site = site, .reach = &to}) &&
-           keep_claim(self, to.pool, to.taken);
-}
-
-/** The pools of its members are the children from `next` up to `end`. */
-static bool check_union_site(const run *self, const rc_site *site, size_t next, size_t end)
-{
-    const rc_pool *children = self->pool->children;
-    reach members[MEMBERS_PER_PASS];
-    pass work = {.site = site, .reach = members};
+    const rc_verification *job = self->job;
+    column c = {at + site->offset, at + site->offset + (count - 1) * pool->stride + 1, pool->stride,
+                job->pools->finder.model.pointer_size, job->shift};
+    target targets[MEMBERS_PER_PASS];
+    pass work = {.site = site, .targets = targets};
+    if (site->kind == RC_SITE_REF)
+        targets[0] = target_of(job, &job->pools->items[site->type->table]);
     do {
-        work.member_count = RC_MIN(site->type->member_count - work.first_member, MEMBERS_PER_PASS);
-        for (size_t i = 0; i < work.member_count; i++) {
-            bool is_held =
-                next < end && children[next].site == site->number + work.first_member + i;
-            members[i] = reach_of(self, is_held ? &children[next++] : NULL);
+        work.count = RC_MIN(rc_site_pools(site) - work.first, MEMBERS_PER_PASS);
+        for (size_t i = 0; i < work.count; i++) {
+            bool is_there = *child < pool->child_count &&
+                            pool->children[*child].site == site->number + work.first + i;
+            targets[i] = target_of(job, is_there ? &pool->children[(*child)++] : NULL);
         }
-        if (!check_column(self, &work))
+        work.present = site->guard == RC_UNGUARDED ? count : 0;
+        if (!check_column(&work, c))
             return false;
-        for (size_t i = 0; i < work.member_count; i++)
-            if (!keep_claim(self, members[i].pool, members[i].taken))
+        for (size_t i = 0; i < work.count; i++)
+            if (targets[i].taken.made && !check_claim(self, &targets[i], count == pool->count))
                 return false;
-        work.first_member += work.member_count;
-    } while (next < end);
-    return work.matched == work.present;
+        work.first += work.count;
+    } while (*child < pool->child_count &&
+             pool->children[*child].site - site->number < rc_site_pools(site));
+    return site->kind != RC_SITE_UNION || work.matched == work.present;
 }
 
-static bool check_run(const run *self)
+/** Verifies a pool's elements from `first` up to `past`. */
+static bool check_elements(verifier *self, const rc_pool *pool, size_t first, size_t past)
 {
-    const rc_pool *pool = self->pool;
+    char *at = self->job->bytes + pool->offset + first * pool->stride;
     if (pool->is_text)
-        return self->first + self->count < pool->count ||
-               self->verifier->bytes[rc_pool_end(pool) - 1] == '\0';
+        return past < pool->count || self->job->bytes[rc_pool_end(pool) - 1] == '\0';
     size_t child = 0;
-    for (size_t i = 0; i < pool->sites->count; i++) {
-        const rc_site *site = &pool->sites->items[i];
-        size_t first = child;
-        while (child < pool->child_count &&
-               pool->children[child].site - site->number < rc_site_pools(site))
-            child++;
-        const rc_pool *to = child > first ? &pool->children[first] : NULL;
-        if (site->kind == RC_SITE_REF)
-            to = &self->verifier->pools->items[site->type->table];
-        if (site->kind == RC_SITE_UNION ? !check_union_site(self, site, first, child)
-                                        : !check_site(self, site, to))
+    for (size_t i = 0; i < pool->sites->count; i++)
+        if (!check_site(self, pool, at, past - first, &pool->sites->items[i], &child))
             return false;
-    }
     return true;
 }
 
-void rc_verifier_start(rc_verifier *verifier, const rc_pools *pools, char *bytes, uint64_t address,
-                       uint64_t shift)
+/** Verifies the elements that lie wholly in one block, and reads no other bytes. */
+static bool check_block(verifier *self, size_t block)
 {
-    *verifier = (rc_verifier){.pools = pools,
-                              .address = address,
-                              .shift = shift,
-                              .claims.heap = pools->finder.arena.heap};
-    verifier->bytes = bytes;
-    pthread_mutex_init(&verifier->lock, NULL);
-}
-
-void rc_verifier_stop(rc_verifier *verifier)
-{
-    pthread_mutex_destroy(&verifier->lock);
-    rc_buffer_free(&verifier->claims);
-}
-
-bool rc_verify_block(rc_verifier *verifier, size_t block)
-{
-    const rc_pools *pools = verifier->pools;
+    const rc_pools *pools = self->job->pools;
     size_t start = block * RC_SNAPSHOT_BLOCK;
     size_t end = start + RC_SNAPSHOT_BLOCK;
     size_t low = 0;
@@ -341,14 +300,29 @@ bool rc_verify_block(rc_verifier *verifier, size_t block)
             continue;
         size_t first = pool->offset < start ? (start - pool->offset - 1) / pool->stride + 1 : 0;
         size_t past = RC_MIN(pool->count, (end - pool->offset) / pool->stride);
-        if (first < past && !check_run(&(run){verifier, pool, first, past - first}))
+        if (first < past && !check_elements(self, pool, first, past))
             return false;
     }
     return true;
 }
 
+/** A task is one huge page, so that no two threads wait to have the same one cleared. */
+static void check_page(void *context, size_t page)
+{
+    verifier *self = context;
+    const rc_verification *job = self->job;
+    size_t end = RC_MIN(job->size, (page + 1) * RC_OS_PAGES);
+    for (size_t at = page * RC_OS_PAGES; at < end && atomic_load(&self->status) == ROWCAST_OK;
+         at += RC_SNAPSHOT_BLOCK) {
+        size_t block = at / RC_SNAPSHOT_BLOCK;
+        rowcast_status status = job->fetch ? job->fetch(job->context, block) : ROWCAST_OK;
+        if (status != ROWCAST_OK || !check_block(self, block))
+            atomic_store(&self->status, status != ROWCAST_OK ? (int)status : ROWCAST_ERROR_DATA);
+    }
+}
+
 /** Verifies each element that crosses from one block into another. */
-static bool check_crossings(rc_verifier *verifier, const rc_pool *pool)
+static bool check_crossings(verifier *self, const rc_pool *pool)
 {
     size_t next = 0;
     for (size_t edge = (pool->offset / RC_SNAPSHOT_BLOCK + 1) * RC_SNAPSHOT_BLOCK;
@@ -356,7 +330,7 @@ static bool check_crossings(rc_verifier *verifier, const rc_pool *pool)
         size_t element = (edge - pool->offset) / pool->stride;
         if ((edge - pool->offset) % pool->stride == 0 || element < next)
             continue;
-        if (!check_run(&(run){verifier, pool, element, 1}))
+        if (!check_elements(self, pool, element, element + 1))
             return false;
         next = element + 1;
     }
@@ -370,19 +344,34 @@ static int compare_claims(const void *left, const void *right)
     return (a->start > b->start) - (a->start < b->start);
 }
 
-rowcast_status rc_verify_rest(rc_verifier *verifier)
+/** Verifies what no block holds by itself. */
+static bool check_rest(verifier *self)
 {
-    for (size_t i = 0; i < verifier->pools->count; i++)
-        if (!check_crossings(verifier, &verifier->pools->items[i]))
-            return ROWCAST_ERROR_DATA;
-    if (verifier->claims.failed)
-        return ROWCAST_ERROR_MEMORY;
-    claim *claims = (claim *)verifier->claims.data;
-    size_t count = verifier->claims.size / sizeof *claims;
+    for (size_t i = 0; i < self->job->pools->count; i++)
+        if (!check_crossings(self, &self->job->pools->items[i]))
+            return false;
+    claim *claims = (claim *)self->claims.data;
+    size_t count = self->claims.size / sizeof *claims;
     if (count)
         qsort(claims, count, sizeof *claims, compare_claims);
     for (size_t i = 1; i < count; i++)
         if (claims[i].start < claims[i - 1].end)
-            return ROWCAST_ERROR_DATA;
-    return ROWCAST_OK;
+            return false;
+    return true;
+}
+
+rowcast_status rc_pools_verify(const rc_verification *job)
+{
+    verifier self = {.job = job, .claims.heap = job->pools->finder.arena.heap};
+    size_t pages = (job->size - 1) / RC_OS_PAGES + 1;
+    pthread_mutex_init(&self.lock, NULL);
+    rc_parallel(pages > 2 ? job->threads : 1, pages, check_page, &self);
+    rowcast_status status = (rowcast_status)atomic_load(&self.status);
+    if (status == ROWCAST_OK && !check_rest(&self))
+        status = ROWCAST_ERROR_DATA;
+    if (status == ROWCAST_OK && self.claims.failed)
+        status = ROWCAST_ERROR_MEMORY;
+    pthread_mutex_destroy(&self.lock);
+    rc_buffer_free(&self.claims);
+    return status;
 }
