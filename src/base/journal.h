@@ -20,8 +20,7 @@ typedef enum rc_journal_kind {
 typedef struct rc_journal_entry {
     const char *path; /**< As it was asked for. It lasts as long as the journal. */
     rc_journal_kind kind;
-    rowcast_status status; /**< Of opening or listing it. */
-    bool changed;          /**< As the last rc_journal_check found. */
+    bool changed; /**< As the last rc_journal_check found. */
 } rc_journal_entry;
 
 /** NULL if memory runs out. */
@@ -73,5 +72,14 @@ void rc_journal_listed(rc_journal *journal, const char *folder, rowcast_status s
 void rc_journal_found(rc_journal *journal, const char *path, rowcast_status status);
 void rc_journal_chance(rc_journal *journal);
 void rc_journal_database(rc_journal *journal, const char *path);
+
+/** What one look at a path saw. */
+typedef struct rc_sight {
+    uint64_t status;
+    uint64_t summary; /**< A file's size, or a checksum of a listing or of a database's state. */
+} rc_sight;
+
+/** Its status is ROWCAST_ERROR_IO if it cannot be relied on. */
+rc_sight rc_sight_of_database(const char *path);
 
 #endif

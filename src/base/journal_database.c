@@ -5,7 +5,8 @@
  * stamp stands for it, and SQLite is asked about its write-ahead log.
  */
 #include "base/checksum.h"
-#include "base/journal_state.h"
+#include "base/journal.h"
+#include "base/platform.h"
 
 #if ROWCAST_WITH_SQLITE
 #include <sqlite3.h>

@@ -3,13 +3,10 @@
  *
  * Its own troubles are never reported, since they cost only time.
  */
-#include "db/cache.h"
-
 #include "base/checksum.h"
 #include "base/journal.h"
 #include "base/platform.h"
-#include "db/cache_notes.h"
-#include "db/snapshot.h"
+#include "db/load.h"
 #include "snapshot/bake.h"
 #include "untyped/index_tree.h"
 
@@ -18,18 +15,106 @@
 #define JOURNAL "CJNL"
 #define WARNINGS "CWRN"
 
-typedef struct cache {
-    rc_load *load;
-    rc_buffer key;
-    rc_buffer path;
-} cache;
-
-static bool is_fresh(const cache *self, const rc_snapshot *snapshot)
+/** Appends a mark, the text and a NUL; or for NULL, just the NUL. */
+static void put_text(rc_buffer *into, const char *text)
 {
-    const rc_load *load = self->load;
+    rc_buffer_printf(into, "%s%s", text ? "=" : "", text ? text : "");
+    rc_buffer_append(into, "", 1);
+}
+
+static void put_omitted(rc_buffer *into, const rowcast_type *type)
+{
+    for (size_t i = 0; i < type->omitted_count; i++)
+        rc_buffer_append(into, &type->omitted[i].hash, sizeof type->omitted[i].hash);
+}
+
+/** Appends all but the schema's details and the sources that decides what a load gives. */
+static void put_key(rc_buffer *into, const rc_load *load)
+{
+    const rc_request *request = &load->request;
+    const rowcast_options *options = &request->options;
+    const rowcast_schema *schema = request->schema;
+    char real[RC_OS_PATH_SIZE];
+    bool is_real =
+        rc_files_are_native(load->reading.files) && rc_os_real_path(load->origin.path, real);
+    rc_buffer_printf(into, "%s %d%d%d %zu %d %zu %zu", ROWCAST_VERSION, ROWCAST_WITH_PCRE2,
+                     ROWCAST_WITH_LIBZIP, ROWCAST_WITH_SQLITE, sizeof(void *),
+                     (int)load->origin.kind, options->package_count, options->variable_count);
+    put_text(into, load->origin.path);
+    put_text(into, load->origin.folder);
+    put_text(into, is_real ? real : NULL);
+    put_text(into, request->only ? request->only->type->name : NULL);
+    put_text(into, request->from);
+    put_text(into, options->variant);
+    for (size_t i = 0; i < options->package_count; i++)
+        put_text(into, options->packages[i]);
+    for (size_t i = 0; i < options->variable_count; i++) {
+        put_text(into, options->variables[i].name);
+        put_text(into, options->variables[i].value);
+    }
+    /* These tell one group's schema from another's, but stay the same through most edits. */
+    put_text(into, schema->name);
+    for (size_t i = 0; i < schema->table_count; i++) {
+        put_text(into, schema->tables[i].type->name);
+        put_omitted(into, schema->tables[i].type);
+    }
+    for (size_t i = 0; i < schema->type_count; i++)
+        put_omitted(into, schema->types[i]);
+}
+
+/* Warnings --------------------------------------------------------------------------------- */
+
+/** A warning as it is stored. Its texts follow. */
+typedef struct stored_warning {
+    uint64_t code, line, column, rank;
+    uint64_t total; /**< Of the report's warnings, kept or not. */
+} stored_warning;
+
+static void put_warnings(rc_buffer *into, const rowcast_report *report)
+{
+    for (size_t i = 0; i < report->count; i++) {
+        const rowcast_diagnostic *shown = &report->items[i]->shown;
+        stored_warning head = {shown->code, shown->line, shown->column, report->items[i]->rank,
+                               report->totals[ROWCAST_WARNING]};
+        const char *texts[] = {shown->file, shown->sheet, shown->table,
+                               shown->key,  shown->field, shown->message};
+        rc_buffer_append(into, &head, sizeof head);
+        for (size_t j = 0; j < RC_COUNT(texts); j++)
+            put_text(into, texts[j]);
+    }
+}
+
+/** Adds them to an empty report. False if the bytes are anything else, or memory runs out. */
+static bool take_warnings(rc_text bytes, rowcast_report *report)
+{
+    stored_warning head = {0};
+    /* With a NUL at the end, no text can run past it. */
+    while (bytes.length > sizeof head && !bytes.data[bytes.length - 1]) {
+        memcpy(&head, bytes.data, sizeof head);
+        bytes = rc_text_after(bytes, sizeof head);
+        const char *texts[6];
+        for (size_t i = 0; i < RC_COUNT(texts); i++) {
+            rc_text text = rc_text_take_until(&bytes, '\0');
+            texts[i] = text.length ? text.data + 1 : NULL;
+        }
+        rc_place place = {texts[0], texts[1], (uint32_t)head.line, (uint32_t)head.column,
+                          head.rank};
+        rc_fault fault = {ROWCAST_WARNING, (rowcast_code)head.code, place, texts[2], texts[3],
+                          texts[4]};
+        if (!texts[5] || head.code > ROWCAST_CODE_CALL ||
+            !rc_report_add(report, &fault, "%s", texts[5]))
+            return false;
+    }
+    report->totals[ROWCAST_WARNING] = (size_t)RC_MAX(head.total, report->count);
+    return bytes.data && !bytes.length;
+}
+
+/* The file --------------------------------------------------------------------------------- */
+
+static bool is_fresh(const rc_load *load, const rc_snapshot *snapshot, rc_text key)
+{
     rc_text record = rc_snapshot_section(snapshot, JOURNAL);
-    if (!record.data ||
-        !rc_text_equal(rc_snapshot_section(snapshot, KEY), rc_text_in(&self->key)) ||
+    if (!record.data || !rc_text_equal(rc_snapshot_section(snapshot, KEY), key) ||
         !rc_snapshot_fits(snapshot, load->request.schema))
         return false;
     rc_journal *journal = rc_journal_read(load->heap, record);
@@ -39,58 +124,38 @@ static bool is_fresh(const cache *self, const rc_snapshot *snapshot)
     return fresh;
 }
 
-/** The cached db, with its warnings added to `report`; or NULL, also if `strict` would fail it. */
-static rc_db *fetch(cache *self, rowcast_report *report)
+/** The cached db, with its warnings in `report`; or NULL, also if `strict` would fail it. */
+static rc_db *fetch(const rc_load *load, const char *path, rc_text key, rowcast_report *report)
 {
-    rc_heap *heap = self->load->heap;
-    rc_files *files = rc_files_new(heap, NULL);
+    rc_files *files = rc_files_new(load->heap, NULL);
     if (!files)
         return NULL;
-    rowcast_report troubles = {.heap = heap};
-    rowcast_report warnings = {.heap = heap};
     rc_snapshot snapshot;
     rc_db *db = NULL;
-    if (rc_snapshot_open(&snapshot, files, rc_buffer_text(&self->path), &troubles) &&
-        is_fresh(self, &snapshot) &&
-        rc_warnings_read(rc_snapshot_section(&snapshot, WARNINGS), &warnings) &&
-        !(warnings.count && self->load->request.options.strict)) {
-        rc_image_request request = rc_image_request_of(self->load);
-        db = rc_image_open(&snapshot, &request);
-    }
-    if (db && !rc_index_tree_map(db)) {
-        rowcast_close(&db->view);
-        db = NULL;
-    }
-    if (db)
-        rc_report_merge(report, &warnings);
+    if (rc_snapshot_open(&snapshot, files, path, report) && is_fresh(load, &snapshot, key) &&
+        take_warnings(rc_snapshot_section(&snapshot, WARNINGS), report) &&
+        !(report->count && load->request.options.strict))
+        db = rc_load_image(load, &snapshot);
+    if (db && !rc_index_tree_map(db))
+        rc_report_fail(report, ROWCAST_ERROR_MEMORY);
     rc_snapshot_close(&snapshot);
-    rc_report_clear(&warnings);
-    rc_report_clear(&troubles);
     rc_files_free(files);
-    return db;
+    return rc_db_unless_failed(db, report);
 }
 
-static bool write_notes(const cache *self, rc_journal *journal, const rowcast_report *warnings,
-                        rc_buffer *sections)
-{
-    rc_buffer content = {.heap = sections->heap};
-    rc_section_add(sections, KEY, rc_text_in(&self->key));
-    bool sure = rc_journal_write(journal, &content);
-    rc_section_move(sections, JOURNAL, &content);
-    rc_warnings_write(&content, warnings);
-    rc_section_move(sections, WARNINGS, &content);
-    rc_buffer_free(&content);
-    return sure && !sections->failed;
-}
-
-static void store(cache *self, const rc_db *db, rc_journal *journal, const rowcast_report *warnings)
+static void store(const rc_db *db, const char *path, rc_text key, rc_journal *journal,
+                  const rowcast_report *warnings)
 {
     rowcast_report troubles = {.heap = db->heap};
     rc_buffer sections = {.heap = db->heap};
     rc_buffer bytes = {.heap = db->heap};
+    rc_section_add(&sections, KEY, key);
+    bool is_sure = rc_journal_write(journal, &bytes);
+    rc_section_move(&sections, JOURNAL, &bytes);
+    put_warnings(&bytes, warnings);
+    rc_section_move(&sections, WARNINGS, &bytes);
     rc_os_output output;
-    if (rc_os_output_open_cache(&output, rc_buffer_text(&self->path)) &&
-        write_notes(self, journal, warnings, &sections) &&
+    if (rc_os_output_open_cache(&output, path) && is_sure && !sections.failed &&
         rc_bake(db, rc_text_in(&sections), &bytes, NULL, &troubles) &&
         rc_os_output_write(&output, bytes.data, bytes.size))
         rc_os_output_commit(&output);
@@ -100,25 +165,21 @@ static void store(cache *self, const rc_db *db, rc_journal *journal, const rowca
     rc_report_clear(&troubles);
 }
 
-static rc_db *refill(cache *self, rowcast_report *report)
+static rc_db *refill(rc_load *load, const char *path, rc_text key, rowcast_report *report)
 {
-    rc_load *load = self->load;
     /* The folder comes first, in case it lies in one that the load will list. */
-    rc_journal *journal =
-        rc_os_make_folders(load->request.options.cache_dir) ? rc_journal_new(load->heap) : NULL;
-    rowcast_report faults = {.heap = load->heap};
+    bool can_store = path && rc_os_make_folders(load->request.options.cache_dir);
+    rc_journal *journal = can_store ? rc_journal_new(load->heap) : NULL;
     rc_journal *before = rc_files_keep_journal(load->reading.files, journal);
-    rc_db *db = rc_load_all(load, &faults);
+    rc_db *db = rc_load_all(load, report);
     rc_files_keep_journal(load->reading.files, before);
-    if (db && journal && faults.status == ROWCAST_OK)
-        store(self, db, journal, &faults);
-    rc_report_merge(report, &faults);
-    rc_report_clear(&faults);
+    if (db && journal)
+        store(db, path, key, journal, report);
     rc_journal_free(journal);
     return db;
 }
 
-rc_db *rc_open_cached(rc_load *load, rowcast_report *report)
+rc_db *rc_load_cached(rc_load *load, rowcast_report *report)
 {
     /* A server changes unseen. Rules and traces need each record's place, which is not kept. */
     const rowcast_options *options = &load->request.options;
@@ -128,16 +189,21 @@ rc_db *rc_open_cached(rc_load *load, rowcast_report *report)
     if (options->strict && report->count)
         return rc_load_all(load, report);
 
-    cache self = {load, {.heap = load->heap}, {.heap = load->heap}};
-    rc_cache_key(&self.key, load);
-    rc_buffer_printf(&self.path, "%s/%.64s-%016llx.rcs", options->cache_dir,
-                     load->request.schema->name,
-                     (unsigned long long)rc_checksum(self.key.data, self.key.size, 0));
-    bool named = !self.key.failed && !self.path.failed;
-    rc_db *db = named ? fetch(&self, report) : NULL;
-    if (!db)
-        db = named ? refill(&self, report) : rc_load_all(load, report);
-    rc_buffer_free(&self.key);
-    rc_buffer_free(&self.path);
+    rc_buffer key = {.heap = load->heap};
+    put_key(&key, load);
+    const char *path =
+        key.failed ? NULL
+                   : rc_arena_printf(&load->arena, "%s/%.64s-%016llx.rcs", options->cache_dir,
+                                     load->request.schema->name,
+                                     (unsigned long long)rc_checksum(key.data, key.size, 0));
+    rowcast_report faults = {.heap = load->heap};
+    rc_db *db = path ? fetch(load, path, rc_text_in(&key), &faults) : NULL;
+    if (!db) {
+        rc_report_clear(&faults);
+        db = refill(load, path, rc_text_in(&key), &faults);
+    }
+    rc_report_merge(report, &faults);
+    rc_report_clear(&faults);
+    rc_buffer_free(&key);
     return db;
 }

@@ -1,6 +1,7 @@
-/* Finding a table's files in a folder, by its sources or by its name. */
+/* Finding each table's sources, and making a job for each. */
 #include "db/find.h"
 
+#include "base/inside.h"
 #include "base/loose.h"
 #include "base/path.h"
 #include "read/read.h"
@@ -60,8 +61,9 @@ const rc_data_file *rc_data_folder_find(const rc_data_folder *folder, rc_text na
 
 /* Finds ------------------------------------------------------------------------------------ */
 
-void rc_finds_add(const rc_finder *finder, rc_finds *finds, rc_find find)
+void rc_finder_add(const rc_finder *finder, rc_find find)
 {
+    rc_finds *finds = finder->finds;
     rc_find *copy = rc_finder_got(finder, RC_NEW(&finder->load->arena, rc_find, 1));
     if (!copy)
         return;
@@ -71,69 +73,59 @@ void rc_finds_add(const rc_finder *finder, rc_finds *finds, rc_find find)
     finds->last = copy;
 }
 
-void rc_finds_add_fault(const rc_finder *finder, rc_finds *finds, rc_find find, const char *format,
-                        ...)
+/** `message` is NULL if memory ran out. */
+static void add_fault(const rc_finder *finder, const char *path, rowcast_code code,
+                      const char *message)
 {
-    rc_buffer text = {.heap = finder->load->heap};
-    va_list arguments;
-    va_start(arguments, format);
-    if (rc_buffer_vprintf(&text, format, arguments))
-        find.fault = rc_arena_text(&finder->load->arena, text.data, text.size);
-    va_end(arguments);
-    rc_buffer_free(&text);
-    find.layer = finds->layer;
-    if (find.fault)
-        rc_finds_add(finder, finds, find);
-    else
-        rc_report_fail(finder->report, ROWCAST_ERROR_MEMORY);
+    if (rc_finder_got(finder, (void *)message))
+        rc_finder_add(
+            finder, (rc_find){path, .layer = finder->finds->layer, .fault = message, .code = code});
 }
 
 /** The index tree's own file is no table's, unless a source names it outright. */
-static bool is_index(const rc_finder *finder, const char *folder, const rowcast_source *source,
-                     const char *path)
+static bool is_index(const rc_finder *finder, const rowcast_source *source, const char *path)
 {
     rc_text name = rc_path_name(rc_text_of(path));
     if (!rc_text_is(name, RC_INDEX_FILE) || !strchr(source->glob, '*'))
         return false;
-    const char *index = rc_finder_got(finder, rc_path_join(&finder->load->arena, folder, name));
-    return index && strcmp(index, path) == 0;
+    const char *index = rc_path_join(&finder->load->arena, finder->folder, name);
+    return rc_finder_got(finder, (void *)index) && strcmp(index, path) == 0;
 }
 
-bool rc_finds_add_matches(const rc_finder *finder, rc_finds *finds, const char *folder,
-                          const rowcast_source *source, rc_matches matches, uint32_t layer)
+bool rc_finder_add_matches(const rc_finder *finder, const rowcast_source *source,
+                           rc_matches matches, uint32_t layer)
 {
-    size_t before = finds->count;
+    rc_arena *arena = &finder->load->arena;
+    size_t before = finder->finds->count;
     if (matches.is_too_deep)
-        rc_finds_add_fault(finder, finds, (rc_find){.path = folder, .code = ROWCAST_CODE_LIMIT},
-                           "the source %s leads past the limit of %d levels of folders",
-                           rc_quote(rc_text_of(source->glob)).text, RC_MAX_DEPTH);
+        add_fault(finder, finder->folder, ROWCAST_CODE_LIMIT,
+                  rc_arena_printf(arena,
+                                  "the source %s leads past the limit of %d levels of folders",
+                                  rc_quote(rc_text_of(source->glob)).text, RC_MAX_DEPTH));
     else if (matches.failed)
-        rc_finds_add_fault(finder, finds, (rc_find){.path = matches.failed},
-                           "the files of the source %s cannot be listed",
-                           rc_quote(rc_text_of(source->glob)).text);
-    else if (matches.status != ROWCAST_OK)
+        add_fault(finder, matches.failed, ROWCAST_CODE_SOURCE,
+                  rc_arena_printf(arena, "the files of the source %s cannot be listed",
+                                  rc_quote(rc_text_of(source->glob)).text));
+    else
         rc_report_fail(finder->report, matches.status);
     for (size_t i = 0; i < matches.files.count; i++)
-        if (!is_index(finder, folder, source, matches.files.items[i].name))
-            rc_finds_add(finder, finds,
-                         (rc_find){.path = matches.files.items[i].name,
-                                   .source = source,
-                                   .layer = source->patch ? ++finds->layer : layer});
-    return finds->count > before || finder->report->status == ROWCAST_ERROR_MEMORY;
+        if (!is_index(finder, source, matches.files.items[i].name))
+            rc_finder_add(finder,
+                          (rc_find){matches.files.items[i].name, source,
+                                    .layer = source->patch ? ++finder->finds->layer : layer});
+    return finder->finds->count > before || finder->report->status == ROWCAST_ERROR_MEMORY;
 }
 
 /* The data folder -------------------------------------------------------------------------- */
 
-static void add_no_match(const rc_finder *finder, rc_finds *finds, const char *glob, bool suggests)
+static void add_no_match(const rc_finder *finder, rc_text glob, bool suggests)
 {
     rc_load *load = finder->load;
-    const char *path =
-        rc_finder_got(finder, rc_path_join(&load->arena, load->origin.folder, rc_text_of(glob)));
+    const char *path = rc_finder_got(finder, rc_path_join(&load->arena, finder->folder, glob));
     if (!path)
         return;
-    bool is_pattern = rc_has_wildcard(rc_text_of(glob));
     rc_suggestion suggestion = {.wrong = rc_path_name(rc_text_of(path))};
-    if (suggests && !is_pattern) {
+    if (suggests && !rc_has_wildcard(glob)) {
         rc_text above = rc_path_folder(rc_text_of(path));
         const char *folder = rc_arena_text(&load->arena, above.data, above.length);
         const rc_listing *listing =
@@ -141,9 +133,10 @@ static void add_no_match(const rc_finder *finder, rc_finds *finds, const char *g
         for (size_t i = 0; listing && i < listing->entries.count; i++)
             rc_suggestion_offer(&suggestion, listing->entries.items[i].name);
     }
-    rc_finds_add_fault(finder, finds, (rc_find){.path = path}, "%s%s",
-                       is_pattern ? "no file matches" : "there is no such file",
-                       rc_suggestion_phrase(&suggestion).text);
+    add_fault(finder, path, ROWCAST_CODE_SOURCE,
+              rc_has_wildcard(glob) ? "no file matches"
+                                    : rc_arena_printf(&load->arena, "there is no such file%s",
+                                                      rc_suggestion_phrase(&suggestion).text));
 }
 
 static bool has_stem(const rc_data_file *file, const char *name)
@@ -151,9 +144,9 @@ static bool has_stem(const rc_data_file *file, const char *name)
     return rc_text_is(rc_path_stem(rc_text_of(file->path)), name);
 }
 
-static void find_by_name(const rc_finder *finder, rc_finds *finds, const char *name)
+static void find_by_name(const rc_finder *finder, const char *name)
 {
-    const rc_data_folder *folder = rc_data_folder_of(finder, finder->load->origin.folder);
+    const rc_data_folder *folder = rc_data_folder_of(finder, finder->folder);
     if (!folder)
         return;
     const rc_data_file *first = rc_data_folder_find(folder, rc_text_of(name));
@@ -165,34 +158,116 @@ static void find_by_name(const rc_finder *finder, rc_finds *finds, const char *n
         if (!exact || has_stem(file, name))
             found[found[0] != NULL] = file->path;
     if (folder->listing->status != ROWCAST_OK)
-        rc_finds_add_fault(finder, finds, (rc_find){.path = folder->path},
-                           "the folder cannot be listed");
+        add_fault(finder, folder->path, ROWCAST_CODE_SOURCE, "the folder cannot be listed");
     else if (!found[0])
-        rc_finds_add_fault(
-            finder, finds, (rc_find){.path = folder->path},
-            "no data file is named like this table; add one, or give the table a @source");
+        add_fault(finder, folder->path, ROWCAST_CODE_SOURCE,
+                  "no data file is named like this table; add one, or give the table a @source");
     else if (found[1])
-        rc_finds_add_fault(
-            finder, finds, (rc_find){.path = found[0], .code = ROWCAST_CODE_AMBIGUOUS},
-            "%s is named like this table too; remove one, or give the table a @source", found[1]);
+        add_fault(finder, found[0], ROWCAST_CODE_AMBIGUOUS,
+                  rc_arena_printf(
+                      &finder->load->arena,
+                      "%s is named like this table too; remove one, or give the table a @source",
+                      found[1]));
     else
-        rc_finds_add(finder, finds, (rc_find){.path = found[0]});
+        rc_finder_add(finder, (rc_find){.path = found[0]});
 }
 
-void rc_find_in_folder(const rc_finder *finder, rc_finds *finds, const rowcast_table_info *table,
-                       size_t *unmatched)
+/** `unmatched` counts the sources that have no file. */
+static void find_in_folder(const rc_finder *finder, const rowcast_table_info *table,
+                           size_t *unmatched)
 {
-    const char *folder = finder->load->origin.folder;
     if (!table->source_count)
-        find_by_name(finder, finds, table->type->name);
+        find_by_name(finder, table->type->name);
     /* Patches come after all the rest. */
     for (int patches = 0; patches < 2; patches++) {
         for (size_t i = 0; i < table->source_count; i++) {
             const rowcast_source *source = &table->sources[i];
-            if (source->patch == patches &&
-                !rc_finds_add_matches(finder, finds, folder, source,
-                                      rc_glob(&finder->load->listings, folder, source->glob), 0))
-                add_no_match(finder, finds, source->glob, (*unmatched)++ < RC_REPORT_LIMIT);
+            if (source->patch != patches)
+                continue;
+            rc_matches matches = rc_glob(&finder->load->listings, finder->folder, source->glob);
+            if (!rc_finder_add_matches(finder, source, matches, 0))
+                add_no_match(finder, rc_text_of(source->glob), (*unmatched)++ < RC_REPORT_LIMIT);
         }
     }
+}
+
+/* Jobs ------------------------------------------------------------------------------------- */
+
+/** The options of a file that is found by its name. */
+static const rowcast_source no_options = {.glob = NULL};
+
+/** Settles a file's format. A fault fails the job, so that its table knows that records are lost.
+ */
+static void vet_file(rc_job *job, const rc_find *find)
+{
+    if (find->fault)
+        rc_report_error(&job->report, find->code, &job->place, "%s", find->fault);
+    else if (find->package && !rc_path_is_inside(job->reading->files, find->package, find->path))
+        rc_report_error(&job->report, ROWCAST_CODE_SOURCE, &job->place,
+                        "the file leads outside its package");
+    else if (rc_is_workbook(job->format, find->path))
+        job->format = ROWCAST_FORMAT_XLSX; /* Its reader reads it, or says why it cannot. */
+    else if (job->format == ROWCAST_FORMAT_AUTO && !rc_format_of(find->path, &job->format))
+        rc_report_error(&job->report, ROWCAST_CODE_LAYOUT, &job->place,
+                        "its extension names no format; give the source a format: option");
+}
+
+static void make_jobs(rc_load *load, size_t table, size_t *unmatched, rowcast_report *report)
+{
+    const rowcast_table_info *info = &load->request.schema->tables[table];
+    const rowcast_source *first = info->source_count ? info->sources : NULL;
+    const rc_server *server = load->on_server[table] ? load->origin.server : NULL;
+    bool is_sql = server || load->origin.kind == RC_ORIGIN_SQLITE;
+    rc_finds own = {0};
+    rc_finder finder = {load, report, load->origin.folder, NULL, &own};
+    const rc_find *whole = NULL; /* A server, a SQLite file or a snapshot. */
+    if (load->request.from && info == load->request.only) {
+        rc_finder_add(&finder, (rc_find){load->request.from, .source = first});
+    } else if (server || load->origin.kind != RC_ORIGIN_FOLDER) {
+        rc_finder_add(&finder, (rc_find){server ? server->name : load->origin.path,
+                                         .source = is_sql ? first : NULL});
+        whole = own.first;
+    } else {
+        find_in_folder(&finder, info, unmatched);
+    }
+    *(own.count ? &own.last->next : &own.first) = load->in_packages[table].first;
+
+    size_t count = own.count + load->in_packages[table].count;
+    rc_job *job = rc_finder_got(&finder, RC_NEW(&load->arena, rc_job, count + 1));
+    rc_jobs *jobs = &load->jobs[table];
+    *jobs = (rc_jobs){rc_finder_got(&finder, RC_NEW(&load->arena, rc_job *, count + 1)), 0};
+    for (const rc_find *find = own.first; find && job && jobs->items; find = find->next, job++) {
+        const rowcast_source *source = find->source ? find->source : &no_options;
+        uint64_t rank = RC_TABLE_RANK(table) + ((uint64_t)jobs->count << 16);
+        *job = (rc_job){.reading = &load->reading,
+                        .plan = &load->plan->tables[table],
+                        .table = info,
+                        .source = source,
+                        .format = find == whole && is_sql ? ROWCAST_FORMAT_SQLITE : source->format,
+                        .place = {.file = find->path, .rank = rank},
+                        .server = find == whole ? server : NULL,
+                        .package = find->package,
+                        .layer = find->layer + (find->package ? own.layer : 0),
+                        .report = {.heap = load->heap}};
+        jobs->items[jobs->count++] = job;
+        if (find != whole)
+            vet_file(job, find);
+        if (job->report.status == ROWCAST_OK && !rc_buffer_append(&load->unread, &job, sizeof job))
+            rc_report_fail(report, ROWCAST_ERROR_MEMORY);
+    }
+    rc_report_merge(report, &load->strays[table]);
+}
+
+bool rc_load_find(rc_load *load, rowcast_report *report)
+{
+    if (!load->in_packages && !rc_find_in_packages(load, report))
+        return false;
+    if (!load->plan)
+        load->plan = rc_plan_new(load->request.schema, report);
+    load->unread.size = 0;
+    size_t unmatched = 0;
+    for (size_t table = 0; load->plan && table < load->request.schema->table_count; table++)
+        if (load->wanted[table])
+            make_jobs(load, table, &unmatched, report);
+    return load->plan && report->status < ROWCAST_ERROR_MEMORY;
 }

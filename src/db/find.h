@@ -21,14 +21,13 @@ typedef struct rc_data_folder {
 
 /** A file that a table is to read, or a fault that the search for its files met. */
 typedef struct rc_find {
-    struct rc_find *next;
     const char *path;
     const rowcast_source *source; /**< NULL for a file that is found by its name. */
-    const char *package;          /**< Or NULL. */
     uint32_t layer;               /**< In packages, it counts on from the data's last. */
     const char *fault;            /**< A message, or NULL. */
     rowcast_code code;            /**< Of the fault. Zero is ROWCAST_CODE_SOURCE. */
-    bool is_warning;
+    const char *package;          /**< Or NULL. */
+    struct rc_find *next;
 } rc_find;
 
 /** One table's, in the order in which they apply. */
@@ -43,7 +42,9 @@ typedef struct rc_finds {
 typedef struct rc_finder {
     rc_load *load;
     rowcast_report *report;
+    const char *folder;  /**< Where globs start. */
     const char *package; /**< The one that is being searched, or NULL. */
+    rc_finds *finds;     /**< Those of the table in hand. */
 } rc_finder;
 
 /** Returns `pointer`, which is NULL if memory ran out. */
@@ -60,24 +61,16 @@ const rc_data_folder *rc_data_folder_of(const rc_finder *finder, const char *pat
 /** The first of the folder's data files whose stem is loosely `name`, or NULL. */
 const rc_data_file *rc_data_folder_find(const rc_data_folder *folder, rc_text name);
 
-void rc_finds_add(const rc_finder *finder, rc_finds *finds, rc_find find);
-
-/** Adds `find` as a fault with this message. */
-void rc_finds_add_fault(const rc_finder *finder, rc_finds *finds, rc_find find, const char *format,
-                        ...) RC_PRINTF(4, 5);
+void rc_finder_add(const rc_finder *finder, rc_find find);
 
 /**
- * Adds what a source's glob matched in `folder`, or why it failed. Each file of a patch gets a
- * layer of its own, and others get `layer`. False if there is nothing to add.
+ * Adds what a source's glob matched, or why it failed. Each file of a patch gets a layer of its
+ * own, and others get `layer`. False if there is nothing to add.
  */
-bool rc_finds_add_matches(const rc_finder *finder, rc_finds *finds, const char *folder,
-                          const rowcast_source *source, rc_matches matches, uint32_t layer);
+bool rc_finder_add_matches(const rc_finder *finder, const rowcast_source *source,
+                           rc_matches matches, uint32_t layer);
 
-/** Adds a table's files in the data folder. `unmatched` counts the sources that have none. */
-void rc_find_in_folder(const rc_finder *finder, rc_finds *finds, const rowcast_table_info *table,
-                       size_t *unmatched);
-
-/** For each table, wanted or not, what the packages hold for it. NULL after an error. */
-rc_finds *rc_find_in_packages(rc_load *load, rowcast_report *report);
+/** Sets `in_packages` and `strays`, for wanted tables and others. False after an error. */
+bool rc_find_in_packages(rc_load *load, rowcast_report *report);
 
 #endif

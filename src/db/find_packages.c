@@ -19,11 +19,10 @@ typedef struct outcome {
 typedef struct survey {
     rc_finder finder;
     const rowcast_schema *schema;
-    rc_finds *finds; /**< For each table. */
     rc_arena arena;
     outcome *outcomes; /**< For each source of each table. */
     size_t source_count;
-    rc_near_names names; /**< Of tables and their sources, once a file is unread. */
+    rc_dict names; /**< The near names of tables and their sources, once a file is unread. */
 
     /* Of the package in hand: */
     const rc_data_folder *top;
@@ -94,38 +93,36 @@ static outcome try_source(survey *self, const char *glob)
 /* By name ---------------------------------------------------------------------------------- */
 
 /** Adds the folder's files that are named `name`. With a `layer` of 0, each gets its own. */
-static void add_namesakes(survey *self, rc_finds *finds, const rc_data_folder *folder, rc_text name,
-                          uint32_t layer)
+static void add_namesakes(survey *self, const rc_data_folder *folder, rc_text name, uint32_t layer)
 {
+    rc_finds *finds = self->finder.finds;
     const rc_data_file *file = folder && name.length ? rc_data_folder_find(folder, name) : NULL;
     for (; file; file = file->namesake)
         if (take(self, file->path, finds))
-            rc_finds_add(&self->finder, finds,
-                         (rc_find){.path = file->path, .layer = layer ? layer : ++finds->layer});
+            rc_finder_add(&self->finder,
+                          (rc_find){file->path, .layer = layer ? layer : ++finds->layer});
 }
 
-static void add_files(survey *self, const rowcast_table_info *table, const outcome *outcomes,
-                      rc_finds *finds)
+static void add_files(survey *self, const rowcast_table_info *table, const outcome *outcomes)
 {
-    uint32_t layer = ++finds->layer;
+    uint32_t layer = ++self->finder.finds->layer;
     bool has_source = false;
     for (int patches = 0; patches < 2; patches++) {
         for (size_t i = 0; i < table->source_count; i++) {
             const rowcast_source *source = &table->sources[i];
             if (source->patch != patches)
                 continue;
-            if (rc_finds_add_matches(&self->finder, finds, self->top->path, source,
-                                     outcomes[i].matches, layer)) {
+            if (rc_finder_add_matches(&self->finder, source, outcomes[i].matches, layer)) {
                 has_source = true;
                 continue;
             }
-            add_namesakes(self, finds, self->top, stem_of(source), patches ? 0 : layer);
-            add_namesakes(self, finds, outcomes[i].folder, stem_of(source), patches ? 0 : layer);
+            add_namesakes(self, self->top, stem_of(source), patches ? 0 : layer);
+            add_namesakes(self, outcomes[i].folder, stem_of(source), patches ? 0 : layer);
         }
     }
     for (size_t i = 0; !has_source && i <= table->source_count; i++)
-        add_namesakes(self, finds, i ? outcomes[i - 1].folder : self->top,
-                      rc_text_of(table->type->name), layer);
+        add_namesakes(self, i ? outcomes[i - 1].folder : self->top, rc_text_of(table->type->name),
+                      layer);
 }
 
 /* Files that nothing reads ----------------------------------------------------------------- */
@@ -136,8 +133,7 @@ static bool list_names(survey *self)
         const rowcast_table_info *table = &self->schema->tables[number];
         for (size_t i = 0; i <= table->source_count; i++) {
             rc_text name = i ? stem_of(&table->sources[i - 1]) : rc_text_of(table->type->name);
-            if (name.length &&
-                !rc_near_names_add(&self->names, &self->arena, (rc_near_name){name, number}))
+            if (name.length && !rc_near_names_add(&self->names, &self->arena, name, number))
                 return rc_report_fail(self->finder.report, ROWCAST_ERROR_MEMORY);
         }
     }
@@ -148,18 +144,20 @@ static void warn_if_near(survey *self, const char *path)
 {
     rc_text stem = rc_path_stem(rc_text_of(path));
     const rc_near_name *near =
-        self->names.exact.count || list_names(self) ? rc_near_names_find(&self->names, stem) : NULL;
+        self->names.count || list_names(self) ? rc_near_names_find(&self->names, stem) : NULL;
     if (!near)
         return;
-    rc_finds *finds = &self->finds[near->number];
-    rc_find warning = {.path = path, .code = ROWCAST_CODE_PATCH, .is_warning = true};
+    rowcast_report *strays = &self->finder.load->strays[near->number];
+    rc_fault warning = {ROWCAST_WARNING, ROWCAST_CODE_PATCH,
+                        .place = {.file = path, .rank = RC_TABLE_RANK(near->number + 1) - 1},
+                        .table = self->schema->tables[near->number].type->name};
     if (rc_names_match(near->text, stem))
-        rc_finds_add_fault(&self->finder, finds, warning,
-                           "nothing reads this file, since the package has the table's own source, "
-                           "or this is another table's folder");
+        rc_report_add(strays, &warning,
+                      "nothing reads this file, since the package has the table's own source, "
+                      "or this is another table's folder");
     else
-        rc_finds_add_fault(&self->finder, finds, warning,
-                           "nothing reads this file; did you mean %s?", rc_quote(near->text).text);
+        rc_report_add(strays, &warning, "nothing reads this file; did you mean %s?",
+                      rc_quote(near->text).text);
 }
 
 static void warn_of_unread(survey *self, const rc_data_folder *folder)
@@ -186,6 +184,7 @@ static bool search_package(survey *self, const char *package)
     self->top = rc_data_folder_of(&self->finder, package);
     if (!self->top)
         return false;
+    self->finder.folder = self->top->path;
     rowcast_status status = self->top->listing->status;
     if (status != ROWCAST_OK)
         return rc_report_error(self->finder.report, ROWCAST_CODE_SOURCE,
@@ -197,25 +196,28 @@ static bool search_package(survey *self, const char *package)
         for (size_t i = 0; i < tables[table].source_count; i++)
             *next++ = try_source(self, tables[table].sources[i].glob);
     next = self->outcomes;
-    for (size_t table = 0; table < self->schema->table_count; next += tables[table++].source_count)
-        add_files(self, &tables[table], next, &self->finds[table]);
+    for (size_t table = 0; table < self->schema->table_count;
+         next += tables[table++].source_count) {
+        self->finder.finds = &self->finder.load->in_packages[table];
+        add_files(self, &tables[table], next);
+    }
     warn_of_unread(self, self->top);
     for (size_t i = 0; i < self->source_count; i++)
         warn_of_unread(self, self->outcomes[i].folder);
     return true;
 }
 
-rc_finds *rc_find_in_packages(rc_load *load, rowcast_report *report)
+bool rc_find_in_packages(rc_load *load, rowcast_report *report)
 {
     const rowcast_options *options = &load->request.options;
     const rowcast_schema *schema = load->request.schema;
-    survey self = {.finder = {load, report, NULL},
+    survey self = {.finder = {.load = load, .report = report},
                    .schema = schema,
-                   .finds = RC_NEW(&load->arena, rc_finds, schema->table_count + 1),
                    .arena.heap = load->heap,
                    .scratch.heap = load->heap};
-    if (!rc_finder_got(&self.finder, self.finds) || !options->package_count)
-        return self.finds;
+    load->in_packages = RC_NEW(&load->arena, rc_finds, schema->table_count + 1);
+    if (!rc_finder_got(&self.finder, load->in_packages) || !options->package_count)
+        return load->in_packages != NULL;
     for (size_t table = 0; table < schema->table_count; table++)
         self.source_count += schema->tables[table].source_count;
     self.outcomes =
@@ -225,5 +227,5 @@ rc_finds *rc_find_in_packages(rc_load *load, rowcast_report *report)
         sound &= search_package(&self, options->packages[i]);
     rc_arena_free(&self.scratch);
     rc_arena_free(&self.arena);
-    return sound && report->status < ROWCAST_ERROR_MEMORY ? self.finds : NULL;
+    return sound && report->status < ROWCAST_ERROR_MEMORY;
 }

@@ -4,91 +4,70 @@
 
 typedef enum table_state { UNLOADED, LOADED, FAILED } table_state;
 
-typedef struct lazy_table {
-    atomic_int state;
-    rowcast_report faults; /**< Its warnings or, if it failed, all that stood in its way. */
-} lazy_table;
-
 typedef struct lazy_db {
     rc_lazy base;
     rc_db *db;
-    rc_load *load;
+    rc_load *load; /**< For a table that has failed, its `faults` are all that stood in the way. */
     pthread_mutex_t lock;
-    lazy_table tables[];
+    atomic_int states[];
 } lazy_db;
 
-static bool is_of_table(void *table, const rc_diagnostic *diagnostic, rc_fault *fault)
-{
-    (void)fault;
-    return rc_rank_table(diagnostic->rank) == *(const size_t *)table;
-}
-
-/** Loads the wanted tables, all or none. */
-static void load_wanted(lazy_db *self, rowcast_report *report)
-{
-    rc_load *load = self->load;
-    rowcast_report found = {.heap = load->heap};
-    if (rc_load_find(load, &found)) {
-        rc_load_read(load);
-        rc_load_assemble(load, self->db, false, report);
-    }
-    rc_load_forget(load, self->db);
-    rc_report_merge(report, &found);
-    if (load->request.options.strict)
-        rc_report_harden(report);
-    for (size_t i = 0; i < self->db->schema->table_count; i++) {
-        if (!load->wanted[i])
-            continue;
-        if (report->status != ROWCAST_OK) {
-            rc_db_set_table(self->db, i, NULL);
-            continue;
-        }
-        rc_report_merge(&self->tables[i].faults, &load->faults[i]);
-        rc_report_rewrite(&self->tables[i].faults, &found, is_of_table, &i);
-        atomic_store_explicit(&self->tables[i].state, LOADED, memory_order_release);
-    }
-    rc_report_clear(&found);
-}
-
+/** Loads a table and those that it reaches, all or none. */
 static void load_table(lazy_db *self, size_t table)
 {
-    rowcast_report report = {.heap = self->load->heap};
-    rc_load_want(self->load, table, &report);
-    for (size_t i = 0; i < self->db->schema->table_count && report.status == ROWCAST_OK; i++) {
-        int state = self->load->wanted[i] ? atomic_load(&self->tables[i].state) : UNLOADED;
-        if (state == FAILED)
-            rc_report_merge(&report, &self->tables[i].faults);
-        self->load->wanted[i] &= state == UNLOADED;
+    rc_load *load = self->load;
+    size_t count = self->db->schema->table_count;
+    rowcast_report report = {.heap = load->heap};
+    rc_load_want(load, table, &report);
+    for (size_t i = 0; i < count; i++) {
+        if (load->wanted[i] && self->states[i] == FAILED && report.status == ROWCAST_OK)
+            rc_report_merge(&report, &load->faults[i]);
+        load->wanted[i] &= self->states[i] == UNLOADED;
     }
-    if (report.status == ROWCAST_OK)
-        load_wanted(self, &report);
+    if (report.status == ROWCAST_OK && rc_load_find(load, &report)) {
+        rc_load_read(load);
+        rc_load_assemble(load, self->db, false, &report);
+    }
+    rc_load_forget(load, self->db);
+    if (load->request.options.strict)
+        rc_report_harden(&report);
+    for (size_t i = 0; i < count; i++) {
+        if (load->wanted[i] && report.status == ROWCAST_OK)
+            self->states[i] = LOADED;
+        else if (load->wanted[i])
+            rc_db_set_table(self->db, i, NULL);
+    }
     if (report.status == ROWCAST_OK) {
         rc_report_clear(&report);
         return;
     }
-    self->tables[table].faults = report;
-    atomic_store_explicit(&self->tables[table].state, FAILED, memory_order_release);
+    rc_report_clear(&load->faults[table]);
+    load->faults[table] = report;
+    self->states[table] = FAILED;
 }
 
 static void tell_faults(lazy_db *self, size_t table, rowcast_report *report)
 {
-    if (atomic_load(&self->tables[table].state) == FAILED) {
-        rc_report_merge(report, &self->tables[table].faults);
-    } else if (rc_load_want(self->load, table, report)) {
-        for (size_t i = 0; i < self->db->schema->table_count; i++)
-            if (self->load->wanted[i])
-                rc_report_merge(report, &self->tables[i].faults);
+    rc_load *load = self->load;
+    if (self->states[table] == FAILED) {
+        rc_report_merge(report, &load->faults[table]);
+    } else if (rc_load_want(load, table, report)) {
+        for (size_t i = 0; i < self->db->schema->table_count; i++) {
+            if (load->wanted[i]) {
+                rc_report_merge(report, &load->faults[i]);
+                rc_report_merge(report, &load->strays[i]);
+            }
+        }
     }
 }
 
 static void load_once(rc_lazy *base, size_t table, rowcast_report *report)
 {
     lazy_db *self = (lazy_db *)base;
-    if (!report &&
-        atomic_load_explicit(&self->tables[table].state, memory_order_acquire) != UNLOADED)
+    if (!report && atomic_load_explicit(&self->states[table], memory_order_acquire) != UNLOADED)
         return;
     pthread_mutex_lock(&self->lock);
-    if (atomic_load(&self->tables[table].state) == UNLOADED)
+    if (self->states[table] == UNLOADED)
         load_table(self, table);
     if (report)
         tell_faults(self, table, report);
@@ -98,8 +77,6 @@ static void load_once(rc_lazy *base, size_t table, rowcast_report *report)
 static void release(rc_lazy *base)
 {
     lazy_db *self = (lazy_db *)base;
-    for (size_t i = 0; i < self->db->schema->table_count; i++)
-        rc_report_clear(&self->tables[i].faults);
     pthread_mutex_destroy(&self->lock);
     rc_load_free(self->load);
     rc_release(self->db->heap, self);
@@ -111,22 +88,17 @@ rc_db *rc_load_lazily(rc_load *load, rowcast_report *report)
     memset(load->wanted, 0, schema->table_count);
     rc_db *db = rc_db_new(load->heap, schema);
     lazy_db *self =
-        rc_allocate_zeroed(load->heap, 1, sizeof *self + schema->table_count * sizeof(lazy_table));
-    if (!db || !self)
-        rc_report_fail(report, ROWCAST_ERROR_MEMORY);
-    else if (rc_load_find(load, report))
-        rc_load_finish(load, db, report);
-    if (!db || !self || report->status != ROWCAST_OK) {
+        rc_allocate_zeroed(load->heap, 1, sizeof *self + schema->table_count * sizeof(atomic_int));
+    rc_load_fill(load, self ? db : NULL, report);
+    db = rc_db_unless_failed(db, report);
+    if (!db || !self) {
         rc_release(load->heap, self);
-        rowcast_close((rowcast_db *)db);
         return NULL;
     }
     pthread_mutex_init(&self->lock, NULL);
     self->base = (rc_lazy){load_once, release};
     self->db = db;
     self->load = load;
-    for (size_t i = 0; i < schema->table_count; i++)
-        self->tables[i].faults.heap = load->heap;
     db->lazy = &self->base;
     db->view.ready = NULL;
     return db;

@@ -12,43 +12,76 @@
 /** How many rows a thread takes at a time. Fewer than a few stretches are not worth a thread. */
 #define STRETCH_ROWS ((size_t)8192)
 
-/** One of a table's indexes. */
-typedef struct index_task {
-    rc_draft *draft;
-    size_t index;
-    bool failed;
-} index_task;
+typedef struct assembly assembly;
+typedef void stage_fn(const assembly *self, rc_stretch *task);
 
-typedef struct assembly {
+struct assembly {
     rc_load *load;
     rc_db *db;
     rc_folders folders;
     rc_draft **drafts;
     size_t count;
-    rc_buffer tasks; /**< Of the stage that is running. */
     unsigned threads;
-} assembly;
-
-static bool goes_on(const assembly *self, rowcast_report *report)
-{
-    return rc_progress_step(self->load->reading.progress, 0) ||
-           rc_report_fail(report, ROWCAST_CANCELLED);
-}
-
-static bool is_sound(const assembly *self)
-{
-    bool sound = !self->tasks.failed;
-    for (size_t i = 0; i < self->count; i++)
-        sound &= self->drafts[i]->report.status < ROWCAST_ERROR_MEMORY;
-    return sound;
-}
+    stage_fn *stage; /**< The one that is running. */
+    rc_buffer tasks; /**< Its stretches. */
+};
 
 static size_t position_of(const rc_draft *draft)
 {
     return (size_t)(draft->plan - draft->plan->plan->tables);
 }
 
-/* Tasks ------------------------------------------------------------------------------------ */
+/* Running a stage. Each function returns false if the next stage cannot follow. ------------ */
+
+static void add_task(assembly *self, rc_draft *draft, size_t begin, size_t end)
+{
+    rc_stretch task = {draft, begin, end, {.heap = self->load->heap}};
+    rc_buffer_append(&self->tasks, &task, sizeof task);
+}
+
+static void run_task(void *context, size_t number)
+{
+    const assembly *self = context;
+    rc_stretch *task = (rc_stretch *)self->tasks.data + number;
+    if (rc_progress_step(self->load->reading.progress, 0))
+        self->stage(self, task);
+    else
+        rc_report_fail(&task->report, ROWCAST_CANCELLED);
+}
+
+static bool run_tasks(assembly *self, stage_fn *stage)
+{
+    rc_stretch *tasks = (rc_stretch *)self->tasks.data;
+    size_t count = self->tasks.size / sizeof *tasks;
+    self->stage = stage;
+    rc_parallel(self->threads, count, run_task, self);
+    bool is_sound = !self->tasks.failed;
+    for (size_t i = 0; i < count; i++) {
+        rc_report_merge(&tasks[i].draft->report, &tasks[i].report);
+        rc_report_clear(&tasks[i].report);
+        is_sound &= tasks[i].draft->report.status < ROWCAST_ERROR_MEMORY;
+    }
+    self->tasks.size = 0;
+    return is_sound;
+}
+
+static bool for_each_table(assembly *self, stage_fn *stage)
+{
+    for (size_t i = 0; i < self->count; i++)
+        add_task(self, self->drafts[i], 0, 0);
+    return run_tasks(self, stage);
+}
+
+static bool for_each_stretch(assembly *self, stage_fn *stage)
+{
+    size_t rows = self->load->reading.part_size ? 1 : STRETCH_ROWS;
+    for (size_t i = 0; i < self->count; i++)
+        for (size_t begin = 0; begin < self->drafts[i]->count; begin += rows)
+            add_task(self, self->drafts[i], begin, RC_MIN(begin + rows, self->drafts[i]->count));
+    return run_tasks(self, stage);
+}
+
+/* The stages ------------------------------------------------------------------------------- */
 
 /** A package's workbook or database may lack a table, but then it should be there for another. */
 static void warn_if_idle(rc_draft *draft, const rc_job *job)
@@ -69,78 +102,33 @@ static void warn_if_idle(rc_draft *draft, const rc_job *job)
                   rc_quote(rc_text_of(wanted ? wanted : table)).text);
 }
 
-static void join_table(void *context, size_t task)
+static void join_table(const assembly *self, rc_stretch *task)
 {
-    const assembly *self = context;
-    rc_draft *draft = self->drafts[task];
+    rc_draft *draft = task->draft;
     rc_jobs jobs = self->load->jobs[position_of(draft)];
     /* With no job, its source was not found. */
     draft->lossy = !jobs.count;
     for (size_t i = 0; i < jobs.count; i++)
         warn_if_idle(draft, jobs.items[i]);
     draft->threads = (unsigned)RC_MAX(self->threads / self->count, 1);
-    if (goes_on(self, &draft->report) && rc_draft_join(draft, jobs.items, jobs.count) &&
-        rc_patch(draft))
+    if (rc_draft_join(draft, jobs.items, jobs.count) && rc_patch(draft))
         rc_verify_sources(draft);
 }
 
-static void verify_stretch(void *context, size_t task)
+static void verify_values(const assembly *self, rc_stretch *task)
 {
-    const assembly *self = context;
-    rc_stretch *stretch = (rc_stretch *)self->tasks.data + task;
-    if (goes_on(self, &stretch->report))
-        rc_verify_values(stretch, &self->folders);
+    rc_verify_values(task, &self->folders);
 }
 
-static void index_table(void *context, size_t task)
+static void verify_uniques(const assembly *self, rc_stretch *task)
 {
-    const assembly *self = context;
-    if (goes_on(self, &self->drafts[task]->report))
-        rc_verify_uniques(self->drafts[task]);
+    (void)self;
+    rc_verify_uniques(task->draft);
 }
 
-static void link_stretch(void *context, size_t task)
+static void link_stretch(const assembly *self, rc_stretch *task)
 {
-    const assembly *self = context;
-    rc_stretch *stretch = (rc_stretch *)self->tasks.data + task;
-    if (goes_on(self, &stretch->report))
-        rc_link(stretch, self->db);
-}
-
-static void build_index(void *context, size_t task)
-{
-    index_task *next = (index_task *)((assembly *)context)->tasks.data + task;
-    next->failed = !rc_index_build(next->draft->table, next->index, NULL, NULL);
-}
-
-/* Stages. Each returns false if the next cannot follow. ------------------------------------ */
-
-static bool for_each_table(assembly *self, rc_task_fn *task)
-{
-    rc_parallel(self->threads, self->count, task, self);
-    return is_sound(self);
-}
-
-static bool for_each_stretch(assembly *self, unsigned threads, rc_task_fn *task)
-{
-    size_t rows = self->load->reading.part_size ? 1 : STRETCH_ROWS;
-    self->tasks.size = 0;
-    for (size_t i = 0; i < self->count; i++) {
-        rc_draft *draft = self->drafts[i];
-        for (size_t begin = 0; begin < draft->count; begin += rows) {
-            rc_stretch stretch = {
-                draft, begin, RC_MIN(begin + rows, draft->count), {.heap = self->load->heap}};
-            rc_buffer_append(&self->tasks, &stretch, sizeof stretch);
-        }
-    }
-    rc_stretch *stretches = (rc_stretch *)self->tasks.data;
-    size_t count = self->tasks.size / sizeof *stretches;
-    rc_parallel(threads, count, task, self);
-    for (size_t i = 0; i < count; i++) {
-        rc_report_merge(&stretches[i].draft->report, &stretches[i].report);
-        rc_report_clear(&stretches[i].report);
-    }
-    return is_sound(self);
+    rc_link(task, self->db);
 }
 
 static bool link_tables(assembly *self)
@@ -148,29 +136,35 @@ static bool link_tables(assembly *self)
     rc_losses_weigh(self->drafts, self->count, self->db);
     unsigned threads = self->threads;
     for (size_t i = 0; i < self->count; i++)
-        threads = rc_link_changes_targets(self->drafts[i]->plan->info) ? 1 : threads;
-    return for_each_stretch(self, threads, link_stretch);
+        if (rc_link_changes_targets(self->drafts[i]->plan->info))
+            self->threads = 1;
+    bool is_sound = for_each_stretch(self, link_stretch);
+    self->threads = threads;
+    return is_sound;
+}
+
+/** Here a task's range is of indexes. */
+static void build_index(const assembly *self, rc_stretch *task)
+{
+    (void)self;
+    if (!rc_index_build(task->draft->table, task->begin, NULL, NULL))
+        rc_report_fail(&task->report, ROWCAST_ERROR_MEMORY);
 }
 
 static void build_other_indexes(assembly *self)
 {
-    self->tasks.size = 0;
     for (size_t i = 0; i < self->count; i++) {
-        const rowcast_table_info *info = self->drafts[i]->plan->info;
-        for (size_t index = 0; index < info->index_count; index++)
-            if (self->drafts[i]->report.status == ROWCAST_OK &&
-                (!info->indexes[index].unique ||
-                 rc_link_changes_index(info, &info->indexes[index])))
-                rc_buffer_append(&self->tasks, &(index_task){self->drafts[i], index, false},
-                                 sizeof(index_task));
+        rc_draft *draft = self->drafts[i];
+        const rowcast_table_info *info = draft->plan->info;
+        for (size_t index = 0; draft->report.status == ROWCAST_OK && index < info->index_count;
+             index++)
+            if (!info->indexes[index].unique || rc_link_changes_index(info, &info->indexes[index]))
+                add_task(self, draft, index, index + 1);
     }
-    const index_task *tasks = (const index_task *)self->tasks.data;
-    size_t count = self->tasks.size / sizeof *tasks;
-    rc_parallel(self->threads, count, build_index, self);
-    for (size_t i = 0; i < count; i++)
-        if (tasks[i].failed)
-            rc_draft_out_of_memory(tasks[i].draft);
+    run_tasks(self, build_index);
 }
+
+/* The whole -------------------------------------------------------------------------------- */
 
 static bool start_drafts(assembly *self, bool copies)
 {
@@ -220,13 +214,12 @@ void rc_load_assemble(rc_load *load, rc_db *db, bool copies, rowcast_report *rep
         .db = db,
         .folders = {load->reading.files, load->origin.folder ? load->origin.folder : ".",
                     options->packages, options->package_count,
-                    load->read_base ? load->origin.path : NULL},
+                    load->stored ? load->origin.path : NULL},
         .drafts = rc_allocate_zeroed(load->heap, db->schema->table_count + 1, sizeof(rc_draft *)),
         .tasks = {.heap = load->heap}};
     bool started = self.drafts && start_drafts(&self, copies);
-    if (started && for_each_table(&self, join_table) &&
-        for_each_stretch(&self, self.threads, verify_stretch) &&
-        for_each_table(&self, index_table) && link_tables(&self))
+    if (started && for_each_table(&self, join_table) && for_each_stretch(&self, verify_values) &&
+        for_each_table(&self, verify_uniques) && link_tables(&self))
         build_other_indexes(&self);
     if (!started || self.tasks.failed)
         rc_report_fail(report, ROWCAST_ERROR_MEMORY);

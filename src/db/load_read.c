@@ -3,20 +3,10 @@
 #include "base/workers.h"
 #include "db/load.h"
 #include "read/read.h"
+#include "snapshot/convert.h"
 
 /** Threads start only once reading has taken this long without them. */
 #define PATIENCE_NANOSECONDS 500000
-
-typedef struct source {
-    rc_job *job;
-    bool is_postponed;
-} source;
-
-typedef struct reader {
-    rc_load *load;
-    source *sources;
-    size_t count;
-} reader;
 
 /** Whether one opening of the source can serve several tables. */
 static bool is_shared(const rc_job *job)
@@ -41,7 +31,7 @@ static bool read_job(const rc_load *load, rc_job *job, bool unless_large)
     if (!rc_progress_step(load->reading.progress, 0))
         rc_report_fail(&job->report, ROWCAST_CANCELLED);
     else if (rc_job_is_baked(load, job))
-        load->read_base(load->base_context, job);
+        rc_stored_read(load->stored, job);
     else if (unless_large && !is_shared(job))
         return rc_read_unless_large(job);
     else
@@ -49,73 +39,56 @@ static bool read_job(const rc_load *load, rc_job *job, bool unless_large)
     return true;
 }
 
+typedef struct reader {
+    const rc_load *load;
+    rc_job **jobs; /**< Each becomes NULL once it is read. */
+} reader;
+
 static void read_unless_large(void *context, size_t task)
 {
     const reader *self = context;
-    self->sources[task].is_postponed = !read_job(self->load, self->sources[task].job, true);
+    if (read_job(self->load, self->jobs[task], true))
+        self->jobs[task] = NULL;
 }
 
-static void read_sources(reader self)
+static void read_jobs(rc_load *load, rc_job **jobs, size_t count)
 {
-    rc_reading *reading = &self.load->reading;
-    unsigned threads = reading->threads = self.load->request.options.threads;
+    rc_reading *reading = &load->reading;
+    unsigned threads = reading->threads = load->request.options.threads;
     uint64_t deadline = reading->part_size ? 0 : rc_os_now() + PATIENCE_NANOSECONDS;
-    for (; self.count && (threads == 1 || self.count == 1 || rc_os_now() < deadline); self.count--)
-        read_job(self.load, (self.sources++)->job, false);
+    for (; count && (threads == 1 || count == 1 || rc_os_now() < deadline); count--)
+        read_job(load, *jobs++, false);
     reading->threads = reading->part_size ? threads : 1;
-    rc_parallel(threads, self.count, read_unless_large, &self);
+    rc_parallel(threads, count, read_unless_large, &(reader){load, jobs});
     reading->threads = threads;
-    for (size_t i = 0; i < self.count; i++)
-        if (self.sources[i].is_postponed)
-            read_job(self.load, self.sources[i].job, false);
-}
-
-/** Lists a job, or makes it the sibling of an earlier one on the same source. */
-static bool enlist(rc_job *job, rc_buffer *sources, rc_dict *last_jobs, rc_arena *arena)
-{
-    job->sibling = NULL;
-    if (is_shared(job)) {
-        rc_dict_entry *entry =
-            rc_dict_put(last_jobs, arena, rc_text_of(job->server ? "" : job->place.file));
-        if (!entry)
-            return false;
-        rc_job *last = entry->value;
-        entry->value = job;
-        if (last && last->format == job->format) {
-            last->sibling = job;
-            return true;
-        }
-    }
-    return rc_buffer_append(sources, &(source){.job = job}, sizeof(source));
-}
-
-static uint64_t total_size(reader self)
-{
-    uint64_t total = 0;
-    for (size_t i = 0; i < self.count; i++)
-        total += rc_job_is_baked(self.load, self.sources[i].job) ? 0 : size_of(self.sources[i].job);
-    return total;
+    for (size_t i = 0; i < count; i++)
+        if (jobs[i])
+            read_job(load, jobs[i], false);
 }
 
 void rc_load_read(rc_load *load)
 {
-    rc_buffer sources = {.heap = load->heap};
-    rc_arena arena = {.heap = load->heap};
+    size_t count = 0;
+    size_t most = load->unread.size / sizeof(rc_job *);
+    rc_job **firsts = RC_NEW(&load->arena, rc_job *, most + 1); /* The first job on each source. */
     rc_dict last_jobs = {0};
-    for (size_t table = 0; table < load->request.schema->table_count; table++) {
-        for (size_t i = 0; load->wanted[table] && i < load->jobs[table].count; i++) {
-            rc_job *job = load->jobs[table].items[i];
-            if (!job->segments && job->report.status == ROWCAST_OK &&
-                !enlist(job, &sources, &last_jobs, &arena))
-                rc_report_fail(&job->report, ROWCAST_ERROR_MEMORY);
-        }
+    for (size_t i = 0; i < most; i++) {
+        rc_job *job = ((rc_job **)load->unread.data)[i];
+        rc_text source = rc_text_of(job->server ? "" : job->place.file);
+        rc_dict_entry *entry =
+            is_shared(job) ? rc_dict_put(&last_jobs, &load->arena, source) : NULL;
+        rc_job *last = entry ? entry->value : NULL;
+        if (!firsts || (is_shared(job) && !entry))
+            rc_report_fail(&job->report, ROWCAST_ERROR_MEMORY);
+        else if (last && last->format == job->format)
+            last->sibling = job;
+        else
+            firsts[count++] = job;
+        if (entry)
+            entry->value = job;
     }
-    reader self = {load, (source *)sources.data, sources.size / sizeof(source)};
-    if (self.sources) {
-        if (load->reading.progress)
-            atomic_fetch_add(&load->reading.progress->total, total_size(self));
-        read_sources(self);
-    }
-    rc_buffer_free(&sources);
-    rc_arena_free(&arena);
+    for (size_t i = 0; load->reading.progress && i < count; i++)
+        if (!rc_job_is_baked(load, firsts[i]))
+            atomic_fetch_add(&load->reading.progress->total, size_of(firsts[i]));
+    read_jobs(load, firsts, count);
 }

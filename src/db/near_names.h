@@ -1,4 +1,4 @@
-/* Finding, among many names, one that is a single edit from another. */
+/* Finding, among many names in a dict, one that is a single edit from another. */
 #ifndef RC_DB_NEAR_NAMES_H
 #define RC_DB_NEAR_NAMES_H
 
@@ -7,18 +7,13 @@
 typedef struct rc_near_name {
     rc_text text;
     size_t number;
+    struct rc_near_name *next; /**< Under the same spelling. */
 } rc_near_name;
 
-/** Start from all zeroes. */
-typedef struct rc_near_names {
-    rc_dict exact;
-    rc_dict near;
-} rc_near_names;
-
-/** Its text is borrowed. Of names with one loose form, the first stays. False on failure. */
-bool rc_near_names_add(rc_near_names *names, rc_arena *arena, rc_near_name name);
+/** `text` is borrowed. Of names with one loose form, the first stays. False on failure. */
+bool rc_near_names_add(rc_dict *names, rc_arena *arena, rc_text text, size_t number);
 
 /** The name that is loosely `text`; or of those one edit away, the lowest number; or NULL. */
-const rc_near_name *rc_near_names_find(const rc_near_names *names, rc_text text);
+const rc_near_name *rc_near_names_find(const rc_dict *names, rc_text text);
 
 #endif

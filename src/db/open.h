@@ -14,6 +14,7 @@ typedef struct rc_request {
     const char *from;               /**< A file that replaces the sources of `only`, or NULL. */
     rc_progress *progress;          /**< Or NULL. */
     rc_heap *heap;                  /**< Or NULL, to make one from `options.allocator`. */
+    rc_files *files;                /**< Borrowed. Or NULL, to make one from `options.files`. */
     size_t part_size;               /**< As in rc_reading. */
 } rc_request;
 
@@ -24,10 +25,13 @@ rc_request rc_request_of(const rowcast_schema *schema, const char *path,
 /** Reports a request whose arguments are wrong. */
 bool rc_request_check(const rc_request *request, rowcast_report *report);
 
-/** Copies a checked request, with all the text and hooks that it points to. False on failure. */
-bool rc_request_copy(rc_request *request, const rc_request *from, rc_arena *arena);
+/** Gives a checked request copies of all the text and hooks that it points to. False on failure. */
+bool rc_request_detach(rc_request *request, rc_arena *arena);
 
 /** rowcast_open. */
 rowcast_status rc_open(const rc_request *request, rowcast_db **db, rowcast_report **report);
+
+/** From 0 to 0.9: a load counts bytes, and has indexes and refs still to make after the last. */
+double rc_load_fraction(rc_progress *progress);
 
 #endif

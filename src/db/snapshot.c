@@ -1,9 +1,8 @@
 /* Opening a snapshot as a db: in place if it fits the schema, and else through the binder. */
-#include "db/snapshot.h"
-
+#include "db/load.h"
 #include "snapshot/convert.h"
 
-rc_image_request rc_image_request_of(const rc_load *load)
+static rc_image_request image_request(const rc_load *load)
 {
     return (rc_image_request){.schema = load->request.schema,
                               .wanted = load->wanted,
@@ -12,47 +11,29 @@ rc_image_request rc_image_request_of(const rc_load *load)
                               .progress = load->request.progress};
 }
 
-static void read_base(void *stored, rc_job *job)
+rc_db *rc_load_image(const rc_load *load, const rc_snapshot *snapshot)
 {
-    rc_stored_read(stored, job);
+    rc_image_request request = image_request(load);
+    return rc_image_open(snapshot, &request);
 }
 
-static rc_db *convert(rc_load *load, const rc_snapshot *snapshot, rowcast_report *report)
+static void convert(rc_load *load, const rc_snapshot *snapshot, rc_db *db, rowcast_report *report)
 {
     rowcast_schema *schema = rc_snapshot_schema(snapshot, rc_snapshot_model(snapshot));
-    rc_image_request request = rc_image_request_of(load);
+    rc_image_request request = image_request(load);
     request.schema = schema;
     request.wanted = NULL;
     request.keeps_pointers = true;
     rc_image *image = schema ? rc_image_load(snapshot, &request) : NULL;
-    rc_db *db = NULL;
-    if (image && rc_snapshot_tree(snapshot, &load->base_index)) {
+    if (image && rc_snapshot_tree(snapshot, &db->index) &&
+        rc_db_set_variant(db, rc_snapshot_section(snapshot, RC_SECTION_VARIANT), report)) {
         rc_stored stored = {schema, rc_snapshot_model(snapshot), image, snapshot->header.address};
-        load->read_base = read_base;
-        load->base_context = &stored;
-        db = rc_load_all(load, report);
-        load->read_base = NULL;
-        load->base_context = NULL;
-    }
-    if (db && !rc_db_set_variant(db, rc_snapshot_section(snapshot, RC_SECTION_VARIANT), report)) {
-        rowcast_close(&db->view);
-        db = NULL;
+        load->stored = &stored;
+        rc_load_fill(load, db, report);
+        load->stored = NULL;
     }
     rc_image_drop(image);
     rc_schema_free(schema);
-    return db;
-}
-
-static rc_db *open_in_place(rc_load *load, const rc_snapshot *snapshot, rowcast_report *report)
-{
-    rc_image_request request = rc_image_request_of(load);
-    rc_db *db = rc_image_open(snapshot, &request);
-    if (db)
-        rc_load_finish(load, db, report);
-    if (report->status == ROWCAST_OK)
-        return db;
-    rowcast_close((rowcast_db *)db);
-    return NULL;
 }
 
 /** A snapshot holds the text of one variant. Plain text may stand in, as it does in files. */
@@ -70,18 +51,26 @@ static bool check_variant(const rc_snapshot *snapshot, const char *wanted)
     return !baked.length;
 }
 
-rc_db *rc_open_snapshot(rc_load *load, rowcast_report *report)
+rc_db *rc_load_snapshot(rc_load *load, rowcast_report *report)
 {
     const rc_request *request = &load->request;
     bool alone = !request->options.package_count && !request->from && !load->origin.server &&
                  !load->reading.trace;
     rc_snapshot snapshot;
     rc_db *db = NULL;
-    if (rc_snapshot_open(&snapshot, load->reading.files, load->origin.path, report) &&
-        check_variant(&snapshot, load->reading.variant))
-        db = alone && rc_snapshot_fits(&snapshot, request->schema)
-                 ? open_in_place(load, &snapshot, report)
-                 : convert(load, &snapshot, report);
+    bool is_open = rc_snapshot_open(&snapshot, load->reading.files, load->origin.path, report) &&
+                   check_variant(&snapshot, load->reading.variant);
+    if (is_open && alone && rc_snapshot_fits(&snapshot, request->schema)) {
+        db = rc_load_image(load, &snapshot);
+        if (db)
+            rc_load_finish(load, db, report);
+    } else if (is_open) {
+        db = rc_db_new(load->heap, request->schema);
+        if (db)
+            convert(load, &snapshot, db, report);
+        else
+            rc_report_fail(report, ROWCAST_ERROR_MEMORY);
+    }
     rc_snapshot_close(&snapshot);
-    return db;
+    return rc_db_unless_failed(db, report);
 }

@@ -2,37 +2,41 @@
 #include "live/builder.h"
 
 #include "base/platform.h"
-#include "live/changes.h"
-#include "live/version.h"
+#include "live/compare.h"
 
 /** How often a load on the spot starts again because its files changed under it. */
 #define MOST_TRIES 3
 
 bool rc_builder_init(rc_builder *builder, const rc_request *request, rc_heap *heap)
 {
-    builder->arena.heap = builder->shelf.items.heap = builder->mounts.edits.heap = heap;
-    if (!rc_request_copy(&builder->request, request, &builder->arena))
-        return false;
-    builder->request.heap = heap;
+    rc_request *own = &builder->request;
+    *own = *request;
+    own->heap = builder->arena.heap = heap;
     /* A mapped snapshot would show an edit in place to those who hold the old version. */
-    rowcast_options *options = &builder->request.options;
-    options->lazy = options->map = false;
-    options->cache_dir = NULL;
-    options->threads = options->threads ? options->threads : rc_os_cores();
-    builder->files = rc_files_new(heap, options->files);
+    own->options.lazy = own->options.map = false;
+    own->options.cache_dir = NULL;
+    own->options.threads = own->options.threads ? own->options.threads : rc_os_cores();
+    own->files = rc_files_new(heap, own->options.files);
     builder->journal = rc_journal_new(heap);
-    builder->mounts.is_native = builder->files && rc_files_are_native(builder->files);
-    return builder->files && builder->journal;
+    builder->needs = RC_NEW(&builder->arena, rc_needs, own->schema->table_count + 1);
+    if (!own->files || !builder->journal || !builder->needs)
+        return false;
+    rc_files_keep_journal(own->files, builder->journal);
+    for (size_t i = 0; i < own->schema->table_count; i++)
+        if (!rc_needs_find(&builder->needs[i], own->schema->tables[i].type, false, &builder->arena))
+            return false;
+    return rc_request_detach(own, &builder->arena);
 }
 
 void rc_builder_free(rc_builder *builder)
 {
     rowcast_close((rowcast_db *)builder->latest);
-    rc_shelf_free(&builder->shelf);
+    rc_shelf_sweep(builder, RC_SWEEP_ALL);
+    while (builder->mounts)
+        rc_mounts_settle(builder, false);
     rc_plan_free(builder->plan);
     rc_journal_free(builder->journal);
-    rc_files_free(builder->files);
-    rc_buffer_free(&builder->mounts.edits);
+    rc_files_free(builder->request.files);
     rc_arena_free(&builder->arena);
 }
 
@@ -40,7 +44,8 @@ void rc_builder_free(rc_builder *builder)
 static rc_drift check(rc_builder *builder, rc_journal_effort effort, const char **file)
 {
     rc_journal *journal = builder->journal;
-    if (!rc_journal_check(journal, builder->files, effort, builder->request.options.threads))
+    if (!rc_journal_check(journal, builder->request.files, effort,
+                          builder->request.options.threads))
         return RC_DRIFT_NONE;
     rc_drift drift = RC_DRIFT_LISTINGS;
     for (size_t i = 0; i < rc_journal_count(journal); i++) {
@@ -51,7 +56,7 @@ static rc_drift check(rc_builder *builder, rc_journal_effort effort, const char 
             *file = entry->path;
         }
     }
-    rc_shelf_drop_changed(&builder->shelf, journal);
+    rc_shelf_sweep(builder, RC_SWEEP_CHANGED);
     rc_journal_forget_changed(journal);
     builder->is_stale = true;
     builder->has_edits |= drift == RC_DRIFT_FILES;
@@ -71,21 +76,15 @@ static bool is_same_version(const rc_db *a, const rc_db *b)
            rc_nodes_equal(a->index, b->index);
 }
 
-rc_db *rc_builder_attempt(rc_builder *builder, const rc_mounting *mounting, rc_progress *progress,
-                          rowcast_report *report)
+rc_db *rc_builder_attempt(rc_builder *builder, rc_progress *progress, rowcast_report *report)
 {
     builder->request.progress = progress;
-    rc_files *files = rc_files_new(builder->request.heap, builder->request.options.files);
-    if (files)
-        rc_files_keep_journal(files, builder->journal);
-    else
-        rc_report_fail(report, ROWCAST_ERROR_MEMORY);
-    rc_load *load = files ? rc_load_new(&builder->request, files, report) : NULL;
-    rc_db *db = NULL;
-    if (load && rc_mounts_apply(&builder->mounts, mounting, load, report))
-        db = load->origin.kind == RC_ORIGIN_SNAPSHOT ? rc_load_open(load, report)
-                                                     : rc_version_make(builder, load, report);
     builder->attempts++;
+    rc_load *load = rc_load_new(&builder->request, report);
+    rc_db *db = NULL;
+    if (load && rc_mounts_apply(builder, load, report))
+        db = load->origin.kind == RC_ORIGIN_SNAPSHOT ? rc_load_snapshot(load, report)
+                                                     : rc_version_make(builder, load, report);
     builder->is_stale = report->status >= ROWCAST_ERROR_MEMORY;
     rc_load_free(load);
     if (db) {
@@ -96,14 +95,13 @@ rc_db *rc_builder_attempt(rc_builder *builder, const rc_mounting *mounting, rc_p
     return db;
 }
 
-rc_db *rc_builder_load(rc_builder *builder, const rc_mounting *mounting, rc_progress *progress,
-                       rowcast_report *report)
+rc_db *rc_builder_load(rc_builder *builder, rc_progress *progress, rowcast_report *report)
 {
     const char *file = NULL;
     /* An attempt lists the folders anyway. */
     check(builder, RC_JOURNAL_FILES_BY_STAMP, &file);
     for (int tries = 0; tries < MOST_TRIES; tries++) {
-        rc_db *db = rc_builder_attempt(builder, mounting, progress, report);
+        rc_db *db = rc_builder_attempt(builder, progress, report);
         if (!db || check(builder, RC_JOURNAL_FILES_BY_STAMP, &file) != RC_DRIFT_FILES)
             return db;
         rowcast_close(&db->view);

@@ -1,8 +1,8 @@
 /* Pairing the records of two tables: by key, or with none by their content and order. */
 #include "live/compare.h"
-#include "base/dict.h"
+
 #include "base/workers.h"
-#include "record/value.h"
+#include "live/builder.h"
 #include "table/index.h"
 #include "write/blocks.h"
 #include "write/json.h"
@@ -57,22 +57,24 @@ static bool same(const comparison *both, size_t old_row, size_t new_row)
 
 /* By key ----------------------------------------------------------------------------------- */
 
-typedef struct pair {
-    size_t old_row;
-    size_t new_row;
-} pair;
-
 typedef struct pairing {
     const comparison *both;
-    bool *kept;         /**< For each old row: whether a new one has its key. */
-    rc_buffer *changes; /**< For each share: the pairs that differ. */
+    bool *kept;    /**< For each old row: whether a new one has its key. */
+    bool *differs; /**< For each new row. */
 } pairing;
+
+/** The old row with the key of a new one, or RC_NO_ROW. */
+static size_t partner_of(const comparison *both, size_t row)
+{
+    const char *found = rc_index_find_like((const rc_table *)both->old, row_of(both->new, row));
+    return found ? (size_t)(found - (const char *)both->old->rows) / both->old->stride : RC_NO_ROW;
+}
 
 /**
  * Records mostly stay in order and unchanged, so the old row `next` is tried before the index.
  * Returns the one to try after these.
  */
-static size_t pair_block(const pairing *self, span rows, size_t next, rc_buffer *changes)
+static size_t pair_block(const pairing *self, span rows, size_t next)
 {
     const comparison *both = self->both;
     size_t count = rows.end - rows.begin;
@@ -91,15 +93,12 @@ static size_t pair_block(const pairing *self, span rows, size_t next, rc_buffer 
             self->kept[next++] = true;
             continue;
         }
-        const char *found = rc_index_find_like((const rc_table *)both->old, row_of(both->new, row));
-        pair change = {RC_NO_ROW, row};
-        if (found) {
-            change.old_row = (size_t)(found - (const char *)both->old->rows) / both->old->stride;
-            self->kept[change.old_row] = true;
+        size_t partner = partner_of(both, row);
+        self->differs[row] = partner == RC_NO_ROW || partner == next || !same(both, partner, row);
+        if (partner != RC_NO_ROW) {
+            self->kept[partner] = true;
+            next = partner + 1;
         }
-        if (!found || change.old_row == next || !same(both, change.old_row, row))
-            rc_buffer_append(changes, &change, sizeof change);
-        next = found ? change.old_row + 1 : next;
     }
     return next;
 }
@@ -107,33 +106,27 @@ static size_t pair_block(const pairing *self, span rows, size_t next, rc_buffer 
 static void pair_share(void *context, size_t share)
 {
     const pairing *self = context;
-    rc_buffer changes = {.heap = self->both->arena.heap};
     size_t end = RC_MIN((share + 1) * SHARE_ROWS, self->both->new->count);
     for (size_t row = share * SHARE_ROWS, next = row; row < end; row += BLOCK_ROWS)
-        next = pair_block(self, (span){row, RC_MIN(row + BLOCK_ROWS, end)}, next, &changes);
-    self->changes[share] = changes;
+        next = pair_block(self, (span){row, RC_MIN(row + BLOCK_ROWS, end)}, next);
 }
 
 static bool compare_by_key(comparison *both, unsigned threads)
 {
-    size_t shares = (both->new->count + SHARE_ROWS - 1) / SHARE_ROWS;
-    pairing self = {both, RC_NEW(&both->arena, bool, both->old->count + 1),
-                    RC_NEW(&both->arena, rc_buffer, shares + 1)};
-    if (!self.kept || !self.changes)
+    bool *kept = RC_NEW(&both->arena, bool, both->old->count + 1);
+    bool *differs = RC_NEW(&both->arena, bool, both->new->count + 1);
+    if (!kept || !differs)
         return false;
-    rc_parallel(threads, shares, pair_share, &self);
-    for (size_t row = 0; row < both->old->count; row++)
-        if (!self.kept[row])
-            both->changed(both->context, row, RC_NO_ROW);
-    bool complete = true;
-    for (rc_buffer *changes = self.changes; changes < self.changes + shares; changes++) {
-        const pair *pairs = (const pair *)changes->data;
-        for (size_t i = 0; i < changes->size / sizeof *pairs; i++)
-            both->changed(both->context, pairs[i].old_row, pairs[i].new_row);
-        complete &= !changes->failed;
-        rc_buffer_free(changes);
-    }
-    return complete;
+    rc_parallel(threads, (both->new->count + SHARE_ROWS - 1) / SHARE_ROWS, pair_share,
+                &(pairing){both, kept, differs});
+    const bool *end = kept + both->old->count;
+    for (const bool *at = kept; (at = memchr(at, false, (size_t)(end - at))); at++)
+        both->changed(both->context, (size_t)(at - kept), RC_NO_ROW);
+    end = differs + both->new->count;
+    for (const bool *at = differs; (at = memchr(at, true, (size_t)(end - at))); at++)
+        both->changed(both->context, partner_of(both, (size_t)(at - differs)),
+                      (size_t)(at - differs));
+    return true;
 }
 
 /* With no key ------------------------------------------------------------------------------ */
@@ -195,7 +188,7 @@ static bool find_twins(comparison *both, span old, span new, size_t *partners)
             entry->value = &twins[row - old.begin];
         }
     }
-    for (size_t row = new.begin; row < new.end &&fine; row++) {
+    for (size_t row = new.begin; fine &&row < new.end; row++) {
         rc_dict_entry *entry = entry_for(both, &by_content, &text, row_of(both->new, row));
         fine = entry != NULL;
         twin *found = entry ? entry->value : NULL;
@@ -266,9 +259,36 @@ bool rc_compare_rows(rc_heap *heap, unsigned threads, const rowcast_table_info *
                      const rowcast_table *old_rows, const rowcast_table *new_rows,
                      rc_record_change_fn *changed, void *context)
 {
+    const rc_recipe *a = rc_recipe_of((const rc_table *)old_rows);
+    const rc_recipe *b = rc_recipe_of((const rc_table *)new_rows);
+    if (old_rows == new_rows ||
+        (rc_recipes_match(a, b) && !rc_recipe_lacks_refs(a) && !rc_recipe_lacks_refs(b)))
+        return true;
     comparison both = {table->type, old_rows, new_rows, changed, context, {.heap = heap}};
     bool complete =
         table->key.field_count ? compare_by_key(&both, threads) : compare_in_order(&both);
     rc_arena_free(&both.arena);
     return complete;
+}
+
+/* Index nodes ------------------------------------------------------------------------------ */
+
+static bool texts_equal(const char *a, const char *b)
+{
+    return a && b ? strcmp(a, b) == 0 : a == b;
+}
+
+/* cJSON_Compare takes quadratic time, and lets numbers differ by a little. */
+bool rc_nodes_equal(const cJSON *a, const cJSON *b)
+{
+    if (!a || !b)
+        return a == b;
+    if ((a->type & 0xFF) != (b->type & 0xFF) || a->valuedouble != b->valuedouble ||
+        !texts_equal(a->valuestring, b->valuestring))
+        return false;
+    bool is_object = cJSON_IsObject(a);
+    for (a = a->child, b = b->child; a && b; a = a->next, b = b->next)
+        if ((is_object && !texts_equal(a->string, b->string)) || !rc_nodes_equal(a, b))
+            return false;
+    return a == b;
 }

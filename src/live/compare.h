@@ -1,7 +1,8 @@
-/* Which records two tables of one type differ in. */
+/* Which records two tables of one type differ in, and whether two index nodes do. */
 #ifndef RC_LIVE_COMPARE_H
 #define RC_LIVE_COMPARE_H
 
+#include <cjson/cJSON.h>
 #include <rowcast/lookup.h>
 
 #include "base/memory.h"
@@ -19,5 +20,8 @@ typedef void rc_record_change_fn(void *context, size_t old_row, size_t new_row);
 bool rc_compare_rows(rc_heap *heap, unsigned threads, const rowcast_table_info *table,
                      const rowcast_table *old_rows, const rowcast_table *new_rows,
                      rc_record_change_fn *changed, void *context);
+
+/** Whether two nodes of the index tree hold the same, in the same order. Either may be NULL. */
+bool rc_nodes_equal(const cJSON *a, const cJSON *b);
 
 #endif

@@ -4,7 +4,7 @@
  * moves that count into the db when it retires it. Readers leave by the db's own count, which a
  * surplus keeps above zero until then.
  */
-#include "live/current.h"
+#include "live/live.h"
 
 #define SURPLUS ((size_t)1 << 30)
 

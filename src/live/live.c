@@ -5,7 +5,7 @@ static void destroy(rowcast_live *live)
 {
     rc_heap *heap = live->heap;
     rc_watcher_stop(live);
-    rc_live_post(live, NULL);
+    rc_outcome_free(&live->pending);
     rc_listeners_free(&live->listeners);
     rowcast_close((rowcast_db *)rc_current_exchange(&live->current, NULL));
     rc_builder_free(&live->builder);
@@ -47,7 +47,7 @@ static rowcast_live *open_live(const rc_request *request, bool patient, rowcast_
         rc_report_fail(report, ROWCAST_ERROR_MEMORY);
         return NULL;
     }
-    rc_db *db = rc_builder_load(&live->builder, NULL, request->progress, report);
+    rc_db *db = rc_builder_load(&live->builder, request->progress, report);
     rc_live_conclude(live, report);
     if (!db && patient && report->status <= ROWCAST_ERROR_IO)
         db = rc_db_new(live->heap, live->schema);

@@ -1,9 +1,16 @@
-/* Keeping and applying the edits to the list of packages. */
-#include "live/mounts.h"
-
+/* The packages that were mounted and unmounted, as edits to the list that a load starts with. */
 #include "base/checksum.h"
 #include "base/path.h"
 #include "base/platform.h"
+#include "live/builder.h"
+
+typedef struct rc_mount {
+    struct rc_mount *older;
+    uint64_t identity; /**< As the last attempt found it. */
+    bool is_on;
+    bool is_on_trial;
+    char package[];
+} rc_mount;
 
 /** Chains on, from the last, the names that no ".." undoes. Leaves the root, or else nothing. */
 static uint64_t take_steps(uint64_t checksum, rc_text *path, size_t *ups)
@@ -26,13 +33,13 @@ static uint64_t take_steps(uint64_t checksum, rc_text *path, size_t *ups)
  * Stands for the folder that a path names. One that is not there, as it need not be for an unmount,
  * goes by its spelling from the working folder.
  */
-static uint64_t identity_of(const rc_mounts *mounts, const char *package)
+static uint64_t identity_of(bool is_native, const char *package)
 {
     char real[RC_OS_PATH_SIZE];
-    rc_text path = rc_text_of(mounts->is_native && rc_os_real_path(package, real) ? real : package);
+    rc_text path = rc_text_of(is_native && rc_os_real_path(package, real) ? real : package);
     size_t ups = 0;
     uint64_t identity = take_steps(0, &path, &ups);
-    if (!path.length && mounts->is_native && rc_os_real_path(".", real)) {
+    if (!path.length && is_native && rc_os_real_path(".", real)) {
         path = rc_text_of(real);
         identity = take_steps(identity, &path, &ups);
     }
@@ -40,80 +47,72 @@ static uint64_t identity_of(const rc_mounts *mounts, const char *package)
     return path.length ? rc_checksum(path.data, 1, ~identity) : identity + ups;
 }
 
-bool rc_mounts_reserve(rc_mounts *mounts, const rc_mounting *mounting)
+/** The newest edit of a package, from `edit` on; or NULL. */
+static const rc_mount *edit_of(const rc_mount *edit, uint64_t identity)
 {
-    mounts->edits.failed = false;
-    return rc_buffer_reserve(&mounts->edits, strlen(mounting->package) + 3);
+    while (edit && edit->identity != identity)
+        edit = edit->older;
+    return edit;
 }
 
-void rc_mounts_keep(rc_mounts *mounts, const rc_mounting *mounting)
+bool rc_mounts_try(rc_builder *builder, const char *package, bool is_on)
 {
-    rc_buffer *edits = &mounts->edits;
-    uint64_t identity = identity_of(mounts, mounting->package);
-    size_t kept = 0;
-    for (size_t at = 0, size; at < edits->size; at += size) {
-        size = strlen(edits->data + at) + 1;
-        if (identity_of(mounts, edits->data + at + 1) != identity) {
-            memmove(edits->data + kept, edits->data + at, size);
-            kept += size;
-        }
-    }
-    edits->size = kept;
-    rc_buffer_append(edits, mounting->is_on ? "+" : "-", 1);
-    rc_buffer_append(edits, mounting->package, strlen(mounting->package) + 1);
+    rc_mount *edit = rc_allocate(builder->request.heap, sizeof *edit + strlen(package) + 1);
+    if (!edit)
+        return false;
+    *edit = (rc_mount){builder->mounts, .is_on = is_on, .is_on_trial = true};
+    memcpy(edit->package, package, strlen(package) + 1);
+    builder->mounts = edit;
+    return true;
 }
 
-typedef struct package_list {
-    const rc_mounts *mounts;
-    const char **paths;
-    uint64_t *identities;
-    size_t count;
-} package_list;
-
-static void append(package_list *list, const char *package, uint64_t identity)
+void rc_mounts_settle(rc_builder *builder, bool keeps)
 {
-    list->paths[list->count] = package;
-    list->identities[list->count++] = identity;
+    rc_mount *newest = builder->mounts;
+    newest->is_on_trial = false;
+    /* To keep it is to drop the edit that it undoes. */
+    rc_mount **link = keeps ? &newest->older : &builder->mounts;
+    while (*link && (*link)->identity != newest->identity)
+        link = &(*link)->older;
+    rc_mount *dropped = *link;
+    if (dropped)
+        *link = dropped->older;
+    rc_release(builder->request.heap, dropped);
 }
 
-/** Returns whether the package was in the list before. */
-static bool edit(package_list *list, rc_mounting mounting)
-{
-    uint64_t identity = identity_of(list->mounts, mounting.package);
-    size_t before = list->count;
-    list->count = 0;
-    for (size_t i = 0; i < before; i++)
-        if (list->identities[i] != identity)
-            append(list, list->paths[i], list->identities[i]);
-    bool was_on = list->count < before;
-    if (mounting.is_on)
-        append(list, mounting.package, identity);
-    return was_on;
-}
-
-bool rc_mounts_apply(const rc_mounts *mounts, const rc_mounting *mounting, rc_load *load,
-                     rowcast_report *report)
+bool rc_mounts_apply(const rc_builder *builder, rc_load *load, rowcast_report *report)
 {
     rowcast_options *options = &load->request.options;
-    const rc_buffer *edits = &mounts->edits;
-    if (!edits->size && !mounting)
+    rc_mount *newest = builder->mounts;
+    if (!newest)
         return true;
-    size_t room = options->package_count + 1;
-    for (size_t at = 0; at < edits->size; at++)
-        room += !edits->data[at];
-    package_list list = {mounts, RC_NEW(&load->arena, const char *, room),
-                         RC_NEW(&load->arena, uint64_t, room), 0};
-    if (!list.paths || !list.identities)
+    bool is_native = rc_files_are_native(load->reading.files);
+    size_t room = options->package_count;
+    for (rc_mount *edit = newest; edit; edit = edit->older, room++)
+        edit->identity = identity_of(is_native, edit->package);
+    const char **packages = RC_NEW(&load->arena, const char *, room);
+    if (!packages)
         return rc_report_fail(report, ROWCAST_ERROR_MEMORY);
-    for (size_t i = 0; i < options->package_count; i++)
-        append(&list, options->packages[i], identity_of(mounts, options->packages[i]));
-    for (size_t at = 0; at < edits->size; at += strlen(edits->data + at) + 1)
-        edit(&list, (rc_mounting){edits->data + at + 1, edits->data[at] == '+'});
-    if (mounting && edit(&list, *mounting) == mounting->is_on)
-        return rc_report_error(report, ROWCAST_CODE_CALL, &(rc_place){.file = mounting->package},
+
+    /* The list is filled from its end. */
+    size_t first = room;
+    for (const rc_mount *edit = newest; edit; edit = edit->older)
+        if (edit->is_on && edit_of(newest, edit->identity) == edit)
+            packages[--first] = edit->package;
+    bool is_listed = false;
+    for (size_t i = options->package_count; i-- > 0;) {
+        const rc_mount *edit = edit_of(newest, identity_of(is_native, options->packages[i]));
+        is_listed |= edit == newest;
+        if (!edit)
+            packages[--first] = options->packages[i];
+    }
+    options->packages = packages + first;
+    options->package_count = room - first;
+
+    const rc_mount *before = edit_of(newest->older, newest->identity);
+    if (newest->is_on_trial && newest->is_on == (before ? before->is_on : is_listed))
+        return rc_report_error(report, ROWCAST_CODE_CALL, &(rc_place){.file = newest->package},
                                "this package is %s",
-                               mounting->is_on ? "mounted already" : "not mounted");
-    options->packages = list.paths;
-    options->package_count = list.count;
+                               newest->is_on ? "mounted already" : "not mounted");
     return true;
 }

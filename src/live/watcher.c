@@ -61,8 +61,7 @@ static void compare_ahead(rowcast_live *live, rc_outcome *outcome)
 {
     rc_db *old = rc_current_acquire(&live->current);
     for (size_t i = 0; outcome->db && i < live->schema->table_count && !is_stopping(live); i++)
-        rc_changes_find(&outcome->changes, old, outcome->db, i,
-                        live->builder.request.options.threads);
+        rc_outcome_compare(outcome, old, i, live->builder.request.options.threads);
     rowcast_close(&old->view);
 }
 
@@ -77,10 +76,8 @@ static bool hand_on(rowcast_live *live, rc_outcome *outcome, bool is_last_try)
     }
     /* A file that keeps failing looks edited each time, but the same faults again are no news. */
     live->builder.has_edits &= drift != RC_DRIFT_FILES;
-    if (rc_live_conclude(live, &outcome->report)) {
+    if (rc_live_conclude(live, &outcome->report))
         rc_live_post(live, outcome);
-        *outcome = (rc_outcome){0};
-    }
     return true;
 }
 
@@ -89,7 +86,7 @@ static bool try_reload(rowcast_live *live, bool is_last_try)
 {
     rc_outcome outcome = {.report.heap = live->heap};
     pthread_mutex_lock(&live->building);
-    outcome.db = rc_builder_attempt(&live->builder, NULL, &live->background, &outcome.report);
+    outcome.db = rc_builder_attempt(&live->builder, &live->background, &outcome.report);
     uint64_t attempt = live->builder.attempts;
     uint64_t loaded = rc_os_now();
     live->watcher_failed = !outcome.db;
@@ -153,7 +150,7 @@ static void *watch(void *shared)
 
 static rowcast_status start(rowcast_live *live)
 {
-    live->watch = rc_os_watch_new(live->heap, rc_files_are_native(live->builder.files));
+    live->watch = rc_os_watch_new(live->heap, rc_files_are_native(live->builder.request.files));
     if (!live->watch)
         return ROWCAST_ERROR_MEMORY;
     live->watcher_failed = !live->builder.latest;

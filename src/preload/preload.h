@@ -9,43 +9,22 @@
 #include "base/monitor.h"
 #include "base/workers.h"
 #include "db/open.h"
-#include "preload/fraction.h"
 
-/** First in, first out. Whatever is queued starts with an rc_queued. */
+/** A task in a queue. */
 typedef struct rc_queued {
     struct rc_queued *next;
+    rowcast_task *task;
 } rc_queued;
 
+/** First in, first out. */
 typedef struct rc_queue {
     rc_queued *first;
     rc_queued *last;
 } rc_queue;
 
-static inline void rc_queue_push(rc_queue *queue, rc_queued *item)
-{
-    item->next = NULL;
-    *(queue->first ? &queue->last->next : &queue->first) = item;
-    queue->last = item;
-}
-
-static inline void *rc_queue_pop(rc_queue *queue)
-{
-    rc_queued *item = queue->first;
-    if (item)
-        queue->first = item->next;
-    return item;
-}
-
-/** A task that waits for another. */
-typedef struct rc_follower {
-    rc_queued link;
-    rowcast_task *task;
-} rc_follower;
-
 /** A task's faults on their way to the listener. */
 typedef struct rc_message {
     rc_queued link;
-    const rowcast_task *task;
     rowcast_report faults;
 } rc_message;
 
@@ -59,7 +38,8 @@ typedef struct rc_opening {
 } rc_opening;
 
 struct rowcast_task {
-    rc_queued link; /**< Among the ready tasks, and later among the finished. */
+    rc_queued link;  /**< Among the ready tasks, and later among the finished. */
+    rc_queued added; /**< Among all. */
     rowcast_preload *preload;
     const char *name;
     double weight;
@@ -68,10 +48,11 @@ struct rowcast_task {
     rowcast_task_thread thread;
     rc_opening *opening;    /**< Or NULL. */
     rowcast_task *namesake; /**< The one before it with the same name. */
-    rc_queue followers;
-    size_t waits; /**< For so many tasks. */
-    rc_progress progress;
-    double counted; /**< How much of it is in the preload's `weight_done`. */
+    rc_queue followers;     /**< The tasks that wait for it. */
+    size_t waits;           /**< For so many tasks. */
+    rc_progress progress;   /**< Of an opening; but `cancelled` is any task's. */
+    atomic_uint steps;      /**< The progress of another task. */
+    double counted;         /**< How much of it is in the preload's `weight_done`. */
     bool again;
     bool told_error;
     rowcast_status status;
@@ -80,12 +61,11 @@ struct rowcast_task {
 struct rowcast_preload {
     rowcast_preload_listener listener;
     rc_arena arena;
-    rc_buffer tasks; /**< Pointers to them. */
-    rc_dict names;   /**< The last task with each. */
+    rc_queue tasks;
+    rc_dict names; /**< The last task with each. */
     double weight;
     pthread_t workers[RC_MAX_THREADS];
     size_t worker_count;
-    atomic_bool stopping;
 
     /* Under the monitor. */
     rc_monitor monitor;
@@ -106,42 +86,23 @@ struct rowcast_preload {
     bool abandoned; /**< It was freed inside a poll. */
 };
 
-static inline size_t rc_preload_task_count(const rowcast_preload *preload)
-{
-    return preload->tasks.size / sizeof(rowcast_task *);
-}
+void rc_queue_push(rc_queue *queue, rc_queued *link, rowcast_task *task);
 
-static inline rowcast_task *rc_preload_task(const rowcast_preload *preload, size_t position)
-{
-    return ((rowcast_task **)preload->tasks.data)[position];
-}
-
-/* schedule.c. All but the first need the monitor's lock. */
-
-/** Queues the tasks that wait for none, and starts the workers. */
-rowcast_status rc_schedule_start(rowcast_preload *preload);
+/* These need the monitor's lock. */
 
 /** Keeps the first failure, starts no more tasks, and asks the running ones to stop. */
-void rc_schedule_stop(rowcast_preload *preload, rowcast_status status);
+void rc_preload_stop(rowcast_preload *preload, rowcast_status status);
 
 /** Runs the first task that is ready for this thread, with the lock let go. False if none is. */
-bool rc_schedule_run_next(rowcast_preload *preload, rowcast_task_thread thread);
+bool rc_preload_run_next(rowcast_preload *preload, rowcast_task_thread thread);
 
 /** Readies the tasks for which this was the last to wait for. */
-void rc_schedule_followers(rowcast_task *task);
+void rc_task_release_followers(const rowcast_task *task);
 
-/** Brings `weight_done` up to date with the running tasks. */
-void rc_schedule_count_progress(rowcast_preload *preload);
+/** Brings the task's share of `weight_done` up to date. */
+void rc_task_count_progress(rowcast_task *task);
 
-/* task.c */
-
-/** The rowcast_task_fn of an rc_opening. */
+/** The rowcast_task_fn of an rc_opening. It takes the lock itself. */
 rowcast_status rc_task_open(rowcast_task *task, void *user);
-
-/** Sets the game's variable to what was opened, or to NULL if nothing was. */
-void rc_opening_hand_over(const rc_opening *opening);
-
-/** Closes what was opened, and takes it back from the game. */
-void rc_opening_undo(rc_opening *opening);
 
 #endif

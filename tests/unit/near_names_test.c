@@ -26,11 +26,11 @@ START_TEST(the_nearest_name_is_found)
 {
     test_random random = {1};
     rc_arena arena = {0};
-    rc_near_names near = {0};
+    rc_dict near = {0};
     rc_text names[60];
     for (size_t i = 0; i < RC_COUNT(names); i++) {
         names[i] = random_name(&random);
-        ck_assert(rc_near_names_add(&near, &arena, (rc_near_name){names[i], i}));
+        ck_assert(rc_near_names_add(&near, &arena, names[i], i));
     }
     for (int round = 0; round < 2000; round++) {
         rc_text text = random_name(&random);
