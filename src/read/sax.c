@@ -198,18 +198,31 @@ static void on_start(void *context, const xmlChar *name, const xmlChar *prefix, 
                      int namespace_count, const xmlChar **namespaces, int attribute_count,
                      int defaulted_count, const xmlChar **attributes)
 {
+    (void)prefix, (void)uri, (void)namespace_count, (void)namespaces, (void)defaulted_count;
     rc_sax *sax = context;
     /* Decoding makes text three times as long at most, so a short stretch has no long value. */
-    if (RC_UNLIKELY(sax->since_tag > RC_MAX_VALUE / 4)) {
-        for (size_t i = 0; i < (size_t)attribute_count; i++) {
-            if ((size_t)(attributes[5 * i + 4] - attributes[5 * i + 3]) > RC_MAX_VALUE)
+    if (RC_UNLIKELY(sax->since_tag > RC_MAX_VALUE / 4))
+        for (size_t i = 0; i < (size_t)attribute_count; i++)
+            if (rc_attribute_value(attributes + i * RC_ATTRIBUTE_PARTS).length > RC_MAX_VALUE)
                 rc_sax_fail(sax, ROWCAST_CODE_LIMIT, RC_TOO_LONG);
-        }
-    }
     sax->since_tag = 0;
-    if (RC_LIKELY(!sax->stopped))
-        sax->start(sax, name, prefix, uri, namespace_count, namespaces, attribute_count,
-                   defaulted_count, attributes);
+    if (RC_UNLIKELY(++sax->depth > RC_MAX_DEPTH))
+        rc_sax_fail(sax, ROWCAST_CODE_LIMIT, RC_TOO_DEEP);
+    if (RC_LIKELY(!sax->stopped && sax->depth == sax->followed + 1))
+        sax->followed +=
+            sax->enter(sax, name, (rc_attributes){attributes, (size_t)attribute_count});
+}
+
+static void on_end(void *context, const xmlChar *name, const xmlChar *prefix, const xmlChar *uri)
+{
+    (void)name, (void)prefix, (void)uri;
+    rc_sax *sax = context;
+    if (sax->depth == sax->followed) {
+        if (sax->leave)
+            sax->leave(sax);
+        sax->followed--;
+    }
+    sax->depth--;
 }
 
 static void on_instruction(void *context, const xmlChar *target, const xmlChar *data)
@@ -274,8 +287,8 @@ static void parse(rc_sax *sax)
 {
     xmlSAXHandler handler = {
         .initialized = XML_SAX2_MAGIC,
-        .startElementNs = on_start,
-        .endElementNs = sax->end,
+        .startElementNs = sax->start ? sax->start : on_start,
+        .endElementNs = sax->start ? NULL : on_end,
         .characters = sax->text,
         .ignorableWhitespace = sax->text,
         .comment = sax->aside,

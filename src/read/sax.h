@@ -6,16 +6,31 @@
 
 #include "base/json.h"
 
+/** libxml2 gives each attribute as this many pointers. An undeclared prefix has no URI. */
+enum { RC_ATTRIBUTE_NAME, RC_ATTRIBUTE_PREFIX, RC_ATTRIBUTE_URI, RC_ATTRIBUTE_PARTS = 5 };
+
+typedef struct rc_attributes {
+    const xmlChar **items;
+    size_t count;
+} rc_attributes;
+
+/** It is RC_MAX_VALUE long at most. */
+static inline rc_text rc_attribute_value(const xmlChar **attribute)
+{
+    return (rc_text){(const char *)attribute[3], (size_t)(attribute[4] - attribute[3])};
+}
+
 /**
  * One parse. Callbacks get a pointer to this as their context, so put it first in a struct of your
- * own. Count the depth yourself. Text comes in pieces, whose joined length is yours to check; no
- * attribute is longer than RC_MAX_VALUE. A name with an undeclared prefix has that prefix, no URI.
+ * own. Text comes in pieces, whose joined length is yours to check.
  */
 typedef struct rc_sax {
-    startElementNsSAX2Func start;
-    endElementNsSAX2Func end;
-    charactersSAXFunc text; /**< For CDATA and white space too. */
-    commentSAXFunc aside;   /**< NULL, or for comments and processing instructions. */
+    /** Takes the root, and each child of an element that it followed. True to follow this one. */
+    bool (*enter)(void *sax, const xmlChar *name, rc_attributes attributes);
+    void (*leave)(void *sax); /**< NULL, or hears of the end of each element that was followed. */
+    startElementNsSAX2Func start; /* TEMPORARY */
+    charactersSAXFunc text;       /**< For CDATA and white space too. */
+    commentSAXFunc aside;         /**< NULL, or for comments and processing instructions. */
     /** Fills `into`. Returns the count, 0 at the end, or -1 after it has reported a fault. */
     int (*read)(void *source, char *into, int size);
     void *source;
@@ -29,6 +44,8 @@ typedef struct rc_sax {
 
     /* These start as zeroes. */
     xmlParserCtxtPtr parser;
+    uint32_t depth;    /**< Of the element that is open, entered or left. The root's is 1. */
+    uint32_t followed; /**< The depth of the innermost open element that is followed. */
     bool stopped;
     bool is_drained;  /**< `read` has no more. */
     bool undecodable; /**< libxml2 has read ahead to bytes that are not in the declared encoding. */

@@ -1,6 +1,10 @@
 /* Streaming the rows of one sheet. */
-#include "read/sheet_cell.h"
+#include "base/datetime.h"
+#include "base/number.h"
 #include "read/sheet_merges.h"
+#include "read/workbook_parts.h"
+
+#define RECALCULATE "open the workbook in a spreadsheet program, recalculate it and save it"
 
 /* How deep each element lies. Merges lie as deep as rows do. */
 enum { ROOT_DEPTH = 1, LIST_DEPTH, ROW_DEPTH, CELL_DEPTH, VALUE_DEPTH };
@@ -11,6 +15,16 @@ typedef enum pass_kind {
     PASS_HOPEFUL /**< The same, with no merges known, but it ends if a header looks merged. */
 } pass_kind;
 
+#define TEXT_TYPE '\1'
+
+/** What is known of the current cell. Its stored text is in the markup's. */
+typedef struct stored_cell {
+    char type; /**< The letter of its `t` attribute, TEXT_TYPE, or 0 if that is unknown. */
+    bool has_formula;
+    bool has_value; /**< It has a `v` or an `is`, though perhaps an empty one. */
+    bool is_rich;   /**< It has an `is`, whose escapes are decoded already. */
+} stored_cell;
+
 typedef struct sheet_pass {
     /** Its `sax.place` is the current row and cell. */
     rc_markup markup;
@@ -19,12 +33,12 @@ typedef struct sheet_pass {
     rc_row_fn *take;
     void *context;
     bool wanted;    /**< `take` wants more rows. */
-    bool ended;     /**< The pass stopped early, with no fault. */
     bool in_merges; /**< The open list is the merges and not the rows. */
     bool numbered;  /**< The current row's number was given, and not just assumed. */
     uint32_t last_row;
+    bool has_title;
     size_t header_width;
-    rc_stored stored;
+    stored_cell stored;
     rc_buffer cells;
     rc_arena text; /**< Of the current row's cells, but for shared strings. */
     rc_spread spread;
@@ -36,10 +50,120 @@ static RC_COLD void fail(sheet_pass *pass, const char *message, rc_text text)
     rc_sax_fail(&pass->markup.sax, ROWCAST_CODE_SYNTAX, "%s %s", rc_quote(text).text, message);
 }
 
-static void end_early(sheet_pass *pass)
+/* Values. Unless it is a shared string, a cell's text lasts only as long as the markup's. ---- */
+
+static char type_of(rc_text name)
 {
-    pass->ended = true;
-    rc_sax_stop(&pass->markup.sax);
+    if (name.length <= 1)
+        return (char)(name.length ? name.data[0] : 'n');
+    return rc_text_is(name, "inlineStr") || rc_text_is(name, "str") ? TEXT_TYPE : 0;
+}
+
+static rc_text stored_text(const rc_markup *markup)
+{
+    return (rc_text){markup->text.size ? markup->text.data : "", markup->text.size};
+}
+
+static rc_cell replaced(rc_markup *markup, rc_form form, const char *lead, const char *text)
+{
+    markup->text.size = 0;
+    rc_buffer_printf(&markup->text, "%s%s", lead, text);
+    return rc_cell_of(stored_text(markup), form);
+}
+
+static rc_cell broken(const char *message)
+{
+    return rc_cell_of(rc_text_of(message), RC_FORM_BROKEN);
+}
+
+static rc_cell text_cell(rc_markup *markup, bool has_escapes)
+{
+    if (has_escapes)
+        markup->text.size = rc_text_unescape(markup->text.data, markup->text.size);
+    rc_form form = rc_text_finish(&markup->text, 0);
+    return rc_cell_of(stored_text(markup), form);
+}
+
+static rc_cell shared_cell(sheet_pass *pass, rc_text number)
+{
+    rc_workbook *workbook = pass->workbook;
+    if (RC_UNLIKELY(workbook->strings_part != RC_NO_PART) && !rc_strings_read(workbook))
+        rc_sax_stop(&pass->markup.sax);
+    const uint32_t *ends = (const uint32_t *)workbook->string_ends.data;
+    uint64_t index = rc_read_index(number);
+    if (RC_UNLIKELY(index + 1 >= workbook->string_ends.size / sizeof *ends)) {
+        rc_sax_fail(&pass->markup.sax, ROWCAST_CODE_SYNTAX, "there is no shared string %s",
+                    rc_quote(number).text);
+        return RC_EMPTY_CELL;
+    }
+    uint32_t start = ends[index] & ~RC_BROKEN_STRING;
+    uint32_t end = ends[index + 1] & ~RC_BROKEN_STRING;
+    rc_text text = {end > start ? workbook->strings.data + start : "", end - start};
+    __builtin_prefetch(text.data); /* It is wanted at the end of the row. */
+    return rc_cell_of(text, ends[index + 1] & RC_BROKEN_STRING ? RC_FORM_BROKEN : RC_FORM_CELL);
+}
+
+static rc_cell boolean_cell(rc_markup *markup, rc_text text)
+{
+    if (rc_text_is(text, "1") || rc_text_is(text, "true"))
+        return rc_cell_of(rc_text_of("true"), RC_FORM_BOOLEAN);
+    if (rc_text_is(text, "0") || rc_text_is(text, "false"))
+        return rc_cell_of(rc_text_of("false"), RC_FORM_BOOLEAN);
+    return replaced(markup, RC_FORM_BROKEN, "the cell is neither true nor false, but ",
+                    rc_quote(text).text);
+}
+
+static rc_cell error_cell(rc_markup *markup, rc_text text)
+{
+    rc_phrase quoted = rc_quote(text);
+    quoted.text[strlen(quoted.text) - 1] = '\0';
+    return replaced(markup, RC_FORM_BROKEN, "the cell holds the error ", quoted.text + 1);
+}
+
+/* A time was a fraction of a day before it was text, so it may end in `59.99999999997`. */
+static rc_cell date_cell(rc_markup *markup, rc_text text)
+{
+    const size_t to_milliseconds = strlen("2024-01-31T08:00:00.000");
+    size_t end = to_milliseconds;
+    while (end < text.length && rc_is_digit(text.data[end]))
+        end++;
+    int64_t milliseconds;
+    if (end > to_milliseconds && text.data[to_milliseconds - 4] == '.' &&
+        (end == text.length || rc_text_is(rc_text_after(text, end), "Z")) &&
+        rc_read_datetime((rc_text){text.data, to_milliseconds}, NULL, &milliseconds) ==
+            RC_DATETIME_OK) {
+        char rounded[RC_NUMBER_SIZE];
+        rc_write_datetime(milliseconds + (text.data[to_milliseconds] >= '5'), rounded);
+        return replaced(markup, RC_FORM_CELL, "", rounded);
+    }
+    return text_cell(markup, false);
+}
+
+static rc_cell value_of(sheet_pass *pass)
+{
+    const stored_cell *stored = &pass->stored;
+    rc_markup *markup = &pass->markup;
+    rc_text text = rc_text_trim(stored_text(markup));
+    if (stored->has_formula && (!stored->has_value || (!text.length && stored->type != TEXT_TYPE)))
+        return broken("the formula has no stored result; " RECALCULATE);
+    /* A library that cannot calculate stores one of these, and asks to be recalculated. */
+    if (stored->has_formula && pass->workbook->uncalculated &&
+        (!text.length || (stored->type == 'n' && rc_text_is(text, "0"))))
+        return broken("the formula has no stored result, only a placeholder; " RECALCULATE);
+    if (!text.length)
+        return stored->type == 'e' ? broken("the cell holds an error") : RC_EMPTY_CELL;
+
+    switch (stored->type) {
+    case 'n':
+        return rc_cell_of(text,
+                          pass->workbook->epoch_1904 ? RC_FORM_SERIAL_1904 : RC_FORM_SERIAL_1900);
+    case 's': return shared_cell(pass, text);
+    case TEXT_TYPE: return text_cell(markup, !stored->is_rich);
+    case 'b': return boolean_cell(markup, text);
+    case 'd': return date_cell(markup, text);
+    case 'e': return error_cell(markup, text);
+    default: return broken("the cell has an unknown type");
+    }
 }
 
 /* Cells -------------------------------------------------------------------------------------- */
@@ -61,26 +185,26 @@ static void move_to(sheet_pass *pass, rc_text reference)
 
 static void start_cell(sheet_pass *pass, rc_attributes attributes)
 {
-    pass->stored = (rc_stored){.type = RC_STORED_NUMBER};
+    pass->stored = (stored_cell){.type = 'n'};
     pass->markup.text.size = 0;
     pass->markup.sax.place.column++;
     for (size_t i = 0; i < attributes.count; i++) {
-        const xmlChar **attribute = &attributes.items[5 * i];
+        const xmlChar **attribute = attributes.items + i * RC_ATTRIBUTE_PARTS;
         if (rc_is_letter_name(attribute[0], 'r'))
             move_to(pass, rc_attribute_value(attribute));
         else if (rc_is_letter_name(attribute[0], 't'))
-            pass->stored.type = rc_stored_type_of(rc_attribute_value(attribute));
+            pass->stored.type = type_of(rc_attribute_value(attribute));
     }
 }
 
 static bool start_value(sheet_pass *pass, const xmlChar *name)
 {
-    rc_stored *stored = &pass->stored;
+    stored_cell *stored = &pass->stored;
     if (rc_is_letter_name(name, 'v') && !stored->has_value) {
         pass->markup.collecting = true;
     } else if (rc_is_name(name, "is")) {
         pass->markup.text.size = 0;
-        stored->type = RC_STORED_INLINE;
+        stored->type = TEXT_TYPE;
         stored->is_rich = true;
     } else {
         stored->has_formula |= rc_is_letter_name(name, 'f');
@@ -112,17 +236,16 @@ static rc_cell *place_for_cell(sheet_pass *pass)
 
 static void end_cell(sheet_pass *pass)
 {
-    rc_markup *markup = &pass->markup;
-    rc_cell cell = rc_stored_cell(pass->workbook, markup, &pass->stored);
+    rc_cell cell = value_of(pass);
     if (cell.length == 0)
         return;
-    if (pass->stored.type != RC_STORED_SHARED)
+    if (pass->stored.type != 's')
         cell.text = rc_arena_text(&pass->text, cell.text, cell.length);
     rc_cell *into = place_for_cell(pass);
     if (into && cell.text)
         *into = cell;
     else
-        rc_sax_out_of_memory(&markup->sax);
+        rc_sax_out_of_memory(&pass->markup.sax);
 }
 
 /* Rows --------------------------------------------------------------------------------------- */
@@ -142,7 +265,8 @@ static void start_row(sheet_pass *pass, rc_attributes attributes)
 }
 
 /*
- * A merged header shows as a gap in the first row with several values, or as a wider row below it.
+ * A merged header shows as a gap in the first row with several values, or as a wider row below it,
+ * and a title above it may well be merged.
  * It is then quicker to find the merges first than to read the sheet twice.
  */
 static bool looks_merged(sheet_pass *pass, const rc_row *row)
@@ -155,10 +279,11 @@ static bool looks_merged(sheet_pass *pass, const rc_row *row)
     while (row->cells[first].length == 0)
         first++;
     for (size_t i = first + 1; i < row->count; i++) {
-        if (row->cells[i].length == 0)
+        if (row->cells[i].length == 0 || pass->has_title)
             return true;
         pass->header_width = row->count;
     }
+    pass->has_title = true;
     return false;
 }
 
@@ -181,12 +306,12 @@ static void end_row(sheet_pass *pass)
     rc_row row = {(const rc_cell *)pass->cells.data, pass->cells.size / sizeof(rc_cell), number,
                   number};
     if (pass->kind == PASS_HOPEFUL && looks_merged(pass, &row)) {
-        end_early(pass);
+        rc_sax_stop(sax);
         return;
     }
     pass->wanted = pass->take(pass->context, &row);
     if (!pass->wanted && pass->kind == PASS_PEEK)
-        end_early(pass);
+        rc_sax_stop(sax);
 }
 
 /* Elements ----------------------------------------------------------------------------------- */
@@ -202,7 +327,7 @@ static void add_merge(sheet_pass *pass, rc_text range)
 /* Starts any element down to a cell's depth but a cell. Returns whether to follow it. */
 static bool start_outer(sheet_pass *pass, const xmlChar *name, rc_attributes attributes)
 {
-    uint32_t depth = pass->markup.depth;
+    uint32_t depth = pass->markup.sax.depth;
     if (depth == ROW_DEPTH && pass->in_merges) {
         if (rc_is_name(name, "mergeCell"))
             add_merge(pass, rc_attribute(attributes, "ref"));
@@ -227,7 +352,7 @@ static bool start_outer(sheet_pass *pass, const xmlChar *name, rc_attributes att
 static bool enter(void *context, const xmlChar *name, rc_attributes attributes)
 {
     sheet_pass *pass = context;
-    uint32_t depth = pass->markup.depth;
+    uint32_t depth = pass->markup.sax.depth;
     if (depth == CELL_DEPTH && rc_is_letter_name(name, 'c')) {
         start_cell(pass, attributes);
         return true;
@@ -237,9 +362,10 @@ static bool enter(void *context, const xmlChar *name, rc_attributes attributes)
     return depth == VALUE_DEPTH ? start_value(pass, name) : start_outer(pass, name, attributes);
 }
 
-static void leave(void *context, uint32_t depth)
+static void leave(void *context)
 {
     sheet_pass *pass = context;
+    uint32_t depth = pass->markup.sax.depth;
     if (depth == VALUE_DEPTH)
         pass->markup.collecting = false;
     else if (depth == CELL_DEPTH)
@@ -254,16 +380,14 @@ static void leave(void *context, uint32_t depth)
 
 /* Passes ------------------------------------------------------------------------------------- */
 
-/*
- * Makes one pass. `*stale` is the last row that may have been given with the wrong merges: 0 if
- * none was, and UINT32_MAX if the pass ended before it could tell.
- */
+/** True if it got to the end, and met just the merges that it had applied. */
 static bool make_pass(rc_workbook *workbook, rc_sheet *sheet, pass_kind kind, rc_row_fn *take,
-                      void *context, uint32_t *stale)
+                      void *context)
 {
-    rc_buffer empty = {.heap = workbook->archive.heap};
+    rc_buffer empty = {.heap = workbook->arena.heap};
     sheet_pass pass = {
-        .markup = {.enter = enter, .leave = leave, .text = empty},
+        .markup = {{enter, leave, .text = rc_markup_collect, .place.sheet = sheet->name},
+                   .text = empty},
         .workbook = workbook,
         .kind = kind,
         .take = take,
@@ -274,14 +398,12 @@ static bool make_pass(rc_workbook *workbook, rc_sheet *sheet, pass_kind kind, rc
         .spread = {.merges = &sheet->merges, .open = empty, .text = {.heap = empty.heap}},
         .merges = empty,
     };
-    bool whole = rc_markup_parse(&pass.markup, &workbook->archive, sheet->part, sheet->name);
-    *stale = UINT32_MAX;
-    if (whole) {
+    bool is_right = rc_archive_parse(&workbook->archive, sheet->part, &pass.markup.sax);
+    if (is_right) {
         rc_buffer used = sheet->merges;
         rc_merges_sort(&pass.merges);
-        bool same = used.size == pass.merges.size &&
-                    (!used.size || memcmp(used.data, pass.merges.data, used.size) == 0);
-        *stale = same ? 0 : RC_MAX(rc_merges_last_row(&used), rc_merges_last_row(&pass.merges));
+        is_right = used.size == pass.merges.size &&
+                   (!used.size || memcmp(used.data, pass.merges.data, used.size) == 0);
         sheet->merges = pass.merges;
         sheet->merges_known = true;
         pass.merges = used;
@@ -292,27 +414,27 @@ static bool make_pass(rc_workbook *workbook, rc_sheet *sheet, pass_kind kind, rc
     rc_buffer_free(&pass.spread.open);
     rc_arena_free(&pass.spread.text);
     rc_buffer_free(&pass.merges);
-    return whole || pass.ended;
+    return is_right;
 }
 
-bool rc_sheet_read(rc_workbook *workbook, size_t sheet, rc_row_fn *row, rc_restart_fn *restart,
-                   void *context)
+bool rc_sheet_try(rc_workbook *workbook, size_t sheet, rc_row_fn *row, void *context)
 {
     rc_sheet *found = rc_workbook_sheet(workbook, sheet);
-    for (;;) {
-        uint32_t stale;
-        pass_kind kind = found->merges_known ? PASS_WHOLE : PASS_HOPEFUL;
-        if (!make_pass(workbook, found, kind, row, context, &stale))
-            return false;
-        if (!stale || !restart(context, stale))
-            return true;
-        if (!rc_sheet_find_merges(workbook, sheet))
-            return false;
-    }
+    if (make_pass(workbook, found, found->merges_known ? PASS_WHOLE : PASS_HOPEFUL, row, context))
+        return true;
+    rc_sheet_find_merges(workbook, sheet);
+    return workbook->archive.report->status != ROWCAST_OK;
 }
 
-bool rc_sheet_peek(rc_workbook *workbook, size_t sheet, rc_row_fn *row, void *context)
+bool rc_sheet_read(rc_workbook *workbook, size_t sheet, rc_row_fn *row,
+                   bool (*restart)(void *context, uint32_t last_row), void *context)
 {
-    uint32_t stale;
-    return make_pass(workbook, rc_workbook_sheet(workbook, sheet), PASS_PEEK, row, context, &stale);
+    while (!rc_sheet_try(workbook, sheet, row, context))
+        restart(context, UINT32_MAX);
+    return workbook->archive.report->status == ROWCAST_OK;
+}
+
+void rc_sheet_peek(rc_workbook *workbook, size_t sheet, rc_row_fn *row, void *context)
+{
+    make_pass(workbook, rc_workbook_sheet(workbook, sheet), PASS_PEEK, row, context);
 }

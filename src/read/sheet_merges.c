@@ -56,45 +56,39 @@ void rc_merges_sort(rc_buffer *merges)
     merges->size = kept * sizeof *ranges;
 }
 
-uint32_t rc_merges_last_row(const rc_buffer *merges)
-{
-    const rc_range *ranges = (const rc_range *)merges->data;
-    uint32_t last = 0;
-    for (size_t i = 0; i < merges->size / sizeof *ranges; i++)
-        last = RC_MAX(last, ranges[i].bottom);
-    return last;
-}
-
 /* Looking ahead ------------------------------------------------------------------------------ */
 
 /* This is a forecast, from the tag as every program spells it. Reading the sheet checks it. */
-static size_t scan_for_merges(void *merges, rc_text bytes)
+void rc_sheet_find_merges(rc_workbook *workbook, size_t sheet)
 {
     static const char tag[] = "mergeCell ref=\"";
-    const size_t longest = sizeof tag + sizeof "XFD999999999:XFD999999999";
-    size_t kept = RC_MIN(bytes.length, longest);
-    for (const char *at; (at = rc_text_find(bytes, rc_text_of(tag))) != NULL;) {
-        bytes = rc_text_after(bytes, (size_t)(at - bytes.data) + strlen(tag));
-        const char *quote = memchr(bytes.data, '"', RC_MIN(bytes.length, longest));
-        if (quote)
-            rc_merges_add(merges, (rc_text){bytes.data, (size_t)(quote - bytes.data)});
-    }
-    return kept;
-}
-
-bool rc_sheet_find_merges(rc_workbook *workbook, size_t sheet)
-{
+    enum { LONGEST = sizeof tag + sizeof "XFD999999999:XFD999999999", BLOCK = 16 << 10 };
     rc_sheet *found = rc_workbook_sheet(workbook, sheet);
-    if (found->merges_known)
-        return true;
-    if (!rc_archive_scan(&workbook->archive, found->part, scan_for_merges, &found->merges))
-        return false;
+    rc_part part;
+    if (found->merges_known || !rc_part_open(&part, &workbook->archive, found->part))
+        return;
+    /* Each block follows the end of the one before, where a tag may have begun. */
+    char block[LONGEST + BLOCK] = {0};
+    for (int count; (count = rc_part_read(&part, block + LONGEST, BLOCK)) > 0;) {
+        rc_text bytes = {block, LONGEST + (size_t)count};
+        for (const char *at; (at = rc_text_find(bytes, rc_text_of(tag))) != NULL;) {
+            bytes = rc_text_after(bytes, (size_t)(at - bytes.data) + strlen(tag));
+            const char *quote = memchr(bytes.data, '"', RC_MIN(bytes.length, LONGEST));
+            if (quote)
+                rc_merges_add(&found->merges, (rc_text){bytes.data, (size_t)(quote - bytes.data)});
+        }
+        memmove(block, block + count, LONGEST);
+    }
+    rc_part_close(&part);
     rc_merges_sort(&found->merges);
     found->merges_known = true;
-    return !found->merges.failed || rc_report_fail(workbook->archive.report, ROWCAST_ERROR_MEMORY);
+    if (found->merges.failed)
+        rc_report_fail(workbook->archive.report, ROWCAST_ERROR_MEMORY);
 }
 
 /* Spreading ---------------------------------------------------------------------------------- */
+
+#define OVERLAP "merged cells overlap in this row"
 
 typedef struct open_merge {
     rc_range range;
@@ -144,11 +138,6 @@ static bool open_merges(rc_spread *spread, uint32_t row, const rc_buffer *cells)
     return true;
 }
 
-static void refuse_overlap(rc_sax *sax)
-{
-    rc_sax_fail(sax, ROWCAST_CODE_SYNTAX, "merged cells overlap in this row");
-}
-
 static void cover(const open_merge *merge, rc_sax *sax, rc_buffer *cells)
 {
     if (merge->value.length && !rc_row_widen(cells, merge->range.right))
@@ -159,7 +148,7 @@ static void cover(const open_merge *merge, rc_sax *sax, rc_buffer *cells)
     value.merged = sax->place.line > merge->range.top ? RC_MERGED_FROM_ABOVE : 0;
     for (size_t i = merge->range.left - 1; i < end; i++) {
         if (covered[i].merged)
-            refuse_overlap(sax);
+            rc_sax_fail(sax, ROWCAST_CODE_SYNTAX, OVERLAP);
         covered[i] = value;
         value.merged |= RC_MERGED_FROM_LEFT;
     }
@@ -173,7 +162,7 @@ bool rc_spread_row(rc_spread *spread, rc_sax *sax, rc_buffer *cells)
     const open_merge *open = (const open_merge *)spread->open.data;
     size_t open_count = spread->open.size / sizeof *open;
     if (open_count > RC_MAX_COLUMNS)
-        refuse_overlap(sax);
+        rc_sax_fail(sax, ROWCAST_CODE_SYNTAX, OVERLAP);
     for (size_t i = 0; i < open_count && !sax->stopped; i++)
         cover(&open[i], sax, cells);
     const rc_cell *all = (const rc_cell *)cells->data;

@@ -5,27 +5,16 @@
 
 #define NOT_A_WORKBOOK "the file is a zip archive, but not an xlsx workbook"
 
-typedef struct relationship {
-    const char *path;
-    bool is_sheet;
-    bool taken;
-} relationship;
-
 typedef struct outline {
-    rc_markup markup;
+    rc_sax sax;
     rc_workbook *workbook;
-    rc_text folder;          /**< Of the part whose relationships these are. */
-    rc_dict relationships;   /**< By id. */
+    rc_text folder; /**< Of the part whose relationships these are. */
+    rc_dict
+        relationships; /**< By id: the path of a sheet not yet taken, or "" for any other part. */
     const char *sought_kind; /**< The last word of a type, which Strict files share with others. */
     const char *sought_path; /**< Of the first relationship of that kind, or NULL. */
     bool is_workbook;
 } outline;
-
-static bool read_outline(outline *parse, uint64_t part, rc_enter_fn *enter)
-{
-    parse->markup.enter = enter;
-    return rc_markup_parse(&parse->markup, &parse->workbook->archive, part, NULL);
-}
 
 /* Relationships ------------------------------------------------------------------------------ */
 
@@ -59,19 +48,17 @@ static bool take_relationship(void *context, const xmlChar *name, rc_attributes 
 {
     outline *parse = context;
     if (!rc_is_name(name, "Relationship"))
-        return parse->markup.depth == 1;
+        return parse->sax.depth == 1;
     rc_arena *arena = &parse->workbook->arena;
     rc_text kind = rc_path_name(rc_attribute(attributes, "Type"));
-    const char *path = resolve(arena, parse->folder, rc_attribute(attributes, "Target"));
-    relationship *found = RC_NEW(arena, relationship, 1);
+    char *path = resolve(arena, parse->folder, rc_attribute(attributes, "Target"));
     rc_dict_entry *entry =
         rc_dict_put(&parse->relationships, arena, rc_attribute(attributes, "Id"));
-    if (!path || !found || !entry) {
-        rc_sax_out_of_memory(&parse->markup.sax);
+    if (!path || !entry) {
+        rc_sax_out_of_memory(&parse->sax);
         return false;
     }
-    *found = (relationship){path, .is_sheet = rc_text_is(kind, "worksheet")};
-    entry->value = found;
+    entry->value = rc_text_is(kind, "worksheet") ? path : path + strlen(path);
     if (!parse->sought_path && rc_text_is(kind, parse->sought_kind))
         parse->sought_path = path;
     return false;
@@ -91,44 +78,34 @@ static bool read_relationships(outline *parse, const char *path, const char *sou
     if (!list)
         return rc_report_fail(workbook->archive.report, ROWCAST_ERROR_MEMORY);
     uint64_t part = rc_archive_find(&workbook->archive, list);
-    return part == RC_NO_PART || read_outline(parse, part, take_relationship);
+    parse->sax = (rc_sax){.enter = take_relationship};
+    return part == RC_NO_PART || rc_archive_parse(&workbook->archive, part, &parse->sax);
 }
 
 /* The workbook part -------------------------------------------------------------------------- */
-
-static const char *keep_sheet_name(outline *parse, rc_text name)
-{
-    rc_buffer *text = &parse->markup.text;
-    text->size = 0;
-    if (!rc_buffer_append(text, name.data, name.length))
-        return NULL;
-    rc_text_unescape(text, 0);
-    return rc_arena_text(&parse->workbook->arena, text->data, text->size);
-}
 
 static void add_sheet(outline *parse, rc_attributes attributes)
 {
     rc_workbook *workbook = parse->workbook;
     rc_text name = rc_attribute(attributes, "name");
     rc_text id = rc_attribute(attributes, "id");
-    relationship *found = rc_dict_get(&parse->relationships, id);
+    const char *path = rc_dict_get(&parse->relationships, id);
     /* Charts and macros have tabs too. Excel gives a macro module's tab no relationship at all. */
-    if (found ? !found->is_sheet
-              : !id.length && rc_text_is(rc_attribute(attributes, "state"), "veryHidden"))
+    if (path ? !*path : !id.length && rc_text_is(rc_attribute(attributes, "state"), "veryHidden"))
         return;
 
-    rc_sheet sheet = {
-        .name = keep_sheet_name(parse, name),
-        .part = found ? rc_archive_find(&workbook->archive, found->path) : RC_NO_PART,
-        .merges = {.heap = workbook->archive.heap},
-    };
-    if (!found || found->taken || sheet.part == RC_NO_PART)
-        rc_sax_fail(&parse->markup.sax, ROWCAST_CODE_SYNTAX, "the sheet %s is missing",
+    char *copy = rc_arena_text(&workbook->arena, name.data, name.length);
+    rc_sheet sheet = {copy, path ? rc_archive_find(&workbook->archive, path) : RC_NO_PART,
+                      .merges.heap = workbook->arena.heap};
+    if (sheet.part == RC_NO_PART) {
+        rc_sax_fail(&parse->sax, ROWCAST_CODE_SYNTAX, "the sheet %s is missing",
                     rc_quote(name).text);
-    else if (!sheet.name || !rc_buffer_append(&workbook->sheets, &sheet, sizeof sheet))
-        rc_sax_out_of_memory(&parse->markup.sax);
-    else
-        found->taken = true;
+    } else if (!copy || !rc_buffer_append(&workbook->sheets, &sheet, sizeof sheet)) {
+        rc_sax_out_of_memory(&parse->sax);
+    } else {
+        copy[rc_text_unescape(copy, name.length)] = '\0';
+        rc_dict_probe(&parse->relationships, id)->value = NULL;
+    }
 }
 
 static bool is_set(rc_attributes attributes, const char *name)
@@ -140,7 +117,7 @@ static bool is_set(rc_attributes attributes, const char *name)
 static bool take_workbook_element(void *context, const xmlChar *name, rc_attributes attributes)
 {
     outline *parse = context;
-    uint32_t depth = parse->markup.depth;
+    uint32_t depth = parse->sax.depth;
     if (depth == 1) {
         parse->is_workbook = rc_is_name(name, "workbook");
         return parse->is_workbook;
@@ -168,8 +145,10 @@ static bool read_structure(outline *parse)
     uint64_t part = rc_archive_find(archive, path);
     if (part == RC_NO_PART)
         return rc_archive_refuse(archive, RC_DAMAGED "its list of sheets is missing");
-    if (!read_relationships(parse, path, "sharedStrings") ||
-        !read_outline(parse, part, take_workbook_element))
+    if (!read_relationships(parse, path, "sharedStrings"))
+        return false;
+    parse->sax = (rc_sax){.enter = take_workbook_element};
+    if (!rc_archive_parse(archive, part, &parse->sax))
         return false;
     const char *strings = parse->sought_path;
     workbook->strings_part = strings ? rc_archive_find(archive, strings) : RC_NO_PART;
@@ -184,16 +163,12 @@ rc_workbook *rc_workbook_open(rc_heap *heap, const rc_file *file, rc_progress *p
         rc_report_fail(report, ROWCAST_ERROR_MEMORY);
         return NULL;
     }
-    *workbook = (rc_workbook){
-        .archive =
-            {.heap = heap, .file = *file, .progress = progress, .report = report, .place = *place},
-        .arena = {.heap = heap},
-        .sheets = {.heap = heap},
-    };
-    outline parse = {.markup.text.heap = heap, .workbook = workbook};
-    bool opened = rc_archive_open(&workbook->archive) && read_structure(&parse);
-    rc_buffer_free(&parse.markup.text);
-    if (opened)
+    *workbook = (rc_workbook){{*file, progress, report, .place = *place},
+                              .arena.heap = heap,
+                              .sheets.heap = heap,
+                              .strings.heap = heap,
+                              .string_ends.heap = heap};
+    if (rc_archive_open(&workbook->archive) && read_structure(&(outline){.workbook = workbook}))
         return workbook;
     rc_workbook_close(workbook);
     return NULL;
@@ -206,11 +181,11 @@ void rc_workbook_close(rc_workbook *workbook)
     for (size_t i = 0; i < rc_workbook_sheet_count(workbook); i++)
         rc_buffer_free(&rc_workbook_sheet(workbook, i)->merges);
     rc_buffer_free(&workbook->sheets);
-    rc_buffer_free(&workbook->strings.text);
-    rc_buffer_free(&workbook->strings.ends);
+    rc_buffer_free(&workbook->strings);
+    rc_buffer_free(&workbook->string_ends);
     rc_arena_free(&workbook->arena);
     rc_archive_close(&workbook->archive);
-    rc_release(workbook->archive.heap, workbook);
+    rc_release(workbook->arena.heap, workbook);
 }
 
 size_t rc_workbook_sheet_count(const rc_workbook *workbook)

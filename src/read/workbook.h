@@ -10,7 +10,7 @@ typedef struct rc_workbook rc_workbook;
 
 /**
  * Opens a workbook and lists its sheets, or returns NULL. The faults of this and every later call
- * go to `report`, at `place`. After a fault, it can only be closed. `progress` may be NULL.
+ * go to `report`, at `place`. After a fault, nothing more is read. `progress` may be NULL.
  */
 rc_workbook *rc_workbook_open(rc_heap *heap, const rc_file *file, rc_progress *progress,
                               rowcast_report *report, const rc_place *place);
@@ -23,24 +23,22 @@ size_t rc_workbook_sheet_count(const rc_workbook *workbook);
 const char *rc_workbook_sheet_name(const rc_workbook *workbook, size_t sheet);
 
 /**
- * Hears that the rows so far were given without their merges, which reach down to `last_row` at
- * most. It may peek. Returns true to be given all the rows again, or false if it is content.
- */
-typedef bool rc_restart_fn(void *context, uint32_t last_row);
-
-/**
  * Gives `row` each row that has a value of its own, and not just ones merged from above. The sheet
- * is checked to its end even if `row` wants no more. False after a fault.
+ * is checked to its end even if `row` wants no more.
  *
- * A sheet lists its merges after its rows, so `restart` may be called, twice at most.
+ * A sheet lists its merges after its rows. If the rows were given without them, this returns false:
+ * forget them, and call it again. That happens twice at most.
  */
-bool rc_sheet_read(rc_workbook *workbook, size_t sheet, rc_row_fn *row, rc_restart_fn *restart,
-                   void *context);
+bool rc_sheet_try(rc_workbook *workbook, size_t sheet, rc_row_fn *row, void *context);
 
-/** Reads only as far as `row` wants, and applies the merges that are known. False after a fault. */
-bool rc_sheet_peek(rc_workbook *workbook, size_t sheet, rc_row_fn *row, void *context);
+/* TEMPORARY */
+bool rc_sheet_read(rc_workbook *workbook, size_t sheet, rc_row_fn *row,
+                   bool (*restart)(void *context, uint32_t last_row), void *context);
 
-/** Makes a sheet's merges known, far more quickly than reading it would. False after a fault. */
-bool rc_sheet_find_merges(rc_workbook *workbook, size_t sheet);
+/** Reads only as far as `row` wants, and applies the merges that are known. */
+void rc_sheet_peek(rc_workbook *workbook, size_t sheet, rc_row_fn *row, void *context);
+
+/** Makes a sheet's merges known, far more quickly than reading it would. */
+void rc_sheet_find_merges(rc_workbook *workbook, size_t sheet);
 
 #endif

@@ -1,45 +1,40 @@
-/* SpreadsheetML's markup: nesting, escapes, rich strings, and the table of shared strings. */
-#include "read/workbook_xml.h"
+/* SpreadsheetML's markup: attributes, escapes, rich strings, and the table of shared strings. */
+#include "read/workbook_parts.h"
 
 #include "base/utf8.h"
 
 #define ESCAPE_LENGTH (sizeof "_x000D_" - 1)
 #define NO_ESCAPE UINT32_MAX
 
+bool rc_archive_parse(rc_archive *archive, uint64_t part, rc_sax *sax)
+{
+    rc_part stream;
+    if (!rc_part_open(&stream, archive, part))
+        return false;
+    sax->read = rc_part_read;
+    sax->source = &stream;
+    sax->report = archive->report;
+    sax->place.file = archive->place.file;
+    sax->place.rank = archive->place.rank;
+    sax->preamble = stream.preamble;
+    bool whole = rc_sax_parse(sax);
+    sax->source = NULL;
+    sax->preamble = NULL;
+    rc_part_close(&stream);
+    return whole;
+}
+
 rc_text rc_attribute(rc_attributes attributes, const char *name)
 {
-    for (size_t i = 0; i < attributes.count; i++) {
-        if (rc_is_name(attributes.items[5 * i], name))
-            return rc_attribute_value(&attributes.items[5 * i]);
-    }
+    for (size_t i = 0; i < attributes.count; i++)
+        if (rc_is_name(attributes.items[i * RC_ATTRIBUTE_PARTS], name))
+            return rc_attribute_value(attributes.items + i * RC_ATTRIBUTE_PARTS);
     return rc_text_of("");
 }
 
-static void on_start(void *context, const xmlChar *name, const xmlChar *prefix, const xmlChar *uri,
-                     int namespace_count, const xmlChar **namespaces, int attribute_count,
-                     int defaulted_count, const xmlChar **attributes)
-{
-    (void)prefix, (void)uri, (void)namespace_count, (void)namespaces, (void)defaulted_count;
-    rc_markup *markup = context;
-    if (RC_LIKELY(markup->depth++ == markup->known))
-        markup->known +=
-            markup->enter(markup, name, (rc_attributes){attributes, (size_t)attribute_count});
-    else if (markup->depth > RC_MAX_DEPTH)
-        rc_sax_fail(&markup->sax, ROWCAST_CODE_LIMIT, RC_TOO_DEEP);
-}
+/* Text --------------------------------------------------------------------------------------- */
 
-static void on_end(void *context, const xmlChar *name, const xmlChar *prefix, const xmlChar *uri)
-{
-    (void)name, (void)prefix, (void)uri;
-    rc_markup *markup = context;
-    if (markup->depth-- != markup->known)
-        return;
-    uint32_t depth = markup->known--;
-    if (markup->leave)
-        markup->leave(markup, depth);
-}
-
-static void on_text(void *context, const xmlChar *text, int length)
+void rc_markup_collect(void *context, const xmlChar *text, int length)
 {
     rc_markup *markup = context;
     if (!markup->collecting)
@@ -49,14 +44,6 @@ static void on_text(void *context, const xmlChar *text, int length)
     else if (RC_UNLIKELY(!rc_buffer_append(&markup->text, text, (size_t)length)))
         rc_sax_out_of_memory(&markup->sax);
 }
-
-bool rc_markup_parse(rc_markup *markup, rc_archive *archive, uint64_t part, const char *sheet)
-{
-    markup->sax = (rc_sax){.start = on_start, .end = on_end, .text = on_text, .place.sheet = sheet};
-    return rc_archive_parse(archive, part, &markup->sax);
-}
-
-/* Text --------------------------------------------------------------------------------------- */
 
 /* The UTF-16 unit that an escape at `at` stands for, or NO_ESCAPE. */
 static uint32_t escape_at(const char *at, const char *end)
@@ -72,14 +59,12 @@ static uint32_t escape_at(const char *at, const char *end)
     return unit;
 }
 
-void rc_text_unescape(rc_buffer *text, size_t start)
+size_t rc_text_unescape(char *text, size_t length)
 {
-    if (text->size - start < ESCAPE_LENGTH)
-        return;
-    const char *end = text->data + text->size;
-    char *into = memchr(text->data + start, '_', text->size - start);
+    char *into = length < ESCAPE_LENGTH ? NULL : memchr(text, '_', length);
     if (!into)
-        return;
+        return length;
+    const char *end = text + length;
     for (const char *at = into; at < end;) {
         uint32_t unit = escape_at(at, end);
         if (unit == NO_ESCAPE) {
@@ -96,7 +81,7 @@ void rc_text_unescape(rc_buffer *text, size_t start)
         }
         into += rc_utf8_encode(unit, into);
     }
-    text->size = (size_t)(into - text->data);
+    return (size_t)(into - text);
 }
 
 rc_form rc_text_finish(rc_buffer *text, size_t start)
@@ -139,8 +124,10 @@ bool rc_rich_text_enter(rc_markup *markup, const xmlChar *name, uint32_t level)
 void rc_rich_text_leave(rc_markup *markup)
 {
     /* Each run is escaped by itself: two of them never join into an escape. */
-    if (markup->collecting)
-        rc_text_unescape(&markup->text, markup->run_start);
+    size_t start = markup->run_start;
+    if (markup->collecting && markup->text.size > start)
+        markup->text.size =
+            start + rc_text_unescape(markup->text.data + start, markup->text.size - start);
     markup->collecting = false;
 }
 
@@ -157,17 +144,17 @@ static bool enter_strings(void *context, const xmlChar *name, rc_attributes attr
 {
     (void)attributes;
     rc_markup *markup = context;
-    if (markup->depth > STRING_DEPTH)
-        return rc_rich_text_enter(markup, name, markup->depth - STRING_DEPTH);
-    return rc_is_name(name, markup->depth == STRING_DEPTH ? "si" : "sst");
+    if (markup->sax.depth > STRING_DEPTH)
+        return rc_rich_text_enter(markup, name, markup->sax.depth - STRING_DEPTH);
+    return rc_is_name(name, markup->sax.depth == STRING_DEPTH ? "si" : "sst");
 }
 
-static void leave_strings(void *context, uint32_t depth)
+static void leave_strings(void *context)
 {
     strings_parse *parse = context;
     rc_markup *markup = &parse->markup;
     rc_rich_text_leave(markup);
-    if (depth != STRING_DEPTH)
+    if (markup->sax.depth != STRING_DEPTH)
         return;
     bool broken = rc_text_finish(&markup->text, markup->value_start) == RC_FORM_BROKEN;
     uint32_t end = (uint32_t)markup->text.size | (broken ? RC_BROKEN_STRING : 0);
@@ -178,15 +165,15 @@ static void leave_strings(void *context, uint32_t depth)
         rc_sax_out_of_memory(&markup->sax);
 }
 
-bool rc_strings_read(rc_strings *strings, rc_archive *archive, uint64_t part)
+bool rc_strings_read(rc_workbook *workbook)
 {
-    strings->ends = (rc_buffer){.heap = archive->heap};
-    if (!rc_buffer_append(&strings->ends, &(uint32_t){0}, sizeof(uint32_t)))
-        return rc_report_fail(archive->report, ROWCAST_ERROR_MEMORY);
+    if (!rc_buffer_append(&workbook->string_ends, &(uint32_t){0}, sizeof(uint32_t)))
+        return rc_report_fail(workbook->archive.report, ROWCAST_ERROR_MEMORY);
     strings_parse parse = {
-        {.enter = enter_strings, .leave = leave_strings, .text.heap = archive->heap},
-        &strings->ends};
-    bool whole = rc_markup_parse(&parse.markup, archive, part, NULL);
-    strings->text = parse.markup.text;
+        {{enter_strings, leave_strings, .text = rc_markup_collect}, .text = workbook->strings},
+        &workbook->string_ends};
+    bool whole = rc_archive_parse(&workbook->archive, workbook->strings_part, &parse.markup.sax);
+    workbook->strings_part = RC_NO_PART;
+    workbook->strings = parse.markup.text;
     return whole;
 }

@@ -1,5 +1,5 @@
 /* The zip archive that holds a workbook's parts, read through libzip. */
-#include "read/workbook_zip.h"
+#include "read/workbook_parts.h"
 
 #if ROWCAST_WITH_LIBZIP
 #include <zip.h>
@@ -8,9 +8,7 @@
 #define ZIP_ER_TRUNCATED_ZIP 35
 #endif
 
-/* Large enough that zlib stays in its fast loop, and small enough to stay in cache. */
-#define CHUNK_SIZE ((size_t)64 << 10)
-
+#define IN_THE_LIST RC_DAMAGED "its list of parts: "
 #define PASSWORD_PROTECTED "the workbook is password-protected; save it without a password"
 
 /* The file as a source for libzip ------------------------------------------------------------ */
@@ -26,55 +24,31 @@ static bool read_at(rc_archive *archive, uint64_t offset, void *into, size_t siz
     return archive->status == ROWCAST_OK;
 }
 
-static zip_int64_t source_read(rc_archive *archive, void *into, uint64_t wanted)
-{
-    size_t size = (size_t)RC_MIN(wanted, archive->file.size - archive->offset);
-    if (!read_at(archive, archive->offset, into, size))
-        return -1;
-    archive->offset += size;
-    return (zip_int64_t)size;
-}
-
-static zip_int64_t source_seek(rc_archive *archive, void *arguments, uint64_t size)
-{
-    zip_int64_t offset =
-        zip_source_seek_compute_offset(archive->offset, archive->file.size, arguments, size, NULL);
-    if (offset < 0)
-        return -1;
-    archive->offset = (uint64_t)offset;
-    return 0;
-}
-
-static zip_int64_t source_stat(const rc_archive *archive, zip_stat_t *stat)
-{
-    zip_stat_init(stat);
-    stat->size = archive->file.size;
-    stat->valid = ZIP_STAT_SIZE;
-    return sizeof *stat;
-}
-
-static zip_int64_t source_error(void *into, uint64_t size)
-{
-    /* Either the archive points outside the file, or `status` knows better. */
-    zip_error_t error;
-    zip_error_init_with_code(&error, ZIP_ER_INCONS);
-    return zip_error_to_data(&error, into, size);
-}
-
 static zip_int64_t serve(void *context, void *data, zip_uint64_t size, zip_source_cmd_t command)
 {
     rc_archive *archive = context;
+    uint64_t offset = archive->offset;
     switch (command) {
     case ZIP_SOURCE_SUPPORTS: return ZIP_SOURCE_SUPPORTS_SEEKABLE;
     case ZIP_SOURCE_OPEN: archive->offset = 0; return 0;
-    case ZIP_SOURCE_READ: return source_read(archive, data, size);
-    case ZIP_SOURCE_SEEK: return source_seek(archive, data, size);
-    case ZIP_SOURCE_TELL: return (zip_int64_t)archive->offset;
-    case ZIP_SOURCE_STAT: return source_stat(archive, data);
-    case ZIP_SOURCE_ERROR: return source_error(data, size);
-    case ZIP_SOURCE_CLOSE:
-    case ZIP_SOURCE_FREE: return 0;
-    default: return -1;
+    case ZIP_SOURCE_TELL: return (zip_int64_t)offset;
+    case ZIP_SOURCE_READ:
+        size = RC_MIN(size, archive->file.size - offset);
+        archive->offset += size;
+        return read_at(archive, offset, data, (size_t)size) ? (zip_int64_t)size : -1;
+    case ZIP_SOURCE_SEEK: {
+        zip_int64_t to =
+            zip_source_seek_compute_offset(offset, archive->file.size, data, size, NULL);
+        archive->offset = to < 0 ? offset : (uint64_t)to;
+        return to < 0 ? -1 : 0;
+    }
+    case ZIP_SOURCE_STAT:
+        *(zip_stat_t *)data = (zip_stat_t){.valid = ZIP_STAT_SIZE, .size = archive->file.size};
+        return sizeof(zip_stat_t);
+    /* Either the archive points outside the file, or `status` knows better. */
+    case ZIP_SOURCE_ERROR:
+        return zip_error_to_data(&(zip_error_t){.zip_err = ZIP_ER_INCONS}, data, size);
+    default: return command == ZIP_SOURCE_CLOSE || command == ZIP_SOURCE_FREE ? 0 : -1;
     }
 }
 
@@ -89,7 +63,7 @@ static bool report_unreadable(rc_archive *archive)
     return rc_report_fail(archive->report, ROWCAST_ERROR_IO);
 }
 
-static bool report_zip_error(rc_archive *archive, const char *what, zip_error_t *error)
+static bool report_zip_error(rc_archive *archive, const char *preamble, zip_error_t *error)
 {
     if (archive->status != ROWCAST_OK)
         return report_unreadable(archive);
@@ -98,8 +72,8 @@ static bool report_zip_error(rc_archive *archive, const char *what, zip_error_t 
     case ZIP_ER_NOPASSWD:
     case ZIP_ER_ENCRNOTSUPP: return rc_archive_refuse(archive, PASSWORD_PROTECTED);
     default:
-        return rc_report_error(archive->report, ROWCAST_CODE_SYNTAX, &archive->place,
-                               RC_DAMAGED "%s: %s", what, zip_error_strerror(error));
+        return rc_report_error(archive->report, ROWCAST_CODE_SYNTAX, &archive->place, "%s%s",
+                               preamble, zip_error_strerror(error));
     }
 }
 
@@ -135,7 +109,7 @@ static bool open_zip(rc_archive *archive, bool starts_as_zip)
         zip_source_free(source);
         int code = zip_error_code_zip(&error);
         if ((code != ZIP_ER_NOZIP && code != ZIP_ER_TRUNCATED_ZIP) || archive->status != ROWCAST_OK)
-            report_zip_error(archive, "its list of parts", &error);
+            report_zip_error(archive, IN_THE_LIST, &error);
         else if (starts_as_zip)
             rc_archive_refuse(archive, "the workbook is truncated: its end is missing");
         else
@@ -153,7 +127,7 @@ static bool check_unpacked_size(rc_archive *archive)
     for (uint64_t part = 0; part < count; part++) {
         zip_stat_t stat;
         if (zip_stat_index(archive->zip, part, 0, &stat) != 0)
-            return report_zip_error(archive, "its list of parts", zip_get_error(archive->zip));
+            return report_zip_error(archive, IN_THE_LIST, zip_get_error(archive->zip));
         if (stat.size > room)
             return rc_report_error(archive->report, ROWCAST_CODE_LIMIT, &archive->place,
                                    "unpacked, " RC_TOO_LARGE);
@@ -207,107 +181,39 @@ uint64_t rc_archive_find(rc_archive *archive, const char *path)
 
 /* Unpacking ---------------------------------------------------------------------------------- */
 
-typedef struct part_stream {
-    rc_archive *archive;
-    rc_phrase name;
-    zip_file_t *file;
-    uint64_t left; /**< Of the size that the archive claims. */
-    char *chunk;
-    size_t capacity;
-    rc_text unread;
-} part_stream;
-
-static bool stream_open(part_stream *stream, rc_archive *archive, uint64_t part)
+bool rc_part_open(rc_part *part, rc_archive *archive, uint64_t number)
 {
     zip_stat_t stat;
-    *stream = (part_stream){.archive = archive};
-    if (zip_stat_index(archive->zip, part, 0, &stat) == 0) {
-        stream->name = rc_quote(rc_text_of(stat.name));
-        stream->left = stat.size;
-        stream->file = zip_fopen_index(archive->zip, part, 0);
-    }
-    if (!stream->file) {
-        report_zip_error(archive, stream->name.text, zip_get_error(archive->zip));
+    if (archive->report->status != ROWCAST_OK)
         return false;
-    }
-    stream->capacity = (size_t)RC_MIN(CHUNK_SIZE, stream->left + 1);
-    stream->chunk = rc_allocate(archive->heap, stream->capacity);
-    if (!stream->chunk)
-        rc_report_fail(archive->report, ROWCAST_ERROR_MEMORY);
-    return stream->chunk != NULL;
+    if (zip_stat_index(archive->zip, number, 0, &stat) != 0)
+        return report_zip_error(archive, IN_THE_LIST, zip_get_error(archive->zip));
+    *part = (rc_part){archive, zip_fopen_index(archive->zip, number, 0), .left = stat.size};
+    (void)snprintf(part->preamble, sizeof part->preamble,
+                   RC_DAMAGED "%s: ", rc_quote(rc_text_of(stat.name)).text);
+    return part->file || report_zip_error(archive, part->preamble, zip_get_error(archive->zip));
 }
 
-static void stream_close(part_stream *stream)
+void rc_part_close(rc_part *part)
 {
-    if (stream->file)
-        zip_fclose(stream->file);
-    rc_release(stream->archive->heap, stream->chunk);
+    zip_fclose(part->file);
 }
 
-/* Unpacks more behind what is unread. libzip checks the CRC in the call that returns 0. */
-static int64_t stream_fill(part_stream *stream)
+/* libzip checks the CRC in the call that returns 0. */
+int rc_part_read(void *context, char *into, int size)
 {
-    rc_archive *archive = stream->archive;
-    size_t kept = stream->unread.length;
-    if (kept)
-        memmove(stream->chunk, stream->unread.data, kept);
-    int64_t count = zip_fread(stream->file, stream->chunk + kept, stream->capacity - kept);
+    rc_part *part = context;
+    int64_t count = zip_fread(part->file, into, (uint64_t)size);
     if (count < 0) {
-        report_zip_error(archive, stream->name.text, zip_file_get_error(stream->file));
-        return -1;
+        report_zip_error(part->archive, part->preamble, zip_file_get_error(part->file));
+    } else if ((uint64_t)count > part->left || (count == 0 && part->left != 0)) {
+        rc_report_error(part->archive->report, ROWCAST_CODE_SYNTAX, &part->archive->place,
+                        "%sit does not have the size that it claims", part->preamble);
+    } else {
+        part->left -= (uint64_t)count;
+        return (int)count;
     }
-    if ((uint64_t)count > stream->left || (count == 0 && stream->left != 0)) {
-        rc_report_error(archive->report, ROWCAST_CODE_SYNTAX, &archive->place,
-                        RC_DAMAGED "%s does not have the size that it claims", stream->name.text);
-        return -1;
-    }
-    stream->left -= (uint64_t)count;
-    stream->unread = (rc_text){stream->chunk, kept + (size_t)count};
-    return count;
-}
-
-static int stream_read(void *source, char *into, int size)
-{
-    part_stream *stream = source;
-    if (stream->unread.length == 0 && stream_fill(stream) < 0)
-        return -1;
-    size_t count = RC_MIN((size_t)size, stream->unread.length);
-    memcpy(into, stream->unread.data, count);
-    stream->unread = rc_text_after(stream->unread, count);
-    return (int)count;
-}
-
-bool rc_archive_scan(rc_archive *archive, uint64_t part, rc_scan_fn *scan, void *context)
-{
-    part_stream stream;
-    int64_t count = stream_open(&stream, archive, part) ? stream_fill(&stream) : -1;
-    for (; count > 0; count = stream_fill(&stream)) {
-        size_t kept = scan(context, stream.unread);
-        stream.unread = rc_text_after(stream.unread, stream.unread.length - kept);
-    }
-    stream_close(&stream);
-    return count == 0;
-}
-
-bool rc_archive_parse(rc_archive *archive, uint64_t part, rc_sax *sax)
-{
-    part_stream stream;
-    bool whole = stream_open(&stream, archive, part);
-    if (whole) {
-        char preamble[sizeof RC_DAMAGED + sizeof stream.name + 2];
-        (void)snprintf(preamble, sizeof preamble, RC_DAMAGED "%s: ", stream.name.text);
-        sax->read = stream_read;
-        sax->source = &stream;
-        sax->report = archive->report;
-        sax->place.file = archive->place.file;
-        sax->place.rank = archive->place.rank;
-        sax->preamble = preamble;
-        whole = rc_sax_parse(sax);
-        sax->source = NULL;
-        sax->preamble = NULL;
-    }
-    stream_close(&stream);
-    return whole;
+    return -1;
 }
 
 #else
@@ -331,16 +237,21 @@ uint64_t rc_archive_find(rc_archive *archive, const char *path)
     return RC_NO_PART;
 }
 
-bool rc_archive_scan(rc_archive *archive, uint64_t part, rc_scan_fn *scan, void *context)
+bool rc_part_open(rc_part *part, rc_archive *archive, uint64_t number)
 {
-    (void)part, (void)scan, (void)context;
+    (void)part, (void)number;
     return rc_archive_open(archive);
 }
 
-bool rc_archive_parse(rc_archive *archive, uint64_t part, rc_sax *sax)
+void rc_part_close(rc_part *part)
 {
-    (void)part, (void)sax;
-    return rc_archive_open(archive);
+    (void)part;
+}
+
+int rc_part_read(void *part, char *into, int size) /* NOLINT(readability-non-const-parameter) */
+{
+    (void)part, (void)into, (void)size;
+    return -1;
 }
 
 #endif

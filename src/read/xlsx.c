@@ -14,14 +14,12 @@ typedef struct namesake {
     struct namesake *next; /**< In tab order. */
 } namesake;
 
-/* One job's use of a workbook. Functions on it return false once the whole workbook has failed. */
+/* One job's use of a workbook. Once that has failed, its sheets give no more rows. */
 typedef struct sheet_use {
     rc_job *job;
     rc_workbook *workbook;
     rc_dict names; /**< The first namesake of each loose name. */
     size_t count;  /**< Of the workbook's sheets. */
-    size_t sheet;  /**< The one that is being read. */
-    rc_grid *grid;
 } sheet_use;
 
 static const char *name_of(const sheet_use *use, size_t sheet)
@@ -29,66 +27,22 @@ static const char *name_of(const sheet_use *use, size_t sheet)
     return rc_workbook_sheet_name(use->workbook, sheet);
 }
 
-static rc_phrase quoted_name_of(const sheet_use *use, size_t sheet)
+static rc_text name_text(const sheet_use *use, size_t sheet)
 {
-    return rc_quote(rc_text_of(name_of(use, sheet)));
+    return rc_text_of(name_of(use, sheet));
 }
 
 /* Reading a sheet ---------------------------------------------------------------------------- */
 
-static bool take_row(void *context, const rc_row *row)
+static void read_sheet(const sheet_use *use, size_t sheet)
 {
-    return rc_grid_row(((sheet_use *)context)->grid, row);
-}
-
-typedef struct top_rows {
-    rc_grid *probe;
-    uint32_t last;
-} top_rows;
-
-static bool take_top_row(void *context, const rc_row *row)
-{
-    const top_rows *top = context;
-    return row->number <= top->last && rc_grid_row(top->probe, row);
-}
-
-/* Whether the rows down to `last` all lie above a header that names this many fields. */
-static bool are_titles(const sheet_use *use, uint32_t last, size_t fields)
-{
-    const rowcast_source *source = use->job->source;
-    if (source->transposed || last == UINT32_MAX)
-        return false;
-    if (source->header != 0)
-        return (int64_t)last < source->header;
-    top_rows top = {rc_grid_probe(use->job, 0), last};
-    if (!top.probe)
-        return false;
-    bool sound = rc_sheet_peek(use->workbook, use->sheet, take_top_row, &top);
-    return rc_grid_close(top.probe, sound).fields < fields && sound;
-}
-
-static bool restart(void *context, uint32_t last_row)
-{
-    sheet_use *use = context;
-    rc_grid_fit fit = rc_grid_close(use->grid, last_row != UINT32_MAX);
-    use->grid = NULL;
-    if (are_titles(use, last_row, fit.fields))
-        return false;
-    rc_job_discard_last(use->job);
-    use->grid = rc_grid_open(use->job, RC_GRID_SHEET, name_of(use, use->sheet));
-    return use->grid != NULL;
-}
-
-static bool read_sheet(sheet_use *use, size_t sheet)
-{
-    use->sheet = sheet;
-    use->grid = rc_grid_open(use->job, RC_GRID_SHEET, name_of(use, use->sheet));
-    if (!use->grid)
-        return true;
-    bool whole = rc_sheet_read(use->workbook, sheet, take_row, restart, use);
-    if (use->grid)
-        rc_grid_close(use->grid, whole);
-    return whole;
+    for (rc_grid *grid; (grid = rc_grid_open(use->job, RC_GRID_SHEET, name_of(use, sheet)));) {
+        bool is_read = rc_sheet_try(use->workbook, sheet, rc_grid_row, grid);
+        rc_grid_close(grid, is_read);
+        if (is_read)
+            return;
+        rc_job_discard_last(use->job);
+    }
 }
 
 static bool note_row(void *found, const rc_row *row)
@@ -98,10 +52,11 @@ static bool note_row(void *found, const rc_row *row)
     return false;
 }
 
-static bool find_rows(const sheet_use *use, size_t sheet, bool *found)
+static bool has_rows(const sheet_use *use, size_t sheet)
 {
-    *found = false;
-    return rc_sheet_peek(use->workbook, sheet, note_row, found);
+    bool found = false;
+    rc_sheet_peek(use->workbook, sheet, note_row, &found);
+    return found;
 }
 
 /* Choosing sheets ---------------------------------------------------------------------------- */
@@ -123,15 +78,15 @@ static void consider(choice *best, size_t sheet, size_t score)
         best->rival = sheet;
 }
 
-static bool read_choice(sheet_use *use, choice best)
+static void read_choice(const sheet_use *use, choice best)
 {
     if (best.rival == NO_SHEET)
-        return read_sheet(use, best.sheet);
-    rc_report_error(&use->job->report, ROWCAST_CODE_AMBIGUOUS, &use->job->place,
-                    "the sheets %s and %s suit the table %s equally; name one with `sheet:`",
-                    quoted_name_of(use, best.sheet).text, quoted_name_of(use, best.rival).text,
-                    use->job->table->type->name);
-    return true;
+        read_sheet(use, best.sheet);
+    else
+        rc_report_error(&use->job->report, ROWCAST_CODE_AMBIGUOUS, &use->job->place,
+                        "the sheets %s and %s suit the table %s equally; name one with `sheet:`",
+                        rc_quote(name_text(use, best.sheet)).text,
+                        rc_quote(name_text(use, best.rival)).text, use->job->table->type->name);
 }
 
 /* Names that are too long to fold share the key "". `into` has RC_LONGEST_NAME bytes. */
@@ -156,30 +111,19 @@ static bool list_names(sheet_use *use, rc_arena *arena)
     return true;
 }
 
-static const namesake *sheets_named(const sheet_use *use, const char *name)
+/* An exact name beats a loose one. */
+static choice choose_by_name(const sheet_use *use, const char *wanted, bool needs_rows)
 {
     char loose[RC_LONGEST_NAME];
-    return rc_dict_get(&use->names, loose_name(name, loose));
-}
-
-/* An exact name beats a loose one. */
-static size_t name_score(const sheet_use *use, size_t sheet, const char *wanted)
-{
-    rc_text name = rc_text_of(name_of(use, sheet));
-    return rc_text_is(name, wanted) ? 2 : rc_names_match(name, rc_text_of(wanted));
-}
-
-static bool choose_by_table_name(const sheet_use *use, choice *best)
-{
-    const char *name = use->job->table->type->name;
-    for (const namesake *each = sheets_named(use, name); each; each = each->next) {
-        size_t score = name_score(use, each->sheet, name);
-        bool has_rows = false;
-        if (score && !find_rows(use, each->sheet, &has_rows))
-            return false;
-        consider(best, each->sheet, has_rows ? score : 0);
+    choice best = NO_CHOICE;
+    for (const namesake *each = rc_dict_get(&use->names, loose_name(wanted, loose)); each;
+         each = each->next) {
+        rc_text name = name_text(use, each->sheet);
+        size_t score = rc_text_is(name, wanted) ? 2 : rc_names_match(name, rc_text_of(wanted));
+        if (score && (!needs_rows || has_rows(use, each->sheet)))
+            consider(&best, each->sheet, score);
     }
-    return true;
+    return best;
 }
 
 /* Whether a sheet is meant for a table, going by its name alone. */
@@ -198,7 +142,7 @@ static bool is_named_for(const rowcast_table_info *table, rc_text sheet)
 static bool patches_another_table(const sheet_use *use, size_t sheet)
 {
     const rowcast_schema *schema = use->job->plan->plan->schema;
-    rc_text name = rc_text_of(name_of(use, sheet));
+    rc_text name = name_text(use, sheet);
     if (!use->job->package || is_named_for(use->job->table, name))
         return false;
     for (size_t i = 0; i < schema->table_count; i++)
@@ -208,76 +152,64 @@ static bool patches_another_table(const sheet_use *use, size_t sheet)
 }
 
 /* 0 for an empty sheet, or else 1 more than the number of fields that its header names. */
-static bool header_score(const sheet_use *use, size_t sheet, size_t *score)
+static size_t header_score(const sheet_use *use, size_t sheet)
 {
-    *score = 0;
-    if (patches_another_table(use, sheet))
-        return true;
-    rc_grid *probe = rc_grid_probe(use->job, 0);
+    rc_grid *probe = patches_another_table(use, sheet) ? NULL : rc_grid_probe(use->job, 0);
     if (!probe)
-        return rc_report_fail(&use->job->report, ROWCAST_ERROR_MEMORY);
-    bool sound = rc_sheet_peek(use->workbook, sheet, rc_grid_row, probe);
-    rc_grid_fit fit = rc_grid_close(probe, sound);
-    *score = fit.empty ? 0 : fit.fields + 1;
-    return sound;
+        return 0;
+    rc_sheet_peek(use->workbook, sheet, rc_grid_row, probe);
+    rc_grid_fit fit = rc_grid_close(probe, true);
+    return fit.empty ? 0 : fit.fields + 1;
 }
 
-static bool choose_by_header(const sheet_use *use, choice *best)
+static choice choose_by_header(const sheet_use *use)
 {
+    choice best = NO_CHOICE;
     size_t with_header = 0;
-    size_t score = 0;
     for (size_t sheet = 0; sheet < use->count; sheet++) {
-        if (!header_score(use, sheet, &score))
-            return false;
-        consider(best, sheet, score);
+        size_t score = header_score(use, sheet);
+        consider(&best, sheet, score);
         with_header += score > 1;
     }
     if (with_header < 2)
-        return true;
+        return best;
 
     /* Merges can change what a header names, but take time to find. Now they might matter. */
-    *best = NO_CHOICE;
+    best = NO_CHOICE;
     for (size_t sheet = 0; sheet < use->count; sheet++) {
-        if (!header_score(use, sheet, &score) ||
-            (score > 1 &&
-             !(rc_sheet_find_merges(use->workbook, sheet) && header_score(use, sheet, &score))))
-            return false;
-        consider(best, sheet, score);
+        if (header_score(use, sheet) > 1)
+            rc_sheet_find_merges(use->workbook, sheet);
+        consider(&best, sheet, header_score(use, sheet));
     }
-    return true;
+    return best;
 }
 
-static bool read_default_sheet(sheet_use *use)
+static void read_default_sheet(const sheet_use *use)
 {
-    if (use->count == 1 && !patches_another_table(use, 0))
-        return read_sheet(use, 0);
-    choice best = NO_CHOICE;
-    if (!choose_by_table_name(use, &best))
-        return false;
-    if (best.score)
-        return read_choice(use, best);
-    if (!choose_by_header(use, &best))
-        return false;
-
     rc_job *job = use->job;
+    choice best = use->count == 1 && !patches_another_table(use, 0)
+                      ? (choice){0, NO_SHEET, 1}
+                      : choose_by_name(use, job->table->type->name, true);
+    bool is_named = best.score != 0;
+    if (!is_named)
+        best = choose_by_header(use);
     bool headless = job->source->header == ROWCAST_NO_HEADER;
-    if (best.score > 1 || (best.score && (best.rival == NO_SHEET || headless)))
-        return read_choice(use, best);
-    if (job->package && !best.score)
-        return true;
-    rc_report_error(&job->report, ROWCAST_CODE_LAYOUT, &job->place,
-                    "no sheet is named like the table %s, or has a header that names its fields",
-                    job->table->type->name);
-    return true;
+    if (is_named || best.score > 1 || (best.score && (best.rival == NO_SHEET || headless)))
+        read_choice(use, best);
+    else if (!job->package || best.score)
+        rc_report_error(
+            &job->report, ROWCAST_CODE_LAYOUT, &job->place,
+            "no sheet is named like the table %s, or has a header that names its fields",
+            job->table->type->name);
 }
 
-static bool read_named_sheet(sheet_use *use, const char *name)
+static void read_named_sheet(const sheet_use *use, const char *name)
 {
-    choice best = NO_CHOICE;
-    for (const namesake *each = sheets_named(use, name); each; each = each->next)
-        consider(&best, each->sheet, name_score(use, each->sheet, name));
-    if (best.score)
-        return read_choice(use, best);
+    choice best = choose_by_name(use, name, false);
+    if (best.score) {
+        read_choice(use, best);
+        return;
+    }
     rc_suggestion suggestion = {.wrong = rc_text_of(name)};
     for (size_t sheet = 0; sheet < use->count; sheet++) {
         rc_suggestion nearer = suggestion;
@@ -292,36 +224,20 @@ static bool read_named_sheet(sheet_use *use, const char *name)
     if (!job->package || suggestion.best)
         rc_report_add(&job->report, &fault, "there is no sheet named %s%s",
                       rc_quote(suggestion.wrong).text, rc_suggestion_phrase(&suggestion).text);
-    return true;
 }
 
-static bool read_matching_sheets(sheet_use *use, rc_text glob)
+static void read_matching_sheets(const sheet_use *use, rc_text glob)
 {
     bool any = false;
     for (size_t sheet = 0; sheet < use->count; sheet++) {
-        bool has_rows = false;
-        if (!rc_glob_match(glob, rc_text_of(name_of(use, sheet))))
-            continue;
-        if (!find_rows(use, sheet, &has_rows) || (has_rows && !read_sheet(use, sheet)))
-            return false;
-        any |= has_rows;
+        if (rc_glob_match(glob, name_text(use, sheet)) && has_rows(use, sheet)) {
+            read_sheet(use, sheet);
+            any = true;
+        }
     }
     if (!any && !use->job->package)
         rc_report_error(&use->job->report, ROWCAST_CODE_LAYOUT, &use->job->place,
                         "no sheet with anything in it matches %s", rc_quote(glob).text);
-    return true;
-}
-
-static bool read_job(sheet_use use, rc_job *job)
-{
-    use.job = job;
-    const char *wanted = job->source->sheet;
-    if (!wanted)
-        return read_default_sheet(&use);
-    /* A sheet's own name may not hold these. */
-    if (strpbrk(wanted, "*?["))
-        return read_matching_sheets(&use, rc_text_of(wanted));
-    return read_named_sheet(&use, wanted);
 }
 
 void rc_read_xlsx(rc_job *job, const rc_file *file)
@@ -333,20 +249,23 @@ void rc_read_xlsx(rc_job *job, const rc_file *file)
     rc_arena arena = {.heap = reading->heap};
     sheet_use use = {.workbook = workbook,
                      .count = workbook ? rc_workbook_sheet_count(workbook) : 0};
-    bool sound = workbook && list_names(&use, &arena);
-    for (rc_job *each = job; each && sound; each = each->sibling)
-        sound = read_job(use, each) && faults.status == ROWCAST_OK;
+    if (!list_names(&use, &arena))
+        rc_report_fail(&faults, ROWCAST_ERROR_MEMORY);
+    for (use.job = job; use.job && faults.status == ROWCAST_OK; use.job = use.job->sibling) {
+        const char *wanted = use.job->source->sheet;
+        if (!wanted)
+            read_default_sheet(&use);
+        else if (strpbrk(wanted, "*?[")) /* A sheet's own name may not hold these. */
+            read_matching_sheets(&use, rc_text_of(wanted));
+        else
+            read_named_sheet(&use, wanted);
+    }
     rc_arena_free(&arena);
     rc_workbook_close(workbook);
-    if (sound)
-        return;
-
-    /* Only a want of memory fails without telling the workbook. */
-    rowcast_status status = faults.status != ROWCAST_OK ? faults.status : ROWCAST_ERROR_MEMORY;
     /* What was read from a damaged file may be wrong, and so may the faults found in it. */
-    for (rc_job *each = job; each; each = each->sibling) {
+    for (rc_job *each = job; each && faults.status != ROWCAST_OK; each = each->sibling) {
         rc_job_clear(each);
-        rc_report_fail(&each->report, status);
+        rc_report_fail(&each->report, faults.status);
     }
     rc_report_merge(&job->report, &faults);
     rc_report_clear(&faults);

@@ -6,9 +6,6 @@
 /** Before 2.12, libxml2's table of names stops growing at 4,608 chains. */
 #define MANY_NAMES 16384
 
-/** How libxml2 hands over an attribute. */
-enum { NAME, PREFIX, URI, VALUE, VALUE_END, ATTRIBUTE_PARTS };
-
 /* Positions -------------------------------------------------------------------------------- */
 
 /** Moves `position` over the text from `*at` up to `end`. */
@@ -102,16 +99,16 @@ static inline rc_node *new_node(rc_xml_walk *walk, const xmlChar *name, rc_node_
 static RC_NEVER_INLINE rc_node *qualified_attribute(rc_xml_walk *walk, rc_node *element,
                                                     const xmlChar **attribute, rc_text value)
 {
-    const xmlChar *name = attribute[NAME];
+    const xmlChar *name = attribute[RC_ATTRIBUTE_NAME];
     rc_text word = rc_text_trim(value);
-    if (rc_is_name(attribute[PREFIX], "xml")) {
+    if (rc_is_name(attribute[RC_ATTRIBUTE_PREFIX], "xml")) {
         if (rc_is_name(name, "lang") && word.length &&
             !(element->language = rc_arena_text(&walk->arena, word.data, word.length)))
             rc_sax_out_of_memory(&walk->sax);
         return NULL;
     }
-    if (attribute[URI] ? !rc_is_name(attribute[URI], SCHEMA_INSTANCE)
-                       : !rc_is_name(attribute[PREFIX], "xsi"))
+    if (attribute[RC_ATTRIBUTE_URI] ? !rc_is_name(attribute[RC_ATTRIBUTE_URI], SCHEMA_INSTANCE)
+                                    : !rc_is_name(attribute[RC_ATTRIBUTE_PREFIX], "xsi"))
         return new_node(walk, name, RC_NODE_ATTRIBUTE, value);
     if (rc_is_name(name, "nil"))
         element->is_nil = rc_text_is(word, "true") || rc_text_is(word, "1");
@@ -123,18 +120,18 @@ static RC_NEVER_INLINE rc_node *qualified_attribute(rc_xml_walk *walk, rc_node *
 
 /** Makes `level` a new element with its attributes. */
 static inline bool open_element(rc_xml_walk *walk, rc_xml_level *level, const xmlChar *name,
-                                int attribute_count, const xmlChar **attribute)
+                                rc_attributes attributes)
 {
     rc_node *element = new_node(walk, name, RC_NODE_ELEMENT, (rc_text){"", 0});
     if (RC_UNLIKELY(!element))
         return false;
     rc_node **tail = &element->first;
-    for (int i = 0; i < attribute_count; i++, attribute += ATTRIBUTE_PARTS) {
-        rc_text value = {(const char *)attribute[VALUE],
-                         (size_t)(attribute[VALUE_END] - attribute[VALUE])};
-        *tail = RC_UNLIKELY(attribute[PREFIX])
+    for (size_t i = 0; i < attributes.count; i++) {
+        const xmlChar **attribute = attributes.items + i * RC_ATTRIBUTE_PARTS;
+        rc_text value = rc_attribute_value(attribute);
+        *tail = RC_UNLIKELY(attribute[RC_ATTRIBUTE_PREFIX])
                     ? qualified_attribute(walk, element, attribute, value)
-                    : new_node(walk, attribute[NAME], RC_NODE_ATTRIBUTE, value);
+                    : new_node(walk, attribute[RC_ATTRIBUTE_NAME], RC_NODE_ATTRIBUTE, value);
         if (*tail)
             tail = &(*tail)->next;
     }
@@ -161,8 +158,8 @@ static void enter(rc_xml_walk *walk, const rc_node *element)
 static RC_COLD void replay_tag(rc_xml_walk *walk)
 {
     xmlParserInput *input = walk->sax.parser->input;
-    bool is_last = ++walk->depth == walk->replayed;
-    input->line = (int)(is_last ? walk->mark.line : walk->entered.lines[walk->depth]);
+    bool is_last = walk->sax.depth == walk->replayed;
+    input->line = (int)(is_last ? walk->mark.line : walk->entered.lines[walk->sax.depth]);
     input->col = (int)walk->mark.column - 1;
     if (is_last)
         walk->replayed = 0;
@@ -170,7 +167,7 @@ static RC_COLD void replay_tag(rc_xml_walk *walk)
 
 static void choose(rc_xml_walk *walk)
 {
-    rc_xml_choice choice = walk->choose(walk, walk->levels->node, walk->depth);
+    rc_xml_choice choice = walk->choose(walk, walk->levels->node, walk->sax.depth - 1);
     walk->is_crowded = LIBXML_VERSION < 21200 && xmlDictSize(walk->names) > MANY_NAMES;
     if (choice == RC_XML_TAKE) {
         walk->level = walk->levels;
@@ -183,25 +180,18 @@ static void choose(rc_xml_walk *walk)
 
 /* Events ----------------------------------------------------------------------------------- */
 
-static void on_start(void *context, const xmlChar *name, const xmlChar *prefix, const xmlChar *uri,
-                     int namespace_count, const xmlChar **namespaces, int attribute_count,
-                     int defaulted_count, const xmlChar **attributes)
+static bool on_start(void *context, const xmlChar *name, rc_attributes attributes)
 {
-    (void)prefix, (void)uri, (void)namespace_count, (void)namespaces, (void)defaulted_count;
     rc_xml_walk *walk = context;
     rc_xml_level *parent = walk->level;
-    if (RC_UNLIKELY(walk->depth == RC_MAX_DEPTH)) {
-        rc_sax_fail(&walk->sax, ROWCAST_CODE_LIMIT, RC_TOO_DEEP);
-        return;
-    }
     if (RC_UNLIKELY(walk->replayed)) {
         replay_tag(walk);
-        return;
+        return true;
     }
-    if (parent || walk->depth == walk->entered.count) {
+    if (parent || walk->sax.depth == walk->entered.count + 1) {
         rc_xml_level *level = parent ? parent + 1 : walk->levels;
-        if (!open_element(walk, level, name, attribute_count, attributes))
-            return;
+        if (!open_element(walk, level, name, attributes))
+            return false;
         if (parent) {
             *parent->tail = level->node;
             parent->tail = &level->node->next;
@@ -211,20 +201,18 @@ static void on_start(void *context, const xmlChar *name, const xmlChar *prefix, 
             choose(walk);
         }
     }
-    walk->depth++;
     rc_position position = rc_sax_position(&walk->sax);
     walk->mark = (rc_position){position.line, position.column + 1};
+    return true;
 }
 
-static void on_end(void *context, const xmlChar *name, const xmlChar *prefix, const xmlChar *uri)
+static void on_end(void *context)
 {
-    (void)name, (void)prefix, (void)uri;
     rc_xml_walk *walk = context;
     rc_xml_level *level = walk->level;
-    walk->depth--;
     walk->mark = rc_sax_position(&walk->sax);
     if (!level) {
-        walk->entered.count = RC_MIN(walk->entered.count, walk->depth);
+        walk->entered.count = RC_MIN(walk->entered.count, walk->sax.depth - 1);
         return;
     }
     rc_cell *cell = &level->node->cell;
@@ -279,7 +267,7 @@ static void on_text(void *context, const xmlChar *text, int length)
     rc_text piece = {at, (size_t)(end - at)};
     if (piece.length && level) {
         add_text(walk, level, piece);
-    } else if (piece.length && walk->stray && walk->depth == walk->entered.count) {
+    } else if (piece.length && walk->stray && walk->sax.depth == walk->entered.count) {
         const char *from = (const char *)text;
         advance(&walk->mark, &from, at);
         walk->stray(walk, piece, walk->mark);
@@ -323,8 +311,8 @@ static int on_read(void *context, char *into, int size)
 static bool parse(rc_xml_walk *walk, rc_input *input, rc_text head, uint64_t offset,
                   rc_position position)
 {
-    walk->sax = (rc_sax){.start = on_start,
-                         .end = on_end,
+    walk->sax = (rc_sax){.enter = on_start,
+                         .leave = on_end,
                          .text = on_text,
                          .aside = on_aside,
                          .read = on_read,
@@ -336,7 +324,6 @@ static bool parse(rc_xml_walk *walk, rc_input *input, rc_text head, uint64_t off
     walk->input = input;
     walk->unread = head;
     walk->offset = offset;
-    walk->depth = 0;
     walk->replayed = walk->entered.count;
     walk->mark = position;
     walk->level = NULL;

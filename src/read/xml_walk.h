@@ -42,7 +42,6 @@ typedef struct rc_xml_walk {
     rc_input *input;
     rc_text unread;  /**< What the parser gets next. */
     uint64_t offset; /**< Where the text that it has got ends. */
-    size_t depth;    /**< How many elements are open. */
     size_t replayed; /**< How many of the ancestors' tags a resumed parse starts with. */
     rc_xml_ancestors entered;
     xmlDictPtr names;

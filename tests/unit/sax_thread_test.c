@@ -16,21 +16,17 @@ typedef struct recorder {
     rowcast_report report;
 } recorder;
 
-static void on_start(void *context, const xmlChar *name, const xmlChar *prefix, const xmlChar *uri,
-                     int namespace_count, const xmlChar **namespaces, int attribute_count,
-                     int defaulted_count, const xmlChar **attributes)
+static bool enter(void *context, const xmlChar *name, rc_attributes attributes)
 {
-    (void)prefix, (void)uri, (void)namespace_count, (void)namespaces, (void)defaulted_count;
     rc_buffer *events = &((recorder *)context)->events;
     rc_buffer_printf(events, "(%s", name);
-    for (const xmlChar **at = attributes; attribute_count--; at += 5)
-        rc_buffer_printf(events, " %s=%.*s", at[0], (int)(at[4] - at[3]), at[3]);
-    rc_buffer_puts(events, ":");
+    for (const xmlChar **at = attributes.items; attributes.count--; at += RC_ATTRIBUTE_PARTS)
+        rc_buffer_printf(events, " %s=%.*s", *at, RC_TEXT_ARGS(rc_attribute_value(at)));
+    return rc_buffer_puts(events, ":");
 }
 
-static void on_end(void *context, const xmlChar *name, const xmlChar *prefix, const xmlChar *uri)
+static void leave(void *context)
 {
-    (void)name, (void)prefix, (void)uri;
     rc_buffer_puts(&((recorder *)context)->events, ")");
 }
 
@@ -58,8 +54,8 @@ static int on_read(void *source, char *into, int size)
 static bool record(recorder *self, rc_text document)
 {
     self->unread = document;
-    self->sax = (rc_sax){.start = on_start,
-                         .end = on_end,
+    self->sax = (rc_sax){.enter = enter,
+                         .leave = leave,
                          .text = on_text,
                          .read = on_read,
                          .source = self,

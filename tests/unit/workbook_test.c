@@ -36,15 +36,6 @@ static bool take_row(void *context, const rc_row *row)
     return rc_buffer_puts(rows, "\n");
 }
 
-static bool restart(void *context, uint32_t last_row)
-{
-    (void)last_row;
-    reading *self = context;
-    self->rows.size = 0;
-    self->restarts++;
-    return true;
-}
-
 /* The rows, or else the faults. */
 static const char *read_with(reading *self, rowcast_buffer bytes)
 {
@@ -62,10 +53,13 @@ static const char *read_with(reading *self, rowcast_buffer bytes)
     rowcast_report report = {0};
     rc_place place = {.file = bytes.name};
     rc_workbook *workbook = rc_workbook_open(heap, &file, self->progress, &report, &place);
-    bool whole = workbook && (!rc_workbook_sheet_count(workbook) ||
-                              rc_sheet_read(workbook, 0, take_row, restart, self));
+    for (; workbook && rc_workbook_sheet_count(workbook) &&
+           !rc_sheet_try(workbook, 0, take_row, self);
+         self->restarts++)
+        self->rows.size = 0;
     rc_workbook_close(workbook);
-    ck_assert(whole == (report.status == ROWCAST_OK));
+    bool whole = report.status == ROWCAST_OK;
+    ck_assert(workbook || !whole);
     ck_assert_uint_le(report.count, 1);
     const char *text =
         whole ? test_format("%s", rc_buffer_text(&self->rows)) : test_report_text(&report);
