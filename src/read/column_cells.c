@@ -6,7 +6,7 @@
 /** Lists the plain columns with something to put, since a branch on each is hard to predict. */
 RC_ALWAYS_INLINE size_t choose_plain(const rc_columns *columns, rc_row row)
 {
-    const rc_column_list plain = columns->plain;
+    const rc_column_list plain = columns->by_role[RC_COLUMN_PLAIN];
     const rc_column **next = columns->chosen;
     for (const rc_column *column = plain.items; column < plain.items + plain.count; column++) {
         *next = column;
@@ -42,7 +42,7 @@ static void put_plain_text(const rc_columns *columns, const rc_row *row)
 static void put_plain(const rc_columns *columns, const rc_row *row)
 {
     rc_binder *binder = columns->binder;
-    const rc_column_list plain = columns->plain;
+    const rc_column_list plain = columns->by_role[RC_COLUMN_PLAIN];
     for (const rc_column *column = plain.items; column < plain.items + plain.count; column++) {
         const rc_cell *cell = rc_row_cell(row, column->index);
         if (rc_cell_is_empty(cell) ? column->minds_empty
@@ -97,20 +97,92 @@ static void put_routed(const rc_columns *columns, const rc_row *row, rc_column_l
             put_named(columns, row, &list.items[i]);
 }
 
+/* The short way through a run, such as `Drop1Item, Drop1Odds, Drop2Item`. ------------------ */
+
+static const rc_route *route_of(const rc_column *column)
+{
+    return column->meaning->route;
+}
+
+static RC_NEVER_INLINE bool put_unpadded(rc_binder *binder, const rc_frame *frame,
+                                         const rc_slot *slot, const rc_cell *cell)
+{
+    return rc_put_quickly(binder, frame, slot, cell);
+}
+
+/** Builds the elements on the binder's stack, and counts them. False if a cell is not clean. */
+static bool stack_elements(rc_binder *binder, rc_column_list run, const rc_row *row, bool is_padded,
+                           size_t *count)
+{
+    const rc_slot *list = route_of(run.items)->slot;
+    const rc_shape *shape = list->inner;
+    const rc_column *end = run.items + run.count;
+    for (const rc_column *column = run.items; column < end;) {
+        uint32_t given = 0;
+        rc_frame element = {.data = rc_buffer_extend(&binder->stack, shape->size), .given = &given};
+        if (!element.data)
+            return rc_out_of_memory(binder);
+        memcpy(element.data, shape->blank, shape->size);
+        const rc_route *route = route_of(column);
+        const rc_column *next = column + 1;
+        while (route->step == RC_STEP_ELEMENT && next < end &&
+               route_of(next)->number == route->number)
+            next++;
+        for (; column < next; column++) {
+            const rc_cell *cell = rc_row_cell(row, column->index);
+            const rc_slot *leaf = route_of(column)->next->slot;
+            if (rc_cell_is_empty(cell))
+                continue;
+            if (cell->merged || rc_is_given(&element, leaf) ||
+                !(is_padded ? rc_quick_padded(binder, &element, leaf, rc_cell_text(cell))
+                            : put_unpadded(binder, &element, leaf, cell)))
+                return false;
+        }
+        rc_cell key = rc_cell_of(route->text, RC_FORM_TEXT);
+        if (given && route->step == RC_STEP_ENTRY &&
+            !put_unpadded(binder, &element, &shape->slots[1], &key))
+            return false;
+        /* An array's empty cells keep their places, by the long way. */
+        if (given ? shape->required[binder->sparse][0] & ~given : list->kind == ROWCAST_ARRAY)
+            return false;
+        *count += given != 0;
+        binder->stack.size = *count * shape->size;
+    }
+    return true;
+}
+
+static void put_run(const rc_columns *columns, const rc_row *row, rc_column_list run)
+{
+    rc_binder *binder = columns->binder;
+    const rc_slot *list = route_of(run.items)->slot;
+    size_t count = 0;
+    if (rc_is_given(&binder->record, list) ||
+        !stack_elements(binder, run, row, columns->is_padded, &count)) {
+        binder->stack.size = 0;
+        put_routed(columns, row, run);
+    } else if (count) {
+        rc_binder_at_cell(columns, row, run.items[0].index);
+        rc_slot_give(&binder->record, list);
+        rc_store_elements(binder, &binder->record, list, 0, count);
+    }
+}
+
 void rc_columns_put(const rc_columns *columns, const rc_row *row)
 {
     const rc_binder *binder = columns->binder;
-    if (columns->tags.count)
-        put_routed(columns, row, columns->tags);
+    const rc_column_list *by_role = columns->by_role;
+    if (by_role[RC_COLUMN_TAG].count)
+        put_routed(columns, row, by_role[RC_COLUMN_TAG]);
     if (!binder->part && binder->quick && columns->is_padded)
         put_plain_text(columns, row);
     else if (!binder->part)
         put_plain(columns, row);
-    for (size_t i = 0; !binder->part && i < columns->run_count; i++)
-        if (!rc_put_run_quickly(columns, &columns->runs[i], row))
-            put_routed(columns, row, columns->runs[i].columns);
-    if (columns->routed.count)
-        put_routed(columns, row, columns->routed);
-    if (columns->variants.count)
-        put_routed(columns, row, columns->variants);
+    rc_column *runs = by_role[RC_COLUMN_IN_RUN].items;
+    for (size_t i = 0; i < by_role[RC_COLUMN_IN_RUN].count && !binder->part;
+         i += runs[i].run_length)
+        put_run(columns, row, (rc_column_list){&runs[i], runs[i].run_length});
+    if (by_role[RC_COLUMN_ROUTED].count)
+        put_routed(columns, row, by_role[RC_COLUMN_ROUTED]);
+    if (by_role[RC_COLUMN_VARIANT].count)
+        put_routed(columns, row, by_role[RC_COLUMN_VARIANT]);
 }

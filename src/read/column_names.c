@@ -114,19 +114,6 @@ static void give_meaning(const rc_columns *columns, rc_column *column, rc_meanin
     }
 }
 
-static void name_by_one_row(rc_columns *columns, const rc_row *row)
-{
-    rc_binder *binder = columns->binder;
-    size_t first = rc_row_first_value(row);
-    for (size_t i = first, leader = first; i < row->count; i++) {
-        rc_column *column = &columns->all.items[i];
-        column->is_merged = i > first && row->cells[i].merged & RC_MERGED_FROM_LEFT;
-        leader = column->is_merged ? leader : i;
-        give_meaning(columns, column,
-                     resolve(binder, &binder->arena, name_in(&row->cells[i]), leader == first));
-    }
-}
-
 /** Counts the columns that lead where `meaning` does, this one too if `adds`. */
 static size_t count_uses(rc_binder *binder, rc_dict *uses, const rc_meaning *meaning, bool adds)
 {
@@ -147,29 +134,33 @@ static rc_text join_names(rc_binder *binder, rc_text upper, rc_text lower)
     return rc_text_of(name ? name : "");
 }
 
-static void name_by_two_rows(rc_columns *columns, const rc_row *uppers, const rc_row *lowers)
+/** A header of one row has no `lowers`. */
+static void name_by_rows(rc_columns *columns, const rc_row *uppers, const rc_row *lowers)
 {
     rc_binder *binder = columns->binder;
     rc_meaning **alone = rc_scratch(binder, (columns->all.count + 1) * sizeof(rc_meaning *));
     rc_dict uses = {0};
     rc_text upper = rc_text_of("");
-    size_t first = RC_MIN(rc_row_first_value(uppers), rc_row_first_value(lowers));
-    for (size_t i = first; alone && i < columns->all.count; i++) {
+    size_t first =
+        RC_MIN(rc_row_first_value(uppers), lowers ? rc_row_first_value(lowers) : SIZE_MAX);
+    for (size_t i = first, leader = first; alone && i < columns->all.count; i++) {
         rc_column *column = &columns->all.items[i];
         const rc_cell *above = rc_row_cell(uppers, i);
-        const rc_cell *below = rc_row_cell(lowers, i);
+        const rc_cell *below = rc_row_cell(lowers ? lowers : &(rc_row){0}, i);
         rc_text lower = name_in(below->merged & RC_MERGED_FROM_ABOVE ? &RC_EMPTY_CELL : below);
         if (name_in(above).length || !lower.length)
             upper = name_in(above);
-        column->is_merged = (lower.length ? below : above)->merged & RC_MERGED_FROM_LEFT;
+        column->is_merged =
+            i > first && (lower.length ? below : above)->merged & RC_MERGED_FROM_LEFT;
+        leader = column->is_merged ? leader : i;
         rc_meaning *meaning =
-            resolve(binder, &binder->arena, join_names(binder, upper, lower), i == first);
+            resolve(binder, &binder->arena, join_names(binder, upper, lower), leader == first);
         bool is_struck = i > first && starts_with(name_in(above), "#");
         if (!means_something(meaning) && !is_struck)
             alone[i] = resolve(binder, &binder->arena, lower, i == first);
         if (alone[i] && !means_something(alone[i]) && is_remark(columns, lower))
             meaning = alone[i];
-        if (!column->is_merged)
+        if (lowers && !column->is_merged)
             count_uses(binder, &uses, alone[i] ? alone[i] : meaning, true);
         give_meaning(columns, column, meaning);
     }
@@ -182,10 +173,7 @@ size_t rc_columns_name(rc_columns *columns, const rc_row *upper, const rc_row *l
 {
     if (!make_columns(columns, lower ? RC_MAX(upper->count, lower->count) : upper->count))
         return 0;
-    if (lower)
-        name_by_two_rows(columns, upper, lower);
-    else
-        name_by_one_row(columns, upper);
+    name_by_rows(columns, upper, lower);
     tally count = start_tally(columns->binder);
     for (size_t i = 0; i < columns->all.count; i++)
         count_field(&count, columns->all.items[i].meaning);

@@ -163,7 +163,11 @@ static void start_reading(rc_columns *columns, rc_column *column, uint32_t line)
     rc_binder *binder = columns->binder;
     const rc_meaning *meaning = column->meaning;
     const rc_slot *slot = meaning->plain;
-    column->role = RC_COLUMN_READ;
+    if (slot || meaning->is_variant)
+        column->role = slot ? RC_COLUMN_PLAIN : RC_COLUMN_VARIANT;
+    else
+        column->role =
+            rc_meaning_end(meaning)->step == RC_STEP_TAG ? RC_COLUMN_TAG : RC_COLUMN_ROUTED;
     column->plain = slot;
     rc_packing packing;
     if (slot && binder->quick && rc_packing_plan(&packing, slot, binder->sparse))
@@ -186,15 +190,18 @@ static void start_reading(rc_columns *columns, rc_column *column, uint32_t line)
         places[slot->index] = columns->lines ? position.line : position.column;
 }
 
-static rc_column_list *list_for(rc_columns *columns, const rc_column *column)
+static bool can_be_in_a_run(const rc_column *column)
 {
-    if (column->role != RC_COLUMN_READ)
-        return column->role == RC_COLUMN_NAMELESS ? &columns->nameless : NULL;
-    if (column->plain)
-        return &columns->plain;
-    if (column->meaning->is_variant)
-        return &columns->variants;
-    return rc_meaning_end(column->meaning)->step == RC_STEP_TAG ? &columns->tags : &columns->routed;
+    const rc_route *route = column->meaning->route;
+    bool is_entry =
+        route->step == RC_STEP_ENTRY && route->next->slot == &route->slot->inner->slots[2];
+    if ((route->step != RC_STEP_ELEMENT && !is_entry) || column->is_multirow ||
+        column->meaning->is_variant || column->meaning->plane != RC_PLANE_RECORD)
+        return false;
+    const rc_shape *shape = route->slot->inner;
+    const rc_slot *leaf = route->next->slot;
+    return route->next->step == RC_STEP_END && leaf->quick && !leaf->field->none &&
+           !route->slot->field->none && shape->words == 1 && !shape->visits[RC_FROM].count;
 }
 
 /**
@@ -209,29 +216,32 @@ static size_t rank_of(const rc_column *column)
     return rank;
 }
 
+static int compare(uint64_t a, uint64_t b)
+{
+    return (a > b) - (a < b);
+}
+
 /** Elements are made in the order of their numbers, which is how messages count them. */
-static int compare_routes(const void *a, const void *b)
+static int compare_routes(const rc_route *one, const rc_route *other)
+{
+    if (!one || !other)
+        return compare(one != NULL, other != NULL);
+    if (one->slot->index != other->slot->index)
+        return compare(one->slot->index, other->slot->index);
+    return one->number != other->number ? compare(one->number, other->number)
+                                        : compare_routes(one->next, other->next);
+}
+
+static int compare_columns(const void *a, const void *b)
 {
     const rc_column *first = a;
     const rc_column *second = b;
-    const rc_route *one = first->meaning->route;
-    const rc_route *other = second->meaning->route;
-    for (; one && other; one = one->next, other = other->next) {
-        if (one->slot->index != other->slot->index)
-            return one->slot->index < other->slot->index ? -1 : 1;
-        if (one->number != other->number)
-            return one->number < other->number ? -1 : 1;
-    }
-    if (one || other)
-        return one ? 1 : -1;
-    return first->index < second->index ? -1 : first->index > second->index;
-}
-
-static int compare_ranks(const void *a, const void *b)
-{
-    if (rank_of(a) != rank_of(b))
-        return rank_of(a) < rank_of(b) ? -1 : 1;
-    return compare_routes(a, b);
+    int order = compare(first->role, second->role);
+    if (!order && (first->role == RC_COLUMN_TAG || first->role == RC_COLUMN_PLAIN))
+        order = compare(rank_of(first), rank_of(second));
+    if (!order && first->role > RC_COLUMN_UNREAD && first->role != RC_COLUMN_VARIANT)
+        order = compare_routes(first->meaning->route, second->meaning->route);
+    return order ? order : compare(first->index, second->index);
 }
 
 /** An array's empty cells keep their places, so its columns fix each element's index. */
@@ -250,33 +260,43 @@ static void place_elements(rc_column_list sorted)
     }
 }
 
-static bool make_lists(rc_columns *columns)
+static void measure_runs(rc_column_list runs)
 {
-    rc_column_list *lists[] = {&columns->nameless, &columns->tags, &columns->plain,
-                               &columns->routed, &columns->variants};
-    for (size_t i = 0; i < columns->all.count; i++) {
-        rc_column_list *list = list_for(columns, &columns->all.items[i]);
-        if (list)
-            list->count++;
+    for (size_t i = 0, first = 0; i < runs.count; i++) {
+        if (runs.items[i].meaning->route->slot != runs.items[first].meaning->route->slot)
+            first = i;
+        runs.items[first].run_length++;
     }
-    for (size_t i = 0; i < RC_COUNT(lists); i++) {
-        lists[i]->items = RC_NEW(&columns->binder->arena, rc_column, lists[i]->count + 1);
-        lists[i]->count = 0;
-        if (!lists[i]->items)
-            return rc_out_of_memory(columns->binder);
+}
+
+static bool sort_by_role(rc_columns *columns)
+{
+    rc_binder *binder = columns->binder;
+    const rc_column_list all = columns->all;
+    rc_column *sorted = RC_NEW(&binder->arena, rc_column, all.count + 1);
+    /* A bit for each slot with a column that cannot be in a run. */
+    uint32_t *mixed = RC_NEW(&binder->arena, uint32_t, binder->table->shape->words);
+    columns->chosen = RC_NEW(&binder->arena, const rc_column *, all.count + 1);
+    if (!sorted || !mixed || !columns->chosen)
+        return rc_out_of_memory(binder);
+    for (const rc_column *column = all.items; column < all.items + all.count; column++)
+        if (column->role > RC_COLUMN_UNREAD && column->meaning->plane != RC_PLANE_CONTROL &&
+            !(binder->quick && can_be_in_a_run(column)))
+            rc_bit_set(mixed, column->meaning->route->slot->index);
+    for (size_t i = 0; i < all.count; i++) {
+        sorted[i] = all.items[i];
+        if (sorted[i].role == RC_COLUMN_ROUTED && can_be_in_a_run(&sorted[i]) &&
+            !rc_bit_is_set(mixed, sorted[i].meaning->route->slot->index))
+            sorted[i].role = RC_COLUMN_IN_RUN;
+        columns->by_role[sorted[i].role].count++;
     }
-    for (size_t i = 0; i < columns->all.count; i++) {
-        const rc_column *column = &columns->all.items[i];
-        rc_column_list *list = list_for(columns, column);
-        if (list)
-            list->items[list->count++] = *column;
-    }
-    qsort(columns->tags.items, columns->tags.count, sizeof(rc_column), compare_ranks);
-    qsort(columns->plain.items, columns->plain.count, sizeof(rc_column), compare_ranks);
-    qsort(columns->routed.items, columns->routed.count, sizeof(rc_column), compare_routes);
-    place_elements(columns->routed);
-    columns->chosen = RC_NEW(&columns->binder->arena, const rc_column *, columns->plain.count + 1);
-    return columns->chosen || rc_out_of_memory(columns->binder);
+    qsort(sorted, all.count, sizeof *sorted, compare_columns);
+    for (size_t i = 0; i < RC_COLUMN_ROLES; sorted += columns->by_role[i++].count)
+        columns->by_role[i].items = sorted;
+    measure_runs(columns->by_role[RC_COLUMN_IN_RUN]);
+    place_elements(columns->by_role[RC_COLUMN_IN_RUN]);
+    place_elements(columns->by_role[RC_COLUMN_ROUTED]);
+    return true;
 }
 
 static bool find_keys(rc_columns *columns, uint32_t line)
@@ -286,12 +306,13 @@ static bool find_keys(rc_columns *columns, uint32_t line)
     columns->keys.items = RC_NEW(&binder->arena, rc_column, parts + 1);
     if (!columns->keys.items)
         return rc_out_of_memory(binder);
+    const rc_column_list plain = columns->by_role[RC_COLUMN_PLAIN];
     bool is_whole = true;
     for (size_t part = 0; part < parts; part++) {
         const rc_slot *key = rc_key_slot(binder->table, part);
-        for (size_t i = 0; i < columns->plain.count; i++)
-            if (columns->plain.items[i].plain == key)
-                columns->keys.items[columns->keys.count++] = columns->plain.items[i];
+        for (size_t i = 0; i < plain.count; i++)
+            if (plain.items[i].plain == key)
+                columns->keys.items[columns->keys.count++] = plain.items[i];
         if (rc_bit_is_set(binder->segment->named, key->index) || key->field->from ||
             key->field->default_text)
             continue;
@@ -322,6 +343,6 @@ bool rc_columns_arrange(rc_columns *columns, uint32_t header_line)
         if (rc_meaning_use(binder, binder->table->shape->slots, column->meaning))
             start_reading(columns, column, header_line);
     }
-    return make_lists(columns) && rc_columns_find_runs(columns) &&
-           find_keys(columns, header_line) && segment->report.status < ROWCAST_ERROR_MEMORY;
+    return sort_by_role(columns) && find_keys(columns, header_line) &&
+           segment->report.status < ROWCAST_ERROR_MEMORY;
 }

@@ -9,7 +9,14 @@ typedef enum rc_column_role {
     RC_COLUMN_NAMELESS,
     RC_COLUMN_REMARK, /**< Headed `#...` */
     RC_COLUMN_UNREAD,
-    RC_COLUMN_READ
+    /* The rest are read, and are put in this order. */
+    RC_COLUMN_TAG,
+    RC_COLUMN_PLAIN,
+    RC_COLUMN_IN_RUN, /**< Of those that hold all of one list or map, each a scalar of an element.
+                       */
+    RC_COLUMN_ROUTED,
+    RC_COLUMN_VARIANT,
+    RC_COLUMN_ROLES
 } rc_column_role;
 
 typedef struct rc_column {
@@ -17,6 +24,7 @@ typedef struct rc_column {
     rc_meaning *meaning;  /**< NULL if it has no name, or is a remark. */
     rc_packing *packing;  /**< If `plain` is a list or struct with a short way. */
     uint32_t index;
+    uint32_t run_length; /**< For the first of a run. */
     uint8_t role;
     bool is_merged;   /**< Its header is merged with the one to its left. */
     bool is_multirow; /**< It may be filled in a row that continues a record. */
@@ -29,12 +37,6 @@ typedef struct rc_column_list {
     size_t count;
 } rc_column_list;
 
-/** Columns that hold all of one list or map, each a scalar of an element. */
-typedef struct rc_column_run {
-    const rc_slot *list;
-    rc_column_list columns; /**< In the order of their elements. */
-} rc_column_run;
-
 typedef struct rc_columns {
     rc_binder *binder;     /**< Its arena holds all this. */
     const uint32_t *lines; /**< If the grid is transposed: each column's line. */
@@ -43,14 +45,7 @@ typedef struct rc_columns {
 
     rc_column_list all;
     rc_column_list keys;
-    rc_column_list nameless;
-    /* Each column that is read is in one of these, which are put in this order. */
-    rc_column_list tags;
-    rc_column_list plain;
-    rc_column_run *runs;
-    size_t run_count;
-    rc_column_list routed;
-    rc_column_list variants;
+    rc_column_list by_role[RC_COLUMN_ROLES];
     const rc_column **chosen; /**< Room for a pointer to each plain column. */
     size_t first_read;
     size_t named; /**< How many columns have a name. */
@@ -106,12 +101,6 @@ bool rc_columns_arrange(rc_columns *columns, uint32_t header_line);
 
 /** Puts a row's cells into the record, or into its `@multirow` lists once it has been continued. */
 void rc_columns_put(const rc_columns *columns, const rc_row *row);
-
-/** Moves the columns that make runs out of `routed`. */
-bool rc_columns_find_runs(rc_columns *columns);
-
-/** Fills a run's list from a row of clean cells. False, with nothing given, for any other row. */
-bool rc_put_run_quickly(const rc_columns *columns, const rc_column_run *run, const rc_row *row);
 
 /** The columns so far that lead to one place. */
 typedef struct rc_column_uses {

@@ -1,7 +1,6 @@
 /* Reading a TSV or CSV file for a table: its separator, and its rows into a grid. */
-#include "read/columns.h"
 #include "read/delimited.h"
-#include "read/grid.h"
+#include "read/grid_body.h"
 #include "read/read.h"
 #include "read/split.h"
 
@@ -55,17 +54,18 @@ typedef struct table_reader {
 static bool read_until(void *context, rc_cursor *cursor, uint64_t until, bool moved)
 {
     table_reader *self = context;
+    rc_grid_body *body = rc_grid_body_of(self->grid);
     if (moved)
         rc_delimited_move(&self->rows, cursor->offset, cursor->position.line);
     for (rc_row row;;) {
         *cursor = (rc_cursor){rc_delimited_offset(&self->rows), {self->rows.line, 1}};
-        if (cursor->offset >= until && !rc_grid_columns(self->grid)->has_multirow)
+        if (cursor->offset >= until && !body->columns.has_multirow)
             return true;
         if (!rc_delimited_next(&self->rows, &row))
             return false;
-        if (cursor->offset >= until && rc_grid_break_before(self->grid, &row)) {
+        if (cursor->offset >= until && rc_grid_body_starts_record(body, &row)) {
             rc_delimited_move(&self->rows, cursor->offset, row.line);
-            return true;
+            return rc_grid_body_end(body);
         }
         if (!rc_grid_row(self->grid, &row))
             return false;
@@ -78,7 +78,7 @@ static rc_binder *open_helper(void *helper, const void *context, rc_job *job, rc
     table_reader *self = helper;
     open_reader(&self->rows, job, input, lead->rows.separator);
     self->grid = rc_grid_fork(lead->grid, job);
-    return self->grid ? rc_grid_columns(self->grid)->binder : NULL;
+    return self->grid ? rc_grid_body_of(self->grid)->columns.binder : NULL;
 }
 
 static void close_reader(void *context)
@@ -91,7 +91,7 @@ static void close_reader(void *context)
 /** How much a line is like a record's first, from 0 to 2. It may be the end of a quoted cell. */
 static int likeness(const table_reader *lead, const char *line)
 {
-    const rc_columns *columns = rc_grid_columns(lead->grid);
+    const rc_columns *columns = &rc_grid_body_of(lead->grid)->columns;
     /* Only the first row of a `@multirow` record fills this column. */
     size_t leader = columns->keys.count ? columns->keys.items[0].index : columns->first_read;
     size_t column = 0;
@@ -132,10 +132,10 @@ void rc_read_delimited(rc_job *job, rc_input *input)
         return;
     open_reader(&self.rows, job, input, separator);
     bool goes_on = true;
-    for (rc_row row; goes_on && !rc_grid_is_steady(self.grid);)
+    for (rc_row row; goes_on && !rc_grid_body_of(self.grid)->is_past_top;)
         goes_on = rc_delimited_next(&self.rows, &row) && rc_grid_row(self.grid, &row);
     if (goes_on)
-        rc_split(&splitter, &self, rc_grid_columns(self.grid)->binder, input,
+        rc_split(&splitter, &self, rc_grid_body_of(self.grid)->columns.binder, input,
                  (rc_cursor){rc_delimited_offset(&self.rows), {self.rows.line, 1}});
     close_reader(&self);
 }

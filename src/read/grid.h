@@ -36,10 +36,9 @@ rc_grid *rc_grid_probe(rc_job *job, size_t demand);
 bool rc_grid_row(void *grid, const rc_row *row);
 
 typedef struct rc_grid_fit {
-    size_t fields;   /**< How many fields the header names. */
-    uint32_t header; /**< The header's first row. 0 if there is none, or the grid is transposed. */
-    bool perfect;    /**< No header could name more. */
-    bool empty;      /**< No row held anything. */
+    size_t fields; /**< How many fields the header names. */
+    bool perfect;  /**< No header could name more. */
+    bool empty;    /**< No row held anything. */
 } rc_grid_fit;
 
 /** Ends the last record and frees the grid. `whole` is false if the reader stopped at a fault. */
@@ -72,19 +71,5 @@ typedef enum rc_type_word { RC_NO_TYPE, RC_TYPE_OR_WORD, RC_TYPE } rc_type_word;
 
 /** Knows `int`, and also `int?`, `int[]` and `list<int>`. `long` may be just a word. */
 rc_type_word rc_type_word_in(rc_text text);
-
-/* For readers that split a source among threads. ------------------------------------------- */
-
-/** Whether all that sets the top of a grid apart lies behind, so that any row may come next. */
-bool rc_grid_is_steady(const rc_grid *grid);
-
-/** Another grid on `job`, for later rows of a steady one that may be reading meanwhile. */
-rc_grid *rc_grid_fork(const rc_grid *grid, rc_job *job);
-
-/** They stay the same once the grid is steady. */
-const struct rc_columns *rc_grid_columns(const rc_grid *grid);
-
-/** Ends a `@multirow` record if `next`, the row to come, is sure to start another. */
-bool rc_grid_break_before(rc_grid *grid, const rc_row *next);
 
 #endif

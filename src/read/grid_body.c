@@ -26,7 +26,7 @@ static bool could_be_data(const rc_grid_body *body, const rc_row *row, size_t fi
     rc_column_role role = role_of(body, first);
     return (rc_row_value_count(row) > 1 || body->columns.named == 1) &&
            (role == RC_COLUMN_UNREAD ||
-            (role == RC_COLUMN_READ && takes_any_text(&body->columns.all.items[first])));
+            (role > RC_COLUMN_UNREAD && takes_any_text(&body->columns.all.items[first])));
 }
 
 /** `first` is the row's first cell with a value. A row that may be a comment is an error. */
@@ -44,12 +44,40 @@ static bool is_comment(const rc_grid_body *body, const rc_row *row, size_t first
     return comments != ROWCAST_NO;
 }
 
+static bool is_among(rc_text word, const char *const *words)
+{
+    while (*words && !rc_text_is_caseless(word, *words))
+        words++;
+    return *words != NULL;
+}
+
+rc_type_word rc_type_word_in(rc_text text)
+{
+    static const char *const types[] = {
+        "int",   "integer", "uint",  "ulong",   "ushort",   "sbyte",   "int8",
+        "int16", "int32",   "int64", "uint8",   "uint16",   "uint32",  "uint64",
+        "i8",    "i16",     "i32",   "i64",     "u8",       "u16",     "u32",
+        "u64",   "f32",     "f64",   "float",   "float32",  "float64", "string",
+        "str",   "varchar", "bool",  "boolean", "datetime", "enum",    NULL};
+    static const char *const words[] = {"long", "short", "byte",  "char",    "double", "number",
+                                        "text", "date",  "list",  "array",   "map",    "dict",
+                                        "json", "ref",   "flags", "decimal", NULL};
+    rc_text stem = {text.data, 0};
+    while (stem.length < text.length && !strchr("?[<(", text.data[stem.length]))
+        stem.length++;
+    if (stem.length < text.length && !strchr("?]>)", text.data[text.length - 1]))
+        return RC_NO_TYPE;
+    if (is_among(stem, types))
+        return RC_TYPE;
+    return is_among(stem, words) ? RC_TYPE_OR_WORD : RC_NO_TYPE;
+}
+
 /** Words such as `long` and `text` are as likely to be data, so one of them alone is no proof. */
 static RC_COLD bool is_type_row(const rc_grid_body *body, const rc_row *row)
 {
     size_t evidence = 0;
     for (size_t i = 0; i < row->count; i++) {
-        if (role_of(body, i) != RC_COLUMN_READ || rc_cell_is_empty(&row->cells[i]))
+        if (role_of(body, i) <= RC_COLUMN_UNREAD || rc_cell_is_empty(&row->cells[i]))
             continue;
         rc_type_word word = rc_type_word_in(rc_text_trim(rc_cell_text(&row->cells[i])));
         if (word == RC_NO_TYPE)
@@ -121,7 +149,7 @@ static bool check_width(const rc_grid_body *body, const rc_row *row)
 
 static void check_nameless(const rc_grid_body *body, const rc_row *row)
 {
-    const rc_column_list *nameless = &body->columns.nameless;
+    const rc_column_list *nameless = &body->columns.by_role[RC_COLUMN_NAMELESS];
     for (size_t i = 0; i < nameless->count && nameless->items[i].index < row->count; i++) {
         if (rc_cell_has_own_value(&row->cells[nameless->items[i].index])) {
             warn_of_nameless(body, row, nameless->items[i].index);
@@ -147,7 +175,7 @@ static const rc_column *find_fresh_value(const rc_row *row, rc_column_list colum
     for (const rc_column *column = columns.items; column < columns.items + columns.count;
          column++) {
         const rc_cell *cell = rc_row_cell(row, column->index);
-        if (column->role == RC_COLUMN_READ && !column->is_multirow && !rc_cell_is_empty(cell) &&
+        if (column->role > RC_COLUMN_UNREAD && !column->is_multirow && !rc_cell_is_empty(cell) &&
             !(cell->merged & RC_MERGED_FROM_ABOVE))
             return column;
     }
@@ -209,7 +237,7 @@ static bool is_passed_over(rc_grid_body *body, const rc_row *row)
     if (first == row->count || is_comment(body, row, first))
         return true;
     bool fits = RC_LIKELY(row->count == body->columns.all.count) || check_width(body, row);
-    if (body->columns.nameless.count)
+    if (body->columns.by_role[RC_COLUMN_NAMELESS].count)
         check_nameless(body, row);
     if (!fits || !has_named_value(body, row, first))
         return true;

@@ -1,6 +1,5 @@
 /* Finding the records in JSON and JSON Lines. What is inside a record is the binder's business. */
 #include "base/loose.h"
-#include "read/json_guess.h"
 #include "read/read.h"
 #include "read/split.h"
 #include "record/json_binding.h"
@@ -215,8 +214,10 @@ static void close_helper(void *helper)
 
 static const char *guess_record(const void *lead, rc_text text)
 {
-    return ((const reader *)lead)->run.layout == LINES ? rc_json_guess_line(text)
-                                                       : rc_json_guess_item(text);
+    if (((const reader *)lead)->run.layout != LINES)
+        return rc_json_guess_item(text);
+    const char *found = strstr(text.data, "\n{");
+    return found ? found + 1 : NULL;
 }
 
 static const rc_splitter splitter = {sizeof(reader), open_helper, close_helper, guess_record,

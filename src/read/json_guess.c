@@ -1,7 +1,5 @@
 /* Guessing where a record starts, in a piece cut from the middle of a JSON file. */
-#include "read/json_guess.h"
-
-#include "base/json.h"
+#include "read/split.h"
 
 /** Just after the quote that closes the string that `at` is in. NULL if the text ends first. */
 static const char *after_string(const char *at)
@@ -40,10 +38,4 @@ const char *rc_json_guess_item(rc_text text)
         }
     }
     return best && *best ? best : NULL;
-}
-
-const char *rc_json_guess_line(rc_text text)
-{
-    const char *found = strstr(text.data, "\n{");
-    return found ? found + 1 : NULL;
 }

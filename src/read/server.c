@@ -95,39 +95,19 @@ bool rc_server_set(rc_server *server, rc_text setting, const char *value, rowcas
     return true;
 }
 
-/** A copy with each `%XX` decoded. Any other `%` stands for itself. */
-static const char *decode(rc_text text, rc_arena *arena)
+/** Decodes each `%XX` where it stands, and ends the text with a NUL. Any other `%` is itself. */
+static const char *decode(rc_text text)
 {
-    char *copy = rc_arena_text(arena, text.data, text.length);
-    char *into = copy;
-    for (const char *at = copy; at && *at; at++) {
-        int high = *at == '%' ? rc_hex_digit(at[1]) : -1;
+    char *into = (char *)text.data;
+    for (const char *at = text.data, *end = at + text.length; at < end; at++) {
+        int high = *at == '%' && end - at > 2 ? rc_hex_digit(at[1]) : -1;
         int low = high >= 0 ? rc_hex_digit(at[2]) : -1;
-        if (low >= 0 && (high || low)) {
-            *into++ = (char)(high << 4 | low);
-            at += 2;
-        } else {
-            *into++ = *at;
-        }
+        bool is_escape = low >= 0 && (high || low);
+        *into++ = (char)(is_escape ? high << 4 | low : *at);
+        at += is_escape ? 2 : 0;
     }
-    if (into)
-        *into = '\0';
-    return copy;
-}
-
-static bool read_options(rc_server *server, rc_text options, rc_arena *arena,
-                         rowcast_report *report)
-{
-    while (options.length) {
-        rc_text value = rc_text_take_until(&options, '&');
-        rc_text setting = rc_text_take_until(&value, '=');
-        const char *decoded = decode(value, arena);
-        if (!decoded)
-            return rc_report_fail(report, ROWCAST_ERROR_MEMORY);
-        if (!rc_server_set(server, setting, decoded, report, NULL))
-            return false;
-    }
-    return true;
+    *into = '\0';
+    return text.data;
 }
 
 /** Whether the `@` after `login` may lie in an option, as in `a:b@host/game?tls_ca=me@work/ca`. */
@@ -144,7 +124,9 @@ static bool runs_into_options(rc_text login)
 bool rc_server_from_address(rc_server *server, const char *address, rc_arena *arena,
                             rowcast_report *report)
 {
-    rc_text rest = rc_text_of(address);
+    rc_text rest = {rc_arena_text(arena, address, strlen(address)), strlen(address)};
+    if (!rest.data)
+        return rc_report_fail(report, ROWCAST_ERROR_MEMORY);
     rc_text scheme = rc_text_take_until(&rest, ':');
     bool ours = rc_text_is_caseless(scheme, "mysql") || rc_text_is_caseless(scheme, "mariadb");
     if (!ours || !rc_text_skip(&rest, "//"))
@@ -164,13 +146,16 @@ bool rc_server_from_address(rc_server *server, const char *address, rc_arena *ar
     if (has(user, '/') || has(user, '?') || !path.length)
         return refuse(report, NULL, "an address must have the form " ADDRESS_FORM);
 
-    server->user = decode(user, arena);
-    server->password = decode(login, arena);
-    server->database = decode(path, arena);
-    if (!server->user || !server->password || !server->database)
-        return rc_report_fail(report, ROWCAST_ERROR_MEMORY);
-    return read_options(server, rest, arena, report) &&
-           (server->socket || rc_server_locate(server, where, arena, report, NULL)) &&
+    server->user = user.length ? decode(user) : "";
+    server->password = login.length ? decode(login) : "";
+    server->database = decode(path);
+    while (rest.length) {
+        rc_text value = rc_text_take_until(&rest, '&');
+        rc_text setting = rc_text_take_until(&value, '=');
+        if (!rc_server_set(server, setting, decode(value), report, NULL))
+            return false;
+    }
+    return (server->socket || rc_server_locate(server, where, arena, report, NULL)) &&
            rc_server_finish(server, arena, report, NULL);
 }
 

@@ -28,7 +28,6 @@ typedef struct stored_cell {
 typedef struct sheet_pass {
     /** Its `sax.place` is the current row and cell. */
     rc_markup markup;
-    rc_workbook *workbook;
     pass_kind kind;
     rc_row_fn *take;
     void *context;
@@ -86,7 +85,7 @@ static rc_cell text_cell(rc_markup *markup, bool has_escapes)
 
 static rc_cell shared_cell(sheet_pass *pass, rc_text number)
 {
-    rc_workbook *workbook = pass->workbook;
+    rc_workbook *workbook = pass->markup.workbook;
     if (RC_UNLIKELY(workbook->strings_part != RC_NO_PART) && !rc_strings_read(workbook))
         rc_sax_stop(&pass->markup.sax);
     const uint32_t *ends = (const uint32_t *)workbook->string_ends.data;
@@ -147,7 +146,7 @@ static rc_cell value_of(sheet_pass *pass)
     if (stored->has_formula && (!stored->has_value || (!text.length && stored->type != TEXT_TYPE)))
         return broken("the formula has no stored result; " RECALCULATE);
     /* A library that cannot calculate stores one of these, and asks to be recalculated. */
-    if (stored->has_formula && pass->workbook->uncalculated &&
+    if (stored->has_formula && pass->markup.workbook->uncalculated &&
         (!text.length || (stored->type == 'n' && rc_text_is(text, "0"))))
         return broken("the formula has no stored result, only a placeholder; " RECALCULATE);
     if (!text.length)
@@ -155,8 +154,8 @@ static rc_cell value_of(sheet_pass *pass)
 
     switch (stored->type) {
     case 'n':
-        return rc_cell_of(text,
-                          pass->workbook->epoch_1904 ? RC_FORM_SERIAL_1904 : RC_FORM_SERIAL_1900);
+        return rc_cell_of(text, pass->markup.workbook->epoch_1904 ? RC_FORM_SERIAL_1904
+                                                                  : RC_FORM_SERIAL_1900);
     case 's': return shared_cell(pass, text);
     case TEXT_TYPE: return text_cell(markup, !stored->is_rich);
     case 'b': return boolean_cell(markup, text);
@@ -387,8 +386,8 @@ static bool make_pass(rc_workbook *workbook, rc_sheet *sheet, pass_kind kind, rc
     rc_buffer empty = {.heap = workbook->arena.heap};
     sheet_pass pass = {
         .markup = {{enter, leave, .text = rc_markup_collect, .place.sheet = sheet->name},
+                   workbook,
                    .text = empty},
-        .workbook = workbook,
         .kind = kind,
         .take = take,
         .context = context,

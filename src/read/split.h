@@ -55,4 +55,7 @@ typedef struct rc_splitter {
 void rc_split(const rc_splitter *splitter, void *lead, rc_binder *binder, rc_input *input,
               rc_cursor cursor);
 
+/** JSON's `guess`: an element or member of the outermost array or object that the text shows. */
+const char *rc_json_guess_item(rc_text text);
+
 #endif

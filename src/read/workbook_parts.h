@@ -92,6 +92,7 @@ RC_ALWAYS_INLINE bool rc_is_letter_name(const xmlChar *name, char letter)
 /** A parse that collects text. Put it first in a struct of your own. */
 typedef struct rc_markup {
     rc_sax sax; /**< Its `text` is rc_markup_collect. */
+    rc_workbook *workbook;
     rc_buffer text;
     size_t value_start; /**< Where in `text` the current value starts. */
     size_t run_start;   /**< Where in `text` the open element's own text starts. */

@@ -135,11 +135,6 @@ void rc_rich_text_leave(rc_markup *markup)
 
 enum { STRING_DEPTH = 2 };
 
-typedef struct strings_parse {
-    rc_markup markup;
-    rc_buffer *ends;
-} strings_parse;
-
 static bool enter_strings(void *context, const xmlChar *name, rc_attributes attributes)
 {
     (void)attributes;
@@ -151,8 +146,7 @@ static bool enter_strings(void *context, const xmlChar *name, rc_attributes attr
 
 static void leave_strings(void *context)
 {
-    strings_parse *parse = context;
-    rc_markup *markup = &parse->markup;
+    rc_markup *markup = context;
     rc_rich_text_leave(markup);
     if (markup->sax.depth != STRING_DEPTH)
         return;
@@ -161,7 +155,8 @@ static void leave_strings(void *context)
     markup->value_start = markup->text.size;
     if (markup->text.size >= RC_BROKEN_STRING)
         rc_sax_fail(&markup->sax, ROWCAST_CODE_LIMIT, "unpacked, " RC_TOO_LARGE);
-    else if (!rc_buffer_append(parse->ends, &end, sizeof end) || markup->text.failed)
+    else if (!rc_buffer_append(&markup->workbook->string_ends, &end, sizeof end) ||
+             markup->text.failed)
         rc_sax_out_of_memory(&markup->sax);
 }
 
@@ -169,11 +164,11 @@ bool rc_strings_read(rc_workbook *workbook)
 {
     if (!rc_buffer_append(&workbook->string_ends, &(uint32_t){0}, sizeof(uint32_t)))
         return rc_report_fail(workbook->archive.report, ROWCAST_ERROR_MEMORY);
-    strings_parse parse = {
-        {{enter_strings, leave_strings, .text = rc_markup_collect}, .text = workbook->strings},
-        &workbook->string_ends};
-    bool whole = rc_archive_parse(&workbook->archive, workbook->strings_part, &parse.markup.sax);
+    rc_markup markup = {{enter_strings, leave_strings, .text = rc_markup_collect},
+                        workbook,
+                        .text = workbook->strings};
+    bool whole = rc_archive_parse(&workbook->archive, workbook->strings_part, &markup.sax);
     workbook->strings_part = RC_NO_PART;
-    workbook->strings = parse.markup.text;
+    workbook->strings = markup.text;
     return whole;
 }

@@ -1,7 +1,7 @@
 /* JSON that is split among threads gives what one thread gives. */
 #include <stdlib.h>
 
-#include "read/json_guess.h"
+#include "read/split.h"
 #include "split.rowcast.h"
 #include "support/outcome.h"
 #include "support/support.h"
