@@ -69,13 +69,6 @@ RC_ALWAYS_INLINE bool rc_has_quick_real(const rc_slot *slot)
     return slot->quick == RC_QUICK_F32 || slot->quick == RC_QUICK_F64;
 }
 
-RC_ALWAYS_INLINE bool rc_is_short_real(const rc_binder *binder, const rc_slot *slot, rc_text text,
-                                       rc_short_number *number)
-{
-    return rc_has_quick_real(slot) && RC_LIKELY(FLT_EVAL_METHOD == 0 && binder->quick_reals &&
-                                                rc_short_number_read(text, '.', number));
-}
-
 /** A copy of one size is quicker than one whose size cannot be predicted. */
 RC_ALWAYS_INLINE const char *rc_copy_padded(rc_arena *arena, rc_text text)
 {
@@ -102,7 +95,8 @@ RC_ALWAYS_INLINE bool rc_quick_padded(rc_binder *binder, const rc_frame *frame, 
     if (slot->quick == RC_QUICK_STRING)
         return rc_quick_string(binder, frame, slot,
                                rc_copy_padded(rc_text_arena(binder, slot), text));
-    if (rc_is_short_real(binder, slot, text, &number)) {
+    if (rc_has_quick_real(slot) && RC_LIKELY(FLT_EVAL_METHOD == 0 && binder->quick_reals &&
+                                             rc_short_number_read(text, '.', &number))) {
         rc_short_real_store(slot, number, rc_quick_target(binder, frame, slot));
         return true;
     }

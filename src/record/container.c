@@ -46,17 +46,6 @@ static RC_NEVER_INLINE void store_array(rc_binder *binder, const rc_frame *owner
     }
 }
 
-/** A short list is copied with what follows it, since a copy of one size is quicker. */
-static void copy_list(const rc_binder *binder, const char *from, char *into, size_t size)
-{
-    enum { SHORT = 64 };
-    if (size <= SHORT && binder->segment->arena.room >= SHORT &&
-        binder->stack.capacity - binder->stack.size >= SHORT)
-        memcpy(into, from, SHORT);
-    else
-        memcpy(into, from, size);
-}
-
 /* A map's entries are put in the order of their keys. An entry starts with its key. */
 
 enum { FEW_ENTRIES = 16 };
@@ -163,7 +152,7 @@ void rc_store_elements(rc_binder *binder, const rc_frame *owner, const rc_slot *
         if (items && slot->kind == ROWCAST_MAP)
             is_copied = copy_entries(binder, owner, slot, from, items, count);
         else if (items)
-            copy_list(binder, from, items, size);
+            memcpy(items, from, size);
         if (is_copied)
             *(rowcast_list *)rc_slot_value(owner, slot) = (rowcast_list){items, count};
     }

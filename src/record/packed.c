@@ -93,34 +93,20 @@ RC_ALWAYS_INLINE rc_text cut(const rc_packing *packing, cutter *text)
     return (rc_text){start, (size_t)(text->stop - start)};
 }
 
-static RC_NEVER_INLINE bool put_any_leaf(rc_binder *binder, const rc_frame *frame,
-                                         const rc_slot *leaf, rc_text part)
-{
-    /* No-break spaces are a string, but may be all of a list or struct, which is then missing. */
-    return rc_text_trim_blanks(part).length &&
-           rc_quick_padded(binder, frame, leaf, rc_text_trim(part));
-}
-
-/** It may leave the leaf's bit unset. */
 RC_ALWAYS_INLINE bool put_leaf(rc_binder *binder, const rc_frame *frame, const rc_slot *leaf,
                                rc_text part)
 {
     int64_t integer;
-    rc_short_number number;
-    if (leaf->quick == RC_QUICK_INTEGER && RC_LIKELY(rc_short_integer(leaf, part, &integer))) {
-        if (leaf->indirect)
-            return rc_quick_integer(binder, frame, leaf, integer);
-        rc_integer_store(leaf->width, rc_slot_value(frame, leaf), integer);
-    } else if (!leaf->indirect && rc_is_short_real(binder, leaf, part, &number)) {
-        rc_short_real_store(leaf, number, rc_slot_value(frame, leaf));
-    } else if (leaf->quick == RC_QUICK_STRING && part.length && (signed char)part.data[0] > ' ' &&
-               (unsigned char)part.data[part.length - 1] > ' ') {
-        return rc_quick_string(binder, frame, leaf,
-                               rc_copy_padded(rc_text_arena(binder, leaf), part));
-    } else {
-        return put_any_leaf(binder, frame, leaf, part);
+    if (leaf->quick == RC_QUICK_INTEGER && RC_LIKELY(rc_short_integer(leaf, part, &integer)))
+        return rc_quick_integer(binder, frame, leaf, integer);
+    /* No-break spaces are a string, but may be all of a list or struct, which is then missing. */
+    if (RC_UNLIKELY(!part.length || (signed char)part.data[0] <= ' ' ||
+                    (unsigned char)part.data[part.length - 1] <= ' ')) {
+        if (!rc_text_trim_blanks(part).length)
+            return false;
+        part = rc_text_trim(part);
     }
-    return true;
+    return rc_quick_padded(binder, frame, leaf, part);
 }
 
 /** Stores as many leaves as follow each other. Returns how many, or 0 if one is not clean. */
@@ -142,16 +128,13 @@ static bool put_struct(rc_binder *binder, rc_frame *owner, const rc_packing *pac
     if (!frame)
         return false;
     /* The leaves' bits lie side by side, in one word. */
-    uint32_t *given = &frame->given[packing->leaves->word];
-    unsigned first = packing->leaves->index % 32;
-    if (*given >> first & ((1U << packing->leaf_count) - 1))
+    uint32_t given = frame->given[packing->leaves->word] >> packing->leaves->index % 32;
+    if (given & ((1U << packing->leaf_count) - 1))
         return false;
-    size_t count = put_leaves(binder, frame, packing, &text);
-    if (!count || text.stop != text.end) {
+    if (!put_leaves(binder, frame, packing, &text) || text.stop != text.end) {
         rc_withdraw(owner, packing->slot);
         return false;
     }
-    *given |= ((1U << count) - 1) << first;
     rc_slot_give(frame, packing->leaves->parent);
     return true;
 }
