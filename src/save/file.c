@@ -213,6 +213,20 @@ static bool configure(rc_save_file *file)
     return file->configured;
 }
 
+static bool create(rc_save_file *file, const rc_buffer *log)
+{
+    const rc_datum name = rc_datum_of_text(rc_text_of(file->name));
+    /* The first commit uses a rollback journal, so that a crash in it leaves an empty file. */
+    if (!conclude(file, run(file, BEGIN, NULL) && execute(file, creation) &&
+                            run(file, NAME, &name) && finish(file, log)))
+        return false;
+    /* The save exists from here on, whatever happens. A write tries to configure it again. */
+    file->is_save = file->has_checksum = true;
+    rc_save_file_unmark(file);
+    configure(file);
+    return true;
+}
+
 static void settle(rc_save_file *file)
 {
     sqlite3_wal_checkpoint_v2(file->handle, NULL, SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL);
@@ -222,6 +236,8 @@ bool rc_save_file_write(rc_save_file *file, const rc_buffer *log, bool settles,
                         rowcast_report *report)
 {
     file->report = report;
+    if (!file->is_save)
+        return create(file, log);
     /* With a write-ahead log, SQLite itself would go on writing to a file that nobody can find. */
     int has_moved = 0;
     sqlite3_file_control(file->handle, "main", SQLITE_FCNTL_HAS_MOVED, &has_moved);
@@ -242,21 +258,6 @@ bool rc_save_file_write(rc_save_file *file, const rc_buffer *log, bool settles,
     return true;
 }
 
-bool rc_save_file_create(rc_save_file *file, const rc_buffer *log, rowcast_report *report)
-{
-    const rc_datum name = rc_datum_of_text(rc_text_of(file->name));
-    file->report = report;
-    /* The first commit uses a rollback journal, so that a crash in it leaves an empty file. */
-    if (!conclude(file, run(file, BEGIN, NULL) && execute(file, creation) &&
-                            run(file, NAME, &name) && finish(file, log)))
-        return false;
-    /* The save exists from here on, whatever happens. A write tries to configure it again. */
-    file->is_save = file->has_checksum = true;
-    rc_save_file_unmark(file);
-    configure(file);
-    return true;
-}
-
 #else
 
 /* No file can be opened, so only the first of these is ever of use. */
@@ -267,11 +268,6 @@ bool rc_save_file_open(rc_save_file *file, const char *path, const char *name,
     (void)file, (void)name, (void)options;
     return rc_report_error(report, ROWCAST_CODE_UNSUPPORTED, &(rc_place){.file = path},
                            "saves need a build with ROWCAST_WITH_SQLITE");
-}
-
-bool rc_save_file_create(rc_save_file *file, const rc_buffer *log, rowcast_report *report)
-{
-    return rc_save_file_write(file, log, false, report);
 }
 
 bool rc_save_file_read(rc_save_file *file, rc_buffer *log, rowcast_report *report)

@@ -45,15 +45,13 @@ typedef struct rc_save_file {
 bool rc_save_file_open(rc_save_file *file, const char *path, const char *name,
                        const rowcast_save_options *options, rowcast_report *report);
 
-/** Makes an empty file into a save with these rows, all at once. */
-bool rc_save_file_create(rc_save_file *file, const rc_buffer *log, rowcast_report *report);
-
 /** Checks the rows, and appends them to `log`, if there is one, in the order of their paths. */
 bool rc_save_file_read(rc_save_file *file, rc_buffer *log, rowcast_report *report);
 
 /**
- * Applies the whole log and syncs, or applies none of it. If it `settles`, it then tries to move
- * the write-ahead log into the file, so that a copy of that alone is complete.
+ * Applies the whole log and syncs, or applies none of it. An empty file becomes a save. If it
+ * `settles`, it then tries to move the write-ahead log into the file, so that a copy of that alone
+ * is complete.
  */
 bool rc_save_file_write(rc_save_file *file, const rc_buffer *log, bool settles,
                         rowcast_report *report);

@@ -8,27 +8,49 @@ static bool wrong_call(rowcast_report *report, const char *why)
     return rc_report_error(report, ROWCAST_CODE_CALL, NULL, "%s", why);
 }
 
-/** Reports why a whole state could not be made. */
-static bool cannot_start(const rowcast_save *save, rowcast_report *report)
+static bool out_of_memory(rowcast_report *report)
 {
-    const rc_save_complaint *why = &save->why;
-    if (save->out_of_memory)
-        return rc_report_fail(report, ROWCAST_ERROR_MEMORY);
-    return rc_report_error(report, ROWCAST_CODE_SCHEMA, NULL, "%s has no default for %s: %s",
-                           save->type->name, why->culprit ? why->culprit->name : "a field",
-                           why->text);
+    return rc_report_fail(report, ROWCAST_ERROR_MEMORY);
 }
 
+/** Replaces the view with what the rows give. Until all is well, the old one is not touched. */
+static bool load(rowcast_save *save, const rc_buffer *rows, rowcast_report *report)
+{
+    const rowcast_type *type = save->type;
+    const rc_save_complaint *why = &save->why;
+    char *fresh = rc_arena_zeroed(&save->scratch, 1, type->size);
+    if (!fresh || !rc_save_load(save, rc_log_entries(rows), fresh, report))
+        return !fresh || save->out_of_memory
+                   ? out_of_memory(report)
+                   : rc_report_error(report, ROWCAST_CODE_SCHEMA, NULL,
+                                     "%s has no default for %s: %s", type->name,
+                                     why->culprit ? why->culprit->name : "a field", why->text);
+    save->listening = save->listeners.all.size != 0;
+    for (size_t i = 0; save->listening && i < type->field_count; i++) {
+        rc_part old = rc_part_at(save->root, save->view, i);
+        save->path.size = save->shown.size = 0;
+        rc_save_enter_part(save, save->root, fresh, i);
+        if (!rc_value_equal(old.slot->whole, old.whole, rc_part_at(save->root, fresh, i).whole))
+            rc_save_changed(save);
+    }
+    if (report->status != ROWCAST_OK || !rc_save_publish(save))
+        return out_of_memory(report);
+    rc_tree_free(save, (rc_part){save->root, save->view}, true);
+    memcpy(save->view, fresh, type->size);
+    rc_arena_free(&save->scratch);
+    return true;
+}
+
+/** Stores the defaults, which are what no rows give. */
 static bool create(rowcast_save *save, rowcast_report *report)
 {
-    rc_part all = {save->root, save->view};
     save->is_new = true;
-    if (!rc_tree_copy(save, all, NULL, 0))
-        return cannot_start(save, report);
-    rc_rows_add(save, all);
-    bool made = save->out_of_memory ? cannot_start(save, report)
-                                    : rc_save_file_create(&save->file, &save->log, report);
-    save->log.size = 0;
+    if (!load(save, &(rc_buffer){0}, report))
+        return false;
+    rc_rows_add(save, (rc_part){save->root, save->view});
+    bool made = save->out_of_memory ? out_of_memory(report)
+                                    : rc_save_file_write(&save->file, &save->log, false, report);
+    rc_buffer_free(&save->log);
     return made;
 }
 
@@ -39,14 +61,12 @@ static bool read_file(rowcast_save *save, rowcast_report *report)
     bool read = rc_save_file_read(&save->file, &rows, report);
     /* A save may be renamed, but then it still knows some of its fields. */
     if (read && *other_name && !rc_save_claims_any(save, rc_log_entries(&rows)))
-        rc_report_error(report, ROWCAST_CODE_LAYOUT, &save->file.place,
-                        "this is a save of %s, with no field of %s; it is left as it is",
-                        other_name, save->type->name);
-    else if (read && !rc_save_load(save, rc_log_entries(&rows), save->view, report))
-        cannot_start(save, report);
+        read = rc_report_error(report, ROWCAST_CODE_LAYOUT, &save->file.place,
+                               "this is a save of %s, with no field of %s; it is left as it is",
+                               other_name, save->type->name);
+    read = read && load(save, &rows, report);
     rc_buffer_free(&rows);
-    rc_arena_free(&save->scratch);
-    return report->status == ROWCAST_OK;
+    return read;
 }
 
 static bool start(rowcast_save *save, const rowcast_save_options *options, rowcast_report *report)
@@ -59,19 +79,18 @@ static bool start(rowcast_save *save, const rowcast_save_options *options, rowca
     save->root = save->plan->tables->shape->slots;
     save->view = rc_allocate_zeroed(save->heap, 1, save->type->size);
     if (!save->view)
-        return rc_report_fail(report, ROWCAST_ERROR_MEMORY);
+        return out_of_memory(report);
     return rc_save_file_open(&save->file, save->file_path, save->type->name, options, report) &&
            (options->read_only ||
             rc_save_writer_start(&save->writer, &save->file, options->delay_ms, report)) &&
-           (save->file.is_save ? read_file : create)(save, report) &&
-           (rc_save_publish(save) || cannot_start(save, report));
+           (save->file.is_save ? read_file : create)(save, report);
 }
 
 /** Drops whatever is not committed or not yet written. The heap stays. */
 static void destroy(rowcast_save *save, bool was_open)
 {
     rc_undo_revert(save, 0);
-    if (was_open)
+    if (save->view)
         rc_tree_free(save, (rc_part){save->root, save->view}, true);
     rc_save_writer_stop(&save->writer);
     rc_save_file_close(&save->file, was_open);
@@ -115,7 +134,7 @@ static rowcast_save *open_save(const rowcast_schema *schema, const rowcast_type 
 {
     rowcast_save *save = rc_allocate_zeroed(report->heap, 1, sizeof *save + strlen(path) + 1);
     if (!save) {
-        rc_report_fail(report, ROWCAST_ERROR_MEMORY);
+        out_of_memory(report);
         return NULL;
     }
     save->heap = report->heap;
@@ -144,7 +163,7 @@ rowcast_status rowcast_save_open(const rowcast_schema *schema, const rowcast_typ
     if (!save)
         wrong_call(&faults, "there is nowhere to put the save");
     else if (!rc_heap_new(options->allocator, &faults.heap))
-        rc_report_fail(&faults, ROWCAST_ERROR_MEMORY);
+        out_of_memory(&faults);
     else if (check_call(schema, type, path, &faults) && check_db(schema, db, &faults))
         opened = open_save(schema, type, path, db, options, &faults);
     rc_heap *heap = faults.heap;
@@ -187,27 +206,6 @@ const void *rowcast_save_view(const rowcast_save *save, const rowcast_type *type
 
 /* Rebinding -------------------------------------------------------------------------------- */
 
-/** Replaces the view with what the rows give. Until all is well, the old one is not touched. */
-static bool reload(rowcast_save *save, const rc_buffer *rows, rowcast_report *report)
-{
-    char *fresh = rc_arena_zeroed(&save->scratch, 1, save->type->size);
-    if (!rc_save_got(save, fresh) || !rc_save_load(save, rc_log_entries(rows), fresh, report))
-        return cannot_start(save, report);
-    save->listening = save->listeners.all.size != 0;
-    for (size_t i = 0; save->listening && i < save->type->field_count; i++) {
-        rc_part old = rc_part_at(save->root, save->view, i);
-        save->path.size = save->shown.size = 0;
-        rc_save_enter_part(save, save->root, fresh, i);
-        if (!rc_value_equal(old.slot->whole, old.whole, rc_part_at(save->root, fresh, i).whole))
-            rc_save_changed(save);
-    }
-    if (report->status != ROWCAST_OK || !rc_save_publish(save))
-        return rc_report_fail(report, ROWCAST_ERROR_MEMORY);
-    rc_tree_free(save, (rc_part){save->root, save->view}, true);
-    memcpy(save->view, fresh, save->type->size);
-    return true;
-}
-
 static void rebind(rowcast_save *save, const rowcast_db *db, rowcast_report *report)
 {
     rc_save_mark start = rc_save_mark_of(save);
@@ -218,7 +216,7 @@ static void rebind(rowcast_save *save, const rowcast_db *db, rowcast_report *rep
     save->notes = (rc_save_notes){.arena.heap = save->heap};
     if ((save->file.read_only ? rc_save_file_read(&save->file, &rows, report)
                               : rc_save_writer_flush(&save->writer, false, &rows, report)) &&
-        reload(save, &rows, report)) {
+        load(save, &rows, report)) {
         rowcast_close((rowcast_db *)old_db);
         rc_arena_free(&old_notes.arena);
     } else {
@@ -228,9 +226,9 @@ static void rebind(rowcast_save *save, const rowcast_db *db, rowcast_report *rep
         save->db = old_db;
         save->notes = old_notes;
         save->out_of_memory = false;
+        rc_arena_free(&save->scratch);
     }
     rc_buffer_free(&rows);
-    rc_arena_free(&save->scratch);
     rc_save_tell(save);
 }
 
