@@ -3,7 +3,9 @@
 
 #include "base/number.h"
 
-bool rc_datum_is_number(const rc_datum *datum)
+const rc_datum rc_nothing = {.cell.text = "", .span = 1};
+
+bool rc_looks_like_number(const rc_datum *datum)
 {
     double real = 0;
     return datum->cell.form > RC_FORM_NULL ||
@@ -11,81 +13,68 @@ bool rc_datum_is_number(const rc_datum *datum)
                RC_NUMBER_INVALID;
 }
 
-const rc_datum *rc_datum_new(rc_store *store, rc_text text)
+RC_ALWAYS_INLINE rc_sort sort_of(const rc_cell *cell)
 {
-    rc_datum *datum = RC_MAKE(store, rc_datum, 1);
-    *datum = (rc_datum){.cell = rc_cell_of(text, RC_FORM_TEXT), .span = 1};
-    return datum;
+    if (cell->form == RC_FORM_JSON_STRING)
+        return cell->length ? RC_IS_STRING : RC_IS_BLANK;
+    if (rc_cell_is_empty(cell))
+        return RC_IS_NOTHING;
+    if (cell->form == RC_FORM_BOOLEAN)
+        return *cell->text == 't' ? RC_IS_TRUE : RC_IS_FALSE;
+    return cell->form < RC_FORM_NUMBER ? RC_IS_TEXT : RC_IS_NUMBER;
+}
+
+RC_ALWAYS_INLINE void copy_cell(rc_store *store, rc_datum *into, const rc_cell *cell, unsigned name)
+{
+    *into = (rc_datum){{*cell}, 1, name, RC_SORT_BIT(sort_of(cell))};
+    if (cell->form < RC_FORM_NULL)
+        into->cell.text = cell->length ? rc_store_text(store, rc_cell_text(cell)).data : "";
 }
 
 /* Lists of data ---------------------------------------------------------------------------- */
 
-rc_data rc_data_new(rc_store *store, size_t most)
+void rc_data_reserve(rc_store *store, rc_data *data, size_t room)
 {
-    size_t size = sizeof(rc_datum *);
-    return (rc_data){rc_needed(rc_arena_take(&store->arena, (most + 1) * size, size)), 0};
+    size_t size = sizeof *data->items;
+    void *items = rc_needed(rc_arena_take(&store->arena, (room + 1) * size, size));
+    data->items = data->count ? memcpy(items, data->items, data->count * size) : items;
+    data->room = room;
 }
 
-rc_data rc_data_of(rc_store *store, const rc_datum *only)
+void rc_data_add_all(rc_store *store, rc_data *data, rc_data more)
 {
-    rc_data data = {0};
-    *RC_PUSH(store, data) = only;
-    return data;
+    for (size_t i = 0; i < more.count; i++)
+        rc_data_add(store, data, rc_data_at(more, i));
 }
 
-rc_data rc_data_join(rc_store *store, rc_data first, rc_data second)
+void rc_data_add_text(rc_store *store, rc_data *data, rc_text text, rc_form form)
 {
-    rc_data both = rc_data_new(store, first.count + second.count);
-    for (; both.count < first.count + second.count; both.count++)
-        both.items[both.count] = both.count < first.count ? first.items[both.count]
-                                                          : second.items[both.count - first.count];
-    return both;
+    rc_datum *datum = rc_needed(rc_arena_take(&store->arena, sizeof *datum, _Alignof(rc_datum)));
+    *datum = (rc_datum){{rc_cell_of(text, form)},
+                        1,
+                        .sort_bit = RC_SORT_BIT(text.length ? RC_IS_TEXT : RC_IS_BLANK)};
+    rc_data_add(store, data, datum);
 }
 
 rc_data rc_data_children(rc_store *store, rc_data parents)
 {
-    /* Room that is never touched costs nothing. */
-    size_t most = 0;
-    for (size_t i = 0; i < parents.count; i++)
-        most += rc_data_at(parents, i)->span - 1;
-    rc_data children = rc_data_new(store, most);
+    rc_data children = {0};
     for (size_t i = 0; i < parents.count; i++)
         for (RC_EACH_CHILD(child, rc_data_at(parents, i)))
-            children.items[children.count++] = child;
+            rc_data_add(store, &children, child);
     return children;
 }
 
-rc_data rc_data_filled(rc_store *store, rc_data data)
+rc_data rc_data_without(rc_store *store, rc_data data, unsigned sorts)
 {
-    rc_data filled = rc_data_new(store, data.count);
-    for (size_t i = 0; i < data.count; i++)
-        if (!rc_datum_is_empty(rc_data_at(data, i)))
-            filled.items[filled.count++] = data.items[i];
-    return filled;
-}
-
-size_t rc_count_kind(rc_data data, rc_datum_kind kind)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < data.count; i++)
-        count += data.items[i]->kind == kind;
-    return count;
-}
-
-size_t rc_count_form(rc_data data, rc_form form)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < data.count; i++)
-        count += data.items[i]->cell.form == form;
-    return count;
-}
-
-bool rc_data_have_parts(rc_data data)
-{
-    for (size_t i = 0; i < data.count; i++)
-        if (data.items[i]->span > 1)
-            return true;
-    return false;
+    if (!(data.sorts & sorts))
+        return data;
+    rc_data rest = {0};
+    rc_data_reserve(store, &rest, data.count);
+    for (size_t i = 0; i < data.count && data.sorts & ~sorts; i++)
+        if (!rc_datum_is(rc_data_at(data, i), sorts))
+            rc_data_add(store, &rest, data.items[i]);
+    return rest;
 }
 
 size_t rc_data_holder(rc_data outer, size_t from, const rc_datum *inner)
@@ -102,51 +91,55 @@ size_t rc_data_holder(rc_data outer, size_t from, const rc_datum *inner)
 rc_datum *rc_row_new(rc_store *store, const rc_row *row)
 {
     rc_datum *copy = RC_MAKE(store, rc_datum, row->count + 1);
-    rc_cell where = {.integer = (int64_t)((uint64_t)row->line << 32 | row->number),
-                     .form = RC_FORM_SIGNED};
-    *copy = (rc_datum){where, (uint32_t)row->count + 1, .kind = RC_DATUM_ARRAY};
+    *copy = (rc_datum){.place = {row->number, row->line},
+                       (uint32_t)row->count + 1,
+                       .sort_bit = RC_SORT_BIT(RC_IS_ARRAY)};
     for (size_t i = 0; i < row->count; i++)
-        rc_datum_fill(store, &copy[i + 1], &row->cells[i]);
+        copy_cell(store, &copy[i + 1], &row->cells[i], 0);
     return copy;
 }
 
-void rc_tape_close(rc_buffer *tape, size_t place)
+size_t rc_tape_add(rc_store *store, unsigned name, const rc_cell *cell)
 {
-    ((rc_datum *)tape->data)[place].span = (uint32_t)(tape->size / sizeof(rc_datum) - place);
+    copy_cell(store, rc_needed(rc_buffer_extend(&store->tape, sizeof(rc_datum))), cell, name);
+    return store->tape.size / sizeof(rc_datum) - 1;
 }
 
-void rc_tape_add_json(rc_store *store, rc_buffer *tape, rc_json *json, rc_text name)
+void rc_tape_close(rc_store *store, size_t place, rc_sort sort)
+{
+    rc_datum *parent = (rc_datum *)store->tape.data + place;
+    parent->span = (uint32_t)(store->tape.size / sizeof *parent - place);
+    parent->sort_bit = RC_SORT_BIT(sort);
+}
+
+void rc_tape_add_json(rc_store *store, rc_json *json, unsigned name)
 {
     rc_json_token token = rc_json_value(json);
-    bool is_object = token.kind == RC_JSON_OBJECT;
     rc_cell cell = {.form = RC_FORM_NULL};
-    if (is_object || token.kind == RC_JSON_ARRAY) {
-        size_t place =
-            rc_tape_add(store, tape, is_object ? RC_DATUM_OBJECT : RC_DATUM_ARRAY, name, &cell);
-        rc_json_token member = {0};
-        while (is_object ? rc_json_member(json, &member) : rc_json_element(json))
-            rc_tape_add_json(store, tape, json, member.text);
-        rc_json_release(json);
-        rc_tape_close(tape, place);
-        return;
-    }
     if (token.kind == RC_JSON_STRING)
         cell = rc_cell_of(token.text, RC_FORM_JSON_STRING);
     else if (token.kind == RC_JSON_NUMBER)
         cell = rc_cell_of(token.text, RC_FORM_NUMBER);
     else if (token.kind == RC_JSON_TRUE || token.kind == RC_JSON_FALSE)
         cell = rc_cell_of(token.text, RC_FORM_BOOLEAN);
-    rc_tape_add(store, tape, RC_DATUM_SCALAR, name, &cell);
+    size_t place = rc_tape_add(store, name, &cell);
+    bool is_object = token.kind == RC_JSON_OBJECT;
+    if (!is_object && token.kind != RC_JSON_ARRAY)
+        return;
+    while (is_object ? rc_json_member(json, &token) : rc_json_element(json))
+        rc_tape_add_json(store, json, is_object ? rc_name_number(store, token.text, false) : 0);
+    rc_json_release(json);
+    rc_tape_close(store, place, is_object ? RC_IS_OBJECT : RC_IS_ARRAY);
 }
 
-rc_data rc_tape_finish(rc_store *store, rc_buffer *tape)
+rc_data rc_tape_finish(rc_store *store)
 {
-    rc_buffer_trim(tape);
-    const rc_datum *data = (const rc_datum *)tape->data;
+    rc_buffer_trim(&store->tape);
+    const rc_datum *data = (const rc_datum *)store->tape.data;
     rc_data top = {0};
-    for (size_t at = 0; at < tape->size / sizeof *data; at += data[at].span)
-        *RC_PUSH(store, top) = &data[at];
-    *RC_PUSH(store, store->buffers) = *tape;
-    *tape = (rc_buffer){0};
+    for (size_t at = 0; at < store->tape.size / sizeof *data; at += data[at].span)
+        rc_data_add(store, &top, &data[at]);
+    *RC_PUSH(store, store->finished_tapes) = store->tape;
+    store->tape = (rc_buffer){0};
     return top;
 }

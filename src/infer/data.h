@@ -8,23 +8,39 @@
 #include "infer/store.h"
 #include "record/cell.h"
 
-typedef enum rc_datum_kind {
-    RC_DATUM_SCALAR,
-    RC_DATUM_ARRAY, /**< A grid's row too. */
-    RC_DATUM_OBJECT,
-    RC_DATUM_ELEMENT,
-    RC_DATUM_ATTRIBUTE
-} rc_datum_kind;
+/** Each datum is of one sort. They are bits, so that a list of data can tell all that it holds. */
+typedef enum rc_sort {
+    RC_IS_NOTHING = 1 << 0, /**< JSON's null, or an empty cell, attribute or element. */
+    RC_IS_TEXT = 1 << 1,    /**< It may spell a value of any type. */
+    RC_IS_STRING = 1 << 2,  /**< JSON's, but for "", which is blank. */
+    RC_IS_BLANK = 1 << 3,
+    RC_IS_NUMBER = 1 << 4,
+    RC_IS_DATE = 1 << 5, /**< A number that a sheet shows as a date. */
+    RC_IS_TRUE = 1 << 6,
+    RC_IS_FALSE = 1 << 7,
+    RC_IS_ARRAY = 1 << 8, /**< A grid's row too. */
+    RC_IS_OBJECT = 1 << 9,
+    RC_IS_ELEMENT = 1 << 10, /**< With attributes or children, and no text. */
+    RC_IS_MIXED = 1 << 11,   /**< An element with those and text. */
+
+    RC_ANY_STRING = RC_IS_STRING | RC_IS_BLANK,
+    RC_ANY_TRUTH = RC_IS_TRUE | RC_IS_FALSE,
+    RC_ANY_PARENT = RC_IS_ARRAY | RC_IS_OBJECT | RC_IS_ELEMENT | RC_IS_MIXED
+} rc_sort;
 
 #define RC_NAME_BITS 28
 
 /** One value. Its children follow it in memory, each with its own children behind it. */
 typedef struct rc_datum {
-    rc_cell cell;
+    union {
+        rc_cell cell;
+        struct {
+            uint32_t number, line;
+        } place; /**< Of a grid's row. */
+    };
     uint32_t span;                /**< 1, and all that it holds. */
     unsigned name : RC_NAME_BITS; /**< For rc_datum_name. */
-    unsigned shows_date : 1;      /**< A sheet has a date's format for it. */
-    unsigned kind : 3;
+    unsigned sort_bit : 4;
 } rc_datum;
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): `child` is declared. */
@@ -35,17 +51,17 @@ typedef struct rc_datum {
     child += child->span
 /* NOLINTEND(bugprone-macro-parentheses) */
 
+#define RC_SORT_BIT(sort) ((unsigned)__builtin_ctz(sort))
+
+/** Whether it is of one of these sorts. */
+static inline bool rc_datum_is(const rc_datum *datum, unsigned sorts)
+{
+    return 1U << datum->sort_bit & sorts;
+}
+
 static inline rc_text rc_datum_text(const rc_datum *datum)
 {
     return rc_cell_text(&datum->cell);
-}
-
-/** Whether it gives no value: JSON's null, and an empty cell, attribute or element. */
-static inline bool rc_datum_is_empty(const rc_datum *datum)
-{
-    return rc_cell_is_empty(&datum->cell) && datum->span == 1 &&
-           datum->cell.form != RC_FORM_JSON_STRING && datum->kind != RC_DATUM_ARRAY &&
-           datum->kind != RC_DATUM_OBJECT;
 }
 
 /** Whether it is a sheet's number. */
@@ -54,14 +70,26 @@ static inline bool rc_datum_is_serial(const rc_datum *datum)
     return datum->cell.form == RC_FORM_SERIAL_1900 || datum->cell.form == RC_FORM_SERIAL_1904;
 }
 
-bool rc_datum_is_number(const rc_datum *datum);
-
-/** A value that stands by itself, such as a name. It borrows the text. */
-const rc_datum *rc_datum_new(rc_store *store, rc_text text);
+bool rc_looks_like_number(const rc_datum *datum);
 
 /* Lists of data ---------------------------------------------------------------------------- */
 
-typedef RC_LIST(const rc_datum *) rc_data;
+typedef struct rc_data {
+    const rc_datum **items;
+    size_t count;
+    size_t room;
+    unsigned sorts; /**< Of all its items. */
+} rc_data;
+
+void rc_data_reserve(rc_store *store, rc_data *data, size_t room);
+
+static inline void rc_data_add(rc_store *store, rc_data *data, const rc_datum *datum)
+{
+    if (RC_UNLIKELY(data->count == data->room))
+        rc_data_reserve(store, data, 4 * data->count + 1);
+    data->items[data->count++] = datum;
+    data->sorts |= 1U << datum->sort_bit;
+}
 
 /** For a loop over many data, which lie far apart: fetches those to come, and then their text. */
 static inline const rc_datum *rc_data_at(rc_data data, size_t index)
@@ -73,88 +101,61 @@ static inline const rc_datum *rc_data_at(rc_data data, size_t index)
     return data.items[index];
 }
 
-/** Room for `most` data, none of them there yet. */
-rc_data rc_data_new(rc_store *store, size_t most);
-rc_data rc_data_of(rc_store *store, const rc_datum *only);
-rc_data rc_data_join(rc_store *store, rc_data first, rc_data second);
+void rc_data_add_all(rc_store *store, rc_data *data, rc_data more);
+
+/** Adds a value that stands by itself, such as a name. It borrows the text. */
+void rc_data_add_text(rc_store *store, rc_data *data, rc_text text, rc_form form);
 
 /** The children of all these, in order. */
 rc_data rc_data_children(rc_store *store, rc_data parents);
 
-/** Those that are not empty. */
-rc_data rc_data_filled(rc_store *store, rc_data data);
-
-size_t rc_count_kind(rc_data data, rc_datum_kind kind);
-size_t rc_count_form(rc_data data, rc_form form);
-
-/** Whether any has children. */
-bool rc_data_have_parts(rc_data data);
+/** Those that are of none of these sorts. */
+rc_data rc_data_without(rc_store *store, rc_data data, unsigned sorts);
 
 /** The place of the one among `outer` that holds `inner`, which is `from` or later. */
 size_t rc_data_holder(rc_data outer, size_t from, const rc_datum *inner);
 
-/* Trees are recorded on a tape: an rc_buffer of data, which starts from zeroes. ------------ */
+/* Recording on the store's tape ------------------------------------------------------------ */
 
-/** The number that stands for a name in a datum of this kind. */
-unsigned rc_name_number(rc_store *store, rc_text name, rc_datum_kind kind);
+/** Appends a copy of `cell`, and returns its place. */
+size_t rc_tape_add(rc_store *store, unsigned name, const rc_cell *cell);
 
-RC_ALWAYS_INLINE void rc_datum_fill(rc_store *store, rc_datum *into, const rc_cell *cell)
-{
-    into->cell = *cell;
-    into->span = 1;
-    if (cell->form < RC_FORM_NULL)
-        into->cell.text = cell->length ? rc_store_text(store, rc_cell_text(cell)).data : "";
-}
-
-/** Appends a copy of `cell`, and returns its place. `name.data` may be NULL. */
-RC_ALWAYS_INLINE size_t rc_tape_add(rc_store *store, rc_buffer *tape, rc_datum_kind kind,
-                                    rc_text name, const rc_cell *cell)
-{
-    unsigned number = name.data ? rc_name_number(store, name, kind) : 0;
-    rc_datum *datum = rc_needed(rc_buffer_extend(tape, sizeof *datum));
-    *datum = (rc_datum){.name = number, .kind = kind};
-    rc_datum_fill(store, datum, cell);
-    return tape->size / sizeof *datum - 1;
-}
-
-/** Makes all that was added since the datum at `place` its children. */
-void rc_tape_close(rc_buffer *tape, size_t place);
+/** Makes all that was added since the datum at `place` its children, and gives it its sort. */
+void rc_tape_close(rc_store *store, size_t place, rc_sort sort);
 
 /** Appends the next value. After a fault in `json`, the tape is of no use. */
-void rc_tape_add_json(rc_store *store, rc_buffer *tape, rc_json *json, rc_text name);
+void rc_tape_add_json(rc_store *store, rc_json *json, unsigned name);
 
-/** Hands the tape over to the store, and returns the values at its top level. */
-rc_data rc_tape_finish(rc_store *store, rc_buffer *tape);
+/** Returns the values at the tape's top level, and starts a new one. */
+rc_data rc_tape_finish(rc_store *store);
 
-/* Rows. Each keeps its number and line in its own cell. ------------------------------------ */
+/* Rows ------------------------------------------------------------------------------------- */
 
 /** A copy of `row`. */
 rc_datum *rc_row_new(rc_store *store, const rc_row *row);
-
-static inline uint32_t rc_row_number(const rc_datum *row)
-{
-    return (uint32_t)row->cell.integer;
-}
-
-static inline uint32_t rc_row_line(const rc_datum *row)
-{
-    return (uint32_t)((uint64_t)row->cell.integer >> 32);
-}
 
 static inline size_t rc_row_length(const rc_datum *row)
 {
     return row->span - 1;
 }
 
-/** The cell in a column, or NULL if that is empty. */
+/** What a row has where it is empty. */
+extern const rc_datum rc_nothing;
+
+static inline bool rc_row_has(const rc_datum *row, size_t column)
+{
+    return column < rc_row_length(row) && !rc_datum_is(&row[1 + column], RC_IS_NOTHING);
+}
+
 static inline const rc_datum *rc_row_value(const rc_datum *row, size_t column)
 {
-    bool is_filled = column < rc_row_length(row) && !rc_cell_is_empty(&row[1 + column].cell);
-    return is_filled ? &row[1 + column] : NULL;
+    return rc_row_has(row, column) ? &row[1 + column] : &rc_nothing;
 }
 
 /* members.c -------------------------------------------------------------------------------- */
 
+/** The number that stands for a name in a datum. */
+unsigned rc_name_number(rc_store *store, rc_text name, bool is_attribute);
 rc_text rc_datum_name(const rc_store *store, const rc_datum *datum);
 
 /** The names of these data, as values. */
@@ -169,8 +170,12 @@ typedef struct rc_member {
     rc_data data;
     size_t owners; /**< How many parents have one that is not empty. */
     bool repeats;  /**< Some parent has two. */
-    bool is_mixed; /**< They differ in kind or form, or in whether they have text. */
+    bool has_attribute;
     bool has_twin; /**< It had to be kept apart from a member whose name is loosely the same. */
+
+    /* While it is gathered: the last parent that had one, and that had a value. From 1. */
+    size_t last_parent;
+    size_t last_owner;
 } rc_member;
 
 typedef RC_LIST(rc_member) rc_members;

@@ -55,11 +55,13 @@ static void take_cell(scan *self, const xmlChar *name, rc_attributes attributes)
     uint32_t column = rc_take_column(&reference);
     uint32_t number = rc_read_index(reference);
     rc_data *rows = &self->rows;
-    for (; column && rows->count && rc_row_number(*rows->items) < number; rows->count--)
+    for (; column && rows->count && rows->items[0]->place.number < number; rows->count--)
         rows->items++;
-    if (column && rows->count && rc_row_number(*rows->items) == number &&
-        rc_row_value(*rows->items, column - 1))
-        ((rc_datum *)rc_row_value(*rows->items, column - 1))->shows_date = true;
+    if (!column || !rows->count || rows->items[0]->place.number != number)
+        return;
+    const rc_datum *value = rc_row_value(*rows->items, column - 1);
+    if (rc_datum_is_serial(value))
+        ((rc_datum *)value)->sort_bit = RC_SORT_BIT(RC_IS_DATE);
 }
 
 static void on_start(void *context, const xmlChar *name, const xmlChar *prefix, const xmlChar *uri,

@@ -13,7 +13,6 @@
 typedef struct recorder {
     rc_visitor visitor;
     rc_search search;
-    rc_buffer tape;
     rc_grid_head head;
     rc_data rows;
 } recorder;
@@ -25,13 +24,13 @@ static void take_json(rc_visitor *visitor, rc_json *json, bool is_lines)
     if (!is_lines && first && first != '[' && first != '{')
         rc_json_stop(json, ROWCAST_CODE_SYNTAX, "expected \"[\" or \"{\" at the start of the JSON");
     for (bool more = first; more;) {
-        rc_tape_add_json(self->search.store, &self->tape, json, (rc_text){0});
+        rc_tape_add_json(self->search.store, json, 0);
         char next = rc_json_peek(json);
         more = is_lines ? next != '\0' : first == '{' && next == '{';
     }
     if (!rc_json_finish(json))
         return;
-    rc_data values = rc_tape_finish(self->search.store, &self->tape);
+    rc_data values = rc_tape_finish(self->search.store);
     self->search.place.syntax = ROWCAST_FORMAT_JSON;
     rc_search_json(&self->search, values, is_lines || values.count > 1);
 }
@@ -41,19 +40,26 @@ static void take_json(rc_visitor *visitor, rc_json *json, bool is_lines)
 typedef struct xml_recorder {
     rc_xml_walk walk;
     rc_store *store;
-    rc_buffer *tape;
 } xml_recorder;
 
-static void add_node(xml_recorder *self, const rc_node *node)
+static void close_element(rc_store *store, size_t place)
 {
+    bool has_text = ((const rc_datum *)store->tape.data)[place].cell.length > 0;
+    rc_tape_close(store, place, has_text ? RC_IS_MIXED : RC_IS_ELEMENT);
+}
+
+static void add_node(rc_xml_walk *walk, rc_node *node)
+{
+    rc_store *store = ((xml_recorder *)walk)->store;
     rc_text name = node->kind == RC_NODE_SCHEMA_ATTRIBUTE ? rc_text_of("xsi:type")
-                                                          : rc_xml_name(&self->store->arena, node);
+                                                          : rc_xml_name(&store->arena, node);
     rc_require_memory(name.data);
-    rc_datum_kind kind = node->kind == RC_NODE_ELEMENT ? RC_DATUM_ELEMENT : RC_DATUM_ATTRIBUTE;
-    size_t place = rc_tape_add(self->store, self->tape, kind, name, &node->cell);
-    for (const rc_node *child = node->first; child; child = child->next)
-        add_node(self, child);
-    rc_tape_close(self->tape, place);
+    unsigned number = rc_name_number(store, name, node->kind != RC_NODE_ELEMENT);
+    size_t place = rc_tape_add(store, number, &node->cell);
+    for (rc_node *child = node->first; child; child = child->next)
+        add_node(walk, child);
+    if (node->first)
+        close_element(store, place);
 }
 
 /** The root is entered, so that the reader holds only one of its children at a time. */
@@ -61,34 +67,28 @@ static rc_xml_choice choose(rc_xml_walk *walk, const rc_node *element, size_t de
 {
     if (depth)
         return RC_XML_TAKE;
-    add_node((xml_recorder *)walk, element);
+    add_node(walk, (rc_node *)element);
     return RC_XML_ENTER;
-}
-
-static void take_element(rc_xml_walk *walk, rc_node *element)
-{
-    add_node((xml_recorder *)walk, element);
 }
 
 /** The root's own text comes in pieces, and matters only in that it needs a string to go to. */
 static void take_root_text(rc_xml_walk *walk, rc_text text, rc_position position)
 {
     (void)text, (void)position;
-    rc_datum *root = (rc_datum *)((xml_recorder *)walk)->tape->data;
+    rc_datum *root = (rc_datum *)((xml_recorder *)walk)->store->tape.data;
     root->cell = rc_cell_of(rc_text_of("text"), RC_FORM_TEXT);
 }
 
 static void take_xml(rc_visitor *visitor, rc_input *input)
 {
-    recorder *self = (recorder *)visitor;
-    xml_recorder xml = {{.choose = choose, .take = take_element, .stray = take_root_text},
-                        self->search.store,
-                        &self->tape};
+    rc_search *search = &((recorder *)visitor)->search;
+    xml_recorder xml = {{.choose = choose, .take = add_node, .stray = take_root_text},
+                        search->store};
     if (!rc_xml_walk_input(&xml.walk, input))
         return;
-    rc_tape_close(&self->tape, 0);
-    self->search.place.syntax = ROWCAST_FORMAT_XML;
-    rc_search_xml(&self->search, rc_tape_finish(xml.store, &self->tape).items[0]);
+    close_element(xml.store, 0);
+    search->place.syntax = ROWCAST_FORMAT_XML;
+    rc_search_xml(search, rc_tape_finish(xml.store));
 }
 
 /* Grids ------------------------------------------------------------------------------------ */
@@ -98,7 +98,7 @@ static bool is_title(rc_store *store, rc_text sheet)
 {
     rc_text words = rc_without_number(rc_words_of(store, sheet));
     return words.length &&
-           !rc_word_is_in(words, "sheet tabelle feuil hoja list foglio data gong_zuo_biao shito");
+           !rc_word_is_in(words, "sheet tabelle feuil hoja list foglio data 工作 シート 시트");
 }
 
 static void begin_grid(rc_visitor *visitor, const rc_grid_head *head)
@@ -125,7 +125,7 @@ static void begin_grid(rc_visitor *visitor, const rc_grid_head *head)
 static bool take_row(rc_visitor *visitor, const rc_row *row)
 {
     recorder *self = (recorder *)visitor;
-    *RC_PUSH(self->search.store, self->rows) = rc_row_new(self->search.store, row);
+    rc_data_add(self->search.store, &self->rows, rc_row_new(self->search.store, row));
     return true;
 }
 
@@ -143,7 +143,7 @@ static bool take_declaration(void *context, const rc_row *row)
     enum { TABLE, COLUMN, TYPE, TARGET, PRIMARY };
     const rc_search *search = context;
     for (size_t i = 0; i < search->found.count && row->number; i++) {
-        const rc_finding *table = search->found.items[i];
+        const rc_finding *table = &search->found.items[i];
         bool is_table = rc_text_is(rc_cell_text(&row->cells[TABLE]), table->source.table);
         for (size_t at = 0; is_table && at < table->width; at++) {
             rc_heading *heading = &table->headings[at];
@@ -194,7 +194,7 @@ static void read_file(tour *self, const char *path)
     recorder file = {{self->store->listings.files, &faults, place, take_json, take_xml, begin_grid,
                       take_row, end_grid},
                      .search = {self->store,
-                                {path, source, .title = rc_path_stem(rc_text_of(path))},
+                                {path, source, .title = rc_path_stem(rc_text_of(path)), .note = ""},
                                 .report = &faults}};
     if (rc_utf8_valid_prefix(rc_text_of(path)) != strlen(path))
         rc_report_error(&faults, ROWCAST_CODE_ENCODING, &place,
@@ -204,11 +204,11 @@ static void read_file(tour *self, const char *path)
     if (format == ROWCAST_FORMAT_SQLITE && faults.status == ROWCAST_OK)
         read_declarations(&file);
     for (size_t i = 0; i < file.search.found.count && faults.status == ROWCAST_OK; i++) {
-        rc_finding *each = file.search.found.items[i];
+        rc_finding *each = &file.search.found.items[i];
         each->source.format = is_known ? ROWCAST_FORMAT_AUTO : each->syntax;
-        *RC_PUSH(self->store, self->found) = each;
+        *RC_PUSH(self->store, self->found) = *each;
     }
-    rc_buffer_free(&file.tape);
+    self->store->tape.size = 0;
     rc_require_memory(faults.status != ROWCAST_ERROR_MEMORY);
     rc_report_merge(self->report, &faults);
     rc_report_clear(&faults);

@@ -21,6 +21,7 @@ typedef struct rc_heading {
     rc_text type;    /**< From a row of types, or a SQL table's declaration. */
     rc_text target;  /**< The SQL table that it is a foreign key to. */
     bool is_primary; /**< It is part of a SQL table's primary key. */
+    bool is_marks;   /**< It is only there for comment marks. */
     bool is_merged;  /**< With the one to its left. */
 } rc_heading;
 
@@ -37,10 +38,18 @@ typedef struct rc_finding {
     rc_grid_kind grid;  /**< RC_GRID_TEXT for JSON and XML too. */
     rc_heading *headings;
     size_t width;
-    const char *note;
+    const char *note; /**< Or "". */
 } rc_finding;
 
-typedef RC_LIST(rc_finding *) rc_findings;
+typedef RC_LIST(rc_finding) rc_findings;
+
+static inline bool rc_is_elsewhere(const rc_finding *finding, rc_text name)
+{
+    for (size_t i = 0; i < finding->elsewhere.count; i++)
+        if (rc_text_equal(finding->elsewhere.items[i], name))
+            return true;
+    return false;
+}
 
 /** The search of one file. */
 typedef struct rc_search {
@@ -57,13 +66,13 @@ rc_findings rc_find_records(rc_store *store, const rc_inference *request, rowcas
 
 /* dates.c */
 
-/** Sets `shows_date` in the cells of a sheet's rows. */
+/** Gives the numbers that a sheet shows as dates their own sort. */
 void rc_mark_dates(rc_store *store, rc_workbook *workbook, size_t sheet, rc_data rows);
 
 /* trees.c, grids.c: these add to what the search has found. */
 
 void rc_search_json(rc_search *search, rc_data values, bool is_lines);
-void rc_search_xml(rc_search *search, const rc_datum *root);
+void rc_search_xml(rc_search *search, rc_data root);
 void rc_search_grid(rc_search *search, rc_data rows);
 
 #endif

@@ -43,8 +43,8 @@ static bool *find_numeric_columns(rc_store *store, rc_data rows, size_t width)
             /* The first rows of a short grid are its header, and so the lower ones weigh more. */
             int weight = (int)((i - start + 1) * (i - start + 1));
             const rc_datum *value = rc_row_value(rows.items[i], column);
-            if (value && !rc_row_is_marked(rows.items[i]))
-                balance += rc_datum_is_number(value) ? weight : -weight;
+            if (value != &rc_nothing && !rc_row_is_marked(rows.items[i]))
+                balance += rc_looks_like_number(value) ? weight : -weight;
         }
         is_numeric[column] = balance > 0;
     }
@@ -59,11 +59,11 @@ static makeup makeup_of(const survey *self, const rc_datum *row)
     rc_text misfit = rc_text_of("");
     for (size_t i = 0; i < rc_row_length(row); i++) {
         const rc_datum *value = rc_row_value(row, i);
-        found.covered += value != NULL;
-        if (!value || !rc_cell_has_own_value(&value->cell))
+        found.covered += rc_row_has(row, i);
+        if (!rc_cell_has_own_value(&value->cell))
             continue;
         rc_text text = found.values++ ? rc_row_text(row, i) : rc_without_mark(rc_row_text(row, i));
-        bool is_number = rc_datum_is_number(value);
+        bool is_number = rc_looks_like_number(value);
         found.numbers += is_number;
         if (!is_number && self->is_numeric[i] && !rc_text_equal(text, misfit) &&
             !rc_word_is_in(text, STAND_INS)) {
@@ -99,30 +99,30 @@ static size_t count_like(const rc_datum *row, rc_text name)
     return count;
 }
 
-static bool is_merged(const rc_datum *value, unsigned from)
+/** Whether a cell is empty, or merged with its neighbour. */
+static bool is_blank(const makeup *one, size_t column, unsigned merged_from)
 {
-    return value && value->cell.merged & from;
+    return !rc_row_has(one->row, column) ||
+           rc_row_value(one->row, column)->cell.merged & merged_from;
 }
 
 /** Whether the next row names the parts of what this one names. */
 static bool has_lower_names(const makeup *upper)
 {
     const makeup *lower = upper + 1;
-    if (!lower->row || rc_row_number(lower->row) != rc_row_number(upper->row) + 1 ||
-        lower->numbers || lower->is_types || upper->values < 2 || upper->numbers)
+    if (!lower->row || lower->row->place.number != upper->row->place.number + 1 || lower->numbers ||
+        lower->is_types || upper->values < 2 || upper->numbers)
         return false;
     if (lower->is_marked)
         return upper->is_marked && lower->values > 1 &&
                rc_word_is_in(rc_row_text(lower->row, 0), "##var ##+");
-    const rc_datum *corner = rc_row_value(lower->row, upper->start);
-    bool has_gap = !corner || is_merged(corner, RC_MERGED_FROM_ABOVE);
     for (size_t i = 1; i < rc_row_length(lower->row); i++) {
-        const rc_datum *above = rc_row_value(upper->row, i);
-        if ((above && !is_merged(above, RC_MERGED_FROM_LEFT)) || !rc_row_value(lower->row, i) ||
-            !rc_row_value(lower->row, i - 1))
+        if (!is_blank(upper, i, RC_MERGED_FROM_LEFT) || !rc_row_has(lower->row, i) ||
+            !rc_row_has(lower->row, i - 1))
             continue;
-        if (has_gap ||
-            (lower->misfits && (above || count_like(lower->row, rc_row_text(lower->row, i)) > 1)))
+        if (is_blank(lower, upper->start, RC_MERGED_FROM_ABOVE) ||
+            (lower->misfits &&
+             (rc_row_has(upper->row, i) || count_like(lower->row, rc_row_text(lower->row, i)) > 1)))
             return true;
     }
     return false;
@@ -176,7 +176,7 @@ static const makeup *after_preamble(const survey *self)
     const makeup *one = self->rows;
     while (one + 1 < self->end && one->values < self->fullest)
         one++;
-    bool is_header = one > self->rows && rc_row_number(one->row) > rc_row_number(one[-1].row) + 1 &&
+    bool is_header = one > self->rows && one->row->place.number > one[-1].row->place.number + 1 &&
                      one->values == self->fullest && one->misfits && !one->numbers &&
                      !one->is_types && rc_row_length(self->rows->row) < rc_row_length(one->row);
     /* Rows that start with a key's name are a table of their own. */
@@ -229,7 +229,7 @@ static rc_text joined_name(const survey *self, size_t column, rc_text *upper)
 {
     const makeup *lowers = self->header + 1;
     rc_text name = rc_row_text(self->header->row, column);
-    rc_text lower = is_merged(rc_row_value(lowers->row, column), RC_MERGED_FROM_ABOVE)
+    rc_text lower = is_blank(lowers, column, RC_MERGED_FROM_ABOVE)
                         ? rc_text_of("")
                         : rc_row_text(lowers->row, column);
     if (name.length || !lower.length)
@@ -237,30 +237,18 @@ static rc_text joined_name(const survey *self, size_t column, rc_text *upper)
     if (!upper->length || !lower.length)
         return upper->length ? *upper : lower;
     /* Over a lower row that names every column, the upper one only tells twins apart. */
-    const rc_datum *corner = rc_row_value(lowers->row, self->header->start);
-    if (corner && !corner->cell.merged && !lowers->is_marked && *upper->data != '#' &&
-        count_like(lowers->row, lower) == 1)
+    if (!is_blank(lowers, self->header->start, RC_MERGED_FROM_ABOVE | RC_MERGED_FROM_LEFT) &&
+        !lowers->is_marked && *upper->data != '#' && count_like(lowers->row, lower) == 1)
         return lower;
-    return rc_store_printf(self->store, "%.*s.%.*s", RC_TEXT_ARGS(*upper), RC_TEXT_ARGS(lower));
-}
-
-static void name_columns(const survey *self, const rc_head *head)
-{
-    rc_text upper = rc_text_of("");
-    for (size_t i = 0; i < head->width; i++) {
-        rc_heading *heading = &head->headings[i];
-        heading->name =
-            self->has_two_rows ? joined_name(self, i, &upper) : rc_row_text(self->header->row, i);
-        heading->is_merged = is_merged(rc_row_value(self->header->row, i), RC_MERGED_FROM_LEFT) &&
-                             rc_text_equal(heading->name, heading[-1].name);
-    }
+    return rc_text_of(
+        RC_PRINT(self->store, "%.*s.%.*s", RC_TEXT_ARGS(*upper), RC_TEXT_ARGS(lower)));
 }
 
 /** Takes a further row of the head as the columns' types or captions. */
-static void describe_columns(const makeup *one, const rc_head *head)
+static void describe_columns(const makeup *one, const rc_finding *grid)
 {
-    for (size_t i = 0; i < head->width; i++) {
-        rc_heading *heading = &head->headings[i];
+    for (size_t i = 0; i < grid->width; i++) {
+        rc_heading *heading = &grid->headings[i];
         rc_text text = rc_row_text(one->row, i);
         if (one->is_types)
             heading->type = text;
@@ -269,10 +257,9 @@ static void describe_columns(const makeup *one, const rc_head *head)
     }
 }
 
-rc_head rc_find_head(rc_store *store, rc_data rows, size_t width)
+rc_head rc_find_head(rc_store *store, const rc_finding *grid, rc_data rows)
 {
-    rc_head head = {width, .headings = RC_MAKE(store, rc_heading, width)};
-    survey self = {store, .is_numeric = find_numeric_columns(store, rows, head.width)};
+    survey self = {store, .is_numeric = find_numeric_columns(store, rows, grid->width)};
     for (size_t i = 0; i < RC_MIN(rows.count, TOP_ROWS); i++)
         if (!rc_row_is_marked(rows.items[i]))
             self.fullest = RC_MAX(self.fullest, rc_row_fill(rows.items[i]));
@@ -283,38 +270,23 @@ rc_head rc_find_head(rc_store *store, rc_data rows, size_t width)
     const makeup *top = after_preamble(&self);
     self.header = first_header(&self, top);
     if (!self.header)
-        return head;
-    head.has_names = true;
-    head.has_preamble = top > self.rows + 1 && top[-1].values > 1;
-    head.has_two_rows = self.has_two_rows = has_lower_names(self.header);
+        return (rc_head){.body = rows};
+    self.has_two_rows = has_lower_names(self.header);
     const makeup *body = find_body(&self);
-    name_columns(&self, &head);
+    rc_text upper = rc_text_of("");
+    for (size_t i = 0; i < grid->width; i++) {
+        rc_heading *heading = &grid->headings[i];
+        heading->name =
+            self.has_two_rows ? joined_name(&self, i, &upper) : rc_row_text(self.header->row, i);
+        heading->is_merged = rc_row_value(self.header->row, i)->cell.merged & RC_MERGED_FROM_LEFT &&
+                             rc_text_equal(heading->name, heading[-1].name);
+    }
     for (const makeup *one = top; one < body; one++)
         if (one->is_wide && (one < self.header ? one->misfits || one->is_types
                                                : one > self.header + self.has_two_rows))
-            describe_columns(one, &head);
-    head.names = (size_t)(self.header - self.rows);
-    head.body = (size_t)(body - self.rows);
-    return head;
-}
-
-bool rc_is_transposed(rc_data rows)
-{
-    rc_text corner = rc_row_text(rows.items[0], 0);
-    if (rc_row_number(rows.items[rows.count - 1]) > RC_MOST_FIELDS)
-        return false;
-    if (rc_text_skip(&corner, "##") && (rc_text_find(corner, rc_text_of("column")) ||
-                                        rc_text_find(corner, rc_text_of("vertical"))))
-        return true;
-    bool has_text = false;
-    for (size_t i = 0; i < rows.count; i++) {
-        size_t numbers = 0;
-        for (RC_EACH_CHILD(value, rows.items[i]))
-            numbers += rc_cell_has_own_value(&value->cell) && rc_datum_is_number(value);
-        if (!rc_is_identifier(rc_row_text(rows.items[i], 0)) ||
-            (numbers ? numbers + 1 != rc_row_fill(rows.items[i]) : !i))
-            return false;
-        has_text |= !numbers;
-    }
-    return has_text;
+            describe_columns(one, grid);
+    size_t above = (size_t)(body - self.rows);
+    return (rc_head){{rows.items + (self.header - self.rows), .count = 1U + self.has_two_rows},
+                     {rows.items + above, .count = rows.count - above},
+                     .has_preamble = top > self.rows + 1 && top[-1].values > 1};
 }

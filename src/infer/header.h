@@ -4,27 +4,21 @@
 
 #include "infer/finding.h"
 
-/** Where the head of a grid is. The places are among its rows. */
+/** Where the head of a grid is, among its rows. */
 typedef struct rc_head {
-    size_t width;         /**< Of the widest row. */
-    rc_heading *headings; /**< As many. */
-    bool has_names;       /**< If not, there is no header, and `body` is 0. */
-    bool has_two_rows;    /**< Of names. */
-    bool has_preamble;    /**< Rows of several values above the names are passed over. */
-    size_t names;
-    size_t body; /**< The first row that can be a record. */
+    rc_data names;     /**< One row or two; none if there is no header. */
+    rc_data body;      /**< The rows that can be records. */
+    bool has_preamble; /**< Rows of several values above the names are passed over. */
 } rc_head;
 
-rc_head rc_find_head(rc_store *store, rc_data rows, size_t width);
-
-/** Whether each row starts with a name, and its values agree with each other and not by column. */
-bool rc_is_transposed(rc_data rows);
+/** Fills the headings of `grid` too. */
+rc_head rc_find_head(rc_store *store, const rc_finding *grid, rc_data rows);
 
 /** The first column with a value. */
 static inline size_t rc_row_start(const rc_datum *row)
 {
     size_t column = 0;
-    while (!rc_row_value(row, column))
+    while (!rc_row_has(row, column))
         column++;
     return column;
 }
@@ -46,8 +40,7 @@ static inline bool rc_row_is_marked(const rc_datum *row)
 static inline rc_text rc_row_text(const rc_datum *row, size_t column)
 {
     const rc_datum *value = rc_row_value(row, column);
-    return value && value->cell.form != RC_FORM_BROKEN ? rc_text_trim(rc_datum_text(value))
-                                                       : rc_text_of("");
+    return value->cell.form == RC_FORM_BROKEN ? rc_text_of("") : rc_text_trim(rc_datum_text(value));
 }
 
 static inline rc_text rc_without_mark(rc_text text)

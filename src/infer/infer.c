@@ -14,8 +14,7 @@ const char *rc_why_no_namespace(const char *prefix)
 
 void rc_infer(const rc_inference *request, rc_buffer *schema, rowcast_report *report)
 {
-    rc_store store;
-    rc_store_open(&store);
+    rc_store store = {.listings = {rc_needed(rc_files_new(NULL, NULL)), .arena = &store.arena}};
     rc_naming naming = {.store = &store};
 
     rc_findings findings = rc_find_records(&store, request, report);

@@ -4,57 +4,6 @@
 
 #define DEEPEST 24
 
-/** Values by what they are. Nulls are in none. */
-typedef struct sorted {
-    rc_data scalars;
-    rc_data arrays;
-    rc_data objects;
-    size_t count;
-    size_t truths; /**< Among the scalars, as are the rest. */
-    size_t falsehoods;
-    size_t strings;
-    size_t blanks;
-} sorted;
-
-static sorted sort_out(rc_store *store, rc_data values)
-{
-    sorted kinds = {0};
-    rc_data *lists[] = {&kinds.scalars, &kinds.arrays, &kinds.objects};
-    for (size_t i = 0; i < values.count; i++) {
-        const rc_datum *value = rc_data_at(values, i);
-        bool is_truth = value->cell.form == RC_FORM_BOOLEAN;
-        lists[value->kind]->count += !rc_datum_is_empty(value);
-        kinds.truths += is_truth;
-        kinds.falsehoods += is_truth && *value->cell.text == 'f';
-        kinds.strings += value->cell.form == RC_FORM_JSON_STRING;
-        kinds.blanks += value->cell.form == RC_FORM_JSON_STRING && !value->cell.length;
-    }
-    for (unsigned kind = 0; kind < RC_COUNT(lists); kind++) {
-        size_t count = lists[kind]->count;
-        kinds.count += count;
-        *lists[kind] = count == values.count ? values : rc_data_new(store, count);
-        for (size_t i = 0; lists[kind]->count < count; i++)
-            if (values.items[i]->kind == kind && !rc_datum_is_empty(values.items[i]))
-                lists[kind]->items[lists[kind]->count++] = values.items[i];
-    }
-    return kinds;
-}
-
-/** The same. It spares a pass over the data where the first value tells what all are. */
-static sorted sort_member(rc_store *store, const rc_member *member)
-{
-    rc_data all = member->data;
-    sorted first = sort_out(store, (rc_data){all.items, 1});
-    if (member->is_mixed || first.truths || first.blanks || !first.count)
-        return sort_out(store, all);
-    return (sorted){
-        first.scalars.count ? all : first.scalars, first.arrays.count ? all : first.arrays,
-        first.objects.count ? all : first.objects, all.count, .strings = first.strings * all.count};
-}
-
-static rc_sketch_type *type_of_sorted(rc_typing *typing, rc_sketch_field *field,
-                                      const sorted *kinds);
-
 static rc_sketch_type *any_json(rc_typing *typing, rc_sketch_field *field, const char *why)
 {
     field->note = why;
@@ -62,16 +11,14 @@ static rc_sketch_type *any_json(rc_typing *typing, rc_sketch_field *field, const
     return rc_type_new(typing->store, ROWCAST_JSON, NULL);
 }
 
-static rc_sketch_type *type_of_scalars(rc_typing *typing, rc_sketch_field *field,
-                                       const sorted *kinds)
+static rc_sketch_type *type_of_scalars(rc_typing *typing, rc_sketch_field *field, rc_data values)
 {
-    if (kinds->truths && kinds->truths < kinds->count)
+    if (values.sorts & RC_ANY_TRUTH && values.sorts & ~RC_ANY_TRUTH)
         return any_json(typing, field,
                         "Some are true or false, and some are not. If false stands for none, "
                         "another type with @none(false) reads it.");
-    rc_sketch_type *type = rc_type_of_scalars(typing, field, kinds->scalars);
-    if (type->kind == ROWCAST_STRING && kinds->strings && kinds->strings < kinds->count &&
-        !field->note)
+    rc_sketch_type *type = rc_type_of_scalars(typing, field, values);
+    if (type->kind == ROWCAST_STRING && values.sorts & RC_IS_NUMBER && !field->note)
         field->note = "Text, though some are numbers.";
     return type;
 }
@@ -79,35 +26,26 @@ static rc_sketch_type *type_of_scalars(rc_typing *typing, rc_sketch_field *field
 /** The type of the elements of a list, or the values of a map. */
 static rc_sketch_type *type_of_parts(rc_typing *typing, rc_sketch_field *field, rc_data parts)
 {
-    sorted kinds = sort_out(typing->store, parts);
-    rc_sketch_type *type = type_of_sorted(typing, field, &kinds);
-    type->is_optional = kinds.count < parts.count;
+    rc_sketch_type *type = rc_type_of_json(typing, field, parts);
+    type->is_optional = parts.sorts & RC_IS_NOTHING;
     return type;
 }
 
 /** A scalar that stands where an array might is a list of one. */
-static rc_sketch_type *type_of_arrays(rc_typing *typing, rc_sketch_field *field,
-                                      const sorted *kinds)
+static rc_sketch_type *type_of_arrays(rc_typing *typing, rc_sketch_field *field, rc_data values)
 {
-    rc_store *store = typing->store;
-    rc_data elements = rc_data_children(store, kinds->arrays);
-    if (kinds->scalars.count)
-        elements = rc_data_join(store, elements, kinds->scalars);
+    rc_data scalars = rc_data_without(typing->store, values, RC_IS_ARRAY);
+    rc_data elements = rc_data_children(typing->store, values);
+    rc_data_add_all(typing->store, &elements, scalars);
     rc_sketch_type *element = type_of_parts(typing, field, elements);
-    for (size_t i = 0; i < kinds->scalars.count; i++) {
-        rc_text text = rc_datum_text(kinds->scalars.items[i]);
+    for (size_t i = 0; i < scalars.count; i++) {
+        rc_text text = rc_datum_text(scalars.items[i]);
         if (element->kind > ROWCAST_ENUM || element->kind == ROWCAST_JSON || typing->depth > 1 ||
             !text.length || rc_text_trim(text).length != text.length)
             return any_json(typing, field, "Some are arrays, and some are not.");
         field->separators = "";
     }
-    return rc_type_new(store, ROWCAST_LIST, element);
-}
-
-static bool is_number_name(rc_text name)
-{
-    rc_text_skip(&name, "-");
-    return rc_text_take_digits(&name).length && !name.length;
+    return rc_type_new(typing->store, ROWCAST_LIST, element);
 }
 
 /** Whether the members' names are data, rather than the names of fields. */
@@ -115,22 +53,22 @@ static bool is_map(rc_store *store, rc_data objects, rc_members members)
 {
     size_t numbers = 0;
     size_t uses = 0;
+    unsigned sorts = 0;
     for (size_t i = 0; i < members.count; i++) {
-        numbers += is_number_name(members.items[i].name);
+        numbers += !rc_without_number(members.items[i].name).length;
         uses += members.items[i].data.count;
+        sorts |= members.items[i].data.sorts & ~RC_IS_NOTHING;
     }
     if (numbers == members.count || members.count > RC_MOST_NAMES)
         return true;
     double presence = (double)uses / (double)members.count / (double)objects.count;
     if (members.count < 3 || (objects.count > 1 && presence > 0.5))
         return false;
-    objects.count = RC_MIN(objects.count, 1024);
-    sorted values = sort_out(store, rc_data_children(store, objects));
-    if (values.objects.count == values.count)
-        return rc_likeness(store, values.objects) >= 0.4;
-    size_t numeric = values.scalars.count - values.truths - values.strings;
-    bool is_uniform = values.arrays.count == values.count || values.truths == values.count ||
-                      values.strings == values.count || numeric == values.count;
+    if (sorts == RC_IS_OBJECT)
+        return rc_likeness(store, rc_data_without(store, rc_data_children(store, objects),
+                                                  RC_IS_NOTHING)) >= 0.4;
+    bool is_uniform = sorts == RC_IS_ARRAY || sorts == RC_IS_NUMBER || !(sorts & ~RC_ANY_TRUTH) ||
+                      !(sorts & ~RC_ANY_STRING);
     return is_uniform &&
            (objects.count > 1 ? members.count > 6 && presence < 0.3 : members.count > 48);
 }
@@ -142,15 +80,6 @@ static const char *why_no_field(const rc_member *member)
     return member->name.length ? NULL : "a field cannot have an empty name";
 }
 
-static sorted without_strings(rc_store *store, rc_data values)
-{
-    rc_data rest = rc_data_new(store, values.count);
-    for (size_t i = 0; i < values.count; i++)
-        if (values.items[i]->cell.form != RC_FORM_JSON_STRING)
-            rest.items[rest.count++] = values.items[i];
-    return sort_out(store, rest);
-}
-
 static void add_field(rc_typing *typing, rc_sketch *owner, const rc_member *member, size_t count)
 {
     if (why_no_field(member)) {
@@ -158,14 +87,14 @@ static void add_field(rc_typing *typing, rc_sketch *owner, const rc_member *memb
         return;
     }
     rc_sketch_field *field = rc_field_add(typing->store, owner, member->name);
-    sorted kinds = sort_member(typing->store, member);
-    /* As the only string, "" means that a value is missing. */
-    if (kinds.blanks && kinds.blanks == kinds.strings && kinds.blanks < kinds.count)
-        kinds = without_strings(typing->store, member->data);
-    field->type = type_of_sorted(typing, field, &kinds);
-    if (kinds.truths == member->data.count && !kinds.falsehoods && kinds.count < count)
+    rc_data values = rc_data_without(typing->store, member->data, RC_IS_NOTHING);
+    /* As the only string among other values, "" means that one is missing. */
+    if (!(values.sorts & RC_IS_STRING) && values.sorts != RC_IS_BLANK)
+        values = rc_data_without(typing->store, values, RC_IS_BLANK);
+    field->type = rc_type_of_json(typing, field, values);
+    if (values.count < count && member->data.sorts == RC_IS_TRUE)
         field->extra = "= false";
-    else if (kinds.count < count)
+    else if (values.count < count)
         rc_field_may_lack(field);
 }
 
@@ -190,26 +119,20 @@ static rc_sketch_type *type_of_objects(rc_typing *typing, rc_sketch_field *field
     return type;
 }
 
-static rc_sketch_type *type_of_sorted(rc_typing *typing, rc_sketch_field *field,
-                                      const sorted *kinds)
-{
-    if (kinds->scalars.count == kinds->count)
-        return type_of_scalars(typing, field, kinds);
-    if (typing->depth >= DEEPEST)
-        return any_json(typing, field, "It nests too deeply for a type.");
-    if (kinds->objects.count && kinds->objects.count < kinds->count)
-        return any_json(typing, field, "Some are objects, and some are not.");
-    typing->depth++;
-    rc_sketch_type *type = kinds->objects.count ? type_of_objects(typing, field, kinds->objects)
-                                                : type_of_arrays(typing, field, kinds);
-    typing->depth--;
-    return type;
-}
-
 rc_sketch_type *rc_type_of_json(rc_typing *typing, rc_sketch_field *field, rc_data values)
 {
-    sorted kinds = sort_out(typing->store, values);
-    return type_of_sorted(typing, field, &kinds);
+    values = rc_data_without(typing->store, values, RC_IS_NOTHING);
+    if (!(values.sorts & RC_ANY_PARENT))
+        return type_of_scalars(typing, field, values);
+    if (typing->depth >= DEEPEST)
+        return any_json(typing, field, "It nests too deeply for a type.");
+    if (values.sorts & RC_IS_OBJECT && values.sorts != RC_IS_OBJECT)
+        return any_json(typing, field, "Some are objects, and some are not.");
+    typing->depth++;
+    rc_sketch_type *type = values.sorts == RC_IS_OBJECT ? type_of_objects(typing, field, values)
+                                                        : type_of_arrays(typing, field, values);
+    typing->depth--;
+    return type;
 }
 
 /* Records ---------------------------------------------------------------------------------- */
@@ -218,12 +141,12 @@ rc_sketch_type *rc_type_of_json(rc_typing *typing, rc_sketch_field *field, rc_da
 static bool repeats_names(const rc_sketch *table, const rc_sketch_field *field, rc_data names)
 {
     rc_data values = field->type->values;
-    if (field->is_value || (values.count != names.count && !rc_text_is(field->words, "id")))
+    if (field->is_value || values.sorts & RC_ANY_TRUTH ||
+        (values.count != names.count && !rc_text_is(field->words, "id")))
         return false;
     for (size_t i = 0, record = 0; i < values.count; i++) {
         record = rc_data_holder(table->records, record, values.items[i]);
-        if (values.items[i]->cell.form == RC_FORM_BOOLEAN ||
-            !rc_text_equal(rc_datum_text(values.items[i]), rc_datum_text(names.items[record])))
+        if (!rc_text_equal(rc_datum_text(values.items[i]), rc_datum_text(names.items[record])))
             return false;
     }
     return values.count > 0;
@@ -244,10 +167,9 @@ static void add_key(rc_store *store, rc_sketch *table)
     }
     key->type = names;
     key->note = NULL;
-    key->is_key = rc_unique_values(store, table, key) != NULL;
+    key->is_key = rc_is_unique(store, table, key);
     key->extra = key->is_key ? NULL : "@from(name)";
-    for (size_t i = 0; i < names->values.count; i++)
-        names->is_optional |= !names->values.items[i]->cell.length;
+    names->is_optional = names->values.sorts & RC_IS_BLANK;
 }
 
 void rc_type_json_records(rc_typing *typing, const rc_finding *first)
@@ -255,18 +177,16 @@ void rc_type_json_records(rc_typing *typing, const rc_finding *first)
     rc_store *store = typing->store;
     rc_sketch *table = typing->table;
     rc_data records = table->records;
-    sorted kinds = sort_out(store, records);
-    rc_members members = rc_gather(store, kinds.objects);
+    rc_members members = rc_gather(store, rc_data_without(store, records, ~RC_IS_OBJECT));
     for (size_t i = 0; i < members.count; i++)
-        if (!rc_texts_have(first->elsewhere, members.items[i].name) &&
+        if (!rc_is_elsewhere(first, members.items[i].name) &&
             !rc_text_is(members.items[i].name, "$schema"))
             add_field(typing, table, &members.items[i], records.count);
-    if (kinds.objects.count < records.count) {
+    if (records.sorts & ~RC_IS_OBJECT) {
         rc_sketch_field *field = rc_field_add(store, table, rc_text_of("value"));
-        rc_data others = rc_data_join(store, kinds.scalars, kinds.arrays);
         field->is_unspelled = field->is_value = true;
-        field->type = rc_type_of_json(typing, field, kinds.objects.count ? others : records);
-        if (others.count < records.count)
+        field->type = rc_type_of_json(typing, field, rc_data_without(store, records, RC_IS_OBJECT));
+        if (records.sorts & (RC_IS_OBJECT | RC_IS_NOTHING))
             rc_field_may_lack(field);
     }
     if (first->is_named)

@@ -1,63 +1,93 @@
 /* Choosing a table's key: fields whose values all differ, and whose name or place says so. */
+#include <xxhash.h>
+
 #include "base/loose.h"
 #include "infer/sketch.h"
 
 #define LONGEST_KEY 64
 
-/** The records' values in these fields, or NULL if one is missing or two records agree in all. */
-static rc_value_set *set_of(rc_store *store, const rc_sketch *table, rc_sketch_fields parts)
+/* Sets of values. They keep only hashes, since an rc_dict would take more memory than the data. */
+
+rc_text rc_filed_text(const rc_sketch_type *type, size_t index, char *digits)
 {
-    for (size_t at = 0; at < parts.count; at++) {
-        const rc_sketch_type *type = parts.items[at]->type;
-        if (!rc_type_can_name(type) || type->is_optional ||
-            type->values.count != table->records.count)
-            return NULL;
+    const rc_datum *value = rc_data_at(type->values, index);
+    rc_cell written = rc_cell_with_text(&value->cell, digits);
+    rc_text text = rc_cell_text(&written);
+    const char *end = text.data + text.length;
+    rowcast_key key = {0};
+    if (!rc_type_is_integer(type) ||
+        (rc_scan_integer(text.data, end, &key.integer) == end && key.integer))
+        return text;
+    rc_reads_as(type->kind, value, &(rc_scalar_reader){.decimal = type->decimal}, &key);
+    return (rc_text){digits, type->kind == ROWCAST_U64
+                                 ? rc_write_unsigned((uint64_t)key.integer, digits)
+                                 : rc_write_signed(key.integer, digits)};
+}
+
+uint64_t rc_filed_hash(const rc_sketch_type *type, size_t index)
+{
+    char digits[RC_NUMBER_SIZE];
+    rc_text text = rc_filed_text(type, index, digits);
+    /* The seed is an address, so that values cannot be picked to collide. */
+    return XXH3_64bits_withSeed(text.data, text.length, (uintptr_t)rc_scalar_types) | 1;
+}
+
+uint64_t *rc_set_slot(rc_value_set set, uint64_t hash)
+{
+    size_t at = (size_t)((hash >> 32) * set.count >> 32);
+    while (set.items[at] && set.items[at] != hash)
+        at = at + 1 < set.count ? at + 1 : 0;
+    return &set.items[at];
+}
+
+/** The records' values in these fields; empty if one is missing or two records agree in all. */
+static rc_value_set set_of(rc_store *store, const rc_sketch *table, rc_sketch_field **parts,
+                           size_t count)
+{
+    size_t records = table->records.count;
+    for (size_t at = 0; at < count; at++) {
+        const rc_sketch_type *type = parts[at]->type;
+        if (!rc_type_can_name(type) || type->is_optional || type->values.count != records ||
+            type->values.sorts & RC_IS_BLANK)
+            return (rc_value_set){0};
     }
-    rc_value_set *set = rc_set_new(store, table->records.count);
-    for (size_t i = 0; i < table->records.count; i++) {
+    rc_value_set set = {RC_MAKE(store, uint64_t, records * 3 / 2 + 1), records * 3 / 2 + 1};
+    for (size_t i = 0; i < records; i++) {
         uint64_t hash = 0;
-        for (size_t at = 0; at < parts.count; at++) {
-            const rc_sketch_type *type = parts.items[at]->type;
-            if (rc_cell_is_empty(&type->values.items[i]->cell))
-                return NULL;
-            hash = rc_dict_mix(hash, 0) << 1 ^ rc_filed_hash(type, i);
-        }
-        if (!rc_set_add(set, hash))
-            return NULL;
+        for (size_t at = 0; at < count; at++)
+            hash = rc_dict_mix(hash, 0) << 1 ^ rc_filed_hash(parts[at]->type, i);
+        uint64_t *slot = rc_set_slot(set, hash);
+        if (*slot)
+            return (rc_value_set){0};
+        *slot = hash;
     }
     return set;
 }
 
-const rc_value_set *rc_unique_values(rc_store *store, const rc_sketch *table,
-                                     rc_sketch_field *field)
+bool rc_is_unique(rc_store *store, const rc_sketch *table, rc_sketch_field *field)
 {
-    if (!field->set && !field->has_duplicates)
-        field->set = set_of(store, table, (rc_sketch_fields){&field, 1});
-    field->has_duplicates = !field->set;
-    return field->set;
+    if (!field->is_counted)
+        field->set = set_of(store, table, &field, 1);
+    field->is_counted = true;
+    return field->set.count > 0;
 }
 
-size_t rc_key_count(const rc_sketch *table)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < table->fields.count; i++)
-        count += table->fields.items[i]->is_key;
-    return count;
-}
+/* Keys ------------------------------------------------------------------------------------- */
 
-rc_sketch_field *rc_single_key(const rc_sketch *table)
+rc_sketch_fields rc_key_of(rc_store *store, const rc_sketch *table)
 {
+    rc_sketch_fields key = {0};
     for (size_t i = 0; i < table->fields.count; i++)
         if (table->fields.items[i]->is_key)
-            return rc_key_count(table) == 1 ? table->fields.items[i] : NULL;
-    return NULL;
+            *RC_PUSH(store, key) = table->fields.items[i];
+    return key;
 }
 
 /** Makes these fields the key, if they tell all records apart. */
 static bool take(rc_store *store, const rc_sketch *table, rc_sketch_field **parts, size_t count)
 {
-    if (count == 1 ? !rc_unique_values(store, table, *parts)
-                   : !set_of(store, table, (rc_sketch_fields){parts, count}))
+    if (count == 1 ? !rc_is_unique(store, table, *parts)
+                   : !set_of(store, table, parts, count).count)
         return false;
     for (size_t i = 0; i < count; i++)
         parts[i]->is_key = true;
@@ -88,7 +118,7 @@ static bool take_by_name(rc_store *store, const rc_sketch *table, const char *na
     for (rc_text rest = rc_text_of(names); rest.length;) {
         rc_text name = rc_text_take_until(&rest, ' ');
         if (rc_text_skip(&name, "*"))
-            name = rc_store_printf(store, "%.*s%.*s", RC_TEXT_ARGS(title), RC_TEXT_ARGS(name));
+            name = rc_text_of(RC_PRINT(store, "%.*s%.*s", RC_TEXT_ARGS(title), RC_TEXT_ARGS(name)));
         rc_sketch_field *field = name.length ? field_named(table, name) : NULL;
         if (field && take(store, table, &field, 1))
             return true;
@@ -105,7 +135,7 @@ static bool take_pair(rc_store *store, const rc_sketch *table, rc_sketch_field *
         bool may_pair =
             (i < 3 && rc_ends_in(words, "id seq slot level lv index order step rank tier stage")) ||
             (rc_text_is(id->words, "id") && rc_ends_in(words, "type kind"));
-        if (may_pair && pair[1] != id && !rc_unique_values(store, table, id) &&
+        if (may_pair && pair[1] != id && !rc_is_unique(store, table, id) &&
             take(store, table, pair, 2))
             return true;
     }
@@ -132,11 +162,9 @@ static bool take_by_place(rc_store *store, const rc_sketch *table, rc_sketch_fie
 static bool take_best(rc_store *store, const rc_sketch *table, rc_sketch_field *id)
 {
     rc_sketch_field **fields = table->fields.items;
-    size_t count = table->fields.count;
     /* A column of comment marks may stand before the first one that counts. */
-    for (; count > 1 && fields[0]->type->kind == ROWCAST_STRING &&
-           (!fields[0]->type->values.count || rc_text_is(fields[0]->spelling, "##"));
-         count--)
+    if (table->fields.count > 1 &&
+        (fields[0]->heading.is_marks || rc_text_is(fields[0]->spelling, "##")))
         fields++;
     rc_sketch_field *first_id = rc_ends_in(fields[0]->words, "id") ? fields[0] : NULL;
     return take_primary(store, table) ||
@@ -147,67 +175,28 @@ static bool take_best(rc_store *store, const rc_sketch *table, rc_sketch_field *
            take_by_place(store, table, fields[0], 2) || take_pair(store, table, fields[0]);
 }
 
-/* Names that the reader acts on ------------------------------------------------------------ */
-
-/** Whether each of these values is the key of a record before its own. */
-static bool name_earlier_records(rc_store *store, const rc_sketch *table,
-                                 const rc_sketch_type *bases)
+/**
+ * `_base` makes records inherit if their table has a key, which could fail or go round, so the key
+ * must go. No `@name` may spell it or its kin, so only a loose match can make them plain fields.
+ */
+static void settle_control(rc_store *store, rc_sketch *table, rc_sketch_field *control)
 {
-    const rc_sketch_field *key = rc_single_key(table);
-    if (!key || !rc_type_can_name(bases))
-        return false;
-    rc_value_set *earlier = rc_set_new(store, table->records.count);
-    for (size_t i = 0, record = 0; i < bases->values.count; i++) {
-        for (size_t own = rc_data_holder(table->records, record, bases->values.items[i]);
-             record < own; record++)
-            rc_set_add(earlier, rc_filed_hash(key->type, record));
-        if (!rc_set_has(earlier, rc_filed_hash(bases, i)))
-            return false;
-    }
-    return true;
-}
-
-static void drop_key(const rc_sketch *table)
-{
-    const rc_finding *source = table->sources.items[0];
+    const rc_finding *source = &table->sources.items[0];
+    bool is_base = rc_text_is_caseless(control->spelling, "_base");
+    if (control->is_unspelled || !(is_base || rc_word_is_in(control->spelling, "_clear _delete")))
+        return;
+    if (is_base)
+        control->note = "With a @key and without this field, records would inherit from it.";
     for (size_t i = 0; i < table->fields.count; i++) {
         rc_sketch_field *field = table->fields.items[i];
-        if (field->is_key && source->is_named && source->syntax == ROWCAST_FORMAT_JSON)
-            field->extra = "@from(name)";
-        field->is_key = false;
-    }
-}
-
-static bool has_twin(const rc_sketch *table, const rc_sketch_field *field)
-{
-    for (size_t i = 0; i < table->fields.count; i++)
-        if (table->fields.items[i] != field && !table->fields.items[i]->is_unspelled &&
-            rc_names_match(table->fields.items[i]->spelling, field->spelling))
-            return true;
-    return false;
-}
-
-/**
- * `_base` makes records inherit if their table has a key, so where they cannot, the key must go.
- * No `@name` may spell it or its kin, so only a loose match can make them plain fields.
- */
-static void settle_controls(rc_store *store, rc_sketch *table)
-{
-    rc_sketch_field **fields = table->fields.items;
-    for (size_t i = table->fields.count; i-- > 0;) {
-        rc_sketch_field *field = fields[i];
-        bool is_base = rc_text_is_caseless(field->spelling, "_base");
-        if (field->is_unspelled || !(is_base || rc_word_is_in(field->spelling, "_clear _delete")))
-            continue;
-        if (is_base && name_earlier_records(store, table, field->type)) {
-            memmove(&fields[i], &fields[i + 1], (--table->fields.count - i) * sizeof *fields);
-        } else if (has_twin(table, field)) {
-            rc_leave_out(store, table, field->spelling, "another name differs only by its _");
+        if (field != control && !field->is_unspelled &&
+            rc_names_match(field->spelling, control->spelling)) {
+            rc_leave_out(store, table, control->spelling, "another name differs only by its _");
             table->is_unloadable = true;
-        } else if (is_base) {
-            drop_key(table);
-            field->note = "With a @key and without this field, records would inherit from it.";
         }
+        if (is_base && field->is_key && source->is_named && source->syntax == ROWCAST_FORMAT_JSON)
+            field->extra = "@from(name)";
+        field->is_key &= !is_base;
     }
 }
 
@@ -217,9 +206,10 @@ void rc_choose_key(rc_store *store, rc_sketch *table)
     if (id && !table->records.count && rc_type_can_name(id->type)) {
         id->type = rc_type_new(store, id->note ? ROWCAST_I32 : id->type->kind, NULL);
         id->is_key = true;
-    } else if (!rc_key_count(table) && table->records.count && table->fields.count &&
+    } else if (!rc_key_of(store, table).count && table->records.count && table->fields.count &&
                !take_best(store, table, id) && id && !id->note) {
         id->note = "No key, since not every record has one of its own.";
     }
-    settle_controls(store, table);
+    for (size_t i = 0; i < table->fields.count; i++)
+        settle_control(store, table, table->fields.items[i]);
 }

@@ -3,39 +3,29 @@
 #include "base/number.h"
 #include "infer/data.h"
 
-/** What one gathering knows of all the names with one loose form. Parents count from 1. */
-typedef struct kin {
-    size_t gathering;
-    size_t parent; /**< The last that had one of them, which was `latest`. */
-    const struct rc_known_name *latest;
-    bool has_attribute;
-    bool repeats;
-    bool clashes; /**< Some parent has two different ones. */
-    rc_member *member;
-} kin;
-
 typedef struct rc_known_name {
     rc_text text;
     unsigned number;
-    kin *kin;
-
-    /* For one gathering. */
-    size_t gathering;
-    size_t count;
-    rc_member *member;
+    bool is_attribute;
+    size_t pass; /**< The last one to meet it, and the place of its member there. */
+    size_t place;
 } known_name;
 
-typedef RC_LIST(known_name *) known_names;
+/** The names with one loose form. */
+typedef struct kin {
+    size_t pass; /**< As for a name. */
+    size_t place;
+    bool are_apart;
+} kin;
 
-unsigned rc_name_number(rc_store *store, rc_text name, rc_datum_kind kind)
+unsigned rc_name_number(rc_store *store, rc_text name, bool is_attribute)
 {
-    rc_dict *names = &store->exact[kind == RC_DATUM_ATTRIBUTE];
-    known_name *known = rc_dict_get(names, name);
+    known_name *known = rc_dict_get(&store->names_by_text[is_attribute], name);
     if (RC_UNLIKELY(!known)) {
         rc_require_memory(store->names.count >> RC_NAME_BITS == 0);
-        known = RC_FILED(store, names, name, known_name);
-        known->text = rc_store_text(store, name);
-        known->number = (unsigned)store->names.count;
+        known = RC_FILED(store, &store->names_by_text[is_attribute], name, known_name);
+        *known = (known_name){rc_store_text(store, name), (unsigned)store->names.count,
+                              .is_attribute = is_attribute};
         *RC_PUSH(store, store->names) = known;
     }
     return known->number;
@@ -48,9 +38,9 @@ rc_text rc_datum_name(const rc_store *store, const rc_datum *datum)
 
 rc_data rc_data_names(rc_store *store, rc_data data)
 {
-    rc_data names = rc_data_new(store, data.count);
+    rc_data names = {0};
     for (size_t i = 0; i < data.count; i++)
-        names.items[names.count++] = rc_datum_new(store, rc_datum_name(store, data.items[i]));
+        rc_data_add_text(store, &names, rc_datum_name(store, data.items[i]), RC_FORM_TEXT);
     return names;
 }
 
@@ -69,78 +59,55 @@ rowcast_kind rc_kind_of_names(rc_data names)
     return kind;
 }
 
-/** Takes a name into the current gathering. */
-static void meet(rc_store *store, known_name *met, bool is_attribute)
+static rc_member *member_for(rc_store *store, rc_members *members, rc_dict *kins, known_name *name)
 {
-    if (!met->kin)
-        met->kin = RC_FILED(store, &store->loose, rc_store_fold(store, met->text), kin);
-    if (met->kin->gathering != store->gathering)
-        *met->kin = (kin){.gathering = store->gathering};
-    met->kin->has_attribute |= is_attribute;
-    met->gathering = store->gathering;
-    met->count = 0;
+    if (RC_UNLIKELY(name->pass != store->pass)) {
+        kin *same = RC_FILED(store, kins, rc_store_fold(store, name->text), kin);
+        if (same->pass != store->pass || same->are_apart) {
+            *same = (kin){store->pass, members->count, same->are_apart};
+            *RC_PUSH(store, *members) = (rc_member){name->text, .has_twin = same->are_apart};
+        }
+        name->pass = store->pass;
+        name->place = same->place;
+        members->items[name->place].has_attribute |= name->is_attribute;
+    }
+    return &members->items[name->place];
 }
 
-static known_names count_names(rc_store *store, rc_data parents)
+static rc_members sort_children(rc_store *store, rc_data parents, rc_dict *kins)
 {
-    known_names seen = {0};
-    store->gathering++;
+    rc_members members = {0};
+    store->pass++;
     for (size_t parent = 1; parent <= parents.count; parent++) {
         for (RC_EACH_CHILD(child, rc_data_at(parents, parent - 1))) {
-            known_name *met = store->names.items[child->name];
-            if (RC_UNLIKELY(met->gathering != store->gathering))
-                meet(store, *RC_PUSH(store, seen) = met, child->kind == RC_DATUM_ATTRIBUTE);
-            met->count++;
-            met->kin->repeats |= met->kin->parent == parent;
-            met->kin->clashes |= met->kin->parent == parent && met->kin->latest != met;
-            met->kin->parent = parent;
-            met->kin->latest = met;
+            rc_member *member = member_for(store, &members, kins, store->names.items[child->name]);
+            if (member->last_parent == parent) {
+                member->repeats = true;
+                member->has_twin |= member->data.items[member->data.count - 1]->name != child->name;
+            }
+            member->last_parent = parent;
+            if (member->last_owner != parent && !rc_datum_is(child, RC_IS_NOTHING)) {
+                member->last_owner = parent;
+                member->owners++;
+            }
+            rc_data_add(store, &member->data, child);
         }
     }
-    return seen;
-}
-
-static unsigned look_of(const rc_datum *datum)
-{
-    return (unsigned)datum->cell.form << 4 | (unsigned)datum->kind << 1 | !datum->cell.length;
+    return members;
 }
 
 rc_members rc_gather(rc_store *store, rc_data parents)
 {
-    known_names seen = count_names(store, parents);
-    rc_members members = {RC_MAKE(store, rc_member, seen.count), 0};
-    for (size_t i = 0; i < seen.count; i++) {
-        known_name *met = seen.items[i];
-        bool is_apart = met->kin->clashes || (met->kin->has_attribute && met->kin->repeats);
-        if (is_apart || !met->kin->member) {
-            met->kin->member = &members.items[members.count++];
-            *met->kin->member = (rc_member){.name = met->text, .has_twin = is_apart};
-        }
-        met->member = met->kin->member;
-        met->member->data.count += met->count;
+    rc_dict kins = {0};
+    rc_members members = sort_children(store, parents, &kins);
+    bool has_twins = false;
+    for (size_t i = 0; i < members.count; i++) {
+        const rc_member *member = &members.items[i];
+        if (member->has_twin || (member->has_attribute && member->repeats))
+            has_twins = RC_FILED(store, &kins, rc_store_fold(store, member->name), kin)->are_apart =
+                true;
     }
-    for (size_t i = 0; i < members.count; i++)
-        members.items[i].data = rc_data_new(store, members.items[i].data.count);
-
-    /* For each member, the last parent that had it, and that had a value for it. */
-    struct latest {
-        size_t had, filled;
-    } *latest = RC_MAKE(store, struct latest, members.count);
-    for (size_t parent = 1; parent <= parents.count; parent++) {
-        for (RC_EACH_CHILD(child, rc_data_at(parents, parent - 1))) {
-            rc_member *member = store->names.items[child->name]->member;
-            struct latest *last = &latest[member - members.items];
-            member->data.items[member->data.count++] = child;
-            member->is_mixed |= look_of(child) != look_of(member->data.items[0]);
-            member->repeats |= last->had == parent;
-            last->had = parent;
-            if (last->filled != parent && !rc_datum_is_empty(child)) {
-                member->owners++;
-                last->filled = parent;
-            }
-        }
-    }
-    return members;
+    return has_twins ? sort_children(store, parents, &kins) : members;
 }
 
 bool rc_has_member(rc_members members, rc_text name)

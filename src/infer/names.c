@@ -6,11 +6,12 @@
 
 /* Fields and members ----------------------------------------------------------------------- */
 
-/** The fields of one struct that have a loose spelling. */
+/** What is known of one loose spelling among the fields of a struct. */
 typedef struct claim {
-    const rc_sketch_field *field;
-    bool is_shared;
+    const rc_sketch_field *field; /**< One that the data spells so. */
+    bool is_shared;               /**< Another one too. */
     bool is_named;
+    size_t numbered; /**< How many names were made of it and a number. */
 } claim;
 
 static claim *claim_of(rc_store *store, rc_dict *claims, rc_text name)
@@ -18,43 +19,31 @@ static claim *claim_of(rc_store *store, rc_dict *claims, rc_text name)
     return RC_FILED(store, claims, rc_store_fold(store, name), claim);
 }
 
-static rc_text wanted_name(rc_store *store, const rc_sketch *owner, size_t position)
+static const char *wanted_name(rc_store *store, const rc_sketch_field *field, size_t position)
 {
-    const rc_sketch_field *field = owner->fields.items[position];
-    /* A member keeps the data's spelling, so that a dump gives back the same text. */
-    if (owner->kind == RC_SKETCH_ENUM && rc_is_identifier(field->spelling))
-        return rc_store_text(store, field->spelling);
+    /* An enum's member keeps the data's spelling, so that a dump gives back the same text. */
+    if (!field->type && rc_is_identifier(field->spelling))
+        return rc_store_text(store, field->spelling).data;
     if (rc_is_spelled(field->words))
-        return rc_store_printf(store, "%s%.*s", rc_is_digit(*field->words.data) ? "field_" : "",
-                               RC_TEXT_ARGS(field->words));
+        return RC_PRINT(store, "%s%.*s", rc_is_digit(*field->words.data) ? "field_" : "",
+                        RC_TEXT_ARGS(field->words));
     if (field->is_key)
-        return rc_text_of("id");
+        return "id";
     if (rc_word_is_in(field->spelling, "# ##"))
-        return rc_text_of(field->spelling.length == 1 ? "number" : "mark");
-    return rc_store_printf(store, "%s_%zu", owner->kind == RC_SKETCH_ENUM ? "value" : "field",
-                           position + 1);
+        return field->spelling.length == 1 ? "number" : "mark";
+    return RC_PRINT(store, "%s_%zu", field->type ? "field" : "value", position + 1);
 }
 
-static void name_field(rc_store *store, const rc_sketch *owner, size_t position, rc_dict *claims)
+/** False if the name is taken, or would find the values of another field. */
+static bool try_field_name(rc_sketch_field *field, const char *name, claim *same)
 {
-    rc_sketch_field *field = owner->fields.items[position];
-    rc_text wanted = wanted_name(store, owner, position);
-    rc_text name = wanted;
-    /* Past a few, the position saves trying every number that is taken. */
-    for (size_t number = 2;; number = number < 8 ? number + 1 : RC_MAX(number, position) + 1) {
-        claim *other = claim_of(store, claims, name);
-        bool finds_it = (!field->is_unspelled && rc_text_equal(field->spelling, name)) ||
-                        (other->field == field && !other->is_shared);
-        if (!other->is_named && (finds_it || !other->field)) {
-            other->is_named = true;
-            field->name = name.data;
-            field->needs_spelling = !field->is_unspelled && !finds_it;
-            return;
-        }
-        name = number == 2 && *field->spelling.data == '@'
-                   ? rc_store_printf(store, "%s_attribute", wanted.data)
-                   : rc_store_printf(store, "%s_%zu", wanted.data, number);
-    }
+    bool finds_it = (!field->is_unspelled && rc_text_is(field->spelling, name)) ||
+                    (same->field == field && !same->is_shared);
+    if (same->is_named || (same->field && !finds_it))
+        return false;
+    field->name = name;
+    field->needs_spelling = !field->is_unspelled && !finds_it;
+    return same->is_named = true;
 }
 
 static void name_fields(rc_store *store, const rc_sketch *owner)
@@ -68,8 +57,13 @@ static void name_fields(rc_store *store, const rc_sketch *owner)
         if (same)
             *same = (claim){field, .is_shared = same->field != NULL};
     }
-    for (size_t i = 0; i < owner->fields.count; i++)
-        name_field(store, owner, i, &claims);
+    for (size_t i = 0; i < owner->fields.count; i++) {
+        const char *wanted = wanted_name(store, owner->fields.items[i], i);
+        claim *stem = claim_of(store, &claims, rc_text_of(wanted));
+        for (const char *name = wanted; !try_field_name(
+                 owner->fields.items[i], name, claim_of(store, &claims, rc_text_of(name)));)
+            name = RC_PRINT(store, "%s_%zu", wanted, ++stem->numbered + 1);
+    }
 }
 
 /* Declarations ----------------------------------------------------------------------------- */
@@ -88,64 +82,51 @@ static const char *capitalized(rc_store *store, rc_text words)
     return name;
 }
 
-/** The loose forms of the C names that a declaration would need under `name`. */
-static rc_texts symbols_of(rc_store *store, const rc_sketch *sketch, const char *name)
+/** Whether it is valid, and neither the schema language nor the generator has a use for it. */
+static bool can_declare(rc_store *store, const char *name)
 {
-    static const char *const of_tables[][2] = {
-        {"", "get"}, {"", "rows"}, {"", "all"}, {"table", ""}};
-    rc_texts symbols = {0};
-    *RC_PUSH(store, symbols) = rc_text_of(name);
-    for (size_t i = 0; i < RC_COUNT(of_tables) && sketch->kind > RC_SKETCH_STRUCT; i++)
-        *RC_PUSH(store, symbols) =
-            rc_store_printf(store, "%s%s%s", of_tables[i][0], name, of_tables[i][1]);
-    for (size_t i = 0; i < sketch->fields.count && sketch->kind == RC_SKETCH_ENUM; i++)
-        *RC_PUSH(store, symbols) =
-            rc_store_printf(store, "%s%s", name, sketch->fields.items[i]->name);
-    for (size_t i = 0; i < symbols.count; i++)
-        symbols.items[i] = rc_store_fold(store, symbols.items[i]);
-    return symbols;
+    rc_text words = rc_words_of(store, rc_text_of(name));
+    return rc_is_identifier(rc_text_of(name)) &&
+           !(rc_word_is_in(words, "schema rowcast bool string datetime json i8 i16 i32 i64 u8 u16 "
+                                  "u32 u64 f32 f64") ||
+             (rc_text_find(words, rc_text_of("_by_")) && rc_ends_in(words, RC_UNIQUE_NAMES)) ||
+             rc_text_skip(&words, "list_of_") || rc_text_skip(&words, "optional_") ||
+             rc_text_skip(&words, "type_of_") || rc_text_skip(&words, "ref_"));
 }
 
-/** Whether the schema language or the generator has a use of its own for these words. */
-static bool is_reserved(rc_text words)
-{
-    return rc_word_is_in(words,
-                         "schema rowcast bool string datetime json i8 i16 i32 i64 u8 u16 u32 "
-                         "u64 f32 f64") ||
-           (rc_text_find(words, rc_text_of("_by_")) && rc_ends_in(words, RC_UNIQUE_NAMES)) ||
-           rc_text_skip(&words, "list_of_") || rc_text_skip(&words, "optional_") ||
-           rc_text_skip(&words, "type_of_") || rc_text_skip(&words, "ref_");
-}
-
+/** Takes a name, unless one of the C names that the declaration would need is taken. */
 static bool try_name(rc_naming *self, rc_sketch *sketch, const char *name)
 {
-    if (!rc_is_identifier(rc_text_of(name)) ||
-        is_reserved(rc_words_of(self->store, rc_text_of(name))))
+    rc_store *store = self->store;
+    rc_buffer text = {0};
+    rc_buffer_puts(&text, name);
+    if (sketch->kind > RC_SKETCH_STRUCT)
+        rc_buffer_printf(&text, ",%sget,%srows,%sall,table%s", name, name, name, name);
+    for (size_t i = 0; i < sketch->fields.count && sketch->kind == RC_SKETCH_ENUM; i++)
+        rc_buffer_printf(&text, ",%s%s", name, sketch->fields.items[i]->name);
+    rc_text symbols = rc_store_fold(store, rc_store_take(store, &text));
+    if (!can_declare(store, name))
         return false;
-    rc_texts symbols = symbols_of(self->store, sketch, name);
-    for (size_t i = 0; i < symbols.count; i++)
-        if (rc_dict_get(&self->symbols, symbols.items[i]))
+    for (rc_text rest = symbols; rest.length;)
+        if (rc_dict_get(&self->symbols, rc_text_take_until(&rest, ',')))
             return false;
-    for (size_t i = 0; i < symbols.count; i++)
-        rc_store_add(self->store, &self->symbols, symbols.items[i]);
+    while (symbols.length)
+        rc_store_add(store, &self->symbols, rc_text_take_until(&symbols, ','));
     sketch->name = name;
     return true;
 }
 
-/** Takes `name`, or else `fallback`, or else a number after the first of them that can have one. */
+/** Takes `name`, or else `fallback`, or else a name with a number. */
 static void choose_name(rc_naming *self, rc_sketch *sketch, const char *name, const char *fallback)
 {
-    rc_store *store = self->store;
     if (try_name(self, sketch, name) || try_name(self, sketch, fallback))
         return;
-    rc_text stem = rc_text_of(rc_is_identifier(rc_text_of(name)) ? name : fallback);
-    size_t *count = RC_FILED(store, &self->counts, stem, size_t);
-    /* Without its capitals, no stem reads as one of the generator's own phrases. */
-    const char *plain = capitalized(store, rc_store_fold(store, stem));
-    do
-        ++*count;
-    while (!try_name(self, sketch, rc_store_printf(store, "%s%zu", stem.data, *count + 1).data) &&
-           !try_name(self, sketch, rc_store_printf(store, "%s%zu", plain, *count + 1).data));
+    const char *stem = can_declare(self->store, name)       ? name
+                       : can_declare(self->store, fallback) ? fallback
+                                                            : "Data";
+    size_t *count = RC_FILED(self->store, &self->counts, rc_text_of(stem), size_t);
+    while (!try_name(self, sketch, RC_PRINT(self->store, "%s%zu", stem, ++*count + 1)))
+        ;
 }
 
 static int compare_members(const void *a, const void *b)
@@ -184,7 +165,7 @@ static void name_type(rc_naming *self, const rc_sketch_field *field, const char 
         words = rc_singular(store, words);
     sketch->words = words;
     const char *name = capitalized(store, words);
-    const char *long_name = rc_store_printf(store, "%s%s", owner_name, name).data;
+    const char *long_name = RC_PRINT(store, "%s%s", owner_name, name);
     bool is_vague = rc_starts_with(words, "field") ||
                     rc_word_is_in(words, "type kind category class mode state status value entry "
                                          "data info first second third fourth");
@@ -208,29 +189,27 @@ static void name_type(rc_naming *self, const rc_sketch_field *field, const char 
         try_name(self, type->sketch, capitalized(store, last));
 }
 
-static void name_table(rc_naming *self, rc_sketch *table, size_t position)
-{
-    rc_store *store = self->store;
-    const char *name = capitalized(
-        store, table->kind == RC_SKETCH_TABLE ? rc_singular(store, table->words) : table->words);
-    /* If that is taken, its file may tell it apart, or else its folder. */
-    rc_text file = rc_text_of(table->sources.items[0]->file);
-    rc_text place = rc_words_of(store, rc_path_stem(file));
-    if (rc_text_equal(place, table->words))
-        place = rc_words_of(store, rc_path_name(rc_path_folder(file)));
-    const char *lead = capitalized(store, rc_singular(store, place));
-    if (!rc_is_identifier(rc_text_of(lead)) || strcmp(lead, name) == 0)
-        lead = rc_is_identifier(rc_text_of(name)) ? "" : "Table";
-    rc_text fallback = *name ? rc_store_printf(store, "%s%s", lead, name)
-                             : rc_store_printf(store, "Table%zu", position + 1);
-    choose_name(self, table, name, fallback.data);
-    name_fields(store, table);
-}
-
 void rc_name_tables(rc_naming *naming, rc_sketches tables)
 {
-    for (size_t i = 0; i < tables.count; i++)
-        name_table(naming, tables.items[i], i);
+    rc_store *store = naming->store;
+    for (size_t i = 0; i < tables.count; i++) {
+        rc_sketch *table = tables.items[i];
+        const char *name =
+            capitalized(store, table->kind == RC_SKETCH_TABLE ? rc_singular(store, table->words)
+                                                              : table->words);
+        /* If that is taken, its file may tell it apart, or else its folder. */
+        rc_text file = rc_text_of(table->sources.items[0].file);
+        rc_text place = rc_words_of(store, rc_path_stem(file));
+        if (rc_text_equal(place, table->words))
+            place = rc_words_of(store, rc_path_name(rc_path_folder(file)));
+        const char *lead = capitalized(store, rc_singular(store, place));
+        if (!rc_is_identifier(rc_text_of(lead)) || strcmp(lead, name) == 0)
+            lead = can_declare(store, name) ? "" : "Table";
+        choose_name(naming, table, name,
+                    *name ? RC_PRINT(store, "%s%s", lead, name)
+                          : RC_PRINT(store, "Table%zu", i + 1));
+        name_fields(store, table);
+    }
 }
 
 void rc_name_types(rc_naming *naming, rc_sketches tables)

@@ -202,21 +202,16 @@ rowcast_kind rc_kind_of_numbers(rc_typing *typing, rc_sketch_field *field, rc_da
     for (size_t i = 0; i < values.count; i++) {
         if (add_number(&found, rc_data_at(values, i)))
             continue;
-        rc_phrase shown = rc_quote(rc_datum_text(values.items[i]));
         if (found.loss)
-            field->note = rc_store_printf(typing->store, "Text: as a number, %s would lose %s.",
-                                          shown.text, found.loss)
-                              .data;
+            field->note = RC_PRINT(typing->store, "Text: as a number, %s would lose %s.",
+                                   rc_quote(rc_datum_text(values.items[i])).text, found.loss);
         return ROWCAST_STRING;
     }
     if (found.has_point && found.has_comma)
         return ROWCAST_STRING;
-    if (found.as_list && !found.is_no_list) {
-        rc_phrase shown = rc_quote(rc_datum_text(found.as_list));
-        return as_text(field, rc_store_printf(typing->store,
-                                              "Text: %s could be one number or a list.", shown.text)
-                                  .data);
-    }
+    if (found.as_list && !found.is_no_list)
+        return as_text(field, RC_PRINT(typing->store, "Text: %s could be one number or a list.",
+                                       rc_quote(rc_datum_text(found.as_list)).text));
     typing->met_point |= found.has_point;
     typing->met_comma |= found.has_comma;
     typing->met_ambiguous |= found.is_ambiguous;

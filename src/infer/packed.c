@@ -6,32 +6,30 @@
 #define LONGEST_PART 48
 #define MOST_FIELDS 4
 
-/** Text that is all JSON arrays or all JSON objects. */
+/** Text that is all JSON arrays or all JSON objects; or NULL. */
 static rc_sketch_type *type_of_embedded(rc_typing *typing, rc_sketch_field *field, rc_data values)
 {
-    rc_buffer tape = {0};
-    rc_arena scratch = {0};
-    size_t count = 0;
-    for (; count < values.count; count++) {
-        rc_text text = rc_datum_text(values.items[count]);
+    rc_store *store = typing->store;
+    for (size_t i = 0; i < values.count; i++) {
+        rc_text text = rc_datum_text(values.items[i]);
         if (!text.length || (text.data[0] != '[' && text.data[0] != '{'))
-            break;
+            return NULL;
+    }
+    rc_arena scratch = {0};
+    bool is_json = true;
+    for (size_t i = 0; i < values.count && is_json; i++) {
         rc_json json;
-        rc_json_open_text(&json, text, &scratch);
+        rc_json_open_text(&json, rc_datum_text(values.items[i]), &scratch);
         /* The levels around the text count towards the limit on nesting. */
         json.depth = RC_MAX_DEPTH / 2;
-        rc_tape_add_json(typing->store, &tape, &json, (rc_text){0});
-        bool is_json = rc_json_finish(&json);
+        rc_tape_add_json(store, &json, 0);
+        is_json = rc_json_finish(&json);
         rc_require_memory(!json.out_of_memory);
-        if (!is_json)
-            break;
         rc_arena_reset(&scratch);
     }
     rc_arena_free(&scratch);
-    if (count == values.count)
-        return rc_type_of_json(typing, field, rc_tape_finish(typing->store, &tape));
-    rc_buffer_free(&tape);
-    return NULL;
+    rc_data parsed = rc_tape_finish(store);
+    return is_json ? rc_type_of_json(typing, field, parsed) : NULL;
 }
 
 /** The values of a column, cut at one separator. */
@@ -39,79 +37,41 @@ typedef struct cut {
     rc_data parts;
     size_t fewest; /**< In one value. */
     size_t most;
-    bool has_spaces; /**< In a part. */
-    bool is_spaced;  /**< A space follows some separator, as in prose. */
+    bool is_spaced; /**< A space follows some separator, as in prose. */
 } cut;
 
-static size_t count_marks(rc_data values, char separator)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < values.count; i++) {
-        rc_text text = rc_datum_text(rc_data_at(values, i));
-        for (size_t at = 0; at < text.length; at++)
-            count += text.data[at] == separator;
-    }
-    return count;
-}
-
-/** Takes a part from `rest`. It is "" if it is cut out of brackets, or is like prose. */
-static rc_text take_part(rc_text *rest, char separator, cut *result)
-{
-    static const signed char nesting[UCHAR_MAX + 1] = {
-        ['('] = 1, ['['] = 1, ['{'] = 1, [')'] = -1, [']'] = -1, ['}'] = -1, ['\n'] = SCHAR_MIN};
-    size_t length = 0;
-    size_t spaces = 0;
-    int depth = 0;
-    for (; length < rest->length && rest->data[length] != separator && depth >= 0; length++) {
-        depth += nesting[(unsigned char)rest->data[length]];
-        spaces += rest->data[length] == ' ';
-    }
-    rc_text part = rc_text_trim((rc_text){rest->data, length});
-    result->is_spaced |= part.data != rest->data;
-    result->has_spaces |= spaces > length - part.length;
-    *rest = rc_text_after(*rest, RC_MIN(length + 1, rest->length));
-    if (depth || part.length > LONGEST_PART || (part.length && part.data[part.length - 1] == '.'))
-        part.length = 0;
-    return part;
-}
-
-/** The parts go in `room`, at their places in the result. */
-static bool cut_value(const rc_datum *value, char separator, rc_datum *room, cut *result)
+/** False if a part is missing or is like prose. */
+static bool cut_value(rc_store *store, const rc_datum *value, char separator, cut *result)
 {
     /* A cell that is stored as a number is its own one part. */
-    if (value->cell.form > RC_FORM_JSON_STRING) {
-        result->parts.items[result->parts.count++] = value;
+    if (!rc_datum_is(value, RC_IS_TEXT)) {
+        rc_data_add(store, &result->parts, value);
         return value->cell.form != RC_FORM_BROKEN;
     }
     rc_form form = value->cell.form <= RC_FORM_QUOTED ? RC_FORM_CELL : RC_FORM_TEXT;
     for (rc_text rest = rc_datum_text(value); rest.length;) {
-        rc_text text = take_part(&rest, separator, result);
-        if (!text.length)
+        result->is_spaced |= *rest.data == ' ';
+        rc_text part = rc_text_trim(rc_text_take_until(&rest, separator));
+        if (!part.length || part.length > LONGEST_PART || part.data[part.length - 1] == '.')
             return false;
-        rc_datum *part = &room[result->parts.count];
-        *part = (rc_datum){.cell = rc_cell_of(text, form), .span = 1};
-        result->parts.items[result->parts.count++] = part;
+        rc_data_add_text(store, &result->parts, part, form);
     }
     return true;
 }
 
 static bool cut_at(rc_store *store, rc_data values, char separator, cut *result)
 {
-    size_t most = values.count + count_marks(values, separator);
-    if (most == values.count)
-        return false;
-    rc_datum *room = rc_needed(rc_arena_take(&store->arena, most * sizeof *room, 8));
-    *result = (cut){rc_data_new(store, most), .fewest = SIZE_MAX};
+    *result = (cut){.fewest = SIZE_MAX};
     for (size_t i = 0; i < values.count; i++) {
         size_t before = result->parts.count;
-        if (!cut_value(rc_data_at(values, i), separator, room, result))
+        if (!cut_value(store, rc_data_at(values, i), separator, result))
             return false;
         size_t count = result->parts.count - before;
         result->fewest = RC_MIN(result->fewest, count);
         result->most = RC_MAX(result->most, count);
         /* Most text has spaces, which part it only beside numbers. */
-        if (separator == ' ' && count && !rc_datum_is_number(result->parts.items[before]) &&
-            !rc_datum_is_number(result->parts.items[result->parts.count - 1]))
+        if (separator == ' ' && !rc_looks_like_number(result->parts.items[before]) &&
+            !rc_looks_like_number(result->parts.items[before + count - 1]))
             return false;
     }
     return result->most > 1;
@@ -134,9 +94,9 @@ static rc_sketch_type *struct_of(rc_typing *typing, rc_text words, rc_data parts
     rc_sketch_type *type = rc_type_declare(store, ROWCAST_STRUCT, words);
     size_t numbers = 0;
     for (size_t place = 0; place < inner.most; place++) {
-        rc_data values = rc_data_new(store, parts.count);
+        rc_data values = {0};
         for (size_t i = place; i < inner.parts.count; i += inner.most)
-            values.items[values.count++] = inner.parts.items[i];
+            rc_data_add(store, &values, inner.parts.items[i]);
         rc_sketch_field *part = rc_field_add(store, type->sketch, rc_text_of(names[place]));
         part->is_unspelled = true;
         part->type = rc_type_of_scalars(typing, part, values);
@@ -152,30 +112,32 @@ static rc_sketch_type *struct_of(rc_typing *typing, rc_text words, rc_data parts
     return numbers ? type : NULL;
 }
 
+/** `occurs` tells for each byte whether some value has it. */
 static rc_sketch_type *list_of(rc_typing *typing, rc_sketch_field *field, rc_data values,
-                               char separator)
+                               char separator, const bool *occurs)
 {
     rc_store *store = typing->store;
     cut outer;
-    if (!cut_at(store, values, separator, &outer))
+    if (!occurs[(unsigned char)separator] || !cut_at(store, values, separator, &outer))
         return NULL;
     rc_sketch_field trial = {.words = field->words};
     rc_sketch_type *element = rc_type_of_scalars(typing, &trial, outer.parts);
     bool is_numbers = is_number_type(element);
     for (const char *mark = ":=, "; *mark && !is_numbers && separator != ' '; mark++) {
+        bool may_part = *mark != separator && occurs[(unsigned char)*mark];
         rc_sketch_type *parts =
-            *mark == separator ? NULL : struct_of(typing, field->words, outer.parts, *mark);
+            may_part ? struct_of(typing, field->words, outer.parts, *mark) : NULL;
         if (parts) {
-            field->separators = rc_store_printf(store, "%c%c", separator, *mark).data;
+            field->separators = RC_PRINT(store, "%c%c", separator, *mark);
             field->note = "The data does not name the parts of each element.";
             return rc_type_new(store, ROWCAST_LIST, parts);
         }
     }
-    bool is_tight = !outer.is_spaced && !(separator == ',' && outer.has_spaces);
+    bool is_tight = separator == ',' ? !occurs[' '] : !outer.is_spaced;
     if (!is_numbers &&
         (separator == ' ' || trial.note || !(rc_is_plural(field->words) || is_tight)))
         return NULL;
-    field->separators = rc_store_printf(store, "%c", separator).data;
+    field->separators = RC_PRINT(store, "%c", separator);
     field->extra = trial.extra;
     field->note = trial.note;
     return rc_type_new(store, ROWCAST_LIST, element);
@@ -189,10 +151,17 @@ rc_sketch_type *rc_type_of_texts(rc_typing *typing, rc_sketch_field *field, rc_d
         (field->note && !rc_is_plural(field->words)))
         return scalar;
     rc_sketch_type *packed = type_of_embedded(typing, field, values);
-    bool is_prose = rc_ends_in(field->words, "name title text desc description comment comments "
-                                             "note notes remark remarks label message address "
-                                             "formula script");
-    for (const char *separator = "|;, "; *separator && !packed && !is_prose; separator++)
-        packed = list_of(typing, field, values, *separator);
+    if (packed || rc_ends_in(field->words, "name title text desc description comment comments note "
+                                           "notes remark remarks label message address formula "
+                                           "script"))
+        return packed ? packed : scalar;
+    bool occurs[UCHAR_MAX + 1] = {0};
+    for (size_t i = 0; i < values.count; i++)
+        for (const char *at = rc_datum_text(rc_data_at(values, i)).data; *at; at++)
+            occurs[(unsigned char)*at] = true;
+    /* A separator may well stand inside brackets. */
+    bool is_flat = !occurs['('] && !occurs['['] && !occurs['{'] && !occurs['\n'];
+    for (const char *separator = "|;, "; *separator && !packed && is_flat; separator++)
+        packed = list_of(typing, field, values, *separator, occurs);
     return packed ? packed : scalar;
 }

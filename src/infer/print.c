@@ -112,16 +112,16 @@ void rc_print_options(rc_buffer *into, const rowcast_source *source)
 static void print_table_head(rc_store *store, rc_buffer *into, const rc_sketch *table)
 {
     size_t count = table->glob ? 1 : table->sources.count;
-    const char *note = table->sources.items[0]->note;
-    if (!note && !table->fields.count && !table->losses.count)
+    const char *note = table->sources.items[0].note;
+    if (!*note && !table->fields.count && !table->losses.count)
         note = "No record tells its fields.";
-    print_comment(into, "//", rc_text_of(note ? note : ""));
+    print_comment(into, "//", rc_text_of(note));
     for (size_t i = 0; i < table->losses.count; i++)
         print_comment(into, "//", table->losses.items[i]);
     rc_buffer_printf(into, "%s %s", table->kind == RC_SKETCH_TABLE ? "table" : "singleton",
                      table->name);
     for (size_t i = 0; i < count; i++) {
-        const rc_finding *finding = table->sources.items[i];
+        const rc_finding *finding = &table->sources.items[i];
         rowcast_source source = finding->source;
         source.decimal = table->decimal;
         print_string(into, count > 1 ? "\n    @source(" : " @source(",

@@ -41,14 +41,6 @@ static bool are_truths(rc_data values, bool is_quoted)
 
 /* Dates ------------------------------------------------------------------------------------ */
 
-static bool has_sheet_date(rc_data values)
-{
-    for (size_t i = 0; i < values.count; i++)
-        if (values.items[i]->shows_date && rc_datum_is_serial(values.items[i]))
-            return true;
-    return false;
-}
-
 /** Whether a sheet shows or declares its numbers as dates, and any text among them is one too. */
 static bool are_sheet_dates(rc_data values, bool is_declared)
 {
@@ -56,12 +48,11 @@ static bool are_sheet_dates(rc_data values, bool is_declared)
     for (size_t i = 0; i < values.count; i++) {
         rowcast_key moment;
         const rc_datum *value = values.items[i];
-        if ((rc_datum_is_serial(value) && !is_declared && !value->shows_date &&
-             !value->cell.merged) ||
+        if ((rc_datum_is(value, RC_IS_NUMBER) && !is_declared && !value->cell.merged) ||
             !rc_reads_as(ROWCAST_DATETIME, value, &reader, &moment))
             return false;
     }
-    return is_declared || has_sheet_date(values);
+    return true;
 }
 
 static bool have_format(rc_data values, const char *format)
@@ -102,7 +93,7 @@ static bool are_dates(rc_store *store, rc_sketch_field *field, rc_data values)
             field->note = "Text: dates with the day or the month first. A datetime with a @format "
                           "would settle it.";
         } else if (by_day || by_month) {
-            field->extra = rc_store_printf(store, "@format(\"%s\")", formats[i][by_month]).data;
+            field->extra = RC_PRINT(store, "@format(\"%s\")", formats[i][by_month]);
             return true;
         }
     }
@@ -158,8 +149,7 @@ static rc_sketch_type *enum_of(rc_store *store, rc_text words, rc_data values)
 static rowcast_kind kind_of(rc_typing *typing, rc_sketch_field *field, rc_data values)
 {
     rowcast_kind declared = declared_kind(typing->store, field);
-    /* In SQL, each value is judged by what is stored, but a bool has nothing of its own for that.
-     */
+    /* In SQL, a value is judged by what is stored, but a bool is stored as a number. */
     if (typing->grid == RC_GRID_SQL && values.count && declared != ROWCAST_BOOL)
         declared = ROWCAST_OPTIONAL;
     if (declared == ROWCAST_STRING || (!values.count && declared != ROWCAST_OPTIONAL))
@@ -168,11 +158,12 @@ static rowcast_kind kind_of(rc_typing *typing, rc_sketch_field *field, rc_data v
         field->note = "No value in the data tells its type.";
         return ROWCAST_STRING;
     }
-    if (typing->grid == RC_GRID_SHEET && are_sheet_dates(values, declared == ROWCAST_DATETIME))
+    bool is_declared_date = typing->grid == RC_GRID_SHEET && declared == ROWCAST_DATETIME;
+    if ((is_declared_date || values.sorts & RC_IS_DATE) &&
+        are_sheet_dates(values, is_declared_date))
         return ROWCAST_DATETIME;
     /* JSON says itself what is text. */
-    bool is_quoted = values.items[0]->cell.form == RC_FORM_JSON_STRING &&
-                     rc_count_form(values, RC_FORM_JSON_STRING) == values.count;
+    bool is_quoted = !(values.sorts & ~RC_ANY_STRING);
     rowcast_kind kind =
         is_quoted ? ROWCAST_STRING : rc_kind_of_numbers(typing, field, values, declared);
     if (kind != ROWCAST_STRING || field->note)
@@ -185,11 +176,10 @@ static rowcast_kind kind_of(rc_typing *typing, rc_sketch_field *field, rc_data v
 rc_sketch_type *rc_type_of_scalars(rc_typing *typing, rc_sketch_field *field, rc_data values)
 {
     rowcast_kind kind = kind_of(typing, field, values);
-    if (kind == ROWCAST_STRING && typing->grid == RC_GRID_SHEET && has_sheet_date(values))
+    if (kind == ROWCAST_STRING && values.sorts & RC_IS_DATE)
         field->note = "Text, so the sheet's dates in it read as their day numbers.";
-    rc_sketch_type *type = kind == ROWCAST_STRING && !field->note
-                               ? enum_of(typing->store, field->words, values)
-                               : NULL;
+    bool may_be_enum = kind == ROWCAST_STRING && !field->note;
+    rc_sketch_type *type = may_be_enum ? enum_of(typing->store, field->words, values) : NULL;
     if (!type)
         type = rc_type_new(typing->store, kind, NULL);
     type->values = values;

@@ -4,7 +4,7 @@
 rc_sketch_type *rc_type_new(rc_store *store, rowcast_kind kind, rc_sketch_type *element)
 {
     rc_sketch_type *type = RC_MAKE(store, rc_sketch_type, 1);
-    *type = (rc_sketch_type){.kind = kind, .element = element};
+    *type = (rc_sketch_type){.kind = kind, .element = element, .key = ROWCAST_STRING};
     return type;
 }
 
@@ -60,5 +60,5 @@ void rc_leave_out(rc_store *store, rc_sketch *table, rc_text name, const char *w
 {
     *RC_PUSH(store, table->ignored) = name;
     *RC_PUSH(store, table->losses) =
-        rc_store_printf(store, "%s cannot be loaded: %s", rc_quote(name).text, why);
+        rc_text_of(RC_PRINT(store, "%s cannot be loaded: %s", rc_quote(name).text, why));
 }

@@ -7,7 +7,9 @@
 
 typedef struct rc_sketch rc_sketch;
 typedef struct rc_sketch_field rc_sketch_field;
-typedef struct rc_value_set rc_value_set;
+
+/** A hash table of rc_filed_hash, with 0 in its free slots. */
+typedef RC_LIST(uint64_t) rc_value_set;
 
 typedef struct rc_sketch_type {
     rowcast_kind kind; /**< Never optional, a ref, an array, flags or a union. */
@@ -26,9 +28,9 @@ struct rc_sketch_field {
     rc_text words;
     bool is_unspelled; /**< Its value is found by position, or by an attribute. */
     rc_heading heading;
-    const rc_value_set *set; /**< Its values, once they are known to be all different. */
-    bool has_duplicates;
-    bool is_target; /**< A ref goes by it; or, if it is a key, another key does. */
+    bool is_counted;
+    rc_value_set set; /**< Once it is counted: its values, if they all differ. */
+    bool is_target;   /**< A ref goes by it; or, if it is a key, another key does. */
 
     /* What is printed. */
     const char *note;
@@ -152,32 +154,20 @@ static inline bool rc_reads_as(rowcast_kind kind, const rc_datum *value, rc_scal
     return rc_scalar_read(reader, &value->cell, key);
 }
 
-/* set.c */
+/* keys.c */
 
 /** A value as the key that it would load as. It may lie in `digits`, of RC_NUMBER_SIZE bytes. */
 rc_text rc_filed_text(const rc_sketch_type *type, size_t index, char *digits);
-
-/** Stands for such a text in a set. */
-uint64_t rc_hash_of(rc_text text);
 uint64_t rc_filed_hash(const rc_sketch_type *type, size_t index);
 
-rc_value_set *rc_set_new(rc_store *store, size_t most);
+/** The slot that holds `hash`, or the free one where it belongs. */
+uint64_t *rc_set_slot(rc_value_set set, uint64_t hash);
 
-/** False if it was there already. */
-bool rc_set_add(rc_value_set *set, uint64_t hash);
-bool rc_set_has(const rc_value_set *set, uint64_t hash);
-
-/* keys.c */
+/** Whether a table's field could be its key. If so, it has its `set`. */
+bool rc_is_unique(rc_store *store, const rc_sketch *table, rc_sketch_field *field);
 
 void rc_choose_key(rc_store *store, rc_sketch *table);
-size_t rc_key_count(const rc_sketch *table);
-
-/** The only key field, or NULL. */
-rc_sketch_field *rc_single_key(const rc_sketch *table);
-
-/** The values of a table's field, or NULL if it cannot be a key. */
-const rc_value_set *rc_unique_values(rc_store *store, const rc_sketch *table,
-                                     rc_sketch_field *field);
+rc_sketch_fields rc_key_of(rc_store *store, const rc_sketch *table);
 
 /* refs.c */
 

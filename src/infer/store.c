@@ -12,16 +12,12 @@ _Noreturn void rc_end_for_lack_of_memory(void)
     _Exit(EXIT_FAILURE);
 }
 
-void rc_store_open(rc_store *store)
-{
-    *store = (rc_store){.listings = {rc_needed(rc_files_new(NULL, NULL)), .arena = &store->arena}};
-}
-
 void rc_store_free(rc_store *store)
 {
     rc_files_free(store->listings.files);
-    for (size_t i = 0; i < store->buffers.count; i++)
-        rc_buffer_free(&store->buffers.items[i]);
+    rc_buffer_free(&store->tape);
+    for (size_t i = 0; i < store->finished_tapes.count; i++)
+        rc_buffer_free(&store->finished_tapes.items[i]);
     rc_arena_free(&store->arena);
 }
 
@@ -43,16 +39,6 @@ rc_text rc_store_take(rc_store *store, rc_buffer *text)
     return whole;
 }
 
-rc_text rc_store_printf(rc_store *store, const char *format, ...)
-{
-    rc_buffer text = {0};
-    va_list arguments;
-    va_start(arguments, format);
-    rc_buffer_vprintf(&text, format, arguments);
-    va_end(arguments);
-    return rc_store_take(store, &text);
-}
-
 rc_text rc_store_fold(rc_store *store, rc_text name)
 {
     char *folded = RC_MAKE(store, char, name.length + 1);
@@ -71,12 +57,4 @@ void *rc_store_filed(rc_store *store, rc_dict *dict, rc_text key, size_t size)
 bool rc_store_add(rc_store *store, rc_dict *set, rc_text key)
 {
     return !rc_dict_get(set, key) && rc_store_filed(store, set, key, 1);
-}
-
-bool rc_texts_have(rc_texts texts, rc_text text)
-{
-    for (size_t i = 0; i < texts.count; i++)
-        if (rc_text_equal(texts.items[i], text))
-            return true;
-    return false;
 }

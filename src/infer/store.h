@@ -20,17 +20,16 @@ typedef RC_LIST(rc_text) rc_texts;
 /** Owns all data and all that is inferred from it. */
 typedef struct rc_store {
     rc_arena arena;
-    RC_LIST(rc_buffer) buffers;
     rc_listings listings;
+    rc_buffer tape; /**< The data that are being recorded. */
+    RC_LIST(rc_buffer) finished_tapes;
 
     /* The names in the data, for members.c. */
     RC_LIST(struct rc_known_name *) names;
-    rc_dict exact[2]; /**< Of attributes in the second. */
-    rc_dict loose;
-    size_t gathering;
+    rc_dict names_by_text[2]; /**< Of attributes in the second. */
+    size_t pass;
 } rc_store;
 
-void rc_store_open(rc_store *store);
 void rc_store_free(rc_store *store);
 
 _Noreturn void rc_end_for_lack_of_memory(void);
@@ -48,6 +47,7 @@ static inline void *rc_needed(void *made)
 }
 
 #define RC_MAKE(store, type, count) ((type *)rc_needed(RC_NEW(&(store)->arena, type, count)))
+#define RC_PRINT(store, ...) ((char *)rc_needed(rc_arena_printf(&(store)->arena, __VA_ARGS__)))
 
 /** Adds a cleared item to an RC_LIST that only this has grown, and gives its address. */
 #define RC_PUSH(store, list)                                                                       \
@@ -61,8 +61,6 @@ static inline rc_text rc_store_text(rc_store *store, rc_text text)
     return (rc_text){rc_needed(rc_arena_text(&store->arena, text.data, text.length)), text.length};
 }
 
-rc_text rc_store_printf(rc_store *store, const char *format, ...) RC_PRINTF(2, 3);
-
 /** Frees a buffer, and returns a copy of what it held. */
 rc_text rc_store_take(rc_store *store, rc_buffer *text);
 
@@ -75,7 +73,5 @@ void *rc_store_filed(rc_store *store, rc_dict *dict, rc_text key, size_t size);
 
 /** Adds `key` to a dict that serves as a set. False if it was there already. */
 bool rc_store_add(rc_store *store, rc_dict *set, rc_text key);
-
-bool rc_texts_have(rc_texts texts, rc_text text);
 
 #endif

@@ -3,23 +3,6 @@
 #include "base/path.h"
 #include "infer/sketch.h"
 
-static void add_fields(rc_typing *typing, rc_data records)
-{
-    rc_sketch *table = typing->table;
-    const rc_finding *first = table->sources.items[0];
-    table->fields = (rc_sketch_fields){0};
-    table->losses = table->ignored = (rc_texts){0};
-    table->records = records;
-    for (size_t i = 0; i < first->elsewhere.count; i++)
-        *RC_PUSH(typing->store, table->ignored) = first->elsewhere.items[i];
-    if (first->syntax == ROWCAST_FORMAT_JSON)
-        rc_type_json_records(typing, first);
-    else if (first->syntax == ROWCAST_FORMAT_XML)
-        rc_type_xml_records(typing, first);
-    else
-        rc_type_rows(typing, first);
-}
-
 static rc_text stem_of(const rc_finding *finding)
 {
     return rc_path_stem(rc_text_of(finding->file));
@@ -29,36 +12,42 @@ static rc_text stem_of(const rc_finding *finding)
 static void add_file_field(rc_store *store, rc_sketch *table)
 {
     rc_data stems = {0};
-    for (size_t i = 0; i < table->sources.count && table->sources.items[0]->is_single; i++)
-        *RC_PUSH(store, stems) = rc_datum_new(store, stem_of(table->sources.items[i]));
+    for (size_t i = 0; i < table->sources.count && table->sources.items[0].is_single; i++)
+        rc_data_add_text(store, &stems, stem_of(&table->sources.items[i]), RC_FORM_TEXT);
     rc_sketch_type *type =
         stems.count ? rc_type_of_names(store, stems) : rc_type_new(store, ROWCAST_STRING, NULL);
     rc_sketch_field *field = rc_field_add_first(store, table, "file", type);
     field->extra = "@from(file)";
-    field->is_key = stems.count && rc_unique_values(store, table, field);
+    field->is_key = stems.count && rc_is_unique(store, table, field);
 }
 
-/** The table for the first `count` of these findings. */
-static rc_sketch *table_of(rc_store *store, rc_finding **sources, size_t count)
+/** The table for these findings. `decimal` is the mark that their source names, or 0. */
+static rc_sketch *table_of(rc_store *store, rc_findings sources, char decimal)
 {
-    rc_data records = count == 1 ? sources[0]->records : (rc_data){0};
-    for (size_t i = 0; i < count && count > 1; i++)
-        for (size_t at = 0; at < sources[i]->records.count; at++)
-            *RC_PUSH(store, records) = sources[i]->records.items[at];
+    const rc_finding *first = sources.items;
     rc_sketch *table = RC_MAKE(store, rc_sketch, 1);
-    table->kind = sources[0]->is_single && count == 1 ? RC_SKETCH_SINGLETON : RC_SKETCH_TABLE;
-    table->words = rc_words_of(store, sources[0]->title);
-    table->sources = (rc_findings){sources, count};
-    rc_typing typing = {.store = store, .table = table, .grid = sources[0]->grid};
-    add_fields(&typing, records);
+    *table =
+        (rc_sketch){first->is_single && sources.count == 1 ? RC_SKETCH_SINGLETON : RC_SKETCH_TABLE,
+                    rc_words_of(store, first->title), .sources = sources, .records = first->records,
+                    .decimal = decimal};
+    for (size_t i = 1; i < sources.count; i++)
+        rc_data_add_all(store, &table->records, sources.items[i].records);
+    for (size_t i = 0; i < first->elsewhere.count; i++)
+        *RC_PUSH(store, table->ignored) = first->elsewhere.items[i];
+
+    rc_typing typing = {.store = store, .table = table, .grid = first->grid};
+    if (first->syntax == ROWCAST_FORMAT_JSON)
+        rc_type_json_records(&typing, first);
+    else if (first->syntax == ROWCAST_FORMAT_XML)
+        rc_type_xml_records(&typing, first);
+    else
+        rc_type_rows(&typing, first);
     /* Other numbers in the table may show what `1,234` means. */
-    if (typing.met_ambiguous && typing.met_point != typing.met_comma) {
-        table->decimal = typing.met_point ? '.' : ',';
-        add_fields(&typing, records);
-    }
+    if (!decimal && typing.met_ambiguous && typing.met_point != typing.met_comma)
+        return table_of(store, sources, typing.met_point ? '.' : ',');
     if (table->kind == RC_SKETCH_TABLE)
         rc_choose_key(store, table);
-    if (count > 1 && !rc_key_count(table))
+    if (sources.count > 1 && !rc_key_of(store, table).count)
         add_file_field(store, table);
     return table;
 }
@@ -83,10 +72,8 @@ static rc_text signature_of(rc_store *store, const rc_finding *finding)
                      RC_TEXT_ARGS(element_of(store, finding)), finding->syntax, finding->is_single,
                      finding->is_named);
     rc_print_options(&text, &finding->source);
-    for (size_t i = 0; i < finding->width; i++) {
-        rc_buffer_puts(&text, "\t");
-        rc_buffer_append(&text, finding->headings[i].name.data, finding->headings[i].name.length);
-    }
+    for (size_t i = 0; i < finding->width; i++)
+        rc_buffer_printf(&text, "\t%.*s", RC_TEXT_ARGS(finding->headings[i].name));
     for (size_t i = 0; i < finding->elsewhere.count; i++)
         rc_buffer_printf(&text, "\t%.*s", RC_TEXT_ARGS(finding->elsewhere.items[i]));
     return rc_store_take(store, &text);
@@ -96,45 +83,36 @@ static bool are_alike(rc_store *store, rc_findings group)
 {
     rc_data firsts = {0};
     for (size_t i = 0; i < group.count; i++)
-        if (group.items[i]->records.count)
-            *RC_PUSH(store, firsts) = group.items[i]->records.items[0];
-    return group.items[0]->syntax == ROWCAST_FORMAT_TSV || rc_likeness(store, firsts) >= 0.5;
+        if (group.items[i].records.count)
+            rc_data_add(store, &firsts, group.items[i].records.items[0]);
+    return group.items[0].syntax == ROWCAST_FORMAT_TSV || rc_likeness(store, firsts) >= 0.5;
 }
 
 /** A glob for exactly the group's files, whose names start with `prefix`; or NULL. */
 static const char *glob_for(rc_store *store, rc_findings group, rc_text prefix)
 {
-    rc_text file = rc_text_of(group.items[0]->file);
+    rc_text file = rc_text_of(group.items[0].file);
     rc_text start = {file.data, file.length - rc_path_name(file).length + prefix.length};
-    const char *glob = rc_store_printf(store, "%s*.%s", rc_glob_of(store, start).data,
-                                       rc_glob_of(store, rc_path_extension(file)).data)
-                           .data;
+    const char *glob = RC_PRINT(store, "%s*.%s", rc_glob_of(store, start).data,
+                                rc_glob_of(store, rc_path_extension(file)).data);
     rc_matches matches = rc_glob(&store->listings, ".", glob);
     rc_require_memory(matches.status != ROWCAST_ERROR_MEMORY);
     bool is_exact = matches.status == ROWCAST_OK && matches.files.count == group.count;
     for (size_t i = 0; i < group.count && is_exact; i++)
-        is_exact = strcmp(matches.files.items[i].name, group.items[i]->file) == 0;
+        is_exact = strcmp(matches.files.items[i].name, group.items[i].file) == 0;
     return is_exact ? glob : NULL;
-}
-
-/** Whether putting the files together would cost them the key that the first has by itself. */
-static bool loses_key(const rc_sketch *first, const rc_sketch *joined)
-{
-    const rc_sketch_field *before = rc_single_key(first);
-    const rc_sketch_field *after = rc_single_key(joined);
-    return before && !(after && rc_text_equal(before->spelling, after->spelling));
 }
 
 /** One table for the whole group, or NULL if each file is better left by itself. */
 static rc_sketch *join(rc_store *store, rc_findings group)
 {
-    const rc_finding *first = group.items[0];
+    const rc_finding *first = &group.items[0];
     if (group.count < 2 || !are_alike(store, group))
         return NULL;
     rc_text series = rc_without_number(stem_of(first));
     bool is_series = true;
     for (size_t i = 1; i < group.count; i++)
-        is_series &= rc_text_equal(rc_without_number(stem_of(group.items[i])), series);
+        is_series &= rc_text_equal(rc_without_number(stem_of(&group.items[i])), series);
     series.length = is_series ? series.length : 0;
     rc_text folder = rc_path_name(rc_path_folder(rc_text_of(first->file)));
     rc_text words = rc_words_of(store, folder);
@@ -145,11 +123,15 @@ static rc_sketch *join(rc_store *store, rc_findings group)
     const char *glob = glob_for(store, group, series);
     if (!first->is_single && !is_series && !(has_own_folder && glob && group.count >= 3))
         return NULL;
-    rc_sketch *table = table_of(store, group.items, group.count);
-    if (loses_key(table_of(store, group.items, 1), table))
+    rc_sketch *table = table_of(store, group, 0);
+    /* Together, they must keep the key that the first has by itself. */
+    rc_sketch_fields before = rc_key_of(store, table_of(store, (rc_findings){group.items, 1}, 0));
+    rc_sketch_fields after = rc_key_of(store, table);
+    if (before.count == 1 &&
+        !(after.count == 1 && rc_text_equal(before.items[0]->spelling, after.items[0]->spelling)))
         return NULL;
     table->glob = glob;
-    if (!rc_text_equal(first->title, group.items[1]->title))
+    if (!rc_text_equal(first->title, group.items[1].title))
         table->words = rc_words_of(store, series.length    ? series
                                           : has_own_folder ? folder
                                                            : element_of(store, first));
@@ -158,7 +140,7 @@ static rc_sketch *join(rc_store *store, rc_findings group)
 
 static void keep(rc_store *store, rc_sketch *table, rc_sketches *tables, rowcast_report *report)
 {
-    const rc_finding *first = table->sources.items[0];
+    const rc_finding *first = &table->sources.items[0];
     rc_place place = {.file = table->glob ? table->glob : first->file,
                       .sheet = first->source.sheet};
     if (table->fields.count > RC_MOST_FIELDS) {
@@ -178,17 +160,18 @@ rc_sketches rc_make_tables(rc_store *store, rc_findings findings, rowcast_report
     rc_findings **groups = RC_MAKE(store, rc_findings *, findings.count + 1);
     for (size_t i = 0; i < findings.count; i++) {
         groups[i] =
-            RC_FILED(store, &by_signature, signature_of(store, findings.items[i]), rc_findings);
+            RC_FILED(store, &by_signature, signature_of(store, &findings.items[i]), rc_findings);
         *RC_PUSH(store, *groups[i]) = findings.items[i];
     }
     rc_sketches tables = {0};
     for (size_t i = 0; i < findings.count; i++) {
-        rc_findings *group = groups[i];
-        if (!group->count)
+        /* A group is tried once: it is left with no files if it was joined, and else with one. */
+        if (!groups[i]->count)
             continue;
-        rc_sketch *joined = group->items[0] == findings.items[i] ? join(store, *group) : NULL;
-        keep(store, joined ? joined : table_of(store, &findings.items[i], 1), &tables, report);
-        group->count = joined ? 0 : group->count;
+        rc_sketch *joined = join(store, *groups[i]);
+        groups[i]->count = joined ? 0 : 1;
+        keep(store, joined ? joined : table_of(store, (rc_findings){&findings.items[i], 1}, 0),
+             &tables, report);
     }
     return tables;
 }

@@ -15,13 +15,13 @@ static bool is_vague(rc_store *store, rc_text name)
 /** Adds records that are named after the last step of their `path`, or else after their file. */
 static rc_finding *add_finding(rc_search *self, const char *path, rc_data records)
 {
-    rc_finding *finding = RC_MAKE(self->store, rc_finding, 1);
+    rc_finding *finding = RC_PUSH(self->store, self->found);
     *finding = self->place;
     finding->source.path = path;
     finding->records = records;
     if (path && !is_vague(self->store, rc_path_name(rc_text_of(path))))
         finding->title = rc_path_name(rc_text_of(path));
-    return *RC_PUSH(self->store, self->found) = finding;
+    return finding;
 }
 
 /** Editors put `$schema` in an object, and the reader passes it over. */
@@ -37,58 +37,50 @@ static const char *path_to(rc_store *store, const char *path, const rc_member *m
     if (!*name || member->has_twin || strpbrk(name, "/*@") || strcmp(name, ".") == 0 ||
         is_schema_note(member->name))
         return NULL;
-    return path ? rc_store_printf(store, "%s/%s", path, name).data : name;
+    return path ? RC_PRINT(store, "%s/%s", path, name) : name;
 }
 
-/** What the members of a node say about it. */
-typedef struct census {
-    size_t plain;   /**< Single values, but for those that only describe the file. */
-    size_t longest; /**< The longest series of children that have parts. */
-    bool has_id;
-    bool has_name;
-} census;
-
-static census census_of(rc_store *store, rc_members members)
+/** Whether a member is a single value, and not one that only describes the file. */
+static bool is_plain(rc_store *store, const rc_member *member)
 {
-    census found = {0};
+    return !member->repeats && !(member->data.sorts & RC_ANY_PARENT) &&
+           !rc_ends_in(rc_words_of(store, member->name), "version schema format  count total");
+}
+
+/** Whether a node with these members describes one thing, rather than holds tables of them. */
+static bool is_one_record(rc_store *store, rc_members members)
+{
+    size_t plain = 0;
+    size_t longest = 0; /* Of the series of children that have parts. */
+    bool has_id = false;
+    bool has_name = false;
     for (size_t i = 0; i < members.count; i++) {
         const rc_member *member = &members.items[i];
-        const rc_datum *first = member->data.items[0];
-        rc_text words = rc_words_of(store, member->name);
         size_t length = 0;
-        for (RC_EACH_CHILD(child, first))
+        for (RC_EACH_CHILD(child, member->data.items[0]))
             length += child->span > 1;
-        found.longest = RC_MAX(found.longest, RC_MAX(length, member->data.count));
-        if (first->span > 1 || member->repeats || first->kind == RC_DATUM_ARRAY ||
-            rc_ends_in(words, "version schema format  count total"))
+        longest = RC_MAX(longest, RC_MAX(length, member->data.count));
+        if (!is_plain(store, member))
             continue;
-        found.plain++;
-        found.has_id |= rc_word_is_in(words, "id key id_i");
-        found.has_name |= rc_word_is_in(words, "name name_s");
+        plain++;
+        has_id |= rc_word_is_in(rc_words_of(store, member->name), "id key id_i");
+        has_name |= rc_word_is_in(rc_words_of(store, member->name), "name name_s");
     }
-    return found;
-}
-
-/** Whether a node describes one thing, rather than holds tables of them. */
-static bool is_one_record(census found)
-{
-    if (found.plain >= 4)
-        return found.longest < 256;
-    return found.longest < 32 && (found.has_id || (found.has_name && found.plain >= 2));
+    return plain >= 4 ? longest < 256 : longest < 32 && (has_id || (has_name && plain >= 2));
 }
 
 typedef bool member_fn(rc_search *self, const rc_member *member, bool is_alone, const char *path,
                        unsigned depth);
 
-/** Looks for tables among the members. If there are some, the rest of the node is one record. */
-static bool find_tables(rc_search *self, const rc_datum *node, rc_members members, const char *path,
+/** Looks for tables among the members. If there are some, the rest of the one node is a record. */
+static bool find_tables(rc_search *self, rc_data node, rc_members members, const char *path,
                         unsigned depth, member_fn *find)
 {
     rc_store *store = self->store;
-    if (depth > DEEPEST || is_one_record(census_of(store, members)))
+    if (depth > DEEPEST || is_one_record(store, members))
         return false;
     rc_texts elsewhere = {0};
-    bool has_rest = node->cell.length > 0;
+    bool has_rest = node.sorts == RC_IS_MIXED;
     for (size_t i = 0; i < members.count; i++) {
         const rc_member *member = &members.items[i];
         const char *below = path_to(store, path, member);
@@ -98,8 +90,8 @@ static bool find_tables(rc_search *self, const rc_datum *node, rc_members member
             has_rest |= member->owners && !is_schema_note(member->name);
     }
     if (elsewhere.count && has_rest) {
-        rc_finding *rest = add_finding(self, path ? path : ".", rc_data_of(store, node));
-        rest->title = rc_store_printf(store, "%.*s info", RC_TEXT_ARGS(rest->title));
+        rc_finding *rest = add_finding(self, path ? path : ".", node);
+        rest->title = rc_text_of(RC_PRINT(store, "%.*s info", RC_TEXT_ARGS(rest->title)));
         rest->is_single = true;
         rest->elsewhere = elsewhere;
     }
@@ -108,13 +100,10 @@ static bool find_tables(rc_search *self, const rc_datum *node, rc_members member
 
 /* JSON ------------------------------------------------------------------------------------- */
 
-static rc_data children_of(rc_store *store, const rc_datum *node)
+/** The children that are not empty. */
+static rc_data values_in(rc_store *store, rc_data node)
 {
-    rc_data values = {0};
-    for (RC_EACH_CHILD(child, node))
-        if (node->kind != RC_DATUM_OBJECT || !is_schema_note(rc_datum_name(store, child)))
-            *RC_PUSH(store, values) = child;
-    return values;
+    return rc_data_without(store, rc_data_children(store, node), RC_IS_NOTHING);
 }
 
 /** A null before the first record makes the whole object one record, if it names a field. */
@@ -122,7 +111,7 @@ static bool names_a_field(rc_store *store, const rc_datum *first, rc_data record
 {
     rc_text name = rc_datum_name(store, first);
     rc_text plain = rc_text_take_until(&name, '@');
-    return rc_datum_is_empty(first) &&
+    return rc_datum_is(first, RC_IS_NOTHING) &&
            (rc_word_is_in(rc_store_fold(store, plain), "id key base clear delete") ||
             rc_has_member(rc_gather(store, records), plain));
 }
@@ -131,7 +120,7 @@ static bool names_a_field(rc_store *store, const rc_datum *first, rc_data record
 static bool are_keyed(rc_store *store, rc_data values, bool is_root)
 {
     enum { MANY = 24, SAMPLE = 256 };
-    bool are_objects = rc_count_kind(values, RC_DATUM_OBJECT) == values.count;
+    bool are_objects = values.sorts == RC_IS_OBJECT;
     if (!values.count || (!is_root && !are_objects && values.count < SAMPLE))
         return false;
     if (values.count > RC_MOST_NAMES ||
@@ -139,16 +128,19 @@ static bool are_keyed(rc_store *store, rc_data values, bool is_root)
         return true;
     if (are_objects)
         return values.count >= MANY || rc_likeness(store, values) >= 0.4;
-    return values.count >= MANY && (rc_count_form(values, RC_FORM_JSON_STRING) == values.count ||
-                                    rc_count_kind(values, RC_DATUM_ARRAY) == values.count);
+    return values.count >= MANY &&
+           (values.sorts == RC_IS_ARRAY || !(values.sorts & ~RC_ANY_STRING));
 }
 
 static bool find_keyed(rc_search *self, const rc_datum *object, const char *path)
 {
-    rc_data all = children_of(self->store, object);
-    rc_data values = rc_data_filled(self->store, all);
+    rc_data all = {0};
+    for (RC_EACH_CHILD(child, object))
+        if (!is_schema_note(rc_datum_name(self->store, child)))
+            rc_data_add(self->store, &all, child);
+    rc_data values = rc_data_without(self->store, all, RC_IS_NOTHING);
     /* Where a plain value can be a record, so can null. */
-    bool takes_nulls = rc_count_kind(values, RC_DATUM_OBJECT) < values.count;
+    bool takes_nulls = values.sorts != RC_IS_OBJECT;
     if (!are_keyed(self->store, values, !path) ||
         (!takes_nulls && names_a_field(self->store, all.items[0], values)))
         return false;
@@ -159,41 +151,28 @@ static bool find_keyed(rc_search *self, const rc_datum *object, const char *path
 static bool find_in_json(rc_search *self, const rc_member *member, bool is_alone, const char *path,
                          unsigned depth)
 {
-    rc_store *store = self->store;
-    const rc_datum *node = member->data.items[0];
-    if (member->repeats || node->span == 1)
+    rc_data node = member->data;
+    if (member->repeats)
         return false;
-    if (node->kind == RC_DATUM_OBJECT)
-        return find_keyed(self, node, path) ||
-               find_tables(self, node, rc_gather(store, member->data), path, depth, find_in_json);
-    rc_data values = rc_data_filled(store, children_of(store, node));
-    return values.count && (is_alone || rc_count_kind(values, RC_DATUM_OBJECT) == values.count) &&
+    if (node.sorts == RC_IS_OBJECT)
+        return find_keyed(self, node.items[0], path) ||
+               find_tables(self, node, rc_gather(self->store, node), path, depth, find_in_json);
+    rc_data values = values_in(self->store, node);
+    return values.count && (is_alone || values.sorts == RC_IS_OBJECT) &&
            add_finding(self, path, values);
 }
 
 void rc_search_json(rc_search *search, rc_data values, bool is_lines)
 {
-    rc_store *store = search->store;
     if (is_lines)
-        add_finding(search, NULL, rc_data_filled(store, values));
-    else if (values.items[0]->kind == RC_DATUM_ARRAY)
-        add_finding(search, NULL, rc_data_filled(store, children_of(store, values.items[0])));
-    else if (!find_keyed(search, values.items[0], NULL) &&
-             !find_tables(search, values.items[0], rc_gather(store, values), NULL, 0, find_in_json))
+        add_finding(search, NULL, rc_data_without(search->store, values, RC_IS_NOTHING));
+    else if (values.sorts == RC_IS_ARRAY)
+        add_finding(search, NULL, values_in(search->store, values));
+    else if (!find_in_json(search, &(rc_member){.data = values}, true, NULL, 0))
         add_finding(search, ".", values)->is_single = true;
 }
 
 /* XML -------------------------------------------------------------------------------------- */
-
-/** Whether the children are records that each have an element name of their own. */
-static bool are_named_records(rc_store *store, rc_members members, rc_data children)
-{
-    for (size_t i = 0; i < children.count; i++)
-        if (children.items[i]->span == 1)
-            return false;
-    return members.count >= 2 && members.count == children.count &&
-           rc_likeness(store, children) >= 0.6;
-}
 
 /** The members of an element as a path sees them, which pays no heed to `xml:lang`. */
 static rc_members steps_from(rc_store *store, rc_data element)
@@ -213,7 +192,8 @@ static rc_members steps_from(rc_store *store, rc_data element)
             continue;
         }
         (*same)->has_twin |= !rc_text_equal((*same)->name, member.name);
-        (*same)->data = rc_data_join(store, (*same)->data, member.data);
+        rc_data_add_all(store, &(*same)->data, member.data);
+        (*same)->has_attribute |= member.has_attribute;
         (*same)->owners |= member.owners;
         (*same)->repeats = true;
     }
@@ -224,9 +204,9 @@ static bool find_in_xml(rc_search *self, const rc_member *member, bool is_alone,
                         unsigned depth)
 {
     rc_store *store = self->store;
-    rc_data nodes = rc_data_filled(store, member->data);
-    bool has_parts = rc_data_have_parts(nodes);
-    if (!nodes.count || rc_count_kind(member->data, RC_DATUM_ATTRIBUTE))
+    rc_data nodes = rc_data_without(store, member->data, RC_IS_NOTHING);
+    bool has_parts = nodes.sorts & RC_ANY_PARENT;
+    if (!nodes.count || member->has_attribute)
         return false;
     if (member->repeats || !has_parts)
         return member->repeats && (has_parts || is_alone) && add_finding(self, path, nodes);
@@ -234,29 +214,31 @@ static bool find_in_xml(rc_search *self, const rc_member *member, bool is_alone,
     rc_text parent = rc_words_of(store, rc_path_name(rc_path_folder(rc_text_of(path))));
     bool is_one_of_many = is_alone && (depth == 1 || rc_is_plural(parent));
     rc_members members = steps_from(store, nodes);
-    if ((!is_one_of_many || members.count == 1 || !census_of(store, members).plain) &&
-        find_tables(self, nodes.items[0], members, path, depth, find_in_xml))
-        return true;
-    return is_one_of_many && add_finding(self, path, nodes);
+    bool has_plain = false;
+    for (size_t i = 0; i < members.count && is_one_of_many && members.count > 1; i++)
+        has_plain |= is_plain(store, &members.items[i]);
+    return (!has_plain && find_tables(self, nodes, members, path, depth, find_in_xml)) ||
+           (is_one_of_many && add_finding(self, path, nodes));
 }
 
-void rc_search_xml(rc_search *search, const rc_datum *root)
+void rc_search_xml(rc_search *search, rc_data root)
 {
     rc_store *store = search->store;
-    rc_data roots = rc_data_of(store, root);
-    rc_data children = rc_data_filled(store, children_of(store, root));
-    rc_members members = steps_from(store, roots);
-    if (!root->cell.length && are_named_records(store, members, children)) {
+    rc_data children = values_in(store, root);
+    rc_members members = steps_from(store, root);
+    /* Like records may each have an element name of their own. */
+    if (root.sorts == RC_IS_ELEMENT && !(children.sorts & RC_IS_TEXT) && members.count >= 2 &&
+        members.count == children.count && rc_likeness(store, children) >= 0.6) {
         add_finding(search, "*", children)->is_named = true;
-    } else if (rc_datum_is_empty(root)) {
+    } else if (root.sorts == RC_IS_ELEMENT && !members.count) {
         add_finding(search, NULL, children);
     } else if (!find_tables(search, root, members, NULL, 0, find_in_xml)) {
-        add_finding(search, ".", roots)->is_single = true;
+        add_finding(search, ".", root)->is_single = true;
     } else if (members.count == 1 && search->found.count == 1 &&
-               !strchr(search->found.items[0]->source.path, '/')) {
+               !strchr(search->found.items[0].source.path, '/')) {
         /* The root's children are where records are looked for anyway. */
-        search->found.items[0]->source.path = NULL;
+        search->found.items[0].source.path = NULL;
         if (!is_vague(store, search->place.title))
-            search->found.items[0]->title = search->place.title;
+            search->found.items[0].title = search->place.title;
     }
 }

@@ -2,69 +2,38 @@
 #include "base/loose.h"
 #include "infer/sketch.h"
 
-static void add_fields(rc_typing *typing, rc_sketch *owner, rc_data nodes, rc_texts elsewhere);
+/** The attributes or elements that fill one field, and what is in them. */
+typedef struct group {
+    rc_data nodes;
+    rc_members members;
+} group;
 
-static bool is_attribute(const rc_member *member)
+static void add_fields(rc_typing *typing, rc_sketch *owner, group elements);
+
+static group group_of(rc_store *store, rc_data nodes)
 {
-    return member->data.items[0]->kind == RC_DATUM_ATTRIBUTE;
+    nodes = rc_data_without(store, nodes, RC_IS_NOTHING);
+    return (group){nodes, nodes.sorts & RC_ANY_PARENT ? rc_gather(store, nodes) : (rc_members){0}};
 }
 
-/** The type of nodes that are not empty, each taken as one struct or scalar. */
+/** The type of nodes that are each taken as one struct or scalar. */
 static rc_sketch_type *type_of_each(rc_typing *typing, rc_sketch_field *field, rc_text words,
-                                    rc_data nodes)
+                                    group each)
 {
-    if (!rc_data_have_parts(nodes))
-        return rc_type_of_scalars(typing, field, nodes);
+    if (!each.members.count)
+        return rc_type_of_scalars(typing, field, each.nodes);
     rc_sketch_type *type = rc_type_declare(typing->store, ROWCAST_STRUCT, words);
-    add_fields(typing, type->sketch, nodes, (rc_texts){0});
+    add_fields(typing, type->sketch, each);
     return type;
-}
-
-static rc_sketch_type *map_of(rc_store *store, rc_sketch_type *values)
-{
-    rc_sketch_type *map = rc_type_new(store, ROWCAST_MAP, values);
-    map->key = ROWCAST_STRING;
-    return map;
-}
-
-/** Elements such as `<stat key="hp" value="5"/>`, whose keys differ within each of `parents`. */
-static rc_sketch_type *map_of_entries(rc_typing *typing, rc_sketch_field *field, rc_data parents,
-                                      rc_data entries)
-{
-    rc_store *store = typing->store;
-    for (size_t i = 0; i < entries.count; i++)
-        if (entries.items[i]->span != 3 || entries.items[i]->cell.length)
-            return NULL;
-    rc_members members = rc_gather(store, entries);
-    if (members.count != 2)
-        return NULL;
-    const rc_member *key = &members.items[0];
-    const rc_member *value = &members.items[1];
-    if (!rc_word_is_in(key->name, "key name") || !rc_text_is(value->name, "value") ||
-        key->owners < entries.count || value->owners < entries.count ||
-        rc_count_kind(key->data, RC_DATUM_ATTRIBUTE) < entries.count)
-        return NULL;
-    rc_dict owners = {0}; /* For each key: the last parent that had it, from 1. */
-    for (size_t i = 0, parent = 0; i < entries.count; i++) {
-        size_t *owner = RC_FILED(store, &owners, rc_datum_text(key->data.items[i]), size_t);
-        parent = rc_data_holder(parents, parent, entries.items[i]);
-        if (*owner == parent + 1)
-            return NULL;
-        *owner = parent + 1;
-    }
-    field->extra =
-        rc_store_printf(store, "@entries(\"%.*s\", \"value\")", RC_TEXT_ARGS(key->name)).data;
-    rc_sketch_field trial = {.words = value->name, .extra = field->extra};
-    return map_of(store, rc_type_of_scalars(typing, &trial, value->data));
 }
 
 /* Wrappers --------------------------------------------------------------------------------- */
 
-static char suffix_of(rc_text name)
+/** A name without an end such as `_i`, which may only tell its type. */
+static rc_text without_suffix(rc_text name)
 {
-    bool has_one = name.length > 2 && name.data[name.length - 2] == '_' &&
-                   strchr("isflkm", name.data[name.length - 1]);
-    return (char)(has_one ? name.data[name.length - 1] : '\0');
+    name.length -= name.length > 2 && rc_has_ending(name, "_i _s _f _l _k _m") ? 2 : 0;
+    return name;
 }
 
 /** Whether `name` could be read as the field for one of the members, or as a path into it. */
@@ -72,13 +41,9 @@ static bool may_lead_to(rc_members members, rc_text name)
 {
     for (size_t i = 0; i < members.count; i++) {
         rc_text whole = members.items[i].name;
-        rc_text stem = rc_text_take_until(&whole, '@');
-        rc_text bare = {stem.data, stem.length - (suffix_of(stem) ? 2 : 0)};
+        rc_text stem = without_suffix(rc_text_take_until(&whole, '@'));
         for (rc_text start = name; start.length; start.length--)
-            if ((rc_names_match(start, stem) || rc_names_match(start, bare)) &&
-                (start.length == name.length ||
-                 !rc_is_letter((unsigned char)name.data[start.length]) ||
-                 rc_data_have_parts(members.items[i].data)))
+            if (rc_names_match(start, stem))
                 return true;
     }
     return false;
@@ -93,60 +58,40 @@ static bool is_lone_element(rc_store *store, rc_text wrapper, rc_text child)
 }
 
 /** Elements that only wrap a list, or whose children's names are the keys of a map; or NULL. */
-static rc_sketch_type *type_of_wrappers(rc_typing *typing, rc_sketch_field *field, rc_data nodes)
+static rc_sketch_type *type_of_wrappers(rc_typing *typing, rc_sketch_field *field, group wrappers)
 {
     rc_store *store = typing->store;
-    /* An element's attributes come before its children. */
-    for (size_t i = 0; i < nodes.count; i++)
-        if (nodes.items[i]->cell.length || nodes.items[i][1].kind == RC_DATUM_ATTRIBUTE)
-            return NULL;
-    rc_members members = rc_gather(store, nodes);
-    if (members.count > RC_MOST_NAMES) {
-        for (size_t i = 0; i < members.count; i++)
-            if (members.items[i].repeats)
-                return NULL;
-        rc_data values = rc_data_filled(store, rc_data_children(store, nodes));
-        return map_of(store, type_of_each(typing, field, field->words, values));
+    rc_members members = wrappers.members;
+    if (wrappers.nodes.sorts != RC_IS_ELEMENT)
+        return NULL;
+    bool is_map = members.count > RC_MOST_NAMES;
+    for (size_t i = 0; i < members.count; i++)
+        is_map &= !members.items[i].repeats && !members.items[i].has_attribute;
+    if (is_map) {
+        group values = group_of(store, rc_data_children(store, wrappers.nodes));
+        return rc_type_new(store, ROWCAST_MAP, type_of_each(typing, field, field->words, values));
     }
     const rc_member *only = members.items;
     rc_text words = rc_words_of(store, only->name);
-    if (members.count > 1 || !only->owners || memchr(only->name.data, '@', only->name.length) ||
+    if (members.count > 1 || !only->owners || only->has_attribute || strchr(only->name.data, '@') ||
         !(only->repeats || is_lone_element(store, field->words, words)))
         return NULL;
-    rc_data elements = rc_data_filled(store, only->data);
+    group elements = group_of(store, only->data);
     /* A child that is named like a field of the elements would make the wrapper one of them. */
-    if (may_lead_to(rc_gather(store, elements), only->name))
+    if (may_lead_to(elements.members, only->name))
         return NULL;
-    rc_sketch_type *map = map_of_entries(typing, field, nodes, elements);
-    return map ? map
-               : rc_type_new(store, ROWCAST_LIST, type_of_each(typing, field, words, elements));
+    return rc_type_new(store, ROWCAST_LIST, type_of_each(typing, field, words, elements));
 }
 
 /* Fields ----------------------------------------------------------------------------------- */
 
-static rc_sketch_type *type_of_repeated(rc_typing *typing, rc_sketch_field *field, rc_data parents,
-                                        rc_data nodes)
-{
-    rc_sketch_type *map = map_of_entries(typing, field, parents, nodes);
-    if (map)
-        return map;
-    rc_sketch_type *element = type_of_each(typing, field, field->words, nodes);
-    /* An element that stands alone would be read as packed text. */
-    for (size_t i = 0; i < nodes.count && element->kind != ROWCAST_STRUCT; i++)
-        if (strpbrk(rc_data_at(nodes, i)->cell.text, ",[{"))
-            field->separators = "";
-    return rc_type_new(typing->store, ROWCAST_LIST, element);
-}
-
 static rc_sketch_type *type_of_leaves(rc_typing *typing, rc_sketch_field *field,
-                                      const rc_member *member, rc_data nodes, char suffix)
+                                      const rc_member *member, rc_data nodes)
 {
-    if (suffix == 's') {
-        rc_sketch_type *type = rc_type_new(typing->store, ROWCAST_STRING, NULL);
-        type->values = nodes;
-        return type;
-    }
-    if (!nodes.count && !suffix && !rc_count_kind(member->data, RC_DATUM_ATTRIBUTE)) {
+    bool has_suffix = field->spelling.length < member->name.length;
+    if (has_suffix && rc_has_ending(member->name, "_s"))
+        field->heading.type = rc_text_of("string");
+    if (!nodes.count && !has_suffix && !member->has_attribute) {
         field->extra = "@present";
         return rc_type_new(typing->store, ROWCAST_BOOL, NULL);
     }
@@ -158,87 +103,94 @@ static rc_sketch_type *type_of_leaves(rc_typing *typing, rc_sketch_field *field,
     return type;
 }
 
-static void add_field(rc_typing *typing, rc_sketch *owner, rc_data parents, const rc_member *member,
-                      char suffix)
+static rc_sketch_type *type_of_member(rc_typing *typing, rc_sketch_field *field,
+                                      const rc_member *member)
+{
+    group each = group_of(typing->store, member->data);
+    if (!member->repeats && !each.members.count)
+        return type_of_leaves(typing, field, member, each.nodes);
+    if (!member->repeats) {
+        rc_sketch_type *wrapped = type_of_wrappers(typing, field, each);
+        return wrapped ? wrapped : type_of_each(typing, field, field->words, each);
+    }
+    /* An element that stands alone would be read as packed text. */
+    for (size_t i = 0; i < each.nodes.count && !each.members.count; i++)
+        if (strpbrk(rc_data_at(each.nodes, i)->cell.text, ",[{"))
+            field->separators = "";
+    return rc_type_new(typing->store, ROWCAST_LIST,
+                       type_of_each(typing, field, field->words, each));
+}
+
+static void add_field(rc_typing *typing, rc_sketch *owner, size_t parents, const rc_member *member,
+                      rc_text name)
 {
     rc_store *store = typing->store;
-    if (member->repeats && is_attribute(member)) {
+    if (member->repeats && member->has_attribute) {
         rc_leave_out(store, typing->table, member->name,
                      "one element has two attributes of that name");
         return;
     }
-    rc_text name = {member->name.data, member->name.length - (suffix ? 2 : 0)};
-    /* Beside children of its name, an attribute is `@name`. */
-    if (member->has_twin && is_attribute(member))
-        name = rc_store_printf(store, "@%.*s", RC_TEXT_ARGS(member->name));
     rc_sketch_field *field = rc_field_add(store, owner, name);
     if (rc_text_is(name, "xsi:type"))
         field->words = rc_text_of("type");
-    rc_data nodes =
-        member->owners == member->data.count ? member->data : rc_data_filled(store, member->data);
-    if (member->repeats)
-        field->type = type_of_repeated(typing, field, parents, nodes);
-    else if (!rc_data_have_parts(nodes))
-        field->type = type_of_leaves(typing, field, member, nodes, suffix);
-    else if (!(field->type = type_of_wrappers(typing, field, nodes)))
-        field->type = type_of_each(typing, field, field->words, nodes);
-    bool is_flag = field->type->kind == ROWCAST_BOOL && !nodes.count;
-    if (member->owners < parents.count && !is_flag)
+    /* Beside children of its name, an attribute is `@name`. */
+    if (member->has_twin && member->has_attribute) {
+        field->spelling = rc_text_of(RC_PRINT(store, "@%s", member->name.data));
+        field->words =
+            rc_words_of(store, rc_text_of(RC_PRINT(store, "%s attribute", member->name.data)));
+    }
+    field->type = type_of_member(typing, field, member);
+    bool is_flag = field->type->kind == ROWCAST_BOOL && !member->owners;
+    if (member->owners < parents && !is_flag)
         rc_field_may_lack(field);
 }
 
-/** For each member, the letter of a suffix such as `_i` that only tells its type, or 0. */
-static char *find_suffixes(rc_store *store, rc_members members)
+/** The members' names, without the suffixes that only tell their types. */
+static rc_text *names_of(rc_store *store, rc_members members)
 {
-    char *suffixes = RC_MAKE(store, char, members.count + 1);
-    rc_dict stems = {0};
-    size_t count = 0;
+    rc_text *names = RC_MAKE(store, rc_text, members.count + 1);
+    rc_dict stems = {0}; /* How many names have each. */
+    size_t suffixes = 0;
     bool has_number = false;
     for (size_t i = 0; i < members.count; i++) {
-        rc_text name = members.items[i].name;
-        suffixes[i] = suffix_of(name);
-        count += suffixes[i] != '\0';
-        has_number |= suffixes[i] == 'i' || suffixes[i] == 'f';
-        name.length -= suffixes[i] ? 2 : 0;
-        char **same = RC_FILED(store, &stems, rc_store_fold(store, name), char *);
-        if (*same)
-            suffixes[i] = **same = '\0';
-        *same = &suffixes[i];
+        names[i] = without_suffix(members.items[i].name);
+        ++*RC_FILED(store, &stems, rc_store_fold(store, names[i]), size_t);
+        suffixes += names[i].length < members.items[i].name.length;
+        has_number |= rc_has_ending(members.items[i].name, "_i _f");
     }
     /* By themselves, `arm_l` and `time_s` are more likely a side and a unit. */
-    return has_number && count >= 2 ? suffixes : memset(suffixes, 0, members.count);
+    for (size_t i = 0; i < members.count; i++)
+        if (!has_number || suffixes < 2 ||
+            *RC_FILED(store, &stems, rc_store_fold(store, names[i]), size_t) > 1)
+            names[i] = members.items[i].name;
+    return names;
 }
 
 static void add_text_field(rc_typing *typing, rc_sketch *owner, rc_data nodes)
 {
-    rc_data texts = {0};
-    for (size_t i = 0; i < nodes.count; i++)
-        if (nodes.items[i]->cell.length)
-            *RC_PUSH(typing->store, texts) = nodes.items[i];
-    if (!texts.count)
-        return;
+    group texts = group_of(typing->store, rc_data_without(typing->store, nodes, RC_IS_ELEMENT));
     rc_sketch_field *field = rc_field_add_first(typing->store, owner, "value", NULL);
     field->is_value = true;
-    field->type = rc_type_of_scalars(typing, field, texts);
-    if (!field->note && rc_count_kind(rc_data_children(typing->store, texts), RC_DATUM_ELEMENT))
-        field->note =
-            "The text around the child elements, joined. Their places in it are not kept.";
-    if (texts.count < nodes.count)
-        rc_field_may_lack(field);
+    field->type = rc_type_of_scalars(typing, field, texts.nodes);
+    field->type->is_optional = texts.nodes.count < nodes.count;
+    for (size_t i = 0; i < texts.members.count && !field->note; i++)
+        if (!texts.members.items[i].has_attribute)
+            field->note =
+                "The text around the child elements, joined. Their places in it are not kept.";
 }
 
-static void add_fields(rc_typing *typing, rc_sketch *owner, rc_data nodes, rc_texts elsewhere)
+static void add_fields(rc_typing *typing, rc_sketch *owner, group elements)
 {
     rc_store *store = typing->store;
-    rc_members members = rc_gather(store, nodes);
-    const char *suffixes = find_suffixes(store, members);
+    rc_members members = elements.members;
+    const rc_text *names = names_of(store, members);
     rc_dict bases = {0};
     for (size_t i = 0; i < members.count; i++) {
         rc_text language = members.items[i].name;
         rc_text base = rc_text_take_until(&language, '@');
-        if (rc_texts_have(elsewhere, base))
+        if (owner == typing->table && rc_is_elsewhere(&owner->sources.items[0], base))
             continue;
-        add_field(typing, owner, nodes, &members.items[i], suffixes[i]);
+        add_field(typing, owner, elements.nodes.count, &members.items[i], names[i]);
         /* An element with an xml:lang is only looked at if its plain name has a field too. */
         if (language.length && !rc_has_member(members, base) && rc_store_add(store, &bases, base)) {
             rc_sketch_field *plain = rc_field_add(store, owner, base);
@@ -246,14 +198,15 @@ static void add_fields(rc_typing *typing, rc_sketch *owner, rc_data nodes, rc_te
             rc_field_may_lack(plain);
         }
     }
-    add_text_field(typing, owner, nodes);
+    if (elements.nodes.sorts & ~RC_IS_ELEMENT)
+        add_text_field(typing, owner, elements.nodes);
 }
 
 void rc_type_xml_records(rc_typing *typing, const rc_finding *first)
 {
     rc_store *store = typing->store;
     rc_sketch *table = typing->table;
-    add_fields(typing, table, table->records, first->elsewhere);
+    add_fields(typing, table, group_of(store, table->records));
     if (first->is_named) {
         rc_sketch_type *names = rc_type_of_names(store, rc_data_names(store, table->records));
         rc_field_add_first(store, table, "element", names)->extra = "@from(name)";

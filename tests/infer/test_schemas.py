@@ -103,7 +103,7 @@ class Scalars(InferCase):
             }
         )
         self.assert_has(schema, 'enum Side { zver @name("зверь"), grosse @name("Größe") }')
-        self.assert_has(schema, 'common @name("普通"), value_2 @name("魏"), value_3 @name("蜀")')
+        self.assert_has(schema, 'value_1 @name("普通"), value_2 @name("魏"), value_3 @name("蜀")')
 
     def test_european_letters_are_spelled_in_ascii(self):
         words = {"Φωτιά": "fotia", "Ёж": "ezh", "Żółć": "zolc", "Épée": "epee"}
@@ -217,6 +217,13 @@ class Grids(InferCase):
         self.assertEqual([each["item"] for each in self.dump("Chest")[0]["loot"]], ["ore", "gem"])
         self.assertEqual(self.dump("Bag"), [{"id": 1, "name": "Sack", "tag": ["old", "torn"]}])
 
+    def test_numbered_parts_in_any_order_and_a_repeated_part(self):
+        header = "id,gem[0].kind,gem[1].kind,gem[0].size,gem[1].size,bag.size,bag.tag,bag.tag"
+        self.infer({"mobs.csv": f"{header}\n1,a,b,2,3,4,c,d\n"})
+        gems = [{"kind": "a", "size": 2}, {"kind": "b", "size": 3}]
+        bag = {"size": 4, "tag": ["c", "d"]}
+        self.assertEqual(self.dump("Mob"), [{"id": 1, "gem": gems, "bag": bag}])
+
     def test_numbered_columns_that_differ_are_no_list(self):
         text = "id,arg1,arg2,gem1_kind,gem1_size,gem2_kind\n1,a,2,b,3,c\n"
         self.assertNotIn("list<", self.infer({"t.csv": text}))
@@ -300,7 +307,11 @@ class Trees(InferCase):
         self.assertEqual((first["boss"], second["boss"], second["name_de"]), (True, False, "Bär"))
         self.assertEqual((first["tags"], first["line"]), (["a", "b"], ["a, b"]))
         self.assertEqual(first["say"], {"value": "Hi", "loud": True})
-        self.assertEqual(first["stat"], {"hp": 5, "mp": 2})
+        self.assertEqual(first["stat"], [{"key": "hp", "value": 5}, {"key": "mp", "value": 2}])
+
+    def test_suffixes_tell_types_unless_they_tell_names_apart(self):
+        text = '<r><m hp_i="5" code_s="12" n_i="1" n_f="0.5"/></r>'
+        self.assert_has(self.infer({"t.xml": text}), "{ hp: i32 code: string @key n_i: i32 n_f: f32 }")
 
     def test_xsi_type_is_a_field_at_any_depth(self):
         text = """<r xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance">
@@ -327,7 +338,7 @@ class Trees(InferCase):
         self.assertEqual(self.dump("None"), [])
         self.assertRegex(self.dump("BowsInfo")["value"], "Made in *May")
 
-    def test_very_many_names_are_a_map_and_repeated_keys_are_not(self):
+    def test_very_many_names_are_a_map_and_repeated_elements_a_list(self):
         words = "".join(f"<w{number}>{number}</w{number}>" for number in range(1100))
         stats = '<stat key="a" value="1"/><stat key="a" value="2"/>'
         schema = self.infer({"t.xml": f'<r><t id="1"><words>{words}</words>{stats}</t></r>'})
@@ -431,13 +442,13 @@ class KeysAndRefs(InferCase):
     def test_names_with_no_mark_between_their_words_or_in_another_script(self):
         schema = self.infer(
             {
-                "vocations.csv": "id,fromvoc\n1,2\n2,2\n",
+                "vocations.csv": "id\n1\n2\n",
                 "宠物.csv": "id\n1\n2\n",
                 "upgrade_grades.csv": "id\n1\n2\n",
                 "mobs.csv": "id,vocationid,parentid,宠物ID,grade,liquid\n5,2,5,2,2,2\n6,2,5,2,2,2",
             }
         )
-        self.assert_has(schema, "fromvoc: ref Vocation", "vocationid: ref Vocation")
+        self.assert_has(schema, "vocationid: ref Vocation")
         self.assert_has(schema, "parentid: ref Mob", 'ref Table2 @name("宠物ID")')
         self.assert_has(schema, "grade: i32", "liquid: i32")
 
@@ -446,20 +457,10 @@ class KeysAndRefs(InferCase):
         schema = self.infer({"aa.csv": ids, "bb.tsv": ids, "ships.csv": "id,motor_id\n1,2000\n"})
         self.assert_has(schema, "// It could be a ref to Aa or to Bb. motor_id: i32")
 
-    def test_a_table_that_is_named_where_it_is_meant_loses_a_tie(self):
-        ids = "id\n1000\n2000\n3000\n"
-        ships = "id,motor_id,horn_sound_id\n1,2000,3000\n"
-        schema = self.infer({"parts.csv": ids, "sounds.tsv": ids, "ships.csv": ships})
-        self.assert_has(schema, "motor_id: ref Part", "horn_sound_id: ref Sound")
-
-    def test_a_key_is_a_ref_if_it_takes_a_block_of_another_tables_keys(self):
-        def table(*ids):
-            return "id\n" + "".join(f"{each}\n" for each in ids)
-
-        files = {"things.csv": table(*range(1000, 1005), *range(7000, 7005))}
-        files |= {"bows.tsv": table(7000, 7001, 7002), "quests.txt": table(1001, 1002, 1003)}
+    def test_values_alone_make_a_ref_but_not_of_a_key(self):
+        files = {"parts.csv": "id\n1000\n2000\n3000\n", "ships.csv": "id,motor_id\n2000,3000\n"}
         schema = self.infer(files)
-        self.assertEqual(re.findall(r"id: ([\w ]+) @key", schema), ["i32", "ref Thing", "i32"])
+        self.assert_has(schema, "id: i32 @key // A ref by its values alone. motor_id: ref Part")
 
     def test_a_word_for_a_relative_points_into_its_own_table(self):
         schema = self.infer(
@@ -479,9 +480,9 @@ class KeysAndRefs(InferCase):
         schema = self.infer({"cats.csv": "dog_id\n1\n2\n", "dogs.csv": "cat_id\n1\n2\n"})
         self.assertEqual(schema.count(": ref "), 1)
 
-    def test_base_is_left_to_inherit_only_where_it_can(self):
-        self.infer({"bows.csv": "id,_base,range\na,,20\nb,a,\n", "caps.csv": "id,_base\na,a\n"})
-        self.assertEqual(self.dump("Bow")[1], {"id": "b", "range": 20})
+    def test_base_is_a_plain_field_of_a_table_with_no_key(self):
+        schema = self.infer({"caps.csv": "id,_base\na,a\n"})
+        self.assertIn("records would inherit from it", schema)
         self.assertEqual(self.dump("Cap"), [{"id": "a", "base": "a"}])
         self.infer({"caps.json": {"a": {"_base": "z"}, "b": {"_base": "z"}}})
         self.assertEqual(self.dump("Cap")[1], {"key": "b", "base": "z"})
@@ -496,13 +497,13 @@ class Names(InferCase):
         self.assert_has(
             schema, 'grosse: i32 @name("Größe")', 'tsena: i32 @name("Цена")', "max_hp: i32"
         )
-        self.assertEqual(list(self.dump("Item")[0].values()), [1, "剑", 2, 3, 4, 5, 6, 7])
+        self.assertEqual(list(self.dump("Table1")[0].values()), [1, "剑", 2, 3, 4, 5, 6, 7])
 
-    def test_common_east_asian_words_are_put_into_english(self):
-        schema = self.infer({"怪物表.csv": "番号,最大生命值,이름,スキルID\n1,2,a,3\n"})
-        names = re.findall(r"(\w+): \w+ @", schema)
-        self.assertEqual(names, ["id", "max_hp", "name", "skill_id"])
-        self.assert_has(schema, "table Monster")
+    def test_east_asian_words_for_id_and_name_tell_keys_and_refs(self):
+        files = {"道具表.csv": "이름,番号\na,1\nb,2\n", "mobs.csv": "id,道具编号\n5,2\n"}
+        schema = self.infer(files)
+        self.assert_has(schema, 'name: string @name("이름") id: i32 @key @name("番号")')
+        self.assert_has(schema, 'field_2: ref Table1 @name("道具编号")')
 
     def test_no_two_names_clash_in_c(self):
         stems = ("item", "items", "item_get", "item_rows", "schema", "string", "list_of_i32", "2d")
@@ -517,6 +518,11 @@ class Names(InferCase):
 
 
 class Containers(InferCase):
+    def infer_database(self, script):
+        with contextlib.closing(sqlite3.connect(self.folder / "game.db")) as db:
+            db.executescript(script)
+        return self.checked(self.output("infer", "game.db"))
+
     @unittest.skipUnless(built_with("LIBZIP"), "built without ROWCAST_WITH_LIBZIP")
     def test_each_sheet_is_a_table(self):
         book = openpyxl.Workbook()
@@ -533,6 +539,15 @@ class Containers(InferCase):
         self.assert_has(self.checked(result.stdout), "weapon: ref Weapon")
         weapon = {"id": 1, "damage": [2, 5], "time": 45322}
         self.assertEqual(self.dump("Weapon"), [weapon])
+
+    @unittest.skipUnless(built_with("LIBZIP"), "built without ROWCAST_WITH_LIBZIP")
+    def test_a_sheet_with_the_name_that_it_was_made_with_is_named_after_its_file(self):
+        for title in ("Sheet1", "工作表1", "シート1"):
+            book = openpyxl.Workbook()
+            book.active.title = title
+            book.active.append(["id"])
+            book.save(self.folder / "bows.xlsx")
+            self.assert_has(self.checked(self.output("infer", "bows.xlsx")), "table Bow")
 
     @unittest.skipUnless(built_with("LIBZIP"), "built without ROWCAST_WITH_LIBZIP")
     def test_a_sheets_dates_are_known_by_their_format(self):
@@ -553,26 +568,22 @@ class Containers(InferCase):
 
     @unittest.skipUnless(built_with("SQLITE"), "built without ROWCAST_WITH_SQLITE")
     def test_each_sql_table_is_a_table(self):
-        with contextlib.closing(sqlite3.connect(self.folder / "game.db")) as db:
-            db.executescript(
-                "CREATE TABLE ports (id, depth REAL); CREATE TABLE ships (id, port_id, name);"
-                "INSERT INTO ports VALUES (5, 3);"
-                "INSERT INTO ships VALUES (1, 5, NULL), (2, 5, '#')"
-            )
-        schema = self.checked(self.output("infer", "game.db"))
+        schema = self.infer_database(
+            "CREATE TABLE ports (id, depth REAL); CREATE TABLE ships (id, port_id, name);"
+            "INSERT INTO ports VALUES (5, 3);"
+            "INSERT INTO ships VALUES (1, 5, NULL), (2, 5, '#')"
+        )
         self.assert_has(schema, 'table Ship @source("game.db", table: "ships")')
         self.assert_has(schema, "depth: f32", "port_id: ref Port", "name: string?")
 
     @unittest.skipUnless(built_with("SQLITE"), "built without ROWCAST_WITH_SQLITE")
     def test_the_keys_that_a_database_declares(self):
-        with contextlib.closing(sqlite3.connect(self.folder / "game.db")) as db:
-            db.executescript(
-                "CREATE TABLE ports (name, entry INTEGER PRIMARY KEY, depth REAL, icy BOOLEAN);"
-                "CREATE TABLE trips (id, home REFERENCES ports, day, PRIMARY KEY (home, day));"
-                "INSERT INTO ports VALUES ('Ford', 5, NULL, 1);"
-                "INSERT INTO trips VALUES (1, 5, 7), (2, 5, 8)"
-            )
-        schema = self.checked(self.output("infer", "game.db"))
+        schema = self.infer_database(
+            "CREATE TABLE ports (name, entry INTEGER PRIMARY KEY, depth REAL, icy BOOLEAN);"
+            "CREATE TABLE trips (id, home REFERENCES ports, day, PRIMARY KEY (home, day));"
+            "INSERT INTO ports VALUES ('Ford', 5, NULL, 1);"
+            "INSERT INTO trips VALUES (1, 5, 7), (2, 5, 8)"
+        )
         self.assert_has(schema, "name: string entry: i32 @key depth: f64? icy: bool")
         self.assert_has(schema, "id: i32 home: ref Port @key day: i32 @key")
 
