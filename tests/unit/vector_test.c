@@ -57,6 +57,13 @@ START_TEST(vectors_agree_with_their_plain_form)
         APPLY_ALL(a, b, &plain);
         if (memcmp(&native, &plain, sizeof plain) != 0)
             ck_abort_msg("the forms differ in round %d", i);
+        for (int j = 0; j < RC_VECTOR_SIZE; j++) {
+            const char bytes[] = {(char)-(a[j] == b[j]), (char)-((uint8_t)a[j] <= (uint8_t)b[j]),
+                                  (char)(a[j] | b[j]), b[0], (char)-(a[j] == b[1])};
+            for (size_t k = 0; k < sizeof bytes; k++)
+                if (native.bytes[k][j] != bytes[k])
+                    ck_abort_msg("operation %zu is wrong in round %d", k, i);
+        }
     }
 }
 END_TEST
