@@ -1,15 +1,14 @@
 #!/usr/bin/env python3
-"""Prints src/base/number_powers.c, the table that reading and writing floats share."""
+"""Prints src/base/number_powers.c, the tables that reading and writing floats share."""
 
-FIRST = -326
-LAST = 324
+NEAR = range(-32, 32)
+FAR = range(-320, 321, 64)
 
 HEAD = """\
-/* The leading 128 bits of each power of ten. Printed by scripts/powers_of_ten.py: do not edit. */
+/* The leading 128 bits of powers of ten. Printed by scripts/powers_of_ten.py: do not edit. */
 #include "base/number_powers.h"
 
-/* clang-format off */
-const rc_wide rc_powers_of_ten[RC_LAST_POWER - RC_FIRST_POWER + 1] = {"""
+/* clang-format off */"""
 
 
 def leading_bits(power: int) -> int:
@@ -20,14 +19,23 @@ def leading_bits(power: int) -> int:
     return (ten << 128) >> ten.bit_length()
 
 
-def main() -> None:
-    """Prints the table, two powers a line."""
-    halves = [divmod(leading_bits(power), 1 << 64) for power in range(FIRST, LAST + 1)]
+def print_table(name: str, powers: range) -> None:
+    """Prints one table, two powers a line."""
+    halves = [divmod(leading_bits(power), 1 << 64) for power in powers]
     entries = [f"{{0x{high:016X}, 0x{low:016X}}}," for high, low in halves]
-    print(HEAD)
+    print(f"const rc_wide {name}[{len(powers)}] = {{")
     for index in range(0, len(entries), 2):
         print("   ", *entries[index : index + 2])
-    print("};\n/* clang-format on */")
+    print("};")
+
+
+def main() -> None:
+    """Prints the file."""
+    print(HEAD)
+    print_table("rc_near_powers", NEAR)
+    print()
+    print_table("rc_far_powers", FAR)
+    print("/* clang-format on */")
 
 
 if __name__ == "__main__":

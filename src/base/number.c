@@ -1,19 +1,14 @@
 /* Numbers in every spelling that people use, where it has one reading. */
 #include "base/number.h"
 
-#include <math.h>
-
-#include "base/number_exact.h"
-
 /** A tie between two doubles has at most 768 digits. Of the rest, only "not all zero" counts. */
 #define MOST_DIGITS 770
 
 /** Beyond the reach of any number of digits, and far from overflow. */
 #define HUGE_EXPONENT ((int64_t)1 << 48)
 
-/** A number as it is written. */
+/** A number as it is written, but for its sign. */
 typedef struct spelling {
-    bool negative;
     rc_text body; /**< Digits and marks. */
     bool has_exponent;
     int64_t exponent;
@@ -25,6 +20,7 @@ typedef struct decimal {
     char digits[MOST_DIGITS + 1];
     size_t count;
     int64_t exponent;
+    bool percent; /**< The exponent allows for it already. */
 } decimal;
 
 RC_ALWAYS_INLINE bool take_sign(rc_text *text)
@@ -57,8 +53,7 @@ static bool take_exponent(rc_text *text, int64_t *exponent)
 
 static bool split_spelling(rc_text text, spelling *number)
 {
-    *number = (spelling){.negative = take_sign(&text)};
-    number->body = text;
+    *number = (spelling){.body = text};
     for (rc_text ahead = text;;) {
         if (rc_text_take_digits(&ahead).length)
             text = ahead;
@@ -142,34 +137,29 @@ static bool collect_digits(const spelling *number, char decimal_mark, decimal *v
     return !rest.length && (whole.length || fraction.length);
 }
 
-static rc_number_status read_decimal(rc_text text, rc_number_style style, spelling *number,
-                                     decimal *value)
+/** Reads what follows the sign. */
+static rc_number_status read_decimal(rc_text text, rc_number_style style, decimal *value)
 {
-    if (!split_spelling(text, number))
+    spelling number;
+    if (!split_spelling(text, &number))
         return RC_NUMBER_INVALID;
     char mark = style.decimal;
     if (!mark)
-        mark = infer_decimal_mark(number, style.point_may_group);
+        mark = infer_decimal_mark(&number, style.point_may_group);
     if (!mark)
         return RC_NUMBER_AMBIGUOUS;
-    return collect_digits(number, mark, value) ? RC_NUMBER_OK : RC_NUMBER_INVALID;
+    value->percent = number.percent;
+    return collect_digits(&number, mark, value) ? RC_NUMBER_OK : RC_NUMBER_INVALID;
 }
 
-/** Takes a sign and `0x`, if the text starts so. */
-static bool take_hex_prefix(rc_text *text, bool *negative)
+static bool skip_hex_prefix(rc_text *text)
 {
-    rc_text rest = *text;
-    *negative = take_sign(&rest);
-    if (!rc_text_skip(&rest, "0x") && !rc_text_skip(&rest, "0X"))
-        return false;
-    *text = rest;
-    return true;
+    return rc_text_skip(text, "0x") || rc_text_skip(text, "0X");
 }
 
 static rc_number_status read_hex(rc_text digits, uint64_t *magnitude)
 {
     rc_number_status status = digits.length ? RC_NUMBER_OK : RC_NUMBER_INVALID;
-    *magnitude = 0;
     for (size_t i = 0; i < digits.length; i++) {
         int digit = rc_hex_digit(digits.data[i]);
         if (digit < 0)
@@ -183,7 +173,8 @@ static rc_number_status read_hex(rc_text digits, uint64_t *magnitude)
 
 static rc_number_status integer_of(const decimal *value, uint64_t *magnitude)
 {
-    *magnitude = 0;
+    if (value->percent)
+        return RC_NUMBER_INVALID;
     if (!value->count)
         return RC_NUMBER_OK;
     if (value->exponent < 0)
@@ -199,55 +190,34 @@ static rc_number_status integer_of(const decimal *value, uint64_t *magnitude)
 
 rc_number_status rc_read_integer(rc_text text, rc_number_style style, rc_integer *value)
 {
-    spelling number;
+    bool negative = take_sign(&text);
+    bool is_hex = skip_hex_prefix(&text);
     decimal exact;
     uint64_t magnitude = 0;
-    rc_number_status status;
-    if (take_hex_prefix(&text, &number.negative)) {
-        status = read_hex(text, &magnitude);
-    } else {
-        status = read_decimal(text, style, &number, &exact);
-        if (status == RC_NUMBER_OK)
-            status = number.percent ? RC_NUMBER_INVALID : integer_of(&exact, &magnitude);
-    }
+    rc_number_status status =
+        is_hex ? read_hex(text, &magnitude) : read_decimal(text, style, &exact);
+    if (status == RC_NUMBER_OK && !is_hex)
+        status = integer_of(&exact, &magnitude);
     if (status == RC_NUMBER_OK)
-        *value = (rc_integer){magnitude, number.negative && magnitude};
+        *value = (rc_integer){magnitude, negative && magnitude};
     return status;
-}
-
-static rc_number_status real_of(const decimal *value, bool single, double *magnitude)
-{
-    /* If 19 digits round alike with and without one more in the last place, the rest is moot. */
-    size_t used = RC_MIN(value->count, 19);
-    int64_t exponent = value->exponent + (int64_t)(value->count - used);
-    uint64_t digits = 0;
-    double above = 0;
-    rc_scan_digits(value->digits, value->digits + used, &digits);
-    if (rc_round_decimal(digits, exponent, single, magnitude) &&
-        (used == value->count ||
-         (rc_round_decimal(digits + 1, exponent, single, &above) && above <= *magnitude)))
-        return RC_NUMBER_OK;
-
-    *magnitude = rc_round_exactly((rc_text){value->digits, value->count}, value->exponent, single);
-    return *magnitude > 0 && isfinite(*magnitude) ? RC_NUMBER_OK : RC_NUMBER_RANGE;
 }
 
 rc_number_status rc_read_real(rc_text text, rc_number_style style, bool single, double *value)
 {
-    spelling number;
+    bool negative = take_sign(&text);
+    bool is_hex = skip_hex_prefix(&text);
     decimal exact;
+    uint64_t whole = 0;
+    rc_number_status status = is_hex ? read_hex(text, &whole) : read_decimal(text, style, &exact);
+    if (status != RC_NUMBER_OK)
+        return status;
     double magnitude = 0;
-    rc_number_status status;
-    if (take_hex_prefix(&text, &number.negative)) {
-        uint64_t whole;
-        status = read_hex(text, &whole);
+    if (is_hex)
         magnitude = single ? (double)(float)whole : (double)whole;
-    } else {
-        status = read_decimal(text, style, &number, &exact);
-        if (status == RC_NUMBER_OK)
-            status = real_of(&exact, single, &magnitude);
-    }
-    if (status == RC_NUMBER_OK)
-        *value = number.negative ? -magnitude : magnitude;
-    return status;
+    else if (exact.count && !rc_round_digits((rc_text){exact.digits, exact.count}, exact.exponent,
+                                             single, &magnitude))
+        return RC_NUMBER_RANGE;
+    *value = negative ? -magnitude : magnitude;
+    return RC_NUMBER_OK;
 }

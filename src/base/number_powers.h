@@ -5,21 +5,27 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "base/compiler.h"
+
 typedef struct rc_wide {
     uint64_t high;
     uint64_t low;
 } rc_wide;
 
-#define RC_FIRST_POWER (-326)
-#define RC_LAST_POWER 324
+/**
+ * Powers have their top bit set, and are rounded down. The near ones, from 10^-32 to 10^31, serve
+ * nearly all numbers. Any other is a near one times a far one, which lie 64 apart from 10^-320.
+ */
+extern const rc_wide rc_near_powers[64];
+extern const rc_wide rc_far_powers[11];
 
-/** From 10^0 up to this one, the powers fit in 128 bits. The others are rounded down. */
-#define RC_LAST_EXACT_POWER 55
+#define RC_FIRST_POWER (-352)
+#define RC_LAST_POWER 351
 
-/** Each has its top bit set. */
-extern const rc_wide rc_powers_of_ten[RC_LAST_POWER - RC_FIRST_POWER + 1];
+/** What rc_power_of_ten gives is less than this far below the true power, and below a carry. */
+#define RC_POWER_ERROR 16
 
-/** floor(log2(10^power)), for the powers of the table. */
+/** floor(log2(10^power)), from the first power to the last. */
 static inline int rc_binary_exponent(int power)
 {
     return (power * 1741647) >> 19;
@@ -38,14 +44,28 @@ static inline rc_wide rc_multiply(uint64_t a, uint64_t b)
 #endif
 }
 
+static inline rc_wide rc_add_wide(rc_wide a, uint64_t b)
+{
+    return (rc_wide){a.high + (a.low + b < b), a.low + b};
+}
+
 /** The top 128 bits of a 192-bit product. */
 static inline rc_wide rc_multiply_wide(rc_wide a, uint64_t b)
 {
-    rc_wide product = rc_multiply(a.high, b);
-    uint64_t carried = rc_multiply(a.low, b).high;
-    product.low += carried;
-    product.high += product.low < carried;
-    return product;
+    return rc_add_wide(rc_multiply(a.high, b), rc_multiply(a.low, b).high);
+}
+
+static inline rc_wide rc_power_of_ten(int power)
+{
+    if (RC_LIKELY(power >= -32 && power < 32))
+        return rc_near_powers[power + 32];
+    rc_wide small = rc_near_powers[(power - RC_FIRST_POWER) % 64];
+    rc_wide large = rc_far_powers[(power - RC_FIRST_POWER) / 64];
+    rc_wide product = rc_multiply_wide(large, small.high);
+    product = rc_add_wide(product, rc_multiply(large.high, small.low).high);
+    if (product.high >> 63)
+        return product;
+    return (rc_wide){product.high << 1 | product.low >> 63, product.low << 1};
 }
 
 /** How a float or a double is laid out. */

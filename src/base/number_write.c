@@ -135,8 +135,9 @@ static scaled shortest_decimal(scaled binary, bool lopsided)
     /* The greatest power of ten that is no wider than the interval that rounds to the value. */
     int exponent = (binary.exponent * 1262611 - (lopsided ? 524031 : 0)) >> 22;
     int shift = binary.exponent + rc_binary_exponent(-exponent) + 1;
-    rc_wide power = rc_powers_of_ten[-exponent - RC_FIRST_POWER];
-    power.low += exponent > 0 || -exponent > RC_LAST_EXACT_POWER;
+    /* The method needs a power that is a little too large: see tests/unit/test_powers_of_ten.py. */
+    rc_wide power = rc_power_of_ten(-exponent);
+    power.low += RC_POWER_ERROR;
 
     /* The value and the ends of its interval, in quarters of that power. Ties go to even. */
     uint64_t odd = binary.digits & 1;
