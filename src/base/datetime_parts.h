@@ -1,4 +1,4 @@
-/* A datetime as it is written, and the pieces that all its spellings share. */
+/* A datetime as it is written. */
 #ifndef RC_BASE_DATETIME_PARTS_H
 #define RC_BASE_DATETIME_PARTS_H
 
@@ -21,30 +21,6 @@ typedef struct rc_moment {
     bool too_fine;  /**< There is a part of a millisecond too. */
     bool ambiguous; /**< The century or the order of day and month is open. */
 } rc_moment;
-
-/** Takes as many digits as there are, up to `most`, and wants at least `fewest`. */
-RC_ALWAYS_INLINE bool rc_take_figure(rc_text *text, size_t fewest, size_t most, int *value)
-{
-    size_t count = 0;
-    int sum = 0;
-    for (; count < most && count < text->length && rc_is_digit(text->data[count]); count++)
-        sum = sum * 10 + (text->data[count] - '0');
-    if (count < fewest)
-        return false;
-    *text = rc_text_after(*text, count);
-    *value = sum;
-    return true;
-}
-
-/* Each of these takes nothing if it returns false. */
-bool rc_take_blanks(rc_text *text);
-bool rc_take_month(rc_text *text, int *month);
-bool rc_take_weekday(rc_text *text, rc_moment *moment);
-bool rc_take_half_day(rc_text *text, rc_moment *moment);
-bool rc_take_zone(rc_text *text, rc_moment *moment);
-
-/** Takes the digits after a second's decimal mark. */
-bool rc_take_fraction(rc_text *text, rc_moment *moment);
 
 /* Each of these reads the whole text. */
 bool rc_moment_from_iso(rc_text text, rc_moment *moment);
