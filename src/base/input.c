@@ -1,6 +1,9 @@
 /* A sliding window of checked UTF-8. */
 #include "base/input.h"
 
+#include <errno.h>
+#include <iconv.h>
+
 #include "base/utf8.h"
 
 #define BLOCK ((size_t)64 << 10)
@@ -27,7 +30,7 @@ static bool fail(rc_input *input, rowcast_status status)
 static rowcast_status fetch(const rc_input *input, uint64_t offset, char *into, size_t size)
 {
     if (!input->converted.data)
-        return size ? rc_file_read(&input->file, offset, into, size) : ROWCAST_OK;
+        return rc_file_read(&input->file, offset, into, size);
     memcpy(into, input->converted.data + offset, size);
     return ROWCAST_OK;
 }
@@ -46,29 +49,46 @@ static bool read_bytes(rc_input *input, uint64_t offset, char *into, size_t size
     return fail(input, RC_MAX(status, ROWCAST_ERROR_IO));
 }
 
-static bool convert(rc_input *input, uint64_t begin)
+/** Appends all that `from` holds, or with NULL what the converter holds back. False if invalid. */
+static bool transcode(iconv_t converter, char **from, size_t left, rc_buffer *into)
 {
-    rc_buffer bytes = {.heap = input->window.heap};
-    size_t size = (size_t)(input->file.size - begin);
-    bool read = rc_buffer_extend(&bytes, size) ? read_bytes(input, begin, bytes.data, size)
-                                               : fail(input, ROWCAST_ERROR_MEMORY);
-    rc_conversion result =
-        read ? rc_utf8_convert((rc_text){bytes.data, size}, input->encoding, &input->converted)
-             : RC_CONVERTED;
-    rc_buffer_free(&bytes);
-    if (result == RC_UNKNOWN_ENCODING) {
+    while (rc_buffer_reserve(into, left + 64)) {
+        char *to = into->data + into->size;
+        size_t room = into->capacity - into->size - 1;
+        bool done = iconv(converter, from, &left, &to, &room) != (size_t)-1;
+        into->size = (size_t)(to - into->data);
+        if (done || errno != E2BIG)
+            return done;
+    }
+    return false;
+}
+
+/** Turns the rest of the file into UTF-8, and starts on that. */
+static bool convert(rc_input *input)
+{
+    /* To iconv, "" is the locale's encoding and "//IGNORE" is leave to drop bytes. */
+    bool is_name = input->encoding[0] && !strchr(input->encoding, '/');
+    iconv_t converter = is_name ? iconv_open("UTF-8", input->encoding) : NULL;
+    if (!is_name || (intptr_t)converter == -1) {
+        if (is_name && errno == ENOMEM)
+            return fail(input, ROWCAST_ERROR_MEMORY);
         rc_report_error(input->report, ROWCAST_CODE_ENCODING, &input->place,
                         "unknown encoding \"%s\"", input->encoding);
         return fail(input, ROWCAST_ERROR_DATA);
     }
-    /* A byte that is never UTF-8 makes the reader stop there, where it knows the line. */
-    if (result == RC_INVALID_BYTES)
-        rc_buffer_puts(&input->converted, "\xFF");
-    if (result == RC_CONVERSION_NO_MEMORY || input->converted.failed)
-        return fail(input, ROWCAST_ERROR_MEMORY);
-    if (read)
-        rc_input_seek(input, 0, input->converted.size);
-    return read;
+    rc_buffer bytes = {.heap = input->window.heap};
+    rc_buffer *text = &input->converted;
+    char *from = rc_buffer_extend(&bytes, (size_t)(input->limit - input->next));
+    /* A byte that is never UTF-8 makes the reader stop at a fault, where it knows the line. */
+    if (from && read_bytes(input, input->next, from, bytes.size) &&
+        !(transcode(converter, &from, bytes.size, text) && transcode(converter, NULL, 0, text)))
+        rc_buffer_puts(text, "\xFF");
+    iconv_close(converter);
+    if (bytes.failed || text->failed)
+        fail(input, ROWCAST_ERROR_MEMORY);
+    rc_buffer_free(&bytes);
+    rc_input_seek(input, 0, text->size);
+    return input->state != RC_INPUT_FAILED;
 }
 
 bool rc_input_open(rc_input *input, const rc_file *file, const char *encoding,
@@ -90,14 +110,14 @@ bool rc_input_open(rc_input *input, const rc_file *file, const char *encoding,
     if (!read_bytes(input, 0, head, size))
         return false;
     for (const struct mark *mark = marks; mark < marks + RC_COUNT(marks); mark++) {
-        if (mark->bytes.length <= size && memcmp(head, mark->bytes.data, mark->bytes.length) == 0) {
+        if (rc_text_equal((rc_text){head, RC_MIN(size, mark->bytes.length)}, mark->bytes)) {
             input->encoding = mark->encoding;
             input->settled = true;
             rc_input_seek(input, mark->bytes.length, file->size);
             break;
         }
     }
-    return !input->encoding || convert(input, input->next);
+    return !input->encoding || convert(input);
 }
 
 void rc_input_share(rc_input *input, const rc_input *other, rowcast_report *report)

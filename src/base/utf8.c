@@ -1,10 +1,6 @@
-/* Checking, counting, writing and converting to UTF-8. */
+/* Checking, counting and writing UTF-8. */
 #include "base/utf8.h"
 
-#include <errno.h>
-#include <iconv.h>
-
-#include "base/utf8_avx2.h"
 #include "base/vector.h"
 
 static bool is_continuation(char byte)
@@ -104,38 +100,4 @@ size_t rc_utf8_encode(uint32_t code_point, char *into)
         into[i] = (char)(0x80 | (code_point & 0x3F));
     into[0] = (char)(leads[last] | code_point);
     return last + 1;
-}
-
-/** Converts all of `*from`, or with NULL writes what the converter holds back. */
-static rc_conversion drain(iconv_t converter, char **from, size_t left, rc_buffer *into)
-{
-    for (;;) {
-        if (!rc_buffer_reserve(into, left + 64))
-            return RC_CONVERSION_NO_MEMORY;
-        char *to = into->data + into->size;
-        size_t room = into->capacity - into->size - 1;
-        size_t result = iconv(converter, from, &left, &to, &room);
-        into->size = (size_t)(to - into->data);
-        if (result != (size_t)-1)
-            return RC_CONVERTED;
-        if (errno != E2BIG)
-            return RC_INVALID_BYTES;
-    }
-}
-
-rc_conversion rc_utf8_convert(rc_text bytes, const char *encoding, rc_buffer *into)
-{
-    /* To iconv, "" is the locale's encoding and "//IGNORE" is leave to drop bytes. */
-    if (!encoding[0] || strchr(encoding, '/'))
-        return RC_UNKNOWN_ENCODING;
-    iconv_t converter = iconv_open("UTF-8", encoding);
-    if ((intptr_t)converter == -1)
-        return errno == ENOMEM ? RC_CONVERSION_NO_MEMORY : RC_UNKNOWN_ENCODING;
-    char *from; /* iconv asks for a pointer that is not const, but only reads through it. */
-    memcpy(&from, &bytes.data, sizeof from);
-    rc_conversion result = drain(converter, &from, bytes.length, into);
-    if (result == RC_CONVERTED)
-        result = drain(converter, NULL, 0, into);
-    iconv_close(converter);
-    return result;
 }

@@ -13,6 +13,12 @@ size_t rc_utf8_valid_prefix(rc_text text);
 /** The same, as it runs on a processor without AVX2. */
 size_t rc_utf8_portable_prefix(rc_text text);
 
+/**
+ * The part that AVX2 can vouch for: all but about the last 64 bytes before a fault or the end.
+ * 0 on any other processor.
+ */
+size_t rc_utf8_avx2_prefix(rc_text text);
+
 /** How many characters valid text has. */
 size_t rc_utf8_count(rc_text text);
 
@@ -33,15 +39,5 @@ static inline uint32_t rc_utf8_take(rc_text *text)
 
 /** Writes a code point as 1 to 4 bytes, and returns how many. */
 size_t rc_utf8_encode(uint32_t code_point, char *into);
-
-typedef enum rc_conversion {
-    RC_CONVERTED,
-    RC_UNKNOWN_ENCODING,
-    RC_INVALID_BYTES, /**< What came before them has been converted. */
-    RC_CONVERSION_NO_MEMORY
-} rc_conversion;
-
-/** Appends `bytes`, which are in `encoding`, to `into` as UTF-8, through iconv. */
-rc_conversion rc_utf8_convert(rc_text bytes, const char *encoding, rc_buffer *into);
 
 #endif

@@ -1,6 +1,5 @@
-/* Keiser and Lemire's way to check UTF-8: three nibbles of each pair of bytes vote on its faults.
- */
-#include "base/utf8_avx2.h"
+/* Keiser and Lemire's check of UTF-8: three nibbles of each pair of bytes vote on its faults. */
+#include "base/utf8.h"
 
 #if defined(__SSE2__) && !defined(RC_PLAIN_VECTORS)
 #include <immintrin.h>

@@ -1,6 +1,7 @@
 /* Checking, writing and converting UTF-8. */
 #include <stdlib.h>
 
+#include "base/input.h"
 #include "base/utf8.h"
 #include "support/support.h"
 
@@ -93,37 +94,50 @@ START_TEST(damaged_text_is_valid_up_to_the_damage)
 }
 END_TEST
 
-static void check_conversion(const char *bytes, const char *encoding, rc_conversion result,
+/** Reads a file that is in `encoding`, as far as that goes. */
+static void check_conversion(const char *bytes, const char *encoding, rc_input_state state,
                              const char *expected)
 {
-    rc_buffer into = {0};
-    ck_assert_int_eq(rc_utf8_convert(rc_text_of(bytes), encoding, &into), result);
-    ck_assert(strcmp(rc_buffer_text(&into), expected) == 0);
-    rc_buffer_free(&into);
+    rowcast_buffer buffer = test_buffer("a", bytes);
+    rc_files *files = rc_files_of_buffers(NULL, &buffer, 1);
+    rowcast_report report = {0};
+    rc_file file;
+    rc_input input;
+    ck_assert_int_eq(rc_file_open(files, "a", &file), ROWCAST_OK);
+    if (rc_input_open(&input, &file, encoding, NULL, &report, &(rc_place){0}))
+        rc_input_slide(&input, input.start);
+    else
+        ASSERT_CONTAINS(test_report_text(&report), "unknown encoding");
+    ck_assert_int_eq(input.state, state);
+    ck_assert(strcmp(input.start, expected) == 0);
+    rc_input_close(&input);
+    rc_report_clear(&report);
+    rc_files_free(files);
 }
 
 START_TEST(conversion_keeps_what_came_before_a_fault)
 {
-    check_conversion("5 \x80", "CP1252", RC_CONVERTED, "5 €");
-    check_conversion("Hoa", "CP1258", RC_CONVERTED, "Hoa");
-    check_conversion("", "GBK", RC_CONVERTED, "");
-    check_conversion("a\x81z", "CP1252", RC_INVALID_BYTES, "a");
-    check_conversion("\xCC\xFA\xBD", "GBK", RC_INVALID_BYTES, "铁");
-    check_conversion("a", "RUNIC-9", RC_UNKNOWN_ENCODING, "");
-    check_conversion("a", "", RC_UNKNOWN_ENCODING, "");
-    check_conversion("a", "CP1252//IGNORE", RC_UNKNOWN_ENCODING, "");
+    check_conversion("5 \x80", "CP1252", RC_INPUT_ENDED, "5 €");
+    check_conversion("Hoa", "CP1258", RC_INPUT_ENDED, "Hoa");
+    check_conversion("", "GBK", RC_INPUT_ENDED, "");
+    check_conversion("a\x81z", "CP1252", RC_INPUT_INVALID, "a");
+    check_conversion("\xCC\xFA\xBD", "GBK", RC_INPUT_INVALID, "铁");
+    check_conversion("a", "RUNIC-9", RC_INPUT_FAILED, "");
+    check_conversion("a", "", RC_INPUT_FAILED, "");
+    check_conversion("a", "CP1252//IGNORE", RC_INPUT_FAILED, "");
 }
 END_TEST
 
 START_TEST(conversion_may_triple_the_size)
 {
-    char bytes[5000];
-    rc_buffer into = {0};
-    memset(bytes, 0x80, sizeof bytes);
-    ck_assert_int_eq(rc_utf8_convert((rc_text){bytes, sizeof bytes}, "CP1252", &into),
-                     RC_CONVERTED);
-    ck_assert_uint_eq(rc_utf8_valid_prefix((rc_text){into.data, into.size}), 3 * sizeof bytes);
-    rc_buffer_free(&into);
+    char bytes[5001] = "";
+    rc_buffer euros = {0};
+    for (size_t i = 0; i < sizeof bytes - 1; i++) {
+        bytes[i] = '\x80';
+        rc_buffer_puts(&euros, "€");
+    }
+    check_conversion(bytes, "CP1252", RC_INPUT_ENDED, rc_buffer_text(&euros));
+    rc_buffer_free(&euros);
 }
 END_TEST
 
