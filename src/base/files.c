@@ -128,7 +128,7 @@ bool rc_file_open_or_report(rc_files *files, const char *path, rc_file *file,
         rc_report_error(report, ROWCAST_CODE_SOURCE, place, "there is no file \"%s\"", path);
     else if (status == ROWCAST_ERROR_IO && rc_files_are_native(files))
         rc_report_error(report, ROWCAST_CODE_SOURCE, place, "cannot open \"%s\": %s", path,
-                        rc_os_error_text(rc_os_last_error()).text);
+                        rc_os_error_text(errno).text);
     else if (status != ROWCAST_ERROR_MEMORY && status != ROWCAST_CANCELLED)
         rc_report_error(report, ROWCAST_CODE_SOURCE, place, "cannot open \"%s\"", path);
     return rc_report_fail(report, status);

@@ -72,34 +72,26 @@ static rowcast_status read_buffer(void *user, void *file, uint64_t offset, void 
 }
 
 /** Names a folder once for each file under it. */
-static rowcast_status list_under(const rc_memory_files *files, const char *prefix,
-                                 rc_arena *scratch, rowcast_entry_fn *each, void *context)
-{
-    rowcast_status status = prefix[1] ? ROWCAST_ERROR_NOT_FOUND : ROWCAST_OK;
-    for (size_t i = first_from(files, prefix); i < files->count; i++) {
-        rc_text rest = rc_text_of(files->buffers[i].name);
-        if (!rc_text_skip(&rest, prefix))
-            break;
-        rc_text step = rc_text_take_until(&rest, '/');
-        const char *name = rc_arena_text(scratch, step.data, step.length);
-        if (!name)
-            return ROWCAST_ERROR_MEMORY;
-        each(context, name, rest.length > 0);
-        status = ROWCAST_OK;
-    }
-    return status;
-}
-
 static rowcast_status list_buffers(void *user, const char *folder, rowcast_entry_fn *each,
                                    void *context)
 {
     const rc_memory_files *files = user;
     rc_arena scratch = {.heap = files->arena.heap};
-    rowcast_status status = ROWCAST_ERROR_MEMORY;
     char *prefix = plain_path(&scratch, folder);
-    if (prefix) {
-        memcpy(prefix + strlen(prefix), "/", 2);
-        status = list_under(files, prefix, &scratch, each, context);
+    if (!prefix)
+        return ROWCAST_ERROR_MEMORY;
+    rowcast_status status = prefix[0] ? ROWCAST_ERROR_NOT_FOUND : ROWCAST_OK;
+    memcpy(prefix + strlen(prefix), "/", 2);
+    for (size_t i = first_from(files, prefix); i < files->count && status != ROWCAST_ERROR_MEMORY;
+         i++) {
+        rc_text rest = rc_text_of(files->buffers[i].name);
+        if (!rc_text_skip(&rest, prefix))
+            break;
+        rc_text step = rc_text_take_until(&rest, '/');
+        const char *name = rc_arena_text(&scratch, step.data, step.length);
+        if (name)
+            each(context, name, rest.length > 0);
+        status = name ? ROWCAST_OK : ROWCAST_ERROR_MEMORY;
     }
     rc_arena_free(&scratch);
     return status;

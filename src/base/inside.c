@@ -1,11 +1,8 @@
 /* Decides whether a path stays in a folder. */
 #include "base/inside.h"
 
-#include <errno.h>
-
 #include "base/path.h"
 #include "base/platform.h"
-#include "base/platform/path.h"
 
 /** Takes the next step that is neither empty nor ".". At the end it has no length. */
 static rc_text take_step(const char **path, const char *separators)
@@ -79,6 +76,5 @@ bool rc_path_is_inside(const rc_files *files, const char *folder, const char *pa
         return rc_os_real_path(folder[0] ? folder : ".", real_folder) &&
                is_spelled_inside(real_folder, real_path, "/");
     /* A file that is too deep to resolve could still be opened. */
-    int error = rc_os_last_error();
-    return (error == ENOENT || error == ENOTDIR) && is_spelled_inside(folder, path, RC_OS_SLASHES);
+    return (errno == ENOENT || errno == ENOTDIR) && is_spelled_inside(folder, path, RC_OS_SLASHES);
 }

@@ -1,8 +1,6 @@
 /* Builds cJSON trees from our tokenizer. */
 #include "base/json_tree.h"
 
-#include <limits.h>
-
 #include "base/number.h"
 
 /* Nodes are filled in here because cJSON's own constructors take only text that ends with a NUL. */
@@ -10,7 +8,7 @@ static cJSON *new_node(int type)
 {
     cJSON *node = cJSON_malloc(sizeof *node);
     if (node)
-        *node = (cJSON){.type = type};
+        *node = (cJSON){.type = type, .valueint = type == cJSON_True}; /* As cJSON_Parse has it. */
     return node;
 }
 
@@ -56,22 +54,10 @@ static bool read_double(rc_text number, double *value)
     return number.length || rc_text_is(digits, "9007199254740992");
 }
 
-static void set_number(cJSON *node, double value)
-{
-    node->type = cJSON_Number;
-    node->valuedouble = value;
-    node->valueint = value >= INT_MAX ? INT_MAX : value <= INT_MIN ? INT_MIN : (int)value;
-}
-
 cJSON *rc_json_tree_number(rc_text number)
 {
     double value;
-    if (!read_double(number, &value))
-        return new_text(cJSON_Raw, number);
-    cJSON *node = new_node(cJSON_Number);
-    if (node)
-        set_number(node, value);
-    return node;
+    return read_double(number, &value) ? cJSON_CreateNumber(value) : new_text(cJSON_Raw, number);
 }
 
 bool rc_json_tree_add(cJSON *parent, rc_text name, cJSON *child)
@@ -88,16 +74,11 @@ static cJSON *node_of(rc_json_token token)
     switch (token.kind) {
     case RC_JSON_NULL: return new_node(cJSON_NULL);
     case RC_JSON_FALSE: return new_node(cJSON_False);
+    case RC_JSON_TRUE: return new_node(cJSON_True);
     case RC_JSON_NUMBER: return rc_json_tree_number(token.text);
     case RC_JSON_STRING: return new_text(cJSON_String, token.text);
     case RC_JSON_ARRAY: return new_node(cJSON_Array);
     case RC_JSON_OBJECT: return new_node(cJSON_Object);
-    case RC_JSON_TRUE: {
-        cJSON *node = new_node(cJSON_True);
-        if (node)
-            node->valueint = 1; /* As cJSON_Parse leaves it. */
-        return node;
-    }
     case RC_JSON_FAULT: break;
     }
     return NULL;

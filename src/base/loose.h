@@ -2,7 +2,7 @@
 #ifndef RC_BASE_LOOSE_H
 #define RC_BASE_LOOSE_H
 
-#include "base/phrase.h"
+#include "base/text.h"
 
 /**
  * Writes the loose form of a name: in lower case (Latin, Greek and Cyrillic), without `_`, `-` and

@@ -1,17 +1,27 @@
 /* Paths as text. Nothing here looks at a file. */
 #include "base/path.h"
 
-#include "base/platform/path.h"
+#include "base/platform.h"
+
+static bool is_slash(char c)
+{
+    return c == '/' || c == RC_OS_SLASHES[sizeof RC_OS_SLASHES - 2];
+}
 
 rc_text rc_path_root(rc_text path)
 {
-    return (rc_text){path.data, rc_os_root_length(path.data, path.length)};
+    size_t length = path.length && is_slash(path.data[0]);
+    if (RC_OS_HAS_DRIVES && path.length > 1 && path.data[1] == ':')
+        length = path.length > 2 && is_slash(path.data[2]) ? 3 : 2;
+    else if (RC_OS_HAS_DRIVES && length && path.length > 1 && is_slash(path.data[1]))
+        length = 2;
+    return (rc_text){path.data, length};
 }
 
 rc_text rc_path_take_step(rc_text *path)
 {
     rc_text step = {path->data, 0};
-    while (step.length < path->length && !rc_os_is_slash(step.data[step.length]))
+    while (step.length < path->length && !is_slash(step.data[step.length]))
         step.length++;
     *path = rc_text_after(*path, RC_MIN(step.length + 1, path->length));
     return step;
@@ -27,7 +37,7 @@ rc_text rc_path_name(rc_text path)
 {
     size_t root = rc_path_root(path).length;
     size_t start = path.length;
-    while (start > root && !rc_os_is_slash(path.data[start - 1]))
+    while (start > root && !is_slash(path.data[start - 1]))
         start--;
     return rc_text_after(path, start);
 }
@@ -53,7 +63,7 @@ char *rc_path_join(rc_arena *arena, const char *folder, rc_text name)
     rc_text head = rc_text_of(folder);
     if (!head.length || rc_text_is(head, ".") || rc_path_root(name).length)
         return rc_arena_text(arena, name.data, name.length);
-    size_t start = head.length + !rc_os_is_slash(head.data[head.length - 1]);
+    size_t start = head.length + !is_slash(head.data[head.length - 1]);
     char *path = rc_arena_take(arena, start + name.length + 1, 1);
     if (path) {
         path[start - 1] = '/';

@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 
-/** The start of an absolute path, such as "/" or, on Windows, "C:/". Empty in a relative one. */
+/** "/", and on Windows also "C:/", "C:" or the "//" before a server. Empty in a relative path. */
 rc_text rc_path_root(rc_text path);
 
 /** Takes what comes before the first slash, which on Windows may lean either way. */

@@ -2,9 +2,10 @@
 #ifndef RC_BASE_PLATFORM_H
 #define RC_BASE_PLATFORM_H
 
+#include <errno.h>
 #include <pthread.h>
 
-#include "base/phrase.h"
+#include "base/text.h"
 
 /**
  * The operating system's files. Safe from any number of threads, on one open file too. A listing
@@ -45,25 +46,37 @@ unsigned rc_os_cores(void);
 /** Nanoseconds on a clock that never goes back. */
 uint64_t rc_os_now(void);
 
-/** Makes a condition that rc_os_wait_until can wait on. */
-void rc_os_condition_init(pthread_cond_t *condition);
+/** Loads a shared library, or gives NULL. It then stays loaded, and asking again is cheap. */
+void *rc_os_library(const char *name);
 
-/** pthread_cond_wait, which also returns once rc_os_now has reached `deadline`. */
-void rc_os_wait_until(pthread_cond_t *condition, pthread_mutex_t *lock, uint64_t deadline);
+typedef void rc_os_function(void);
 
-/** The system's code for the call that has just failed on this thread. */
-int rc_os_last_error(void);
+/** NULL if the library has no such function. */
+rc_os_function *rc_os_library_function(void *library, const char *name);
 
-/** The code for one of the system's own, such as SQLite passes on. They differ on Windows. */
+/* A call that fails leaves its cause in errno, on Windows too. */
+
+#define rc_os_last_error() errno
+
+/** The errno for one of the system's own codes, such as SQLite passes on. They differ on Windows.
+ */
 int rc_os_error_of(int native);
 
-/** The system's words for a code, such as "Permission denied". */
+/** The system's words for an errno, such as "Permission denied". */
 rc_phrase rc_os_error_text(int error);
 
-/** Makes a folder and any that are missing above it. If false, see rc_os_last_error. */
+/** Makes a folder and any that are missing above it. */
 bool rc_os_make_folders(const char *path);
 
 #define RC_OS_PATH_SIZE 4096
+
+#ifdef _WIN32
+#define RC_OS_SLASHES "/\\"
+#define RC_OS_HAS_DRIVES true
+#else
+#define RC_OS_SLASHES "/"
+#define RC_OS_HAS_DRIVES false
+#endif
 
 /** Writes the absolute path, with no links in it, into RC_OS_PATH_SIZE bytes. False if missing. */
 bool rc_os_real_path(const char *path, char *into);

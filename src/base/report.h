@@ -4,7 +4,7 @@
 
 #include <stdarg.h>
 
-#include "base/phrase.h"
+#include "base/text.h"
 
 #define RC_REPORT_LIMIT 100
 

@@ -1,4 +1,4 @@
-/* Pieces of UTF-8 text: trimming, comparing, and taking it apart. */
+/* Pieces of UTF-8 text: trimming, comparing, quoting, and taking it apart. */
 #ifndef RC_BASE_TEXT_H
 #define RC_BASE_TEXT_H
 
@@ -75,6 +75,12 @@ static inline bool rc_text_skip_blank(rc_text *text)
            rc_text_skip(text, "\u202F") || rc_text_skip(text, "\u2009");
 }
 
+/** Whether a space of any width, or a control character, may start with this byte. */
+static inline bool rc_may_begin_blank(char first)
+{
+    return (unsigned char)first <= ' ' || first == '\xC2' || first == '\xE2';
+}
+
 /** Passes over a hyphen or a true minus sign, if the text starts with one. */
 static inline bool rc_text_skip_minus(rc_text *text)
 {
@@ -125,5 +131,13 @@ bool rc_text_is_caseless(rc_text text, const char *string);
 
 /** Where `part` first occurs in `text`, or NULL. */
 const char *rc_text_find(rc_text text, rc_text part);
+
+/** Room for a short piece of a message, returned by value so that it can stand in a call. */
+typedef struct rc_phrase {
+    char text[160];
+} rc_phrase;
+
+/** The text in double quotes with control characters escaped, cut short with "..." if long. */
+rc_phrase rc_quote(rc_text text);
 
 #endif

@@ -168,7 +168,7 @@ START_TEST(an_output_needs_its_folder_which_can_be_made)
     ck_assert(rc_os_make_folders(folder));
     ck_assert(!rc_os_output_open(&output, folder));
     write_whole(path, "new");
-    int error = rc_os_make_folders(path) ? 0 : rc_os_last_error();
+    int error = rc_os_make_folders(path) ? 0 : errno;
     ck_assert_int_eq(error, ENOTDIR);
 }
 END_TEST

@@ -2,7 +2,6 @@
 #include "base/glob.h"
 #include "base/inside.h"
 #include "base/path.h"
-#include "base/platform/library.h"
 #include "base/platform/windows.h"
 #include "support/support.h"
 
@@ -67,7 +66,7 @@ START_TEST(a_path_is_utf_8_and_may_be_long)
     char real[RC_OS_PATH_SIZE];
     ck_assert(rc_os_real_path(test_format("%s\\données\\.", top), real) && real[1] == ':');
     ck_assert_str_eq(strrchr(real, '/'), "/données");
-    ck_assert(!rc_os_make_folders(path) && rc_os_last_error() == ENOTDIR);
+    ck_assert(!rc_os_make_folders(path) && errno == ENOTDIR);
 }
 END_TEST
 
@@ -128,8 +127,7 @@ START_TEST(a_locked_or_read_only_file_is_left_as_it_is)
     HANDLE lock = CreateFileA(path, GENERIC_WRITE, 0, NULL, OPEN_EXISTING, 0, NULL);
     void *file;
     uint64_t size;
-    ck_assert(rc_os_files.open(NULL, path, &file, &size) == ROWCAST_ERROR_IO &&
-              rc_os_last_error() == EBUSY);
+    ck_assert(rc_os_files.open(NULL, path, &file, &size) == ROWCAST_ERROR_IO && errno == EBUSY);
     rc_os_output output;
     ck_assert(rc_os_output_open(&output, path) && rc_os_output_write(&output, "new", 3));
     ck_assert(!rc_os_output_commit(&output));

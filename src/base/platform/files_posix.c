@@ -1,46 +1,16 @@
 /* Reading, listing and safely writing files on Linux and macOS. */
-#include "base/platform.h"
-
 #include <dirent.h>
-#include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 
-#include "base/checksum.h"
 #include "base/number.h"
-#include "base/path.h"
-
-/** macOS refuses to move 2 GiB in one call. */
-#define LARGEST_TRANSFER ((size_t)1 << 30)
+#include "base/platform/native.h"
 
 #define MOST_LINKS 40
-
-static rowcast_status status_of(int error)
-{
-    if (error == ENOENT || error == ENOTDIR || error == ENAMETOOLONG || error == ELOOP)
-        return ROWCAST_ERROR_NOT_FOUND;
-    return error == ENOMEM ? ROWCAST_ERROR_MEMORY : ROWCAST_ERROR_IO;
-}
-
-/** Writes the path of `name` in `folder` into RC_OS_PATH_SIZE bytes. */
-static bool join(char *into, rc_text folder, const char *name)
-{
-    if (!folder.length)
-        folder = rc_text_of(".");
-    int length = name[0] == '/'
-                     ? snprintf(into, RC_OS_PATH_SIZE, "%s", name)
-                     : snprintf(into, RC_OS_PATH_SIZE, "%.*s/%s", RC_TEXT_ARGS(folder), name);
-    if (length >= 0 && length < RC_OS_PATH_SIZE)
-        return true;
-    errno = ENAMETOOLONG;
-    return false;
-}
 
 static int open_patiently(const char *path, int flags, mode_t mode)
 {
@@ -63,7 +33,7 @@ rowcast_status rc_os_find(const char *path)
 {
     struct stat about;
     if (stat(path, &about) != 0)
-        return status_of(errno);
+        return rc_os_last_status();
     return S_ISREG(about.st_mode) ? ROWCAST_OK : ROWCAST_ERROR_NOT_FOUND;
 }
 
@@ -77,7 +47,7 @@ static rowcast_status open_file(void *user, const char *path, void **file, uint6
     struct stat about;
     int descriptor = open_patiently(path, O_RDONLY | O_NONBLOCK, 0);
     if (descriptor < 0)
-        return status_of(errno);
+        return rc_os_last_status();
     if (fstat(descriptor, &about) != 0 || !S_ISREG(about.st_mode)) {
         close(descriptor);
         return ROWCAST_ERROR_NOT_FOUND;
@@ -92,7 +62,7 @@ static rowcast_status read_file(void *user, void *file, uint64_t offset, void *i
     (void)user;
     for (size_t done = 0; done < size;) {
         ssize_t count = pread(descriptor_of(file), (char *)into + done,
-                              RC_MIN(size - done, LARGEST_TRANSFER), (off_t)(offset + done));
+                              RC_MIN(size - done, RC_LARGEST_TRANSFER), (off_t)(offset + done));
         if (count > 0)
             done += (size_t)count;
         else if (count == 0 || errno != EINTR)
@@ -126,24 +96,6 @@ void rc_os_unmap(void *bytes, size_t size)
 
 /* Listing ---------------------------------------------------------------------------------- */
 
-/** Whether the link `name` leads to a folder that holds some step of the way to it. */
-static bool leads_back(const char *folder, const char *name)
-{
-    char path[RC_OS_PATH_SIZE];
-    char target[PATH_MAX];
-    char real[PATH_MAX];
-    if (!join(path, rc_text_of(folder), name) || !realpath(path, target))
-        return false;
-    size_t length = strlen(target);
-    for (char *slash; (slash = strrchr(path, '/'));) {
-        *slash = '\0';
-        if (realpath(path, real) && strncmp(real, target, length) == 0 &&
-            (length == 1 || !real[length] || real[length] == '/'))
-            return true;
-    }
-    return false;
-}
-
 static void offer_entry(DIR *listing, const char *folder, const struct dirent *entry,
                         rowcast_entry_fn *each, void *context)
 {
@@ -155,9 +107,10 @@ static void offer_entry(DIR *listing, const char *folder, const struct dirent *e
         each(context, name, entry->d_type == DT_DIR);
     } else if (fstatat(dirfd(listing), name, &about, 0) != 0) {
         /* What may be a file is listed, so that opening it tells why it cannot be read. */
-        if (status_of(errno) != ROWCAST_ERROR_NOT_FOUND)
+        if (rc_os_last_status() != ROWCAST_ERROR_NOT_FOUND)
             each(context, name, false);
-    } else if (S_ISREG(about.st_mode) || (S_ISDIR(about.st_mode) && !leads_back(folder, name))) {
+    } else if (S_ISREG(about.st_mode) ||
+               (S_ISDIR(about.st_mode) && !rc_os_leads_back(folder, name))) {
         each(context, name, S_ISDIR(about.st_mode));
     }
 }
@@ -168,7 +121,7 @@ static rowcast_status list_folder(void *user, const char *folder, rowcast_entry_
     (void)user;
     DIR *listing = opendir(folder);
     if (!listing)
-        return status_of(errno);
+        return rc_os_last_status();
     for (;;) {
         errno = 0;
         const struct dirent *entry = readdir(listing);
@@ -200,42 +153,22 @@ bool rc_os_may_be_link(const char *path)
 #define st_ctim st_ctimespec
 #endif
 
-#define SECOND INT64_C(1000000000)
-#define CLOCK_TICK (SECOND / 50)
-
 static uint64_t nanoseconds(struct timespec time)
 {
-    return (uint64_t)time.tv_sec * SECOND + (uint64_t)time.tv_nsec;
+    return (uint64_t)time.tv_sec * RC_SECOND + (uint64_t)time.tv_nsec;
 }
 
-uint64_t rc_os_stamp(const char *path, bool patient)
+bool rc_native_version_of(const char *path, rc_native_version *version)
 {
-    struct timespec now;
     struct stat about;
-    if (clock_gettime(CLOCK_REALTIME, &now) != 0 || stat(path, &about) != 0)
-        return 0;
-    /* Some file systems keep whole seconds, and FAT only every second one. */
-    int64_t tick = about.st_ctim.tv_nsec ? CLOCK_TICK : 2 * SECOND + CLOCK_TICK;
-    int64_t age = (int64_t)(nanoseconds(now) - nanoseconds(about.st_ctim));
-    if (age > -tick && age < tick) {
-        if (!patient)
-            return 0;
-        nanosleep(&(struct timespec){.tv_nsec = CLOCK_TICK}, NULL);
-        return rc_os_stamp(path, false);
-    }
-    uint64_t parts[] = {(uint64_t)about.st_dev, about.st_ino, (uint64_t)about.st_size,
-                        nanoseconds(about.st_mtim), nanoseconds(about.st_ctim)};
-    return rc_checksum(parts, sizeof parts, 0) | 1;
+    if (stat(path, &about) != 0)
+        return false;
+    *version = (rc_native_version){(uint64_t)about.st_dev, about.st_ino, (uint64_t)about.st_size,
+                                   nanoseconds(about.st_mtim), nanoseconds(about.st_ctim)};
+    return true;
 }
 
 /* Writing ---------------------------------------------------------------------------------- */
-
-static bool fail(rc_os_output *output)
-{
-    if (!output->error)
-        output->error = errno;
-    return false;
-}
 
 /** The open descriptor that a path stands for, or -1. Others go on writing to its file. */
 static int descriptor_named(const char *path)
@@ -257,128 +190,73 @@ static int descriptor_named(const char *path)
 static bool follow_links(const char *path, char *into)
 {
     char target[RC_OS_PATH_SIZE];
-    char link[RC_OS_PATH_SIZE];
-    if (!join(into, rc_text_of("."), path))
-        return false;
-    for (int i = 0; i < MOST_LINKS; i++) {
+    char next[RC_OS_PATH_SIZE];
+    for (int links = 0; rc_os_print_path(into, "%s", path); links++, path = next) {
         ssize_t length = readlink(into, target, sizeof target - 1);
         if (length < 0)
             return true;
         target[length] = '\0';
-        memcpy(link, into, strlen(into) + 1);
-        if (!join(into, rc_path_folder(rc_text_of(link)), target))
-            return false;
+        errno = ELOOP;
+        if (links == MOST_LINKS || !rc_os_path_beside(next, into, target))
+            break;
     }
-    errno = ELOOP;
     return false;
 }
 
-/** Its name starts with a dot, so globs pass over it. */
-static bool open_temporary(rc_os_output *output, mode_t mode)
+bool rc_native_aim(rc_os_output *output, const char *path)
 {
-    do {
-        char name[64];
-        (void)snprintf(name, sizeof name, ".rowcast-%ld-%llx.tmp", (long)getpid(),
-                       (unsigned long long)rc_os_now());
-        if (!join(output->temporary, rc_path_folder(rc_text_of(output->path)), name))
-            break;
-        output->descriptor = open_patiently(output->temporary, O_WRONLY | O_CREAT | O_EXCL, mode);
-    } while (output->descriptor < 0 && errno == EEXIST);
-    if (output->descriptor < 0)
-        output->temporary[0] = '\0';
-    return output->descriptor >= 0;
-}
-
-bool rc_os_output_open(rc_os_output *output, const char *path)
-{
-    *output = (rc_os_output){.descriptor = -1, .durable = true};
     struct stat old;
     bool exists = stat(path, &old) == 0;
     int named = descriptor_named(path);
     if (named >= 0 || (exists && !S_ISREG(old.st_mode))) {
         output->descriptor =
             named >= 0 ? fcntl(named, F_DUPFD_CLOEXEC, 0) : open_patiently(path, O_WRONLY, 0);
-        return output->descriptor >= 0 || fail(output);
+        return output->descriptor >= 0;
     }
     /* A rename would replace even a file that was made read-only to keep it as it is. */
-    if (exists && faccessat(AT_FDCWD, path, W_OK, AT_EACCESS) != 0)
-        return fail(output);
-    if (!follow_links(path, output->path) || !open_temporary(output, exists ? 0600 : 0666))
-        return fail(output);
-    if (exists) {
+    return (!exists || faccessat(AT_FDCWD, path, W_OK, AT_EACCESS) == 0) &&
+           follow_links(path, output->path);
+}
+
+bool rc_native_create(rc_os_output *output)
+{
+    struct stat old;
+    bool inherits = output->durable && stat(output->path, &old) == 0;
+    output->descriptor = open_patiently(output->temporary, O_WRONLY | O_CREAT | O_EXCL,
+                                        output->durable && !inherits ? 0666 : 0600);
+    if (output->descriptor >= 0 && inherits) {
         /* Only root may give a file away, and some file systems have no permissions at all. */
         bool same_group = fchown(output->descriptor, old.st_uid, old.st_gid) == 0 ||
                           fchown(output->descriptor, (uid_t)-1, old.st_gid) == 0;
         mode_t mode = old.st_mode & 0777;
         (void)fchmod(output->descriptor, same_group ? mode : (mode & 0707) | (mode & 07) << 3);
     }
+    return output->descriptor >= 0;
+}
+
+bool rc_native_replace(const rc_os_output *output)
+{
+    if (rename(output->temporary, output->path) != 0)
+        return false;
+    /* This makes the rename last. The file is whole either way, and not every folder can be synced.
+     */
+    char folder[RC_OS_PATH_SIZE];
+    if (output->durable && rc_os_path_beside(folder, output->path, ".")) {
+        int descriptor = open_patiently(folder, O_RDONLY | O_DIRECTORY, 0);
+        if (descriptor >= 0) {
+            (void)fsync(descriptor);
+            close(descriptor);
+        }
+    }
     return true;
 }
 
-bool rc_os_output_open_cache(rc_os_output *output, const char *path)
+void rc_native_remove(const char *path)
 {
-    *output = (rc_os_output){.descriptor = -1};
-    return (join(output->path, rc_text_of("."), path) && open_temporary(output, 0600)) ||
-           fail(output);
+    unlink(path);
 }
 
-bool rc_os_output_write(rc_os_output *output, const void *data, size_t size)
-{
-    for (size_t done = 0; done < size && !output->error;) {
-        ssize_t count = write(output->descriptor, (const char *)data + done,
-                              RC_MIN(size - done, LARGEST_TRANSFER));
-        if (count >= 0)
-            done += (size_t)count;
-        else if (errno != EINTR)
-            fail(output);
-    }
-    return !output->error;
-}
-
-/** Makes a rename last. The file is whole either way, and not every folder can be synced. */
-static void sync_folder_of(const char *path)
-{
-    char folder[RC_OS_PATH_SIZE];
-    if (!join(folder, rc_path_folder(rc_text_of(path)), "."))
-        return;
-    int descriptor = open_patiently(folder, O_RDONLY | O_DIRECTORY, 0);
-    if (descriptor >= 0) {
-        (void)fsync(descriptor);
-        close(descriptor);
-    }
-}
-
-bool rc_os_output_commit(rc_os_output *output)
-{
-    bool renames = output->temporary[0] != '\0';
-    if (!output->error && renames && output->durable && fsync(output->descriptor) != 0 &&
-        errno != EINVAL)
-        fail(output);
-    if (output->descriptor >= 0 && close(output->descriptor) != 0 && errno != EINTR)
-        fail(output);
-    output->descriptor = -1;
-    if (!output->error && renames && rename(output->temporary, output->path) != 0)
-        fail(output);
-    if (!output->error && renames) {
-        output->temporary[0] = '\0';
-        if (output->durable)
-            sync_folder_of(output->path);
-    }
-    rc_os_output_abandon(output);
-    return !output->error;
-}
-
-void rc_os_output_abandon(rc_os_output *output)
-{
-    if (output->descriptor >= 0)
-        close(output->descriptor);
-    if (output->temporary[0])
-        unlink(output->temporary);
-    output->descriptor = -1;
-    output->temporary[0] = '\0';
-}
-
-static bool make_folder(const char *path)
+bool rc_native_make_folder(const char *path)
 {
     if (mkdir(path, 0777) == 0)
         return true;
@@ -388,18 +266,4 @@ static bool make_folder(const char *path)
         return true;
     errno = error == EEXIST ? ENOTDIR : error;
     return false;
-}
-
-bool rc_os_make_folders(const char *path)
-{
-    char whole[RC_OS_PATH_SIZE];
-    if (!join(whole, rc_text_of("."), path))
-        return false;
-    for (char *slash = strchr(whole + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        if (!make_folder(whole))
-            return false;
-        *slash = '/';
-    }
-    return make_folder(whole);
 }

@@ -3,7 +3,6 @@
  * thread looks out for the cancel.
  */
 #include <dlfcn.h>
-#include <errno.h>
 #include <fcntl.h>
 #include <netdb.h>
 #include <poll.h>

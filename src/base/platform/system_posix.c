@@ -1,15 +1,9 @@
-/* Pages, cores, the clock and error texts on Linux and macOS. */
-#include "base/path.h"
+/* Pages, cores, shared libraries and error texts on Linux and macOS. */
 #include "base/platform.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
+#include <dlfcn.h>
 #include <sched.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <sys/mman.h>
-#include <time.h>
 #include <unistd.h>
 
 /** Maps a huge page more than is needed, and cuts both ends to reach a boundary. */
@@ -59,90 +53,28 @@ void *rc_os_pages(void *pages, size_t old_size, size_t size)
     return place;
 }
 
-#ifdef __linux__
-
-/** Reads the start of a file under /proc or /sys as a C string: "" if there is none. */
-static void read_setting(const char *folder, const char *name, char *into, size_t room)
-{
-    char path[PATH_MAX];
-    bool fits = (size_t)snprintf(path, sizeof path, "%s/%s", folder, name) < sizeof path;
-    int descriptor = fits ? open(path, O_RDONLY | O_CLOEXEC) : -1;
-    ssize_t size = descriptor < 0 ? 0 : read(descriptor, into, room - 1);
-    into[size < 0 ? 0 : size] = '\0';
-    if (descriptor >= 0)
-        close(descriptor);
-}
-
-/** No more cores than `quota` microseconds in each `period` keep busy. "max" or -1 is no limit. */
-static long within_quota(long cores, const char *quota, const char *period)
-{
-    long allowed = strtol(quota, NULL, 10);
-    long of = strtol(period, NULL, 10);
-    return allowed > 0 && of > 0 ? RC_MIN(cores, (allowed - 1) / of + 1) : cores;
-}
-
-/** Applies the quotas of a control group of version 1 or 2, and of those above it. */
-static long within_group(long cores, const char *root, rc_text group, bool unified)
-{
-    for (;; group = rc_path_folder(group)) {
-        char folder[PATH_MAX];
-        char quota[64];
-        char period[64];
-        (void)snprintf(folder, sizeof folder, "%s%.*s", root, RC_TEXT_ARGS(group));
-        read_setting(folder, unified ? "cpu.max" : "cpu.cfs_quota_us", quota, sizeof quota);
-        if (!unified)
-            read_setting(folder, "cpu.cfs_period_us", period, sizeof period);
-        cores = within_quota(cores, quota, unified ? quota + strcspn(quota, " ") : period);
-        if (group.length <= 1)
-            return cores;
-    }
-}
-
-static long usable_cores(void)
-{
-    cpu_set_t set;
-    bool has_mask = sched_getaffinity(0, sizeof set, &set) == 0;
-    long cores = has_mask ? CPU_COUNT(&set) : sysconf(_SC_NPROCESSORS_ONLN);
-    char lines[2048];
-    read_setting("/proc/self", "cgroup", lines, sizeof lines);
-    for (rc_text rest = rc_text_of(lines); cores > 1 && rest.length;) {
-        rc_text line = rc_text_take_until(&rest, '\n'); /* NUMBER:CONTROLLERS:GROUP */
-        rc_text_take_until(&line, ':');
-        rc_text controllers = rc_text_take_until(&line, ':');
-        if (!controllers.length)
-            cores = within_group(cores, "/sys/fs/cgroup", line, true);
-        while (controllers.length)
-            if (rc_text_is(rc_text_take_until(&controllers, ','), "cpu"))
-                cores = within_group(cores, "/sys/fs/cgroup/cpu", line, false);
-    }
-    return cores;
-}
-
-#else
-
-static long usable_cores(void)
-{
-    return sysconf(_SC_NPROCESSORS_ONLN);
-}
-
-#endif
-
 unsigned rc_os_cores(void)
 {
-    long cores = usable_cores();
+#ifdef __linux__
+    cpu_set_t set;
+    if (sched_getaffinity(0, sizeof set, &set) == 0)
+        return (unsigned)CPU_COUNT(&set);
+#endif
+    long cores = sysconf(_SC_NPROCESSORS_ONLN);
     return cores > 1 ? (unsigned)cores : 1;
 }
 
-uint64_t rc_os_now(void)
+void *rc_os_library(const char *name)
 {
-    struct timespec now = {0};
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000000000U + (uint64_t)now.tv_nsec;
+    return dlopen(name, RTLD_LAZY | RTLD_LOCAL);
 }
 
-int rc_os_last_error(void)
+rc_os_function *rc_os_library_function(void *library, const char *name)
 {
-    return errno;
+    void *address = dlsym(library, name);
+    rc_os_function *function = NULL;
+    memcpy((void *)&function, (const void *)&address, sizeof function);
+    return function;
 }
 
 int rc_os_error_of(int native)

@@ -1,4 +1,4 @@
-/* Pages, cores, the clock, errors and the encoding of paths on Windows. */
+/* Pages, cores, DLLs, errors and the encoding of paths on Windows. */
 #include "base/platform/windows.h"
 
 #include <wchar.h>
@@ -29,15 +29,20 @@ unsigned rc_os_cores(void)
     return RC_MAX(GetActiveProcessorCount(ALL_PROCESSOR_GROUPS), 1);
 }
 
-uint64_t rc_os_now(void)
+void *rc_os_library(const char *name)
 {
-    LARGE_INTEGER count;
-    LARGE_INTEGER frequency;
-    QueryPerformanceCounter(&count);
-    QueryPerformanceFrequency(&frequency);
-    uint64_t ticks = (uint64_t)count.QuadPart;
-    uint64_t each_second = (uint64_t)frequency.QuadPart;
-    return ticks / each_second * 1000000000U + ticks % each_second * 1000000000U / each_second;
+    /* The working folder is not searched: it may hold anybody's files, such as a mod's. */
+    rc_wide_path wide;
+    if (strchr(name, '/'))
+        return rc_windows_widen(name, &wide)
+                   ? LoadLibraryExW(wide.text, NULL, LOAD_WITH_ALTERED_SEARCH_PATH)
+                   : NULL;
+    return LoadLibraryExA(name, NULL, LOAD_LIBRARY_SEARCH_DEFAULT_DIRS);
+}
+
+rc_os_function *rc_os_library_function(void *library, const char *name)
+{
+    return (rc_os_function *)GetProcAddress(library, name);
 }
 
 /* Errors ----------------------------------------------------------------------------------- */
@@ -80,11 +85,6 @@ bool rc_windows_fail(void)
 {
     errno = rc_os_error_of((int)GetLastError());
     return false;
-}
-
-int rc_os_last_error(void)
-{
-    return errno;
 }
 
 rc_phrase rc_os_error_text(int error)

@@ -2,7 +2,6 @@
  * Watching files. A watch on a file would die with the first save by rename, so only folders are
  * watched, and their notices are sifted by name.
  */
-#include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/stat.h>

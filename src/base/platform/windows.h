@@ -3,15 +3,12 @@
 #define RC_BASE_PLATFORM_WINDOWS_H
 
 #define WIN32_LEAN_AND_MEAN
-#include <errno.h>
 #include <windows.h>
 
-#include "base/platform.h"
+#include "base/platform/native.h"
 
 /** Others may go on writing, renaming and deleting a file that is open, as on POSIX. */
 #define RC_SHARE_ALL (FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE)
-
-#define RC_LARGEST_TRANSFER ((size_t)1 << 30)
 
 typedef struct rc_wide_path {
     wchar_t text[RC_OS_PATH_SIZE];
