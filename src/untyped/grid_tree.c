@@ -27,11 +27,6 @@ typedef struct layout {
     size_t width;
 } layout;
 
-static bool out_of_memory(const rc_grid_tree *grid)
-{
-    return rc_report_fail(grid->report, ROWCAST_ERROR_MEMORY);
-}
-
 bool rc_grid_tree_add(rc_grid_tree *grid, const rc_row *row)
 {
     rc_cell *cells = RC_NEW(&grid->arena, rc_cell, row->count + 1);
@@ -40,10 +35,10 @@ bool rc_grid_tree_add(rc_grid_tree *grid, const rc_row *row)
         cells[i] = rc_cell_with_text(&row->cells[i], digits);
         cells[i].text = rc_arena_text(&grid->arena, cells[i].text, cells[i].length);
         if (!cells[i].text)
-            return out_of_memory(grid);
+            return false;
     }
     rc_row copy = {cells, row->count, row->number, row->line};
-    return (cells && rc_buffer_append(&grid->rows, &copy, sizeof copy)) || out_of_memory(grid);
+    return cells && rc_buffer_append(&grid->rows, &copy, sizeof copy);
 }
 
 void rc_grid_tree_clear(rc_grid_tree *grid)
@@ -130,7 +125,7 @@ static bool name_columns(layout *self, const rc_row *header)
         self->width = RC_MAX(self->width, self->rows[i].count);
     self->columns = RC_NEW(&grid->arena, column, self->width + 1);
     if (!self->columns)
-        return out_of_memory(grid);
+        return false;
     for (size_t i = 0; header && i < header->count; i++) {
         rc_text name = rc_text_trim(rc_cell_text(&header->cells[i]));
         if (grid->kind != RC_GRID_SQL && i == rc_row_first_value(header) && !grid->source->header)
@@ -155,7 +150,7 @@ static bool finish_names(const layout *self)
             each->name = rc_text_of(number);
         rc_dict_entry *entry = number ? rc_dict_put(&names, arena, each->name) : NULL;
         if (!entry)
-            return out_of_memory(self->grid);
+            return false;
         each->leader = entry->value = entry->value ? entry->value : each;
         each->leader->repeats = each->leader != each;
     }
@@ -249,16 +244,15 @@ static bool add_object(const layout *self, const rc_row *row, cJSON *array)
     return is_whole;
 }
 
-cJSON *rc_grid_tree_build(rc_grid_tree *grid)
+bool rc_grid_tree_build(rc_grid_tree *grid, cJSON *array)
 {
     layout self = {grid, (rc_row *)grid->rows.data, grid->rows.size / sizeof(rc_row), NULL, 0};
     const rc_row *header = NULL;
     if (grid->source->header != ROWCAST_NO_HEADER || grid->kind == RC_GRID_SQL) {
         size_t at = find_header(grid, self.rows, self.count);
-        if (at == self.count) {
-            rc_report_error(grid->report, ROWCAST_CODE_LAYOUT, &grid->place, "there is no header");
-            return NULL;
-        }
+        if (at == self.count)
+            return rc_report_error(grid->report, ROWCAST_CODE_LAYOUT, &grid->place,
+                                   "there is no header");
         header = &self.rows[at];
         self.rows += at + 1;
         self.count -= at + 1;
@@ -267,15 +261,8 @@ cJSON *rc_grid_tree_build(rc_grid_tree *grid)
     for (; self.count && grid->kind != RC_GRID_SQL && self.rows->number <= last_skipped;
          self.count--)
         self.rows++;
-    if (!name_columns(&self, header) || !survey(&self) || !finish_names(&self))
-        return NULL;
-    cJSON *array = cJSON_CreateArray();
-    bool is_whole = array != NULL;
+    bool is_whole = name_columns(&self, header) && survey(&self) && finish_names(&self);
     for (size_t i = 0; is_whole && i < self.count; i++)
         is_whole = self.rows[i].count == COMMENT || add_object(&self, &self.rows[i], array);
-    if (is_whole)
-        return array;
-    cJSON_Delete(array);
-    out_of_memory(grid);
-    return NULL;
+    return is_whole;
 }

@@ -19,8 +19,8 @@ typedef struct rc_grid_tree {
 /** False if memory ran out. */
 bool rc_grid_tree_add(rc_grid_tree *grid, const rc_row *row);
 
-/** NULL after a fault. */
-cJSON *rc_grid_tree_build(rc_grid_tree *grid);
+/** Fills `array`. False after a fault, or with none if memory ran out. */
+bool rc_grid_tree_build(rc_grid_tree *grid, cJSON *array);
 
 /** Forgets the rows, and frees their memory. */
 void rc_grid_tree_clear(rc_grid_tree *grid);

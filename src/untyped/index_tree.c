@@ -133,70 +133,63 @@ static bool expand_below(merger *self, cJSON *parent)
 
 /* Merging ---------------------------------------------------------------------------------- */
 
-static bool merge_members(merger *self, slot *into, cJSON *object);
+static void merge_members(merger *self, slot *into, cJSON *object);
 
 static cJSON *take_first(cJSON *parent)
 {
     return cJSON_DetachItemViaPointer(parent, parent->child);
 }
 
-static slot *slot_for(merger *self, slot *parent, const char *name)
-{
-    rc_dict_entry *entry = rc_dict_put(&parent->members, &self->arena, rc_text_of(name));
-    if (entry && !entry->value)
-        entry->value = RC_NEW(&self->arena, slot, 1);
-    slot *own = entry ? entry->value : NULL;
-    got(self, own);
-    return own;
-}
-
 /** Gives `into` a node that is already in the tree, and the node's members slots of their own. */
-static bool occupy(merger *self, slot *into, cJSON *node)
+static void occupy(merger *self, slot *into, cJSON *node)
 {
     *into = (slot){node, self->place.file, {0}};
     if (!cJSON_IsObject(node))
-        return true;
+        return;
     cJSON members = {.type = cJSON_Object, .child = node->child};
     node->child = NULL;
-    bool sound = merge_members(self, into, &members);
+    merge_members(self, into, &members);
     cJSON_Delete(members.child);
-    return sound;
 }
 
-/** Takes over `member`. */
-static bool merge_member(merger *self, slot *parent, cJSON *member)
+/** Takes over `member`, whose place in `parent` is `own`. */
+static void merge_member(merger *self, cJSON *parent, slot *own, cJSON *member)
 {
-    slot *own = slot_for(self, parent, member->string);
-    bool sound = own != NULL;
-    if (own && cJSON_IsObject(own->node) && cJSON_IsObject(member)) {
-        sound = merge_members(self, own, member);
-    } else if (own && cJSON_IsArray(own->node) && cJSON_IsArray(member)) {
+    if (!own->node) {
+        cJSON_AddItemToArray(parent, member);
+        occupy(self, own, member);
+    } else if (cJSON_IsObject(own->node) && cJSON_IsObject(member)) {
+        merge_members(self, own, member);
+        cJSON_Delete(member);
+    } else if (cJSON_IsArray(own->node) && cJSON_IsArray(member)) {
         while (member->child)
             cJSON_AddItemToArray(own->node, take_first(member));
-    } else if (own && own->node) {
+        cJSON_Delete(member);
+    } else {
         rc_fault fault = {ROWCAST_WARNING, ROWCAST_CODE_DUPLICATE, .place = self->place};
         rc_report_add(self->report, &fault, "%s replaces the value from %s", here(self).text,
                       own->file);
-        cJSON_ReplaceItemViaPointer(parent->node, own->node, member);
-        return occupy(self, own, member);
-    } else if (own) {
-        cJSON_AddItemToArray(parent->node, member);
-        return occupy(self, own, member);
+        cJSON_ReplaceItemViaPointer(parent, own->node, member);
+        occupy(self, own, member);
     }
-    cJSON_Delete(member);
-    return sound;
 }
 
-/** Moves the members out of `object`. False if memory ran out. */
-static bool merge_members(merger *self, slot *into, cJSON *object)
+/** Moves the members out of `object`, unless memory runs out. */
+static void merge_members(merger *self, slot *into, cJSON *object)
 {
-    bool sound = true;
-    while (sound && object->child) {
-        size_t size = enter(self, object->child->string, 0);
-        sound = merge_member(self, into, take_first(object));
+    while (object->child) {
+        const char *name = object->child->string;
+        rc_dict_entry *entry = rc_dict_put(&into->members, &self->arena, rc_text_of(name));
+        if (entry && !entry->value)
+            entry->value = RC_NEW(&self->arena, slot, 1);
+        if (!entry || !entry->value) {
+            rc_report_fail(self->report, ROWCAST_ERROR_MEMORY);
+            return;
+        }
+        size_t size = enter(self, name, 0);
+        merge_member(self, into->node, entry->value, take_first(object));
         self->path.size = size;
     }
-    return sound;
 }
 
 /* Files ------------------------------------------------------------------------------------ */
@@ -291,7 +284,9 @@ static bool prepare_root(merger *self)
         return true;
     cJSON *root = self->root.node ? self->root.node : cJSON_CreateObject();
     self->place.file = "the snapshot";
-    return got(self, root) && occupy(self, &self->root, root);
+    if (root)
+        occupy(self, &self->root, root);
+    return got(self, root);
 }
 
 static void merge_folder(merger *self, const char *folder, bool guarded)

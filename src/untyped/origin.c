@@ -3,23 +3,23 @@
 
 #include "base/path.h"
 #include "read/read.h"
-#include "untyped/manifest.h"
 
 #define SNAPSHOT_MAGIC "\x89RCS\r\n\x1a\n"
 #define SQLITE_MAGIC "SQLite format 3"
 
-static bool has_extension(const char *path, const char *extension)
-{
-    return rc_text_is_caseless(rc_path_extension(rc_text_of(path)), extension);
-}
+/** A manifest has this kind until it has been read, and unlike a server it then has a path. */
+#define MANIFEST RC_ORIGIN_NONE
 
 /** The name decides where it can: opening a database would drop this process's locks on it. */
-static bool kind_by_name(const char *path, rc_origin_kind *kind)
+static rc_origin_kind kind_by_name(const char *path)
 {
     rowcast_format format = ROWCAST_FORMAT_AUTO;
-    bool is_sqlite = rc_format_of(path, &format) && format == ROWCAST_FORMAT_SQLITE;
-    *kind = is_sqlite ? RC_ORIGIN_SQLITE : RC_ORIGIN_SNAPSHOT;
-    return is_sqlite || has_extension(path, "rcs");
+    rc_format_of(path, &format);
+    if (rc_text_is_caseless(rc_path_extension(rc_text_of(path)), "rcs"))
+        return RC_ORIGIN_SNAPSHOT;
+    if (format == ROWCAST_FORMAT_SQLITE)
+        return RC_ORIGIN_SQLITE;
+    return format == ROWCAST_FORMAT_JSON ? MANIFEST : RC_ORIGIN_FOLDER;
 }
 
 static bool report_missing(const char *path, rowcast_report *report)
@@ -35,12 +35,15 @@ static bool report_missing(const char *path, rowcast_report *report)
     return rc_report_fail(report, ROWCAST_ERROR_NOT_FOUND);
 }
 
-static bool kind_by_content(const char *path, rc_file *file, rc_origin_kind *kind,
+static bool kind_by_content(const char *path, rc_files *files, rc_origin_kind *kind,
                             rowcast_report *report)
 {
     char head[sizeof SQLITE_MAGIC] = "";
-    rowcast_status status =
-        rc_file_read(file, 0, head, file->size < sizeof head ? (size_t)file->size : sizeof head);
+    rc_file file;
+    if (!rc_file_open_or_report(files, path, &file, report, NULL))
+        return false;
+    rowcast_status status = rc_file_read(&file, 0, head, (size_t)RC_MIN(file.size, sizeof head));
+    rc_file_close(&file);
     if (status >= ROWCAST_ERROR_MEMORY)
         return rc_report_fail(report, status);
     if (status != ROWCAST_OK)
@@ -54,84 +57,64 @@ static bool kind_by_content(const char *path, rc_file *file, rc_origin_kind *kin
                            "SQLite file or a mysql:// address");
 }
 
-/** ROWCAST_OK for a folder with something in it. `*may_be` is for one that is empty or unlisted. */
-static rowcast_status probe_folder(rc_files *files, const char *path, rc_heap *heap, bool *may_be)
-{
-    rc_arena scratch = {.heap = heap};
-    rc_entries entries;
-    rowcast_status status = rc_files_list(files, path, &scratch, &entries);
-    rc_arena_free(&scratch);
-    *may_be = status != ROWCAST_ERROR_NOT_FOUND;
-    return status == ROWCAST_OK && !entries.count ? ROWCAST_ERROR_NOT_FOUND : status;
-}
-
-static bool find_kind(const char *path, rc_files *files, rc_origin_kind *kind, bool *is_manifest,
+static bool find_kind(const char *path, rc_files *files, rc_origin_kind *kind,
                       rowcast_report *report)
 {
-    bool may_be_folder = false;
-    rowcast_status status = probe_folder(files, path, report->heap, &may_be_folder);
-    if (status >= ROWCAST_ERROR_MEMORY)
-        return rc_report_fail(report, status);
+    rc_arena scratch = {.heap = report->heap};
+    rc_entries entries;
+    rowcast_status listed = rc_files_list(files, path, &scratch, &entries);
+    rc_arena_free(&scratch);
     *kind = RC_ORIGIN_FOLDER;
-    if (status == ROWCAST_OK)
+    if (listed == ROWCAST_OK && entries.count)
         return true;
-    status = rc_file_find(files, path);
-    if (status >= ROWCAST_ERROR_MEMORY)
-        return rc_report_fail(report, status);
-    if (status == ROWCAST_ERROR_NOT_FOUND) {
-        bool names_a_file = has_extension(path, "json") || kind_by_name(path, &(rc_origin_kind){0});
-        return (may_be_folder && !names_a_file) || report_missing(path, report);
+    rowcast_status found = listed >= ROWCAST_ERROR_MEMORY ? listed : rc_file_find(files, path);
+    if (found >= ROWCAST_ERROR_MEMORY)
+        return rc_report_fail(report, found);
+    *kind = kind_by_name(path);
+    if (found != ROWCAST_ERROR_NOT_FOUND)
+        return *kind != RC_ORIGIN_FOLDER || kind_by_content(path, files, kind, report);
+    /* It may still be a folder that is empty, or cannot be listed. */
+    return (listed != ROWCAST_ERROR_NOT_FOUND && *kind == RC_ORIGIN_FOLDER) ||
+           report_missing(path, report);
+}
+
+/** Fills in what follows from `origin->path`. */
+static bool classify(rc_origin *origin, rc_files *files, rc_arena *arena, rowcast_report *report)
+{
+    const char *path = origin->path;
+    if (rc_is_address(path)) {
+        rc_server *server = RC_NEW(arena, rc_server, 1);
+        *origin = (rc_origin){RC_ORIGIN_NONE, .folder = origin->folder, .server = server};
+        return server ? rc_server_from_address(server, path, arena, report)
+                      : rc_report_fail(report, ROWCAST_ERROR_MEMORY);
     }
-    *is_manifest = has_extension(path, "json");
-    if (*is_manifest || kind_by_name(path, kind))
-        return true;
-    rc_file file;
-    bool known = rc_file_open_or_report(files, path, &file, report, NULL) &&
-                 kind_by_content(path, &file, kind, report);
-    rc_file_close(&file);
-    return known;
-}
-
-static bool take_address(rc_origin *origin, rc_arena *arena, rowcast_report *report)
-{
-    rc_server *server = RC_NEW(arena, rc_server, 1);
-    if (!server)
-        return rc_report_fail(report, ROWCAST_ERROR_MEMORY);
-    const char *address = origin->path;
-    *origin = (rc_origin){RC_ORIGIN_NONE, .folder = origin->folder, .server = server};
-    return rc_server_from_address(server, address, arena, report);
-}
-
-static bool set_folder(rc_origin *origin, rc_arena *arena, rowcast_report *report)
-{
-    rc_text folder = rc_text_of(origin->path);
+    if (!find_kind(path, files, &origin->kind, report))
+        return false;
+    rc_text folder = rc_text_of(path);
     if (origin->kind != RC_ORIGIN_FOLDER)
         folder = rc_path_folder(folder);
     origin->folder = folder.length ? rc_arena_text(arena, folder.data, folder.length) : ".";
     return origin->folder || rc_report_fail(report, ROWCAST_ERROR_MEMORY);
 }
 
+static bool is_manifest(const rc_origin *origin)
+{
+    return origin->kind == MANIFEST && origin->path;
+}
+
 bool rc_origin_find(rc_origin *origin, const char *path, rowcast_options *options, rc_files *files,
                     rc_arena *arena, rowcast_report *report)
 {
     *origin = (rc_origin){.path = path[0] ? path : ".", .folder = "."};
-    for (int depth = 0; depth < 2; depth++) {
-        bool is_manifest = false;
-        if (rc_is_address(origin->path))
-            return take_address(origin, arena, report);
-        if (!find_kind(origin->path, files, &origin->kind, &is_manifest, report))
-            return false;
-        if (!is_manifest)
-            return set_folder(origin, arena, report);
-        if (depth)
-            break;
-        if (!rc_manifest_read(origin, path, options, files, arena, report))
-            return false;
-        origin->kind = RC_ORIGIN_NONE;
-        if (!origin->path)
-            return true;
-    }
-    return rc_report_error(report, ROWCAST_CODE_SOURCE, &(rc_place){.file = path},
+    if (!classify(origin, files, arena, report))
+        return false;
+    if (!is_manifest(origin))
+        return true;
+    if (!rc_manifest_read(origin, options, files, arena, report) ||
+        (origin->path && !classify(origin, files, arena, report)))
+        return false;
+    return !is_manifest(origin) ||
+           rc_report_error(report, ROWCAST_CODE_SOURCE, &(rc_place){.file = path},
                            "\"data\" must name a folder, a snapshot or a SQLite file");
 }
 

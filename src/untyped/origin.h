@@ -29,6 +29,13 @@ typedef struct rc_origin {
 bool rc_origin_find(rc_origin *origin, const char *path, rowcast_options *options, rc_files *files,
                     rc_arena *arena, rowcast_report *report);
 
+/**
+ * For rc_origin_find, reads the manifest at `origin->path`. It sets the server and its tables,
+ * and `path` to the value of `data`, or to NULL if every table is on the server.
+ */
+bool rc_manifest_read(rc_origin *origin, rowcast_options *options, rc_files *files, rc_arena *arena,
+                      rowcast_report *report);
+
 /** A table also goes by a data file's name, so that it can move between a folder and a database. */
 rc_text rc_table_name_in(const char *name);
 

@@ -11,10 +11,10 @@
 
 typedef struct printer {
     rc_buffer *into;
-    const char *fault;               /**< Why it stopped. */
-    size_t depth;                    /**< After a fault, that of the node that has it. */
-    const cJSON *path[RC_MAX_DEPTH]; /**< The arrays and objects that are open. */
-    const cJSON *node;               /**< The one that is being printed. */
+    size_t depth;
+    const char *fault; /**< Why it stopped. */
+    const char *path;  /**< Of the node that has the fault, such as `[3].price`. */
+    rc_arena arena;
 } printer;
 
 static bool refuse(printer *self, const char *fault)
@@ -23,16 +23,19 @@ static bool refuse(printer *self, const char *fault)
     return false;
 }
 
-static bool is_text(const char *string)
+/** Its `data` is NULL unless it is UTF-8. */
+static rc_text text_in(const char *string)
 {
-    return string && rc_utf8_valid_prefix(rc_text_of(string)) == strlen(string);
+    rc_text text = string ? rc_text_of(string) : (rc_text){0};
+    return string && rc_utf8_valid_prefix(text) == text.length ? text : (rc_text){0};
 }
 
 static bool print_string(printer *self, const char *string)
 {
-    if (!is_text(string))
+    rc_text text = text_in(string);
+    if (!text.data)
         return refuse(self, "text that is not UTF-8");
-    rc_json_quote(self->into, rc_text_of(string));
+    rc_json_quote(self->into, text);
     return true;
 }
 
@@ -54,16 +57,15 @@ static bool print_number(printer *self, const cJSON *node)
 
 static bool print_raw(printer *self, const char *text)
 {
-    if (!is_text(text))
+    if (!text_in(text).data)
         return refuse(self, "text that is not UTF-8");
-    rc_arena scratch = {.heap = self->into->heap};
     rc_json json;
-    rc_json_open_text(&json, rc_text_of(text), &scratch);
+    rc_json_open_text(&json, rc_text_of(text), &self->arena);
     json.depth = (uint32_t)self->depth;
     rc_json_copy(&json, rc_json_value(&json), self->into);
     bool is_json = rc_json_finish(&json) || json.out_of_memory;
     self->into->failed |= json.out_of_memory;
-    rc_arena_free(&scratch);
+    rc_arena_reset(&self->arena);
     return is_json || refuse(self, "a raw node that is not JSON");
 }
 
@@ -84,28 +86,36 @@ static void break_line(const printer *self)
     }
 }
 
+/** Puts the step to a child that failed before the path. Returns false. */
+static bool trace_back(printer *self, const char *name, size_t position)
+{
+    const char *path = text_in(name).data
+                           ? rc_arena_printf(&self->arena, ".%s%s", name, self->path)
+                           : rc_arena_printf(&self->arena, "[%zu]%s", position, self->path);
+    self->into->failed |= !path;
+    self->path = path ? path : "";
+    return false;
+}
+
 static bool print_node(printer *self, const cJSON *node);
 
 static bool print_container(printer *self, const cJSON *node, const char *brackets)
 {
-    if (self->depth == RC_MAX_DEPTH)
+    if (self->depth++ == RC_MAX_DEPTH)
         return refuse(self, "nesting past the limit of 64 levels");
+    bool is_object = brackets[0] == '{';
     bool is_broken = holds_containers(node);
-    self->path[self->depth++] = node;
     rc_buffer_append(self->into, brackets, 1);
-    for (const cJSON *child = node->child; child; child = child->next) {
-        if (child != node->child)
+    size_t position = 0;
+    for (const cJSON *child = node->child; child; child = child->next, position++) {
+        if (position)
             rc_buffer_append(self->into, ", ", is_broken ? 1 : 2);
         if (is_broken)
             break_line(self);
-        self->node = child;
-        if (brackets[0] == '{') {
-            if (!print_string(self, child->string))
-                return false;
+        if (is_object && print_string(self, child->string))
             rc_buffer_append(self->into, ": ", 2);
-        }
-        if (!print_node(self, child))
-            return false;
+        if (self->fault || !print_node(self, child))
+            return trace_back(self, is_object ? child->string : NULL, position);
     }
     self->depth--;
     if (is_broken)
@@ -129,34 +139,16 @@ static bool print_node(printer *self, const cJSON *node)
     }
 }
 
-/** The way to the node that has the fault, such as `[3].price`. */
-static void write_path(const printer *self, rc_buffer *into)
-{
-    for (size_t level = 0; level < self->depth; level++) {
-        const cJSON *step = level + 1 < self->depth ? self->path[level + 1] : self->node;
-        size_t position = 0;
-        for (const cJSON *child = self->path[level]->child; child != step; child = child->next)
-            position++;
-        if (cJSON_IsObject(self->path[level]) && is_text(step->string))
-            rc_buffer_printf(into, "%s%s", level ? "." : "", step->string);
-        else
-            rc_buffer_printf(into, "[%zu]", position);
-    }
-}
-
 bool rc_untyped_print(rc_buffer *into, const cJSON *tree, const rc_place *place,
                       rowcast_report *report)
 {
-    printer self = {.into = into};
-    if (print_node(&self, tree))
-        return (rc_buffer_puts(into, "\n") && !into->failed) ||
-               rc_report_fail(report, ROWCAST_ERROR_MEMORY);
-    rc_buffer path = {.heap = into->heap};
-    write_path(&self, &path);
-    rc_report_error(report, ROWCAST_CODE_VALUE, place, "%s%scannot write %s", rc_buffer_text(&path),
-                    path.size ? ": " : "", self.fault);
-    rc_buffer_free(&path);
-    return false;
+    printer self = {into, .path = "", .arena.heap = into->heap};
+    if (!print_node(&self, tree))
+        rc_report_error(report, ROWCAST_CODE_VALUE, place, "%s%scannot write %s",
+                        self.path + (*self.path == '.'), *self.path ? ": " : "", self.fault);
+    rc_arena_free(&self.arena);
+    rc_buffer_puts(into, "\n");
+    return into->failed ? rc_report_fail(report, ROWCAST_ERROR_MEMORY) : !self.fault;
 }
 
 static void write_file(const rc_buffer *text, const rc_place *place, rowcast_report *report)

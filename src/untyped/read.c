@@ -14,40 +14,36 @@ typedef struct reader {
     rc_visitor visitor;
     rowcast_source source;
     rc_grid_tree grid;
-    const char *grid_name;
-    cJSON *parts; /**< An object of what was read, by sheet or table. */
+    rc_text grid_name;
+    cJSON *
+        parts; /**< An array of records, or an object by sheet or table. A lone part is the tree. */
 } reader;
 
-static void keep(reader *self, const char *name, cJSON *tree)
+/** A step that failed with no fault to tell of has run out of memory. */
+static void require(const reader *self, bool succeeded)
 {
-    if (!rc_json_tree_add(self->parts, rc_text_of(name ? name : ""), tree) &&
-        self->visitor.report->status == ROWCAST_OK)
+    if (!succeeded && self->visitor.report->status == ROWCAST_OK)
         rc_report_fail(self->visitor.report, ROWCAST_ERROR_MEMORY);
 }
 
 /** Objects that follow one another are JSON Lines, whatever the file's extension. */
 static void take_json(rc_visitor *visitor, rc_json *json, bool is_lines)
 {
-    cJSON *tree = is_lines ? NULL : rc_json_tree_next(json);
-    if (is_lines || (cJSON_IsObject(tree) && rc_json_peek(json) == '{')) {
-        cJSON *lines = cJSON_CreateArray();
-        bool is_whole = lines && (!tree || rc_json_tree_add(lines, (rc_text){0}, tree));
-        if (!lines)
-            cJSON_Delete(tree);
-        while (is_whole && rc_json_peek(json))
-            is_whole = rc_json_tree_add(lines, (rc_text){0}, rc_json_tree_next(json));
-        tree = is_whole ? lines : NULL;
-        if (!is_whole)
-            cJSON_Delete(lines);
+    reader *self = (reader *)visitor;
+    for (bool more = !is_lines || rc_json_peek(json); more;) {
+        cJSON *value = rc_json_tree_next(json);
+        require(self, rc_json_tree_add(self->parts, (rc_text){0}, value) || json->fault);
+        is_lines |= cJSON_IsObject(value) && rc_json_peek(json) == '{';
+        more = value && is_lines && rc_json_peek(json);
     }
-    if (tree || !json->fault)
-        keep((reader *)visitor, NULL, tree);
+    self->parts->type = is_lines ? cJSON_Array : cJSON_Object;
 }
 
 static void take_xml(rc_visitor *visitor, rc_input *input)
 {
     reader *self = (reader *)visitor;
-    keep(self, NULL, rc_xml_tree(input, self->source.path != NULL));
+    require(self, rc_xml_tree(input, self->source.path != NULL, self->parts));
+    self->parts->type = self->source.path ? cJSON_Object : cJSON_Array;
 }
 
 static void begin_grid(rc_visitor *visitor, const rc_grid_head *head)
@@ -57,19 +53,23 @@ static void begin_grid(rc_visitor *visitor, const rc_grid_head *head)
     self->grid.kind = head->kind;
     self->grid.place = visitor->place;
     self->grid.place.sheet = head->kind == RC_GRID_SHEET ? head->name : NULL;
-    self->grid_name = head->name;
+    self->grid_name = head->name ? rc_text_of(head->name) : (rc_text){0};
 }
 
 static bool take_row(rc_visitor *visitor, const rc_row *row)
 {
-    return rc_grid_tree_add(&((reader *)visitor)->grid, row);
+    return rc_grid_tree_add(&((reader *)visitor)->grid, row) ||
+           rc_report_fail(visitor->report, ROWCAST_ERROR_MEMORY);
 }
 
 static void end_grid(rc_visitor *visitor)
 {
     reader *self = (reader *)visitor;
-    if (self->grid.rows.size || self->grid.kind != RC_GRID_SHEET || self->source.sheet)
-        keep(self, self->grid_name, rc_grid_tree_build(&self->grid));
+    if (!self->grid.rows.size && self->grid.kind == RC_GRID_SHEET && !self->source.sheet)
+        return;
+    cJSON *array = cJSON_CreateArray();
+    require(self, rc_json_tree_add(self->parts, self->grid_name, array) &&
+                      rc_grid_tree_build(&self->grid, array));
 }
 
 static bool check_source(const rowcast_source *source, rowcast_report *report)
@@ -131,10 +131,7 @@ static void visit_table(reader *self, const char *path, const rc_server *server,
     self->source.format = ROWCAST_FORMAT_SQLITE;
     if (!self->source.table)
         self->source.table = rc_arena_text(arena, name.data, name.length);
-    if (self->source.table)
-        rc_visit(&self->visitor, &self->source, server);
-    else
-        rc_report_fail(self->visitor.report, ROWCAST_ERROR_MEMORY);
+    require(self, self->source.table && rc_visit(&self->visitor, &self->source, server));
 }
 
 static void read_from(reader *self, const char *data, rowcast_options options, rc_arena *arena)
@@ -162,6 +159,7 @@ static void read_from(reader *self, const char *data, rowcast_options options, r
     }
 }
 
+/** The tree is incomplete after a fault. */
 static cJSON *read_tree(const char *data, const rowcast_source *source,
                         const rowcast_options *options, rowcast_report *report)
 {
@@ -183,14 +181,13 @@ static cJSON *read_tree(const char *data, const rowcast_source *source,
     rc_grid_tree_clear(&self.grid);
     rc_files_free(self.visitor.files);
     rc_arena_free(&arena);
-    if (report->status == ROWCAST_OK && cJSON_GetArraySize(self.parts) != 1)
+    cJSON *only = cJSON_IsObject(self.parts) ? self.parts->child : NULL;
+    if (!only || only->next)
         return self.parts;
-    cJSON *only = report->status == ROWCAST_OK ? cJSON_DetachItemFromArray(self.parts, 0) : NULL;
+    cJSON_DetachItemViaPointer(self.parts, only);
     cJSON_Delete(self.parts);
-    if (only) {
-        cJSON_free(only->string);
-        only->string = NULL;
-    }
+    cJSON_free(only->string);
+    only->string = NULL;
     return only;
 }
 

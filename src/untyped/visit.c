@@ -15,8 +15,8 @@ typedef struct visit {
     const rowcast_source *source;
     rc_arena arena;
     rc_grid_head head;
-    size_t width;    /**< Of the widest row so far. */
-    rc_buffer names; /**< Of a database's tables: pointers into `arena`. */
+    size_t width;      /**< Of the widest row so far. */
+    rc_buffer selects; /**< For a database's tables, each of which has a visit of its own. */
 } visit;
 
 static bool is_sound(const visit *self)
@@ -204,33 +204,29 @@ static void visit_workbook(visit *self, const rc_file *file)
 
 /* Databases -------------------------------------------------------------------------------- */
 
-static bool take_table_name(void *context, const rc_row *row)
-{
-    visit *self = context;
-    if (row->number == 0)
-        return true;
-    const char *name = rc_arena_text(&self->arena, row->cells[0].text, row->cells[0].length);
-    return (name && rc_buffer_append(&self->names, &name, sizeof name)) ||
-           rc_report_fail(self->visitor->report, ROWCAST_ERROR_MEMORY);
-}
-
-/** One table of a visit, which the database calls back with. */
-typedef struct table_visit {
-    visit *whole;
-    const char *name;
-} table_visit;
-
-static bool take_table_row(void *context, const rc_row *row)
-{
-    const table_visit *table = context;
-    table->whole->head = (rc_grid_head){RC_GRID_SQL, .name = table->name};
-    return take_row(table->whole, row);
-}
-
 static void end_table(void *context, bool whole)
 {
     if (whole)
-        end_grid(((table_visit *)context)->whole);
+        end_grid(context);
+}
+
+static bool add_table(visit *self, const char *name)
+{
+    rowcast_report *report = self->visitor->report;
+    visit *table = name ? RC_NEW(&self->arena, visit, 1) : NULL;
+    rc_select select = {name, .row = take_row, .end = end_table, .context = table,
+                        .report = report};
+    if (!table || !rc_buffer_append(&self->selects, &select, sizeof select))
+        return rc_report_fail(report, ROWCAST_ERROR_MEMORY);
+    *table = (visit){self->visitor, .head = {RC_GRID_SQL, .name = name}};
+    return true;
+}
+
+static bool take_table_name(void *context, const rc_row *row)
+{
+    visit *self = context;
+    return row->number == 0 ||
+           add_table(self, rc_arena_text(&self->arena, row->cells->text, row->cells->length));
 }
 
 static void visit_database(visit *self, const rc_server *server)
@@ -242,30 +238,12 @@ static void visit_database(visit *self, const rc_server *server)
                       .row = take_table_name,
                       .context = self,
                       .report = visitor->report};
-    const char *const *names = &self->source->table;
-    size_t count = 1;
-    if (!self->source->table) {
-        if (!rc_sql_read(&reading, server, &visitor->place, &list, 1) || !is_sound(self))
-            return;
-        names = (const char *const *)self->names.data;
-        count = self->names.size / sizeof *names;
-    }
-    rc_select *selects = RC_NEW(&self->arena, rc_select, count + 1);
-    table_visit *tables = RC_NEW(&self->arena, table_visit, count + 1);
-    if (!selects || !tables) {
-        rc_report_fail(visitor->report, ROWCAST_ERROR_MEMORY);
-        return;
-    }
-    for (size_t i = 0; i < count; i++) {
-        tables[i] = (table_visit){self, names[i]};
-        selects[i] = (rc_select){.name = names[i],
-                                 .row = take_table_row,
-                                 .end = end_table,
-                                 .context = &tables[i],
-                                 .report = visitor->report};
-    }
-    if (count)
-        rc_sql_read(&reading, server, &visitor->place, selects, count);
+    bool is_listed = self->source->table ? add_table(self, self->source->table)
+                                         : rc_sql_read(&reading, server, &visitor->place, &list, 1);
+    size_t count = self->selects.size / sizeof(rc_select);
+    if (is_listed && is_sound(self) && count)
+        rc_sql_read(&reading, server, &visitor->place, (const rc_select *)self->selects.data,
+                    count);
 }
 
 /** Editors save XML under many extensions of their own, such as `.tmx`. */
@@ -300,7 +278,7 @@ static void visit_file(visit *self, rowcast_format format)
 bool rc_visit(rc_visitor *visitor, const rowcast_source *source, const rc_server *server)
 {
     rc_heap *heap = visitor->report->heap;
-    visit self = {visitor, source, .arena.heap = heap, .names.heap = heap};
+    visit self = {visitor, source, .arena.heap = heap, .selects.heap = heap};
     rowcast_format format = source->format;
     if (!server && format == ROWCAST_FORMAT_AUTO)
         rc_format_of(visitor->place.file, &format);
@@ -308,7 +286,7 @@ bool rc_visit(rc_visitor *visitor, const rowcast_source *source, const rc_server
         visit_database(&self, server);
     else
         visit_file(&self, format);
-    rc_buffer_free(&self.names);
+    rc_buffer_free(&self.selects);
     rc_arena_free(&self.arena);
     return is_sound(&self);
 }

@@ -6,7 +6,10 @@
 
 typedef struct builder {
     rc_xml_walk walk;
-    rc_arena scratch;
+    rc_arena scratch; /**< For one record. */
+    rc_arena arena;
+    rc_dict
+        groups[RC_MAX_DEPTH + 1]; /**< By depth and name. They serve one element after another. */
     size_t record_depth;
     cJSON *records;
 } builder;
@@ -18,52 +21,53 @@ rc_text rc_xml_name(rc_arena *arena, const rc_node *node)
     return name ? rc_text_of(name) : (rc_text){0};
 }
 
-static bool fill_object(rc_arena *scratch, cJSON *object, const rc_node *element);
-
-static bool add_node(rc_arena *scratch, cJSON *parent, rc_text name, const rc_node *node)
-{
-    bool is_null = node->kind == RC_NODE_ELEMENT && rc_node_is_empty(node);
-    cJSON *value = node->first ? cJSON_CreateObject()
-                   : is_null   ? cJSON_CreateNull()
-                               : rc_json_tree_string(rc_cell_text(&node->cell));
-    return rc_json_tree_add(parent, name, value) &&
-           (!node->first || fill_object(scratch, value, node));
-}
-
 /** The children of one element that have one name. */
 typedef struct group {
-    size_t count;
-    cJSON *array;
+    size_t count; /**< Of those that are still to be added. */
+    cJSON *array; /**< Once the first of several has been. */
 } group;
 
-static group *group_of(rc_arena *scratch, rc_dict *groups, rc_text name)
+static group *group_of(builder *self, size_t depth, rc_text name)
 {
-    rc_dict_entry *entry = name.data ? rc_dict_put(groups, scratch, name) : NULL;
+    rc_dict_entry *entry = name.data ? rc_dict_put(&self->groups[depth], &self->arena, name) : NULL;
     if (entry && !entry->value)
-        entry->value = RC_NEW(scratch, group, 1);
+        entry->value = RC_NEW(&self->arena, group, 1);
     return entry ? entry->value : NULL;
 }
 
-static bool fill_object(rc_arena *scratch, cJSON *object, const rc_node *element)
+static cJSON *new_value(const rc_node *node)
 {
-    rc_dict groups = {0};
+    if (node->first)
+        return cJSON_CreateObject();
+    return node->kind == RC_NODE_ELEMENT && !node->cell.length
+               ? cJSON_CreateNull()
+               : rc_json_tree_string(rc_cell_text(&node->cell));
+}
+
+static bool fill_object(builder *self, size_t depth, cJSON *object, const rc_node *element)
+{
     for (const rc_node *child = element->first; child; child = child->next) {
-        group *same = group_of(scratch, &groups, rc_xml_name(scratch, child));
+        group *same = group_of(self, depth, rc_xml_name(&self->scratch, child));
         if (!same)
             return false;
         same->count++;
     }
     for (const rc_node *child = element->first; child; child = child->next) {
-        rc_text name = rc_xml_name(scratch, child);
-        group *same = group_of(scratch, &groups, name);
+        rc_text name = rc_xml_name(&self->scratch, child);
+        group *same = group_of(self, depth, name);
         if (same && same->count > 1 && !same->array) {
             same->array = cJSON_CreateArray();
             if (!rc_json_tree_add(object, name, same->array))
                 return false;
         }
-        if (!same || !(same->array ? add_node(scratch, same->array, (rc_text){0}, child)
-                                   : add_node(scratch, object, name, child)))
+        cJSON *value = same ? new_value(child) : NULL;
+        if (!value ||
+            !rc_json_tree_add(same->array ? same->array : object, same->array ? (rc_text){0} : name,
+                              value) ||
+            (child->first && !fill_object(self, depth + 1, value, child)))
             return false;
+        if (!--same->count)
+            same->array = NULL;
     }
     return !element->cell.length ||
            rc_json_tree_add(object, rc_text_of("#text"),
@@ -81,7 +85,7 @@ static void take(rc_xml_walk *walk, rc_node *element)
     builder *self = (builder *)walk;
     cJSON *object = cJSON_CreateObject();
     if (!rc_json_tree_add(self->records, (rc_text){0}, object) ||
-        !fill_object(&self->scratch, object, element))
+        !fill_object(self, 0, object, element))
         rc_sax_out_of_memory(&walk->sax);
     rc_arena_reset(&self->scratch);
 }
@@ -94,18 +98,15 @@ static void warn_of_text(rc_xml_walk *walk, rc_text text, rc_position position)
                   rc_quote(rc_text_trim(text)).text);
 }
 
-cJSON *rc_xml_tree(rc_input *input, bool is_one_record)
+bool rc_xml_tree(rc_input *input, bool is_one_record, cJSON *records)
 {
     builder self = {.walk = {.choose = choose, .take = take, .stray = warn_of_text},
                     .scratch.heap = input->report->heap,
+                    .arena.heap = input->report->heap,
                     .record_depth = !is_one_record,
-                    .records = cJSON_CreateArray()};
-    bool is_whole = self.records ? rc_xml_walk_input(&self.walk, input)
-                                 : rc_report_fail(input->report, ROWCAST_ERROR_MEMORY);
+                    .records = records};
+    bool is_whole = rc_xml_walk_input(&self.walk, input);
     rc_arena_free(&self.scratch);
-    if (is_whole && !is_one_record)
-        return self.records;
-    cJSON *root = is_whole ? cJSON_DetachItemFromArray(self.records, 0) : NULL;
-    cJSON_Delete(self.records);
-    return root;
+    rc_arena_free(&self.arena);
+    return is_whole;
 }
