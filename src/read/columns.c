@@ -338,7 +338,6 @@ bool rc_columns_arrange(rc_columns *columns, uint32_t header_line)
     columns->first_read = columns->all.count;
     for (size_t i = 0; i < columns->all.count; i++) {
         rc_column *column = &columns->all.items[i];
-        columns->named += column->role != RC_COLUMN_NAMELESS;
         binder->at = rc_cell_position(columns, header_line, i);
         if (rc_meaning_use(binder, binder->table->shape->slots, column->meaning))
             start_reading(columns, column, header_line);

@@ -48,7 +48,6 @@ typedef struct rc_columns {
     rc_column_list by_role[RC_COLUMN_ROLES];
     const rc_column **chosen; /**< Room for a pointer to each plain column. */
     size_t first_read;
-    size_t named; /**< How many columns have a name. */
     bool has_multirow;
 } rc_columns;
 

@@ -24,7 +24,8 @@ static bool takes_any_text(const rc_column *column)
 static bool could_be_data(const rc_grid_body *body, const rc_row *row, size_t first)
 {
     rc_column_role role = role_of(body, first);
-    return (rc_row_value_count(row) > 1 || body->columns.named == 1) &&
+    size_t named = body->columns.all.count - body->columns.by_role[RC_COLUMN_NAMELESS].count;
+    return (rc_row_value_count(row) > 1 || named == 1) &&
            (role == RC_COLUMN_UNREAD ||
             (role > RC_COLUMN_UNREAD && takes_any_text(&body->columns.all.items[first])));
 }

@@ -1,5 +1,5 @@
 /* Loads the connector, connects with safe settings, and words its errors. */
-#include "base/platform/library.h"
+#include "base/platform.h"
 
 #if ROWCAST_WITH_MYSQL
 #include "read/mysql_client.h"

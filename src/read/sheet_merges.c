@@ -62,7 +62,7 @@ void rc_merges_sort(rc_buffer *merges)
 void rc_sheet_find_merges(rc_workbook *workbook, size_t sheet)
 {
     static const char tag[] = "mergeCell ref=\"";
-    enum { LONGEST = sizeof tag + sizeof "XFD999999999:XFD999999999", BLOCK = 16 << 10 };
+    enum { LONGEST = sizeof tag + sizeof "XFD999999999:XFD999999999", BLOCK = 4096 };
     rc_sheet *found = rc_workbook_sheet(workbook, sheet);
     rc_part part;
     if (found->merges_known || !rc_part_open(&part, &workbook->archive, found->part))

@@ -163,7 +163,7 @@ rc_workbook *rc_workbook_open(rc_heap *heap, const rc_file *file, rc_progress *p
         rc_report_fail(report, ROWCAST_ERROR_MEMORY);
         return NULL;
     }
-    *workbook = (rc_workbook){{*file, progress, report, .place = *place},
+    *workbook = (rc_workbook){{heap, *file, progress, report, .place = *place},
                               .arena.heap = heap,
                               .sheets.heap = heap,
                               .strings.heap = heap,

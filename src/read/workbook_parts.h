@@ -10,6 +10,7 @@
 #define RC_BROKEN_STRING UINT32_C(0x80000000)
 
 typedef struct rc_archive {
+    rc_heap *heap;
     rc_file file;
     rc_progress *progress;
     rowcast_report *report;
@@ -26,6 +27,8 @@ typedef struct rc_part {
     rc_archive *archive;
     struct zip_file *file;
     uint64_t left; /**< Of the size that the archive claims. */
+    rc_buffer chunk;
+    rc_text unread;                                           /**< Of the chunk. */
     char preamble[sizeof RC_DAMAGED + sizeof(rc_phrase) + 2]; /**< Of its faults. */
 } rc_part;
 
@@ -72,7 +75,7 @@ uint64_t rc_archive_find(rc_archive *archive, const char *path);
 bool rc_part_open(rc_part *part, rc_archive *archive, uint64_t number);
 void rc_part_close(rc_part *part);
 
-/** Unpacks more of it, as the `read` of an rc_sax does. */
+/** Copies more of its bytes, as the `read` of an rc_sax does. */
 int rc_part_read(void *part, char *into, int size);
 
 /* workbook_xml.c --------------------------------------------------------------------------- */

@@ -8,6 +8,9 @@
 #define ZIP_ER_TRUNCATED_ZIP 35
 #endif
 
+/* Large enough that zlib stays in its fast loop, and small enough to stay in cache. */
+#define CHUNK_SIZE ((size_t)64 << 10)
+
 #define IN_THE_LIST RC_DAMAGED "its list of parts: "
 #define PASSWORD_PROTECTED "the workbook is password-protected; save it without a password"
 
@@ -188,7 +191,8 @@ bool rc_part_open(rc_part *part, rc_archive *archive, uint64_t number)
         return false;
     if (zip_stat_index(archive->zip, number, 0, &stat) != 0)
         return report_zip_error(archive, IN_THE_LIST, zip_get_error(archive->zip));
-    *part = (rc_part){archive, zip_fopen_index(archive->zip, number, 0), .left = stat.size};
+    *part = (rc_part){archive, zip_fopen_index(archive->zip, number, 0), .left = stat.size,
+                      .chunk.heap = archive->heap};
     (void)snprintf(part->preamble, sizeof part->preamble,
                    RC_DAMAGED "%s: ", rc_quote(rc_text_of(stat.name)).text);
     return part->file || report_zip_error(archive, part->preamble, zip_get_error(archive->zip));
@@ -197,23 +201,36 @@ bool rc_part_open(rc_part *part, rc_archive *archive, uint64_t number)
 void rc_part_close(rc_part *part)
 {
     zip_fclose(part->file);
+    rc_buffer_free(&part->chunk);
 }
 
 /* libzip checks the CRC in the call that returns 0. */
+static bool unpack_chunk(rc_part *part)
+{
+    rc_archive *archive = part->archive;
+    size_t room = (size_t)RC_MIN(CHUNK_SIZE, part->left + 1);
+    if (!rc_buffer_reserve(&part->chunk, room))
+        return rc_report_fail(archive->report, ROWCAST_ERROR_MEMORY);
+    int64_t count = zip_fread(part->file, part->chunk.data, room);
+    if (count < 0)
+        return report_zip_error(archive, part->preamble, zip_file_get_error(part->file));
+    if ((uint64_t)count > part->left || (count == 0 && part->left != 0))
+        return rc_report_error(archive->report, ROWCAST_CODE_SYNTAX, &archive->place,
+                               "%sit does not have the size that it claims", part->preamble);
+    part->left -= (uint64_t)count;
+    part->unread = (rc_text){part->chunk.data, (size_t)count};
+    return true;
+}
+
 int rc_part_read(void *context, char *into, int size)
 {
     rc_part *part = context;
-    int64_t count = zip_fread(part->file, into, (uint64_t)size);
-    if (count < 0) {
-        report_zip_error(part->archive, part->preamble, zip_file_get_error(part->file));
-    } else if ((uint64_t)count > part->left || (count == 0 && part->left != 0)) {
-        rc_report_error(part->archive->report, ROWCAST_CODE_SYNTAX, &part->archive->place,
-                        "%sit does not have the size that it claims", part->preamble);
-    } else {
-        part->left -= (uint64_t)count;
-        return (int)count;
-    }
-    return -1;
+    if (!part->unread.length && !unpack_chunk(part))
+        return -1;
+    size_t count = RC_MIN((size_t)size, part->unread.length);
+    memcpy(into, part->unread.data, count);
+    part->unread = rc_text_after(part->unread, count);
+    return (int)count;
 }
 
 #else
