@@ -7,21 +7,24 @@
 /** Beyond the reach of any number of digits, and far from overflow. */
 #define HUGE_EXPONENT ((int64_t)1 << 48)
 
-/** A number as it is written, but for its sign. */
-typedef struct spelling {
-    rc_text body; /**< Digits and marks. */
-    bool has_exponent;
-    int64_t exponent;
-    bool percent;
-} spelling;
-
 /** The value digits * 10^exponent, with no zero at either end of the digits. */
 typedef struct decimal {
     char digits[MOST_DIGITS + 1];
     size_t count;
+    int64_t zeros; /**< Those at the low end, which are held back until another digit comes. */
     int64_t exponent;
     bool percent; /**< The exponent allows for it already. */
 } decimal;
+
+/** The runs of digits in a number, and the marks between them. Only the last may be decimal. */
+typedef struct layout {
+    rc_text first_run;
+    rc_text last_run;
+    size_t marks;
+    char first_mark;
+    char last_mark;
+    bool uneven; /**< Some mark but the last is unlike the first, or not before three digits. */
+} layout;
 
 RC_ALWAYS_INLINE bool take_sign(rc_text *text)
 {
@@ -31,13 +34,44 @@ RC_ALWAYS_INLINE bool take_sign(rc_text *text)
 /** Takes a mark that may part digits, and returns its kind: one of `.,'`, a space, or 0. */
 RC_ALWAYS_INLINE char take_mark(rc_text *text)
 {
-    if (rc_text_skip(text, "."))
-        return '.';
-    if (rc_text_skip(text, ","))
-        return ',';
-    if (rc_text_skip(text, "'") || rc_text_skip(text, "\u2019"))
-        return '\'';
-    return rc_text_skip_blank(text) ? ' ' : '\0';
+    if (rc_text_skip(text, ".") || rc_text_skip(text, ","))
+        return text->data[-1];
+    rc_text rest = *text;
+    bool is_quote = rc_text_skip(&rest, "'") || rc_text_skip(&rest, "\u2019");
+    if (!(is_quote || rc_text_skip_blank(&rest)) || !rest.length || !rc_is_digit(rest.data[0]))
+        return '\0';
+    *text = rest;
+    return is_quote ? '\'' : ' ';
+}
+
+/** Takes a run of digits, and adds it at the value's low end. */
+RC_ALWAYS_INLINE rc_text take_run(rc_text *text, decimal *value)
+{
+    rc_text run = rc_text_take_digits(text);
+    for (size_t i = 0; i < run.length; i++) {
+        if (run.data[i] == '0' || value->count > MOST_DIGITS) {
+            value->zeros += value->count > 0;
+            continue;
+        }
+        for (; value->zeros && value->count < MOST_DIGITS; value->zeros--)
+            value->digits[value->count++] = '0';
+        value->digits[value->count++] = run.data[i];
+    }
+    return run;
+}
+
+static layout take_runs(rc_text *text, decimal *value)
+{
+    layout runs = {.first_run = take_run(text, value)};
+    for (char mark; (mark = take_mark(text)); runs.marks++) {
+        if (runs.marks)
+            runs.uneven |= runs.last_mark != runs.first_mark || runs.last_run.length != 3;
+        else
+            runs.first_mark = mark;
+        runs.last_mark = mark;
+        runs.last_run = take_run(text, value);
+    }
+    return runs;
 }
 
 static bool take_exponent(rc_text *text, int64_t *exponent)
@@ -51,105 +85,56 @@ static bool take_exponent(rc_text *text, int64_t *exponent)
     return digits.length > 0;
 }
 
-static bool split_spelling(rc_text text, spelling *number)
-{
-    *number = (spelling){.body = text};
-    for (rc_text ahead = text;;) {
-        if (rc_text_take_digits(&ahead).length)
-            text = ahead;
-        char mark = take_mark(&ahead);
-        if (mark == '.' || mark == ',')
-            text = ahead;
-        if (!mark)
-            break;
-    }
-    number->body.length -= text.length;
-    number->has_exponent = rc_text_skip(&text, "e") || rc_text_skip(&text, "E");
-    if (number->has_exponent && !take_exponent(&text, &number->exponent))
-        return false;
-    if (!text.length)
-        return true;
-    rc_text_skip_blank(&text);
-    number->percent = rc_text_is(text, "%");
-    return number->percent;
-}
-
 /** Works out the decimal mark from the number alone. 0 if it could be either. */
-static char infer_decimal_mark(const spelling *number, bool point_may_group)
+static char infer_decimal_mark(const layout *runs, bool has_exponent, bool point_may_group)
 {
-    rc_text rest = number->body;
-    rc_text before = rc_text_take_digits(&rest);
-    char first = take_mark(&rest);
-    rc_text after = rc_text_take_digits(&rest);
-    if (first != '.' && first != ',')
-        return rest.length && memchr(rest.data, ',', rest.length) ? ',' : '.';
-    if (rest.length) /* The first of several marks groups. */
-        return first == '.' ? ',' : '.';
-    bool may_group = before.length >= 1 && before.length <= 3 && !rc_text_is(before, "0") &&
-                     after.length == 3 && !number->has_exponent;
-    if (may_group && (first == ',' || point_may_group))
+    if (runs->marks > 1) /* The first of several marks groups. */
+        return runs->first_mark == '.' || (runs->first_mark != ',' && runs->last_mark == ',') ? ','
+                                                                                              : '.';
+    rc_text before = runs->first_run;
+    bool is_comma = runs->first_mark == ',';
+    if ((is_comma || (runs->first_mark == '.' && point_may_group)) && !has_exponent &&
+        before.length >= 1 && before.length <= 3 && !rc_text_is(before, "0") &&
+        runs->last_run.length == 3)
         return '\0';
     /* `5,` and `,5` are more likely pieces of a list. */
-    return first == ',' && before.length && after.length ? ',' : '.';
+    return is_comma && before.length && runs->last_run.length ? ',' : '.';
 }
 
-/** Adds a run of digits at the low end. `*zeros` counts those held back at that end. */
-static void append_digits(decimal *value, rc_text run, int64_t *zeros)
+/** Whether there are digits, and any groups are threes with one kind of mark. */
+static bool is_well_formed(const layout *runs, char decimal_mark)
 {
-    size_t count = value->count;
-    int64_t held = *zeros;
-    for (size_t i = 0; i < run.length; i++) {
-        if (run.data[i] == '0' || count > MOST_DIGITS) {
-            held += count > 0;
-            continue;
-        }
-        for (; held && count < MOST_DIGITS; held--)
-            value->digits[count++] = '0';
-        value->digits[count++] = run.data[i];
-    }
-    value->count = count;
-    *zeros = held;
-}
-
-/** Collects the digits, and checks that any groups are threes with one kind of mark. */
-static bool collect_digits(const spelling *number, char decimal_mark, decimal *value)
-{
-    rc_text rest = number->body;
-    rc_text whole = rc_text_take_digits(&rest);
-    rc_text fraction = {0};
-    int64_t zeros = 0;
-    value->count = 0;
-    append_digits(value, whole, &zeros);
-    bool may_group = whole.length >= 1 && whole.length <= 3 && whole.data[0] != '0';
-    char mark = take_mark(&rest);
-    for (char group_mark = mark; mark && mark != decimal_mark; mark = take_mark(&rest)) {
-        rc_text group = rc_text_take_digits(&rest);
-        if (!may_group || mark != group_mark || group.length != 3)
-            return false;
-        append_digits(value, group, &zeros);
-    }
-    if (mark) {
-        fraction = rc_text_take_digits(&rest);
-        append_digits(value, fraction, &zeros);
-    }
-    value->exponent =
-        number->exponent + zeros - (int64_t)fraction.length - (number->percent ? 2 : 0);
-    return !rest.length && (whole.length || fraction.length);
+    rc_text first = runs->first_run;
+    bool has_fraction = runs->last_mark == decimal_mark;
+    if (runs->marks == has_fraction)
+        return first.length || runs->last_run.length;
+    return first.length >= 1 && first.length <= 3 && first.data[0] != '0' && !runs->uneven &&
+           runs->first_mark != decimal_mark &&
+           (has_fraction || (runs->last_mark == runs->first_mark && runs->last_run.length == 3));
 }
 
 /** Reads what follows the sign. */
 static rc_number_status read_decimal(rc_text text, rc_number_style style, decimal *value)
 {
-    spelling number;
-    if (!split_spelling(text, &number))
+    value->count = 0;
+    value->zeros = value->exponent = 0;
+    layout runs = take_runs(&text, value);
+    bool has_exponent = rc_text_skip(&text, "e") || rc_text_skip(&text, "E");
+    if (has_exponent && !take_exponent(&text, &value->exponent))
         return RC_NUMBER_INVALID;
+    value->percent = text.length > 0;
+    rc_text_skip_blank(&text);
+    if (value->percent && !rc_text_is(text, "%"))
+        return RC_NUMBER_INVALID;
+
     char mark = style.decimal;
     if (!mark)
-        mark = infer_decimal_mark(&number, style.point_may_group);
+        mark = infer_decimal_mark(&runs, has_exponent, style.point_may_group);
     if (!mark)
         return RC_NUMBER_AMBIGUOUS;
-    value->percent = number.percent;
-    return collect_digits(&number, mark, value) ? RC_NUMBER_OK : RC_NUMBER_INVALID;
+    size_t places = runs.last_mark == mark ? runs.last_run.length : 0;
+    value->exponent += value->zeros - (int64_t)places - (value->percent ? 2 : 0);
+    return is_well_formed(&runs, mark) ? RC_NUMBER_OK : RC_NUMBER_INVALID;
 }
 
 static bool skip_hex_prefix(rc_text *text)
