@@ -87,12 +87,12 @@ rowcast_status rc_schema_load_for(rc_data_model model, rc_heap *heap, rc_text js
         *schema = &loaded->schema;
     } else {
         rc_report_fail(report, loader.status);
-        rc_schema_free(&loaded->schema);
+        rowcast_schema_free(&loaded->schema);
     }
     return loader.status;
 }
 
-void rc_schema_free(rowcast_schema *schema)
+void rowcast_schema_free(rowcast_schema *schema)
 {
     if (!schema)
         return;

@@ -2,12 +2,13 @@
 #ifndef RC_SCHEMA_COMPILED_H
 #define RC_SCHEMA_COMPILED_H
 
-#include <rowcast/descriptors.h>
+#include <rowcast/reflect.h>
 
 #include "base/report.h"
 
 /**
- * Builds the descriptors that generated code would hold, with the C compiler's layout.
+ * Builds the descriptors that generated code would hold, with the C compiler's layout, for
+ * rowcast_schema_free.
  *
  * `json` need not be trusted, nor outlive the call. A fault is reported at `place`, which may be
  * NULL, and leaves `*schema` NULL with ROWCAST_ERROR_SCHEMA or ROWCAST_ERROR_MEMORY.
@@ -28,7 +29,6 @@ rowcast_status rc_schema_load_for(rc_data_model model, rc_heap *heap, rc_text js
                                   const rc_place *place, rowcast_schema **schema,
                                   rowcast_report *report);
 
-/** Frees what rc_schema_load gave. NULL is fine. */
-void rc_schema_free(rowcast_schema *schema);
+#define rc_schema_free rowcast_schema_free
 
 #endif

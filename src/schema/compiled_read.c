@@ -3,7 +3,6 @@
 
 #include "base/number.h"
 #include "schema/compiled_loader.h"
-#include "schema/formats.h"
 #include "schema/scalars.h"
 
 /* The generator has the same limits. */

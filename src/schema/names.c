@@ -1,7 +1,14 @@
-/* Exact and loose names of fields and members. */
+/* Exact and loose names of fields and members, and the names of the formats. */
 #include "schema/names.h"
 
 #include "base/loose.h"
+
+const char *const rc_format_names[] = {
+    [ROWCAST_FORMAT_JSON] = "json",     [ROWCAST_FORMAT_JSONL] = "jsonl",
+    [ROWCAST_FORMAT_XML] = "xml",       [ROWCAST_FORMAT_TSV] = "tsv",
+    [ROWCAST_FORMAT_CSV] = "csv",       [ROWCAST_FORMAT_XLSX] = "xlsx",
+    [ROWCAST_FORMAT_SQLITE] = "sqlite", NULL,
+};
 
 static size_t name_count(const rowcast_type *type)
 {

@@ -1,4 +1,4 @@
-/* Finding a type's fields or members by the names that data gives them. */
+/* The names that data gives to formats, and to a type's fields or members. */
 #ifndef RC_SCHEMA_NAMES_H
 #define RC_SCHEMA_NAMES_H
 
@@ -6,6 +6,9 @@
 
 #include "base/dict.h"
 #include "base/loose.h"
+
+/** As schemas and file extensions spell them. AUTO's is NULL, and a NULL follows the last. */
+extern const char *const rc_format_names[];
 
 /** Longer names match only exactly. */
 #define RC_LONGEST_NAME 255

@@ -22,11 +22,6 @@ rowcast_status rowcast_schema_load(const char *json, size_t size,
     return status;
 }
 
-void rowcast_schema_free(rowcast_schema *schema)
-{
-    rc_schema_free(schema);
-}
-
 const rowcast_table_info *rowcast_schema_table(const rowcast_schema *schema, const char *name)
 {
     for (size_t i = 0; schema && name && i < schema->table_count; i++)

@@ -187,7 +187,7 @@ START_TEST(a_loaded_schema_equals_the_generated_one)
     ck_assert_uint_gt(self.seen.count, 50);
     ck_assert(strcmp(compiled_text(a), compiled_text(b)) == 0);
     rc_arena_free(&self.arena);
-    rc_schema_free(b);
+    rowcast_schema_free(b);
 }
 END_TEST
 
@@ -202,7 +202,7 @@ START_TEST(omitted_fields_keep_their_positions_and_hashes)
     ck_assert_uint_eq(record->omitted_count, 2);
     ck_assert_uint_eq(record->omitted[0].hash, UINT64_MAX);
     ck_assert_uint_eq(record->omitted[1].position, 0);
-    rc_schema_free(schema);
+    rowcast_schema_free(schema);
 }
 END_TEST
 
@@ -288,7 +288,7 @@ START_TEST(what_is_harmless_in_descriptors_is_left_to_the_load)
         ck_assert_int_eq(status == ROWCAST_OK, !cases[i][1][0]);
         rowcast_report_free(report);
         rowcast_close(db);
-        rc_schema_free(schema);
+        rowcast_schema_free(schema);
     }
 }
 END_TEST
@@ -356,7 +356,7 @@ START_TEST(a_mutated_schema_loads_or_is_refused)
         rowcast_schema *schema;
         load(text, &schema);
         loaded += schema != NULL;
-        rc_schema_free(schema);
+        rowcast_schema_free(schema);
     }
     ck_assert_uint_gt(loaded, rounds / 20);
     ck_assert_uint_lt(loaded, rounds - rounds / 20);
@@ -378,7 +378,7 @@ START_TEST(each_allocation_may_fail)
         ck_assert_uint_eq(report.count, 0);
         rc_report_clear(&report);
         rc_heap_drop(heap);
-        rc_schema_free(schema);
+        rowcast_schema_free(schema);
         ck_assert_uint_eq(allocator.blocks, 0);
     }
 }
