@@ -203,8 +203,8 @@ size_t rc_call_list_differences(rc_call *call, const rowcast_db *old, const rowc
 /* generator.c */
 
 /**
- * Runs the generator on the first operand with `arguments`, which end with NULL, and any --group.
- * What it prints is appended to `output`.
+ * Runs the generator on the first operand with `arguments`, which end with NULL, and with any
+ * --group, --compiled and --check of the call. What it prints is appended to `output`.
  */
 bool rc_call_generator(rc_call *call, const char *const *arguments, rc_buffer *output);
 

@@ -12,23 +12,6 @@ static void put_escaped(rc_buffer *into, const char *text, bool is_property)
     }
 }
 
-/** What goes before the message: the cell, as a workbook has no lines to show, and the record. */
-static void put_subject(rc_buffer *into, const rowcast_diagnostic *fault)
-{
-    if (fault->sheet) {
-        rc_place_write(into, &(rc_place){fault->file, fault->sheet, fault->line, fault->column, 0});
-        rc_buffer_puts(into, ": ");
-    }
-    if (!fault->table)
-        return;
-    rc_buffer_puts(into, fault->table);
-    if (fault->key)
-        rc_buffer_printf(into, "[%s]", fault->key);
-    if (fault->field)
-        rc_buffer_printf(into, ".%s", fault->field);
-    rc_buffer_puts(into, ": ");
-}
-
 static void put_annotation(rc_buffer *into, const rowcast_diagnostic *fault)
 {
     rc_buffer_printf(into, "::%s ", rc_severity_name(fault->severity));
@@ -43,8 +26,18 @@ static void put_annotation(rc_buffer *into, const rowcast_diagnostic *fault)
     }
     rc_buffer_printf(into, "title=rowcast (%s)::", rowcast_code_name(fault->code));
     rc_buffer message = {0};
-    put_subject(&message, fault);
-    rc_buffer_puts(&message, fault->message);
+    if (fault->sheet) { /* A workbook has no lines to show, so the message names the cell. */
+        rc_place_write(&message,
+                       &(rc_place){fault->file, fault->sheet, fault->line, fault->column, 0});
+        rc_buffer_puts(&message, ": ");
+    }
+    if (fault->table)
+        rc_buffer_puts(&message, fault->table);
+    if (fault->table && fault->key)
+        rc_buffer_printf(&message, "[%s]", fault->key);
+    if (fault->table && fault->field)
+        rc_buffer_printf(&message, ".%s", fault->field);
+    rc_buffer_printf(&message, "%s%s", fault->table ? ": " : "", fault->message);
     put_escaped(into, rc_buffer_text(&message), false);
     into->failed |= message.failed;
     rc_buffer_free(&message);

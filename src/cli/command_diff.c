@@ -2,8 +2,7 @@
 #include "cli/command.h"
 #include "read/read.h"
 
-/** NULL after a fault. */
-static rowcast_db *open_side(rc_call *call, const char *path)
+static bool open_side(rc_call *call, const char *path)
 {
     rc_request usual = call->request;
     rowcast_format format;
@@ -11,9 +10,9 @@ static rowcast_db *open_side(rc_call *call, const char *path)
         call->request.from = path;
     else
         call->request.path = path;
-    rowcast_db *db = rc_call_open(call) ? call->db : NULL;
+    bool is_open = rc_call_open(call);
     call->request = usual;
-    return db;
+    return is_open;
 }
 
 static bool run(rc_call *call)
@@ -23,7 +22,7 @@ static bool run(rc_call *call)
         return rc_call_wrong(call, "OLD and NEW say where the data is; --data needs --table");
     if (!(table ? rc_call_choose_table(call, table) : rc_call_load_schema(call)))
         return false;
-    rowcast_db *old = open_side(call, call->operands[1]);
+    rowcast_db *old = open_side(call, call->operands[1]) ? call->db : NULL;
     call->db = NULL;
     bool has_both = open_side(call, call->operands[2]) && old;
     size_t count = has_both ? rc_call_list_differences(call, old, call->db) : 0;

@@ -4,21 +4,9 @@
 static bool run(rc_call *call)
 {
     const char *folder = rc_call_option(call, "output");
-    const char *compiled = rc_call_option(call, "compiled");
-    if (!folder && !compiled)
+    if (!folder && !rc_call_option(call, "compiled"))
         return rc_call_wrong(call, "gen needs -o DIR, --compiled FILE, or both");
-    const char *arguments[6] = {0};
-    size_t count = 0;
-    if (folder) {
-        arguments[count++] = "-o";
-        arguments[count++] = folder;
-    }
-    if (compiled) {
-        arguments[count++] = "--compiled";
-        arguments[count++] = compiled;
-    }
-    if (rc_call_option(call, "check"))
-        arguments[count] = "--check";
+    const char *arguments[] = {folder ? "-o" : NULL, folder, NULL};
     call->output = NULL; /* It is a folder, which the generator fills. */
     return rc_call_generator(call, arguments, &call->text) && rc_call_deliver(call);
 }

@@ -10,19 +10,8 @@
 
 /* Where the faults are --------------------------------------------------------------------- */
 
-static bool has_key(rc_buffer *json, const rc_draft *draft, size_t row, const char *key)
-{
-    const rowcast_table_info *info = draft->plan->info;
-    rc_buffer text = {0};
-    rc_record_key_write(&text, info->type, &info->key, rc_draft_frame(draft, row).data);
-    bool has = strcmp(rc_buffer_text(&text), key ? key : "") == 0;
-    json->failed |= text.failed;
-    rc_buffer_free(&text);
-    return has;
-}
-
 /** The row that starts last before the fault in its source, if that can be the fault's; or -1. */
-static long row_of(rc_buffer *json, const rc_draft *draft, const rc_diagnostic *fault)
+static long row_of(rc_call *call, const rc_draft *draft, const rc_diagnostic *fault)
 {
     const rowcast_diagnostic *shown = &fault->shown;
     long found = -1;
@@ -37,38 +26,38 @@ static long row_of(rc_buffer *json, const rc_draft *draft, const rc_diagnostic *
                                         (segment->columns || start.column <= shown->column))))
             found = (long)row;
     }
-    return found >= 0 && has_key(json, draft, (size_t)found, shown->key) ? found : -1;
+    const rowcast_table_info *info = draft->plan->info;
+    rc_buffer key = {0};
+    if (found >= 0)
+        rc_record_key_write(&key, info->type, &info->key,
+                            rc_draft_frame(draft, (size_t)found).data);
+    bool fits = strcmp(rc_buffer_text(&key), shown->key ? shown->key : "") == 0;
+    call->text.failed |= key.failed;
+    rc_buffer_free(&key);
+    return fits ? found : -1;
 }
 
-static const rc_job *job_of(const rc_load *load, const rc_diagnostic *fault)
+/** The job with this rank, if it reads a text file. */
+static const rc_job *text_job_of(const rc_load *load, uint64_t rank)
 {
-    size_t table = rc_rank_table(fault->rank);
+    size_t table = rc_rank_table(rank);
     for (size_t i = 0; table < load->request.schema->table_count && i < load->jobs[table].count;
-         i++)
-        if (load->jobs[table].items[i]->place.rank == fault->rank)
-            return load->jobs[table].items[i];
+         i++) {
+        const rc_job *job = load->jobs[table].items[i];
+        if (job->place.rank == rank && job->format < ROWCAST_FORMAT_XLSX)
+            return job;
+    }
     return NULL;
 }
 
-/** The source of the faults that are being shown, which come in the order of their lines. */
-typedef struct excerpts {
-    const rc_job *job;
-    rc_file file;
+typedef struct line_reader {
     rc_input input;
     const char *at; /**< The start of `line`, in the window. */
     uint32_t line;
-    rowcast_report ignored;
-} excerpts;
+} line_reader;
 
-static void close_source(excerpts *self)
-{
-    rc_input_close(&self->input);
-    rc_file_close(&self->file);
-    rc_report_clear(&self->ignored);
-    *self = (excerpts){.line = 1};
-}
-
-static void seek_line(excerpts *self, uint32_t line)
+/** Moves on to a line, and gives its start. */
+static rc_text excerpt_of(line_reader *self, uint32_t line)
 {
     rc_input *input = &self->input;
     for (;;) {
@@ -76,54 +65,41 @@ static void seek_line(excerpts *self, uint32_t line)
             rc_input_slide(input, self->at);
             self->at = input->start;
         }
-        if (self->line >= line || self->at == input->end)
-            return;
         size_t length = strcspn(self->at, "\r\n");
-        if (!length) {
-            length = self->at[0] == '\r' && self->at[1] == '\n' ? 2 : 1;
-            self->line++;
+        if (self->line >= line || self->at == input->end) {
+            rc_text text = {self->at, self->line == line ? RC_MIN(length, EXCERPT_BYTES) : 0};
+            return (rc_text){text.data, rc_utf8_valid_prefix(text)};
         }
-        self->at += length;
+        self->line += !length;
+        self->at += length ? length : strncmp(self->at, "\r\n", 2) == 0 ? 2 : 1;
     }
 }
 
-/** The start of the fault's line, if it is in a text file. */
-static rc_text excerpt_of(excerpts *self, const rc_job *job, uint32_t line)
+/** Appends the row and line of fault `*next`, and of all after it that are in the same source. */
+static void put_places(rc_call *call, rc_buffer *json, const rc_load *load, const rc_db *db,
+                       const rowcast_report *report, size_t *next)
 {
-    if (!job || !line || job->format >= ROWCAST_FORMAT_XLSX)
-        return rc_text_of("");
-    if (job != self->job) {
-        close_source(self);
-        if (rc_file_open(job->reading->files, job->place.file, &self->file) != ROWCAST_OK ||
-            !rc_input_open(&self->input, &self->file, job->source->encoding, NULL, &self->ignored,
-                           &job->place))
-            return rc_text_of("");
-        self->job = job;
-        self->at = self->input.start;
-    }
-    seek_line(self, line);
-    rc_text text = {self->at, strcspn(self->at, "\r\n")};
-    text.length = self->line == line ? RC_MIN(text.length, EXCERPT_BYTES) : 0;
-    text.length = rc_utf8_valid_prefix(text);
-    return text;
-}
-
-/** For each fault: its row, and its line's text. */
-static void put_places(rc_buffer *json, const rc_load *load, const rc_db *db,
-                       const rowcast_report *report)
-{
-    excerpts source = {.line = 1};
-    for (size_t i = 0; i < report->count; i++) {
-        const rc_diagnostic *fault = report->items[i];
-        size_t table = rc_rank_table(fault->rank);
-        const rc_draft *draft =
-            table < db->schema->table_count ? rc_db_table(db, table)->draft : NULL;
-        rc_buffer_printf(json, "%s{\"row\":%ld,\"text\":", i ? "," : "",
-                         draft ? row_of(json, draft, fault) : -1);
-        rc_json_quote(json, excerpt_of(&source, job_of(load, fault), fault->shown.line));
+    uint64_t rank = report->items[*next]->rank;
+    size_t table = rc_rank_table(rank);
+    const rc_draft *draft = table < db->schema->table_count ? rc_db_table(db, table)->draft : NULL;
+    const rc_job *job = text_job_of(load, rank);
+    rc_file file = {0};
+    rowcast_report ignored = {0};
+    line_reader reader = {.line = 1};
+    bool is_open =
+        job && rc_file_open(call->files, job->place.file, &file) == ROWCAST_OK &&
+        rc_input_open(&reader.input, &file, job->source->encoding, NULL, &ignored, &job->place);
+    reader.at = reader.input.start;
+    for (; *next < report->count && report->items[*next]->rank == rank; ++*next) {
+        const rc_diagnostic *fault = report->items[*next];
+        rc_buffer_printf(json, "%s{\"row\":%ld,\"text\":", *next ? "," : "",
+                         draft ? row_of(call, draft, fault) : -1);
+        rc_json_quote(json, is_open ? excerpt_of(&reader, fault->shown.line) : rc_text_of(""));
         rc_append_byte(json, '}');
     }
-    close_source(&source);
+    rc_input_close(&reader.input);
+    rc_file_close(&file);
+    rc_report_clear(&ignored);
 }
 
 /* The page --------------------------------------------------------------------------------- */
@@ -175,7 +151,8 @@ static bool write_page(rc_call *call, const rc_load *load, const rc_db *db,
     rc_buffer_puts(&json, ",\"report\":");
     rc_write_faults(&json, report, report->status == ROWCAST_OK);
     rc_buffer_puts(&json, ",\"places\":[");
-    put_places(&json, load, db, report);
+    for (size_t next = 0; next < report->count;)
+        put_places(call, &json, load, db, report, &next);
     rc_buffer_puts(&json, "],\"counts\":[");
     for (size_t i = 0; i < schema->table_count; i++)
         rc_buffer_printf(&json, "%s%zu", i ? "," : "", db->view.tables[i]->count);
@@ -223,7 +200,7 @@ static bool run(rc_call *call)
     call->request.options.rules = no_rules;
     rc_call_start_bar(call);
     rowcast_report faults = {0};
-    rc_load *load = rc_load_new(&call->request, NULL, &faults);
+    rc_load *load = rc_load_new(&call->request, &faults);
     rc_db *db = load ? load_anyway(load, &faults) : NULL;
     rc_call_stop_bar(call);
     if (load && !db)

@@ -1,5 +1,6 @@
 /* rowcast watch: what each save changed, or its faults. */
 #include "cli/command.h"
+#include "live/compare.h"
 #include "live/live.h"
 #include "write/output.h"
 
@@ -10,14 +11,6 @@ typedef struct session {
     rc_buffer path;  /**< In the index tree. */
 } session;
 
-/** Members mostly stay in order, so `guess` saves a search. */
-static const cJSON *member_like(const cJSON *object, const cJSON *member, const cJSON *guess)
-{
-    if (guess && strcmp(guess->string, member->string) == 0)
-        return guess;
-    return cJSON_GetObjectItemCaseSensitive(object, member->string);
-}
-
 static size_t list_nodes(session *self, const cJSON *old, const cJSON *new);
 
 /** Lists the members of `object` that differ from those of `other`, or else only those it lacks. */
@@ -26,9 +19,12 @@ static size_t list_members(session *self, const cJSON *object, const cJSON *othe
     size_t count = 0;
     rc_buffer *path = &self->path;
     size_t length = path->size;
+    /* Members mostly stay in order, so a guess saves a search. */
     const cJSON *guess = other ? other->child : NULL;
     for (const cJSON *member = object ? object->child : NULL; member; member = member->next) {
-        const cJSON *partner = member_like(other, member, guess);
+        const cJSON *partner = guess && strcmp(guess->string, member->string) == 0
+                                   ? guess
+                                   : cJSON_GetObjectItemCaseSensitive(other, member->string);
         guess = partner ? partner->next : guess;
         rc_buffer_printf(path, "/%s", member->string);
         if (is_new)

@@ -1,7 +1,6 @@
 /* Listing the records and fields in which two dbs differ, as text or JSON. */
 #include "cli/command.h"
 #include "cli/compare.h"
-#include "live/changes.h"
 #include "live/compare.h"
 #include "write/json.h"
 #include "write/scalar.h"
@@ -137,8 +136,7 @@ size_t rc_call_list_differences(rc_call *call, const rowcast_db *old, const rowc
             continue;
         list.old = rowcast_table_of(old, call->schema, i);
         list.new = rowcast_table_of(new, call->schema, i);
-        complete = rc_tables_surely_equal((const rc_table *)list.old, (const rc_table *)list.new) ||
-                   rc_compare_rows(NULL, call->request.options.threads, list.table, list.old,
+        complete = rc_compare_rows(NULL, call->request.options.threads, list.table, list.old,
                                    list.new, list_record, &list);
     }
     if (list.as_json)

@@ -11,12 +11,10 @@ static void put_text_member(rc_buffer *into, const char *name, const char *value
         return;
     rc_buffer valid = {0};
     for (rc_text rest = rc_text_of(value); rest.length;) {
-        size_t length = rc_utf8_valid_prefix(rest);
-        if (length)
-            rc_buffer_append(&valid, rest.data, length);
-        else
-            rc_buffer_puts(&valid, "\xEF\xBF\xBD");
-        rest = rc_text_after(rest, RC_MAX(length, 1));
+        char bytes[4];
+        uint32_t code = rc_utf8_take(&rest);
+        rc_buffer_append(&valid, bytes,
+                         rc_utf8_encode(code < RC_UTF8_STRAY ? code : 0xFFFD, bytes));
     }
     rc_json_quote(into, rc_text_of(rc_buffer_text(&valid)));
     into->failed |= valid.failed;

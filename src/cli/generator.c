@@ -107,15 +107,17 @@ bool rc_call_generator(rc_call *call, const char *const *arguments, rc_buffer *o
     rc_buffer line = {0};
     add_all(&line, (const char *[]){python, "-I", "-S", generator, NULL});
     add_all(&line, arguments);
-    for (const rc_given *given = call->given; given->option; given++)
-        if (strcmp(given->option->name, "group") == 0)
-            add_all(&line, (const char *[]){"--group", given->value, NULL});
+    for (const rc_given *given = call->given; given->option; given++) {
+        const char *name = rc_call_format(call, "--%s", given->option->name);
+        if (rc_text_find(rc_text_of("--group --compiled --check"), rc_text_of(name)))
+            add_all(&line, (const char *[]){name, *given->value ? given->value : NULL, NULL});
+    }
     if (!call->keeps_faults && rc_wants_colour(stderr))
         add_all(&line, (const char *[]){"--color", NULL});
     const char *last[] = {"--", call->operands[0], NULL};
     rc_buffer_append(&line, (const void *)last, sizeof last);
     call->text.failed |= line.failed;
-    bool succeeded = !line.failed && run(call, (const char *const *)line.data, output);
+    bool succeeded = !call->text.failed && run(call, (const char *const *)line.data, output);
     rc_buffer_free(&line);
     return succeeded;
 }

@@ -63,21 +63,18 @@ bool rc_call_load_schema(rc_call *call)
         return true;
     rc_place place = {.file = call->operands[0]};
     rc_buffer text = {0};
-    bool is_loaded =
-        compile(call, &place, &text) &&
-        rc_call_outcome(call,
-                        text.failed
-                            ? ROWCAST_ERROR_MEMORY
-                            : rc_schema_load(NULL, (rc_text){rc_buffer_text(&text), text.size},
-                                             &place, &call->schema, &call->faults),
-                        NULL);
+    bool is_read = compile(call, &place, &text);
+    rowcast_status status = ROWCAST_ERROR_MEMORY;
+    if (is_read && !text.failed)
+        status = rc_schema_load(NULL, (rc_text){rc_buffer_text(&text), text.size}, &place,
+                                &call->schema, &call->faults);
     rc_buffer_free(&text);
     call->request.schema = call->schema;
     rc_text folder = rc_path_folder(rc_text_of(place.file));
     if (!call->request.path)
         call->request.path =
             folder.length ? rc_call_format(call, "%.*s", RC_TEXT_ARGS(folder)) : ".";
-    return is_loaded && !call->text.failed;
+    return is_read && rc_call_outcome(call, status, NULL) && !call->text.failed;
 }
 
 bool rc_call_choose_table(rc_call *call, const char *name)

@@ -52,7 +52,7 @@ bool rc_call_spare_inputs(rc_call *call)
     const char *data = call->request.path;
     /* The load itself will tell of any fault in the data. */
     rowcast_report faults = {0};
-    rc_load *load = call->schema ? rc_load_new(&call->request, NULL, &faults) : NULL;
+    rc_load *load = call->schema ? rc_load_new(&call->request, &faults) : NULL;
     bool is_input = leads_to(data, real) || leads_to(rc_call_option(call, "from"), real) ||
                     (data && !call->schema ? is_named_source(call, real, &faults)
                                            : leads_to(call->operands[0], real)) ||

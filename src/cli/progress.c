@@ -1,18 +1,10 @@
 /* Drawing a load's progress on standard error, from a thread of its own. */
 #include "cli/command.h"
-#include "preload/fraction.h"
 
 #define NOTICEABLE (200 * RC_MILLISECOND)
 #define FRAME (50 * RC_MILLISECOND)
 
 static const char filled[] = "########################";
-
-static void draw(double fraction)
-{
-    int width = (int)strlen(filled);
-    (void)fprintf(stderr, "\rloading [%-*.*s] %2d%%", width, (int)(fraction * width), filled,
-                  (int)(fraction * 100));
-}
 
 static void *paint(void *shared)
 {
@@ -25,7 +17,9 @@ static void *paint(void *shared)
             continue;
         double latest = rc_load_fraction(&bar->progress);
         fraction = RC_MAX(fraction, latest);
-        draw(fraction);
+        int width = (int)strlen(filled);
+        (void)fprintf(stderr, "\rloading [%-*.*s] %2d%%", width, (int)(fraction * width), filled,
+                      (int)(fraction * 100));
         is_drawn = true;
         next = rc_os_now() + FRAME;
     }

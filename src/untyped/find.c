@@ -45,20 +45,18 @@ struct rowcast_untyped_index {
     rc_dict records;
 };
 
-/** The text that a value is filed under, which may lie in `digits`. False if it can be no key. */
-static bool key_of(const cJSON *value, char *digits, rc_text *key)
+/** The text that a value is filed under, which may lie in `digits`. NULL if it can be no key. */
+static const char *key_of(const cJSON *value, char *digits)
 {
     int64_t integer;
     uint64_t large;
     if (rowcast_untyped_int(value, &integer))
-        *key = (rc_text){digits, rc_write_signed(integer, digits)};
+        rc_write_signed(integer, digits);
     else if (rowcast_untyped_uint(value, &large))
-        *key = (rc_text){digits, rc_write_unsigned(large, digits)};
-    else if (cJSON_IsString(value) && value->valuestring)
-        *key = rc_text_of(value->valuestring);
+        rc_write_unsigned(large, digits);
     else
-        return false;
-    return true;
+        return cJSON_GetStringValue(value);
+    return digits;
 }
 
 static size_t position_of(const cJSON *records, const cJSON *record)
@@ -79,28 +77,6 @@ static void report_no_member(const cJSON *records, const char *member, rowcast_r
                     rc_quote(suggestion.wrong).text, rc_suggestion_phrase(&suggestion).text);
 }
 
-static void add_record(rowcast_untyped_index *index, const cJSON *records, const cJSON *record,
-                       size_t position, const cJSON *value, rowcast_report *report)
-{
-    char digits[RC_NUMBER_SIZE];
-    rc_text key;
-    if (!key_of(value, digits, &key)) {
-        rc_report_error(report, ROWCAST_CODE_VALUE, NULL,
-                        "[%zu]: %s is neither an integer nor a string", position,
-                        rc_quote(rc_text_of(value->string)).text);
-        return;
-    }
-    rc_dict_entry *entry = rc_dict_put(&index->records, &index->arena, key);
-    if (!entry)
-        rc_report_fail(report, ROWCAST_ERROR_MEMORY);
-    else if (!entry->value)
-        entry->value = (void *)record;
-    else
-        rc_report_error(report, ROWCAST_CODE_DUPLICATE, NULL, "[%zu]: %s is %s, as it is in [%zu]",
-                        position, rc_quote(rc_text_of(value->string)).text, rc_quote(key).text,
-                        report->count < RC_REPORT_LIMIT ? position_of(records, entry->value) : 0);
-}
-
 static void add_records(rowcast_untyped_index *index, const cJSON *records, const char *member,
                         rowcast_report *report)
 {
@@ -109,8 +85,25 @@ static void add_records(rowcast_untyped_index *index, const cJSON *records, cons
     for (const cJSON *record = records->child; record; record = record->next, position++) {
         const cJSON *value = cJSON_GetObjectItemCaseSensitive(record, member);
         is_known |= value != NULL;
-        if (value && !cJSON_IsNull(value))
-            add_record(index, records, record, position, value, report);
+        if (!value || cJSON_IsNull(value))
+            continue;
+        char digits[RC_NUMBER_SIZE];
+        const char *key = key_of(value, digits);
+        rc_dict_entry *entry =
+            key ? rc_dict_put(&index->records, &index->arena, rc_text_of(key)) : NULL;
+        if (!key)
+            rc_report_error(report, ROWCAST_CODE_VALUE, NULL,
+                            "[%zu]: %s is neither an integer nor a string", position,
+                            rc_quote(rc_text_of(member)).text);
+        else if (!entry)
+            rc_report_fail(report, ROWCAST_ERROR_MEMORY);
+        else if (entry->value)
+            rc_report_error(
+                report, ROWCAST_CODE_DUPLICATE, NULL, "[%zu]: %s is %s, as it is in [%zu]",
+                position, rc_quote(rc_text_of(member)).text, rc_quote(entry->key).text,
+                report->count < RC_REPORT_LIMIT ? position_of(records, entry->value) : 0);
+        else
+            entry->value = (void *)record;
     }
     if (!is_known)
         report_no_member(records, member, report);
@@ -120,23 +113,19 @@ rowcast_status rowcast_untyped_index_new(const cJSON *records, const char *membe
                                          rowcast_untyped_index **index, rowcast_report **report)
 {
     rowcast_report faults = {0};
-    if (index)
-        *index = NULL;
-    if (!index || !member || !(cJSON_IsArray(records) || cJSON_IsObject(records))) {
+    rowcast_untyped_index *made = rc_allocate_zeroed(NULL, 1, sizeof *made);
+    if (!index || !member || !(cJSON_IsArray(records) || cJSON_IsObject(records)))
         rc_report_error(&faults, ROWCAST_CODE_CALL, NULL,
                         "an index needs an array or object of records, and a member's name");
-        return rc_report_deliver(&faults, report);
-    }
-    rowcast_untyped_index *made = rc_allocate_zeroed(NULL, 1, sizeof *made);
-    if (made)
+    else if (made)
         add_records(made, records, member, &faults);
     else
         rc_report_fail(&faults, ROWCAST_ERROR_MEMORY);
     rowcast_status status = rc_report_deliver(&faults, report);
-    if (status == ROWCAST_OK)
-        *index = made;
-    else
+    if (status != ROWCAST_OK)
         rowcast_untyped_index_free(made);
+    if (index)
+        *index = status == ROWCAST_OK ? made : NULL;
     return status;
 }
 

@@ -5,9 +5,6 @@
 #include "read/columns.h"
 #include "record/scalar.h"
 
-/** Stands for the count of cells in a row that is a comment. */
-#define COMMENT SIZE_MAX
-
 typedef struct column {
     rc_text name;
     struct column *leader; /**< The first one with its name. */
@@ -15,8 +12,7 @@ typedef struct column {
     bool has_text;
     bool has_number;
     bool has_truth;
-    const rc_row *doubt; /**< A row that starts here like a comment, but has other values. */
-    cJSON *array;        /**< For a leader that repeats: its member in the newest object. */
+    cJSON *array; /**< For a leader that repeats: its member in the newest object. */
 } column;
 
 typedef struct layout {
@@ -183,30 +179,31 @@ static bool survey_row(const layout *self, const rc_row *row)
 }
 
 /** Takes out the comments, and finds what each column holds. */
-static bool survey(const layout *self)
+static bool survey(layout *self)
 {
     size_t first_named = 0;
     while (first_named + 1 < self->width && !self->columns[first_named].name.length)
         first_named++;
+    const column *under = &self->columns[first_named];
+    rc_row doubt = {0}; /* The first row that starts like a comment, but has other values. */
+    size_t kept = 0;
     for (size_t i = 0; i < self->count; i++) {
-        rc_row *row = &self->rows[i];
+        const rc_row *row = &self->rows[i];
         size_t first = rc_row_first_value(row);
         if (first > first_named || !is_marked(self->grid, row)) {
             if (!survey_row(self, row))
                 return false;
-            continue;
+            self->rows[kept++] = *row;
+        } else if (!doubt.cells && first == first_named && under->name.length &&
+                   (rc_row_value_count(row) > 1 || self->width == 1)) {
+            doubt = *row;
         }
-        column *under = &self->columns[first];
-        if (!under->doubt && under->name.length &&
-            (rc_row_value_count(row) > 1 || self->width == 1))
-            under->doubt = row;
-        row->count = COMMENT;
     }
-    const column *under = &self->columns[first_named];
-    if (!under->doubt || self->grid->source->comments == ROWCAST_YES ||
+    self->count = kept;
+    if (!doubt.cells || self->grid->source->comments == ROWCAST_YES ||
         (under->has_number && !under->has_text))
         return true;
-    return refuse(self->grid, ROWCAST_CODE_AMBIGUOUS, under->doubt, first_named,
+    return refuse(self->grid, ROWCAST_CODE_AMBIGUOUS, &doubt, first_named,
                   "could start a comment or a record; say which with the option comments");
 }
 
@@ -263,6 +260,6 @@ bool rc_grid_tree_build(rc_grid_tree *grid, cJSON *array)
         self.rows++;
     bool is_whole = name_columns(&self, header) && survey(&self) && finish_names(&self);
     for (size_t i = 0; is_whole && i < self.count; i++)
-        is_whole = self.rows[i].count == COMMENT || add_object(&self, &self.rows[i], array);
+        is_whole = add_object(&self, &self.rows[i], array);
     return is_whole;
 }

@@ -194,22 +194,25 @@ static void merge_members(merger *self, slot *into, cJSON *object)
 
 /* Files ------------------------------------------------------------------------------------ */
 
-/** Makes `path` the file in hand, and gives the object in it. Closes `file`. */
-static cJSON *read_object(merger *self, rc_file *file, const char *path)
+/** Makes `path` the file in hand, unless it cannot be opened, and gives the object in it. */
+static cJSON *read_object(merger *self, const char *path)
 {
+    rc_file file;
+    if (!rc_source_open(self->files, path, &file, self->report, &self->place))
+        return NULL;
     self->place.file = path;
     self->place.rank++;
-    self->bytes += file->size;
+    self->bytes += file.size;
     rc_arena scratch = {.heap = self->report->heap};
     rc_input input;
     cJSON *object = NULL;
-    if (rc_input_open(&input, file, NULL, NULL, self->report, &self->place)) {
+    if (rc_input_open(&input, &file, NULL, NULL, self->report, &self->place)) {
         rc_json json;
         rc_json_open(&json, &input, &scratch);
         object = rc_json_tree(&json, &self->place, self->report);
     }
     rc_input_close(&input);
-    rc_file_close(file);
+    rc_file_close(&file);
     rc_arena_free(&scratch);
     if (!object || cJSON_IsObject(object))
         return object;
@@ -260,23 +263,6 @@ static const char *locate(merger *self, cJSON *entry, const char *folder, bool g
     return allowed ? path : NULL;
 }
 
-static void merge_entry(merger *self, cJSON *entry, const char *folder, bool guarded)
-{
-    size_t size = enter(self, entry->string, 0);
-    const char *path = locate(self, entry, folder, guarded);
-    self->path.size = size;
-    rc_file file;
-    if (!path || !rc_source_open(self->files, path, &file, self->report, &self->place))
-        return;
-    const char *list = self->place.file;
-    cJSON *object = read_object(self, &file, path);
-    if (object && expand_below(self, object))
-        merge_members(self, &self->root, object);
-    cJSON_Delete(object);
-    self->place.file = list;
-    self->place.rank++;
-}
-
 /** Starts the tree, or takes up a snapshot's, once there is something to merge into it. */
 static bool prepare_root(merger *self)
 {
@@ -291,28 +277,35 @@ static bool prepare_root(merger *self)
 
 static void merge_folder(merger *self, const char *folder, bool guarded)
 {
-    const char *path = rc_path_join(&self->arena, folder, rc_text_of(RC_INDEX_FILE));
-    if (!got(self, path))
+    const char *list_path = rc_path_join(&self->arena, folder, rc_text_of(RC_INDEX_FILE));
+    if (!got(self, list_path))
         return;
-    rc_place place = {.file = path, .rank = self->place.rank};
-    if (guarded && !rc_path_is_inside(self->files, folder, path)) {
+    rc_place place = {.file = list_path, .rank = self->place.rank};
+    if (guarded && !rc_path_is_inside(self->files, folder, list_path)) {
         rc_report_error(self->report, ROWCAST_CODE_SOURCE, &place,
                         "the file leads outside the package");
         return;
     }
-    rc_file file;
-    if (is_missing(self, path) || !prepare_root(self) ||
-        !rc_source_open(self->files, path, &file, self->report, &place))
+    if (is_missing(self, list_path) || !prepare_root(self))
         return;
+    self->place = place;
     self->bytes = 0;
-    cJSON *list = read_object(self, &file, path);
+    cJSON *list = read_object(self, list_path);
     for (cJSON *entry = list ? list->child : NULL; entry; entry = entry->next) {
         if (self->bytes > RC_MAX_SOURCE) {
             rc_report_error(self->report, ROWCAST_CODE_LIMIT, &place, RC_TOO_LARGE);
             break;
         }
-        if (strcmp(entry->string, "$schema") != 0)
-            merge_entry(self, entry, folder, guarded);
+        enter(self, entry->string, 0);
+        const char *path =
+            strcmp(entry->string, "$schema") != 0 ? locate(self, entry, folder, guarded) : NULL;
+        self->path.size = 0;
+        cJSON *object = path ? read_object(self, path) : NULL;
+        if (object && expand_below(self, object))
+            merge_members(self, &self->root, object);
+        cJSON_Delete(object);
+        self->place.file = list_path;
+        self->place.rank++;
     }
     cJSON_Delete(list);
 }

@@ -151,25 +151,21 @@ bool rc_untyped_print(rc_buffer *into, const cJSON *tree, const rc_place *place,
     return into->failed ? rc_report_fail(report, ROWCAST_ERROR_MEMORY) : !self.fault;
 }
 
-static void write_file(const rc_buffer *text, const rc_place *place, rowcast_report *report)
-{
-    rc_os_output output;
-    rc_os_output_open(&output, place->file);
-    rc_os_output_write(&output, text->data, text->size);
-    if (!rc_os_output_commit(&output))
-        rc_report_error(report, ROWCAST_CODE_SOURCE, place, "cannot write the file: %s",
-                        rc_os_error_text(output.error).text);
-}
-
 rowcast_status rowcast_untyped_write(const cJSON *tree, const char *path, rowcast_report **report)
 {
     rowcast_report faults = {0};
     rc_buffer text = {0};
     rc_place place = {.file = path};
-    if (!tree || !path)
+    if (!tree || !path) {
         rc_report_error(&faults, ROWCAST_CODE_CALL, NULL, "writing needs a tree and a path");
-    else if (rc_untyped_print(&text, tree, &place, &faults))
-        write_file(&text, &place, &faults);
+    } else if (rc_untyped_print(&text, tree, &place, &faults)) {
+        rc_os_output output;
+        rc_os_output_open(&output, path);
+        rc_os_output_write(&output, text.data, text.size);
+        if (!rc_os_output_commit(&output))
+            rc_report_error(&faults, ROWCAST_CODE_SOURCE, &place, "cannot write the file: %s",
+                            rc_os_error_text(output.error).text);
+    }
     rc_buffer_free(&text);
     return rc_report_deliver(&faults, report);
 }

@@ -95,32 +95,27 @@ static bool is_served(const rc_origin *origin, rc_text table)
 static void visit_named(reader *self, const char *folder, const char *name, rc_arena *arena)
 {
     rc_visitor *visitor = &self->visitor;
+    const char *path = rc_path_join(arena, folder, rc_text_of(name));
     rc_entries entries = {0};
-    bool is_listed = rc_path_extension(rc_text_of(name)).length ||
-                     rc_files_list(visitor->files, folder, arena, &entries) != ROWCAST_ERROR_MEMORY;
-    const char *found = name;
+    if (path && !rc_path_extension(rc_text_of(name)).length &&
+        rc_file_find(visitor->files, path) == ROWCAST_ERROR_NOT_FOUND)
+        require(self,
+                rc_files_list(visitor->files, folder, arena, &entries) != ROWCAST_ERROR_MEMORY);
+    const char *found = NULL;
     const char *other = NULL;
     for (size_t i = 0; i < entries.count; i++) {
         const char *each = entries.items[i].name;
-        rowcast_format format;
-        if (entries.items[i].is_folder)
-            continue;
-        if (strcmp(each, name) == 0) {
-            found = name;
-            other = NULL;
-            break;
-        }
-        if (rc_format_of(each, &format) && rc_names_match(rc_table_name_in(each), rc_text_of(name)))
-            *(found == name ? &found : &other) = each;
+        if (!entries.items[i].is_folder && rc_format_of(each, &(rowcast_format){0}) &&
+            rc_names_match(rc_table_name_in(each), rc_text_of(name)))
+            *(found ? &other : &found) = each;
     }
-    visitor->place.file = rc_path_join(arena, folder, rc_text_of(found));
-    if (!is_listed || !visitor->place.file)
-        rc_report_fail(visitor->report, ROWCAST_ERROR_MEMORY);
-    else if (other)
+    visitor->place.file = found ? rc_path_join(arena, folder, rc_text_of(found)) : path;
+    require(self, visitor->place.file != NULL);
+    if (other)
         rc_report_error(visitor->report, ROWCAST_CODE_AMBIGUOUS, &visitor->place,
                         "%s has this name too; give the name with its extension",
                         rc_quote(rc_text_of(other)).text);
-    else
+    if (visitor->report->status == ROWCAST_OK)
         rc_visit(visitor, &self->source, NULL);
 }
 

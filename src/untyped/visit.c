@@ -168,14 +168,6 @@ static void visit_text(visit *self, const rc_file *file, rowcast_format format)
 
 /* Workbooks -------------------------------------------------------------------------------- */
 
-static bool restart_sheet(void *context, uint32_t last_row)
-{
-    (void)last_row;
-    visit *self = context;
-    self->visitor->begin(self->visitor, &self->head);
-    return true;
-}
-
 static void visit_workbook(visit *self, const rc_file *file)
 {
     rc_visitor *visitor = self->visitor;
@@ -191,9 +183,10 @@ static void visit_workbook(visit *self, const rc_file *file)
             continue;
         is_found = true;
         self->head = (rc_grid_head){RC_GRID_SHEET, name, .workbook = workbook, .sheet = i};
-        visitor->begin(visitor, &self->head);
-        if (rc_sheet_read(workbook, i, take_row, restart_sheet, self))
-            end_grid(self);
+        do
+            visitor->begin(visitor, &self->head);
+        while (!rc_sheet_try(workbook, i, take_row, self));
+        end_grid(self);
     }
     if (!is_found && is_sound(self))
         rc_report_error(visitor->report, ROWCAST_CODE_LAYOUT, &visitor->place,
