@@ -59,8 +59,8 @@ static bool same(const comparison *both, size_t old_row, size_t new_row)
 
 typedef struct pairing {
     const comparison *both;
-    bool *kept;    /**< For each old row: whether a new one has its key. */
-    bool *differs; /**< For each new row. */
+    bool *kept;        /**< For each old row: whether a new one has its key. */
+    uint32_t *differs; /**< A bit for each new row. No two shares have a word in common. */
 } pairing;
 
 /** The old row with the key of a new one, or RC_NO_ROW. */
@@ -94,7 +94,8 @@ static size_t pair_block(const pairing *self, span rows, size_t next)
             continue;
         }
         size_t partner = partner_of(both, row);
-        self->differs[row] = partner == RC_NO_ROW || partner == next || !same(both, partner, row);
+        if (partner == RC_NO_ROW || partner == next || !same(both, partner, row))
+            rc_bit_set(self->differs, row);
         if (partner != RC_NO_ROW) {
             self->kept[partner] = true;
             next = partner + 1;
@@ -114,7 +115,7 @@ static void pair_share(void *context, size_t share)
 static bool compare_by_key(comparison *both, unsigned threads)
 {
     bool *kept = RC_NEW(&both->arena, bool, both->old->count + 1);
-    bool *differs = RC_NEW(&both->arena, bool, both->new->count + 1);
+    uint32_t *differs = RC_NEW(&both->arena, uint32_t, both->new->count / 32 + 1);
     if (!kept || !differs)
         return false;
     rc_parallel(threads, (both->new->count + SHARE_ROWS - 1) / SHARE_ROWS, pair_share,
@@ -122,10 +123,9 @@ static bool compare_by_key(comparison *both, unsigned threads)
     const bool *end = kept + both->old->count;
     for (const bool *at = kept; (at = memchr(at, false, (size_t)(end - at))); at++)
         both->changed(both->context, (size_t)(at - kept), RC_NO_ROW);
-    end = differs + both->new->count;
-    for (const bool *at = differs; (at = memchr(at, true, (size_t)(end - at))); at++)
-        both->changed(both->context, partner_of(both, (size_t)(at - differs)),
-                      (size_t)(at - differs));
+    for (size_t row = 0; row < both->new->count; row += differs[row / 32] ? 1 : 32)
+        if (rc_bit_is_set(differs, row))
+            both->changed(both->context, partner_of(both, row), row);
     return true;
 }
 
