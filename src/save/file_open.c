@@ -6,11 +6,6 @@
 
 #include "read/sqlite_file.h"
 
-static bool refuse(const rc_save_file *file, rowcast_code code, const char *why)
-{
-    return rc_report_error(file->report, code, &file->place, "%s", why);
-}
-
 static bool cannot(const rc_save_file *file, const char *verb, const char *why)
 {
     return rc_report_error(file->report, ROWCAST_CODE_SOURCE, &file->place,
@@ -37,11 +32,11 @@ bool rc_save_file_fail(const rc_save_file *file, const char *verb)
     case SQLITE_READONLY: return cannot(file, verb, "it or its folder is read-only");
     case SQLITE_NOMEM: return rc_report_fail(file->report, ROWCAST_ERROR_MEMORY);
     case SQLITE_BUSY:
-        return refuse(file, ROWCAST_CODE_SOURCE,
-                      "the save is already open, in this program or another");
+        return rc_report_error(file->report, ROWCAST_CODE_SOURCE, &file->place,
+                               "the save is already open, in this program or another");
     case SQLITE_NOTADB:
-        return refuse(file, ROWCAST_CODE_SYNTAX,
-                      "this is not a save, or it is damaged; it is left as it is");
+        return rc_report_error(file->report, ROWCAST_CODE_SYNTAX, &file->place,
+                               "this is not a save, or it is damaged; it is left as it is");
     case SQLITE_ERROR: /* Our statements fail only on tables that are not as we made them. */
     case SQLITE_CORRUPT: return rc_save_file_damaged(file, sqlite3_errmsg(file->handle));
     default:
@@ -129,9 +124,10 @@ static bool refuse_empty(rc_save_file *file)
     sqlite3_file_control(file->handle, "main", SQLITE_FCNTL_FILE_POINTER, (void *)&raw);
     int result = raw->pMethods->xRead(raw, bytes, sizeof bytes, 0);
     if (result == SQLITE_IOERR_SHORT_READ)
-        return refuse(file, ROWCAST_CODE_SYNTAX,
-                      "the save is empty, and is left as it is; restore a copy of it, or delete it "
-                      "to start a new game");
+        return rc_report_error(
+            file->report, ROWCAST_CODE_SYNTAX, &file->place,
+            "the save is empty, and is left as it is; restore a copy of it, or delete it "
+            "to start a new game");
     return result == SQLITE_OK || cannot(file, "read", sqlite3_errstr(SQLITE_IOERR));
 }
 
@@ -165,7 +161,8 @@ static bool identify(rc_save_file *file)
     if (!answers[0] && !file->read_only)
         return true;
     if (answers[1] != RC_SAVE_APPLICATION_ID)
-        return refuse(file, ROWCAST_CODE_SYNTAX, "this is not a save; it is left as it is");
+        return rc_report_error(file->report, ROWCAST_CODE_SYNTAX, &file->place,
+                               "this is not a save; it is left as it is");
     if (answers[2] != RC_SAVE_FORMAT)
         return rc_report_error(file->report, ROWCAST_CODE_UNSUPPORTED, &file->place,
                                "the save has format %d, and this rowcast knows only format %d",
@@ -273,7 +270,7 @@ bool rc_save_file_open(rc_save_file *file, const char *path, const char *name,
     /* The higher bits of the result tell of symbolic links. */
     if ((vfs->xFullPathname(vfs, path, sizeof file->full_path, file->full_path) & 0xFF) !=
         SQLITE_OK)
-        return cannot(file, "open", rc_os_error_text(rc_os_last_error()).text);
+        return cannot(file, "open", rc_os_error_text(errno).text);
     bool started = start(file);
     rc_save_file_unmark(file);
     return started;

@@ -172,37 +172,37 @@ bool rc_leaf_copy(rowcast_save *save, const rc_slot *slot, const void *from, voi
 }
 
 /** Reads what we wrote ourselves for this very type, without the detour through text. */
-static bool read_plainly(const rc_slot *slot, rc_datum datum, rowcast_key *key)
+static bool read_plainly(const rc_slot *slot, const rc_datum *datum, rowcast_key *key)
 {
-    if (datum.kind == RC_ROW_INTEGER) {
-        key->integer = (int64_t)datum.bits;
+    if (datum->kind == RC_ROW_INTEGER) {
+        key->integer = (int64_t)datum->bits;
         return slot->kind <= ROWCAST_U64 && (slot->kind != ROWCAST_U64 || key->integer >= 0);
     }
-    if (datum.kind == RC_ROW_REAL) {
-        key->real = datum.real;
+    if (datum->kind == RC_ROW_REAL) {
+        key->real = datum->real;
         return slot->kind == ROWCAST_F64 ||
                (slot->kind == ROWCAST_F32 && fabs(key->real) <= FLT_MAX &&
                 (double)(float)key->real == key->real);
     }
-    int member = datum.kind == RC_ROW_TEXT && slot->kind == ROWCAST_ENUM
-                     ? rc_names_find_exact(slot->names, (rc_text){datum.text, (size_t)datum.bits})
+    int member = datum->kind == RC_ROW_TEXT && slot->kind == ROWCAST_ENUM
+                     ? rc_names_find_exact(slot->names, (rc_text){datum->text, (size_t)datum->bits})
                      : RC_NO_NAME;
     if (member >= 0)
         key->integer = slot->type->members[member].value;
     return member >= 0;
 }
 
-bool rc_leaf_read(rowcast_save *save, const rc_slot *slot, rc_datum datum, void *inside)
+bool rc_leaf_read(rowcast_save *save, const rc_slot *slot, const rc_datum *datum, void *inside)
 {
     rowcast_key key;
-    rc_text text = {datum.text, rc_datum_length(datum)};
-    if (datum.kind == RC_ROW_TEXT && is_text(slot->kind))
+    rc_text text = {datum->text, rc_datum_length(*datum)};
+    if (datum->kind == RC_ROW_TEXT && is_text(slot->kind))
         return store_text(save, slot, text, inside);
-    rc_cell number = {.integer = (int64_t)datum.bits,
-                      .form = datum.kind == RC_ROW_REAL ? RC_FORM_REAL : RC_FORM_SIGNED};
+    rc_cell number = {.integer = (int64_t)datum->bits,
+                      .form = datum->kind == RC_ROW_REAL ? RC_FORM_REAL : RC_FORM_SIGNED};
     bool read = read_plainly(slot, datum, &key) ||
-                (datum.kind == RC_ROW_TEXT ? read_text(save, slot, text, &key)
-                                           : read_cell(save, slot, number, &key));
+                (datum->kind == RC_ROW_TEXT ? read_text(save, slot, text, &key)
+                                            : read_cell(save, slot, number, &key));
     return read && rc_leaf_store(save, slot, key, inside);
 }
 

@@ -34,7 +34,7 @@ bool rc_leaf_store(rowcast_save *save, const rc_slot *slot, rowcast_key key, voi
 bool rc_leaf_copy(rowcast_save *save, const rc_slot *slot, const void *from, void *inside);
 
 /** Reads a row's value, by the rules for data, and stores it. */
-bool rc_leaf_read(rowcast_save *save, const rc_slot *slot, rc_datum datum, void *inside);
+bool rc_leaf_read(rowcast_save *save, const rc_slot *slot, const rc_datum *datum, void *inside);
 
 /** The block that a stored leaf owns, or NULL. */
 const void *rc_leaf_block(const rc_slot *slot, const void *inside);

@@ -168,10 +168,11 @@ static bool read_known_flags(loader *self, const group *rows, const rc_slot *slo
 {
     rc_datum datum = rc_entry_datum(rows->rows.first);
     rowcast_key known = {0};
-    for (rc_text names = {datum.text, rc_datum_length(datum)}; names.length;)
-        if (rc_leaf_read(self->save, slot, rc_datum_of_text(rc_text_take_until(&names, '|')),
-                         inside))
+    for (rc_text names = {datum.text, rc_datum_length(datum)}; names.length;) {
+        rc_datum name = rc_datum_of_text(rc_text_take_until(&names, '|'));
+        if (rc_leaf_read(self->save, slot, &name, inside))
             known.integer |= rc_integer_load(rc_storage_kind(slot->type), inside);
+    }
     if (!known.integer || !rc_leaf_store(self->save, slot, known, inside))
         return false;
     warn(self, rows, slot, LEFT_OUT);
@@ -201,7 +202,7 @@ static bool read_or_start(loader *self, const group *rows, rc_part into)
 /* Structs, arrays and unions --------------------------------------------------------------- */
 
 /** Sets the key to the number that the step spells as we would, if it is within these bounds. */
-static bool find_number(group *rows, int64_t lowest, int64_t highest)
+RC_ALWAYS_INLINE bool find_number(group *rows, int64_t lowest, int64_t highest)
 {
     rc_text step = step_of(rows);
     const char *end = step.data + step.length;
@@ -243,7 +244,7 @@ static bool read_parts(loader *self, const group *parent, const rc_slot *slot, v
         if (slot->kind == ROWCAST_STRUCT ? find_name(slot, &rows)
                                          : find_number(&rows, 0, (int64_t)count - 1)) {
             size_t position = (size_t)rows.key.integer;
-            if (run[position].parent)
+            if (RC_UNLIKELY(run[position].parent))
                 choose(self, rc_part_at(slot, inside, position).slot, &run[position], rows);
             else
                 run[position] = rows;
@@ -423,8 +424,9 @@ static bool read_value(loader *self, const group *rows, rc_part into)
     void *inside = slot->optional ? rc_tree_open(save, slot, into.whole) : into.whole;
     if (!inside)
         return false;
+    rc_datum datum = rc_entry_datum(rows->rows.first);
     if (rc_slot_is_leaf(slot))
-        return rc_leaf_read(save, slot, rc_entry_datum(rows->rows.first), inside) ||
+        return rc_leaf_read(save, slot, &datum, inside) ||
                (slot->kind == ROWCAST_FLAGS && read_known_flags(self, rows, slot, inside));
     if (slot->kind == ROWCAST_UNION)
         return read_union(self, rows, slot, inside);

@@ -3,22 +3,6 @@
 
 /* The place at hand ------------------------------------------------------------------------ */
 
-typedef struct place {
-    size_t path;
-    size_t shown;
-} place;
-
-static place here(const rowcast_save *save)
-{
-    return (place){save->path.size, save->shown.size};
-}
-
-static void go_back(rowcast_save *save, place to)
-{
-    save->path.size = to.path;
-    save->shown.size = to.shown;
-}
-
 RC_ALWAYS_INLINE void add_step(rowcast_save *save, rc_buffer *path, rc_text step)
 {
     char *at = rc_buffer_extend(path, 1 + step.length);
@@ -59,16 +43,26 @@ void rc_save_enter_part(rowcast_save *save, const rc_slot *slot, const void *ins
     }
 }
 
+/** No step has a `/` in it. */
+static void drop_step(rc_buffer *path)
+{
+    size_t size = path->size;
+    while (size && path->data[--size] != '/')
+        continue;
+    path->size = size;
+}
+
+static void leave(rowcast_save *save)
+{
+    drop_step(&save->path);
+    drop_step(&save->shown);
+}
+
 void rc_save_changed(rowcast_save *save)
 {
     save->changes++;
     if (save->listening)
         rc_save_got(save, rc_log_add(&save->events, rc_path_in(&save->shown), (rc_datum){0}));
-}
-
-void rc_save_log(rowcast_save *save, rc_datum datum)
-{
-    rc_save_got(save, rc_log_add(&save->log, rc_path_in(&save->path), datum));
 }
 
 static void log_kind(rowcast_save *save, rc_entry_kind kind)
@@ -82,48 +76,44 @@ void rc_rows_add(rowcast_save *save, rc_part value)
 {
     const void *inside = rc_slot_inside(value.slot, value.whole);
     size_t count = inside ? rc_part_count(value.slot, inside) : 0;
-    place parent = here(save);
     if (inside && rc_slot_is_leaf(value.slot))
         rc_save_log(save, rc_leaf_datum(save, value.slot, inside));
-    else if (!count && parent.path)
+    else if (!count && save->path.size)
         log_kind(save, inside ? RC_ROW_BLOB : RC_ROW_NULL);
     for (size_t i = 0; i < count; i++) {
         rc_save_enter_part(save, value.slot, inside, i);
         rc_rows_add(save, rc_part_at(value.slot, inside, i));
-        go_back(save, parent);
+        leave(save);
     }
 }
 
 void rc_rows_add_item(rowcast_save *save, const rc_slot *slot, const rowcast_list *list,
                       size_t position)
 {
-    place parent = here(save);
     /* A new element's id is past every stray one, but a key may be that of a stray entry. */
     bool may_have_rows = slot->kind == ROWCAST_MAP && rc_items_have_strays(rc_items_of(list));
     rc_save_enter_part(save, slot, list, position);
     log_kind(save, may_have_rows ? RC_ENTRY_ERASE : RC_ENTRY_FRESH);
     rc_rows_add(save, rc_part_at(slot, list, position));
     rc_save_changed(save);
-    go_back(save, parent);
+    leave(save);
 }
 
 static void erase_stray(rowcast_save *save, const rc_stray *stray)
 {
-    place parent = here(save);
     rc_save_enter(save, stray->step);
     log_kind(save, RC_ENTRY_ERASE);
-    go_back(save, parent);
+    leave(save);
 }
 
 void rc_rows_erase_item(rowcast_save *save, const rc_slot *slot, const rowcast_list *list,
                         size_t position)
 {
-    place parent = here(save);
     rc_save_enter_part(save, slot, list, position);
     log_kind(save, RC_ENTRY_ERASE);
     if (slot->kind == ROWCAST_MAP)
         rc_save_changed(save);
-    go_back(save, parent);
+    leave(save);
     /* The rows under other spellings of the key would bring the entry back. */
     for (const rc_stray *other = rc_items_of(list)->strays.spellings; other; other = other->next)
         if (rc_text_equal(other->ours,
@@ -158,11 +148,10 @@ void rc_rows_recount(rowcast_save *save, size_t from, size_t to)
 static void update_part(rowcast_save *save, const rc_slot *slot, const void *old, size_t before,
                         void *fresh, size_t after)
 {
-    place parent = here(save);
     rc_save_enter_part(save, slot, fresh, after);
     rc_rows_update(save, rc_part_at(slot, old, before).whole, rc_part_at(slot, fresh, after),
                    false);
-    go_back(save, parent);
+    leave(save);
 }
 
 static bool same_item(const rc_slot *slot, const rowcast_list *old, size_t before,
@@ -208,8 +197,8 @@ static void pair_items(rowcast_save *save, const rc_slot *slot, const rowcast_li
         rc_save_changed(save);
 }
 
-static void update_items(rowcast_save *save, const rc_slot *slot, const rowcast_list *old,
-                         rowcast_list *fresh, bool named)
+static RC_NEVER_INLINE void update_items(rowcast_save *save, const rc_slot *slot,
+                                         const rowcast_list *old, rowcast_list *fresh, bool named)
 {
     const rc_items *was = rc_items_of(old);
     if (rc_items_have_strays(was) && named)

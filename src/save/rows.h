@@ -21,7 +21,10 @@ void rc_save_enter_part(rowcast_save *save, const rc_slot *slot, const void *ins
 void rc_save_changed(rowcast_save *save);
 
 /** Logs a row or a deletion. */
-void rc_save_log(rowcast_save *save, rc_datum datum);
+RC_ALWAYS_INLINE void rc_save_log(rowcast_save *save, rc_datum datum)
+{
+    rc_save_got(save, rc_log_add(&save->log, rc_path_in(&save->path), datum));
+}
 
 /** Logs every row of a value. */
 void rc_rows_add(rowcast_save *save, rc_part value);

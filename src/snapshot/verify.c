@@ -280,8 +280,19 @@ static bool check_elements(verifier *self, const rc_pool *pool, size_t first, si
     return true;
 }
 
-/** Verifies the elements that lie wholly in one block, and reads no other bytes. */
-static bool check_block(verifier *self, size_t block)
+/** How many of a pool's elements start before this offset in the file. */
+static size_t started_before(const rc_pool *pool, size_t offset)
+{
+    return offset > pool->offset
+               ? RC_MIN(pool->count, (offset - pool->offset - 1) / pool->stride + 1)
+               : 0;
+}
+
+/**
+ * Verifies the elements that lie wholly in one block, and reads no other bytes; or else the one
+ * that starts in it and is `crossing` into the next.
+ */
+static bool check_block(verifier *self, size_t block, bool crossing)
 {
     const rc_pools *pools = self->job->pools;
     size_t start = block * RC_SNAPSHOT_BLOCK;
@@ -298,8 +309,9 @@ static bool check_block(verifier *self, size_t block)
         const rc_pool *pool = &pools->items[low];
         if (!pool->count)
             continue;
-        size_t first = pool->offset < start ? (start - pool->offset - 1) / pool->stride + 1 : 0;
-        size_t past = RC_MIN(pool->count, (end - pool->offset) / pool->stride);
+        size_t whole = RC_MIN(pool->count, (end - pool->offset) / pool->stride);
+        size_t first = RC_MAX(started_before(pool, start), crossing ? whole : 0);
+        size_t past = crossing ? started_before(pool, end) : whole;
         if (first < past && !check_elements(self, pool, first, past))
             return false;
     }
@@ -316,25 +328,9 @@ static void check_page(void *context, size_t page)
          at += RC_SNAPSHOT_BLOCK) {
         size_t block = at / RC_SNAPSHOT_BLOCK;
         rowcast_status status = job->fetch ? job->fetch(job->context, block) : ROWCAST_OK;
-        if (status != ROWCAST_OK || !check_block(self, block))
+        if (status != ROWCAST_OK || !check_block(self, block, false))
             atomic_store(&self->status, status != ROWCAST_OK ? (int)status : ROWCAST_ERROR_DATA);
     }
-}
-
-/** Verifies each element that crosses from one block into another. */
-static bool check_crossings(verifier *self, const rc_pool *pool)
-{
-    size_t next = 0;
-    for (size_t edge = (pool->offset / RC_SNAPSHOT_BLOCK + 1) * RC_SNAPSHOT_BLOCK;
-         edge < rc_pool_end(pool); edge += RC_SNAPSHOT_BLOCK) {
-        size_t element = (edge - pool->offset) / pool->stride;
-        if ((edge - pool->offset) % pool->stride == 0 || element < next)
-            continue;
-        if (!check_elements(self, pool, element, element + 1))
-            return false;
-        next = element + 1;
-    }
-    return true;
 }
 
 static int compare_claims(const void *left, const void *right)
@@ -347,8 +343,8 @@ static int compare_claims(const void *left, const void *right)
 /** Verifies what no block holds by itself. */
 static bool check_rest(verifier *self)
 {
-    for (size_t i = 0; i < self->job->pools->count; i++)
-        if (!check_crossings(self, &self->job->pools->items[i]))
+    for (size_t block = 0; (block + 1) * RC_SNAPSHOT_BLOCK < self->job->size; block++)
+        if (!check_block(self, block, true))
             return false;
     claim *claims = (claim *)self->claims.data;
     size_t count = self->claims.size / sizeof *claims;

@@ -197,6 +197,26 @@ START_TEST(setting_a_field_to_what_it_reads_as_replaces_its_misfit)
 }
 END_TEST
 
+START_TEST(a_failed_rebind_forgets_no_misfit)
+{
+    test_allocator allocator = {.failed = true};
+    const rowcast_save_options options = {.allocator = &allocator.hooks, .delay_ms = 600000};
+    for (size_t call = 1; allocator.failed; call += 1 + call / 4) {
+        start(&older_schema);
+        OK(older_player_set_home(save, 9));
+        reopen(NULL);
+        test_allocator_init(&allocator, 0);
+        OK(newer_player_open(path, NULL, &options, &save, NULL));
+        allocator.fail_at = allocator.calls + call;
+        rowcast_save_rebind(save, NULL, NULL);
+        allocator.fail_at = 0;
+        OK(newer_player_set_home(save, &newer_player_view(save)->home));
+        ck_assert_ptr_null(strstr(reopen(&newer_schema), "Player.home"));
+        reopen(NULL);
+    }
+}
+END_TEST
+
 START_TEST(a_key_that_was_left_out_starts_afresh)
 {
     start(&older_schema);
@@ -218,5 +238,5 @@ Suite *test_suite(void)
                       an_unknown_flag_costs_the_player_no_other,
                       a_value_that_no_longer_fits_is_a_warning_and_stays,
                       setting_a_field_to_what_it_reads_as_replaces_its_misfit,
-                      a_key_that_was_left_out_starts_afresh);
+                      a_failed_rebind_forgets_no_misfit, a_key_that_was_left_out_starts_afresh);
 }
