@@ -28,7 +28,7 @@ typedef struct rc_load {
     rc_plan *plan;        /**< NULL until rc_load_find needs it. */
     rc_buffer unread;     /**< Pointers to the jobs that rc_load_read is to read. */
     const rc_db *earlier; /**< Or NULL. A version of the same data, whose indexes may serve. */
-    const struct rc_stored *stored; /**< Or NULL. The origin, if it is a snapshot to convert. */
+    const struct rc_image *stored; /**< Or NULL. The origin, if it is a snapshot to convert. */
     rc_arena arena;
     rc_listings listings;
     rc_dict data_folders; /**< Of rc_data_folder, by path. */
@@ -64,7 +64,8 @@ static inline size_t rc_rank_table(uint64_t rank)
 rc_load *rc_load_new(const rc_request *request, rowcast_report *report);
 /* To be deleted once the command passes two arguments. */
 #define RC_LOAD_LAST(request, second, third, ...) third
-#define rc_load_new(request, ...) (rc_load_new)(request, RC_LOAD_LAST(0, __VA_ARGS__, __VA_ARGS__, 0))
+#define rc_load_new(request, ...)                                                                  \
+    (rc_load_new)(request, RC_LOAD_LAST(0, __VA_ARGS__, __VA_ARGS__, 0))
 void rc_load_free(rc_load *load);
 
 /** Frees the load, and ends a public call with its report. `load` may be NULL. */

@@ -3,7 +3,7 @@
 #include "base/workers.h"
 #include "db/load.h"
 #include "read/read.h"
-#include "snapshot/convert.h"
+#include "snapshot/image.h"
 
 /** Threads start only once reading has taken this long without them. */
 #define PATIENCE_NANOSECONDS 500000
@@ -31,7 +31,7 @@ static bool read_job(const rc_load *load, rc_job *job, bool unless_large)
     if (!rc_progress_step(load->reading.progress, 0))
         rc_report_fail(&job->report, ROWCAST_CANCELLED);
     else if (rc_job_is_baked(load, job))
-        rc_stored_read(load->stored, job);
+        rc_image_read(load->stored, job);
     else if (unless_large && !is_shared(job))
         return rc_read_unless_large(job);
     else

@@ -1,6 +1,6 @@
 /* Opening a snapshot as a db: in place if it fits the schema, and else through the binder. */
 #include "db/load.h"
-#include "snapshot/convert.h"
+#include "snapshot/image.h"
 
 static rc_image_request image_request(const rc_load *load)
 {
@@ -27,8 +27,7 @@ static void convert(rc_load *load, const rc_snapshot *snapshot, rc_db *db, rowca
     rc_image *image = schema ? rc_image_load(snapshot, &request) : NULL;
     if (image && rc_snapshot_tree(snapshot, &db->index) &&
         rc_db_set_variant(db, rc_snapshot_section(snapshot, RC_SECTION_VARIANT), report)) {
-        rc_stored stored = {schema, rc_snapshot_model(snapshot), image, snapshot->header.address};
-        load->stored = &stored;
+        load->stored = image;
         rc_load_fill(load, db, report);
         load->stored = NULL;
     }

@@ -4,18 +4,18 @@
  * Fields, enum members and flags go by name, and refs by key. `@name` counts on either side, so
  * that a rename is also followed back.
  */
-#include "snapshot/convert.h"
-
 #include "base/datetime.h"
 #include "base/loose.h"
 #include "base/utf8.h"
 #include "record/container.h"
 #include "record/json_binding.h"
 #include "record/route.h"
+#include "snapshot/image.h"
 
 typedef struct converter {
     rc_binder binder;
-    const rc_stored *stored;
+    const rc_image *image;
+    rc_data_model model;
     rc_dict pairings; /**< By stored struct and slot: for each stored field, its slot or NULL. */
 } converter;
 
@@ -31,9 +31,8 @@ static void put(converter *self, rc_frame *frame, const rc_slot *slot, value fro
 
 static const char *follow(const converter *self, const char *at)
 {
-    const rc_stored *stored = self->stored;
-    uint64_t pointer = rc_word_load(at, stored->model.pointer_size);
-    return pointer ? stored->image->bytes + (pointer - stored->address) : NULL;
+    uint64_t pointer = rc_word_load(at, self->model.pointer_size);
+    return pointer ? self->image->bytes + (pointer - self->image->address) : NULL;
 }
 
 static value field_of(value whole, size_t position)
@@ -222,14 +221,14 @@ static void put_union(converter *self, rc_frame *frame, const rc_slot *slot, val
     const rowcast_member *member = &from.type->members[rc_word_load(from.at, sizeof(int32_t))];
     rc_cell tag = member_cell(slot, member);
     rc_frame *box = rc_choose(&self->binder, frame, slot, &tag);
-    const char *fields = follow(self, from.at + self->stored->model.pointer_size);
+    const char *fields = follow(self, from.at + self->model.pointer_size);
     if (box)
         put_fields(self, box, box->shape->slots, (value){member->type, fields});
 }
 
 static void put_elements(converter *self, rc_frame *frame, const rc_slot *slot, value from)
 {
-    rc_data_model model = self->stored->model;
+    rc_data_model model = self->model;
     value element = {from.type->element, from.at};
     uint64_t count = from.type->length;
     if (from.type->kind != ROWCAST_ARRAY) {
@@ -313,7 +312,7 @@ static void put_records(converter *self, const rowcast_type *type, const rc_pool
         rc_frame *record = rc_record_begin(binder, (rc_position){(uint32_t)row + 1, 0});
         if (!record)
             return;
-        const char *at = self->stored->image->bytes + rows->offset + row * rows->stride;
+        const char *at = self->image->bytes + rows->offset + row * rows->stride;
         put_fields(self, record, root, (value){type, at});
         going = rc_record_end(binder);
         if (!rc_progress_step(binder->job->reading->progress, 0))
@@ -321,16 +320,16 @@ static void put_records(converter *self, const rowcast_type *type, const rc_pool
     }
 }
 
-void rc_stored_read(const rc_stored *stored, rc_job *job)
+void rc_image_read(const rc_image *image, rc_job *job)
 {
     const char *name = job->table->type->name;
-    size_t table = find_table(stored->schema, name);
-    converter self = {.stored = stored};
-    if (table == stored->schema->table_count) {
+    size_t table = find_table(image->schema, name);
+    converter self = {.image = image, .model = image->pools.finder.model};
+    if (table == image->schema->table_count) {
         rc_report_error(&job->report, ROWCAST_CODE_MISSING, &job->place,
                         "the snapshot has no table %s", name);
     } else if (rc_binder_open(&self.binder, job, NULL)) {
-        put_records(&self, stored->schema->tables[table].type, &stored->image->pools.items[table]);
+        put_records(&self, image->schema->tables[table].type, &image->pools.items[table]);
         rc_binder_close(&self.binder);
     }
 }

@@ -34,8 +34,7 @@ static rowcast_status fetch_block(void *context, size_t block)
 static bool load_body(const rc_image *image, const rc_snapshot *snapshot,
                       const rc_image_request *request)
 {
-    uint64_t address = snapshot->header.address;
-    uint64_t shift = request->keeps_pointers ? 0 : (uintptr_t)image->bytes - address;
+    uint64_t shift = request->keeps_pointers ? 0 : (uintptr_t)image->bytes - image->address;
     bool unlocks = shift && !image->memory.data;
     if (unlocks && !rc_os_map_protect(image->bytes, image->size, true))
         return rc_report_fail(snapshot->report, ROWCAST_ERROR_MEMORY);
@@ -44,8 +43,8 @@ static bool load_body(const rc_image *image, const rc_snapshot *snapshot,
     if (self.progress)
         atomic_fetch_add(&self.progress->total, image->size);
     rowcast_status status =
-        rc_pools_verify(&(rc_verification){&image->pools, image->bytes, image->size, address, shift,
-                                           request->threads, fetch_block, &self});
+        rc_pools_verify(&(rc_verification){&image->pools, image->bytes, image->size, image->address,
+                                           shift, request->threads, fetch_block, &self});
     if (unlocks)
         rc_os_map_protect(image->bytes, image->size, false);
     if (atomic_load(&self.mismatched))
@@ -59,7 +58,7 @@ static bool load_body(const rc_image *image, const rc_snapshot *snapshot,
 static bool find_room(rc_image *image, const rc_snapshot *snapshot, bool map)
 {
     if (map && rc_files_are_native(snapshot->file.files))
-        image->bytes = rc_os_map(snapshot->file.handle, image->size, snapshot->header.address);
+        image->bytes = rc_os_map(snapshot->file.handle, image->size, image->address);
     if (image->bytes)
         return true;
     char *room = rc_buffer_extend(&image->memory, image->size + RC_INDEX_ALIGNMENT);
@@ -94,6 +93,8 @@ rc_image *rc_image_load(const rc_snapshot *snapshot, const rc_image_request *req
     }
     atomic_init(&image->holders, 1);
     image->size = (size_t)snapshot->header.body_end;
+    image->schema = request->schema;
+    image->address = snapshot->header.address;
     image->memory.heap = rc_heap_retain(heap);
     image->pools.finder = (rc_site_finder){rc_snapshot_model(snapshot), {.heap = heap}, {0}};
     if (find_pools(image, snapshot, request) && find_room(image, snapshot, request->map) &&

@@ -5,6 +5,7 @@
 #include <stdatomic.h>
 
 #include "base/progress.h"
+#include "record/job.h"
 #include "snapshot/frame.h"
 #include "snapshot/pools.h"
 #include "table/db.h"
@@ -16,6 +17,8 @@ typedef struct rc_image {
     size_t size;
     rc_buffer memory; /**< Has no data if the file is mapped. */
     rc_pools pools;
+    const rowcast_schema *schema; /**< That of the request. */
+    uint64_t address;             /**< What its pointers count from, as they were stored. */
 } rc_image;
 
 typedef struct rc_image_request {
@@ -30,6 +33,10 @@ typedef struct rc_image_request {
 /** NULL after a fault. */
 rc_image *rc_image_load(const rc_snapshot *snapshot, const rc_image_request *request);
 void rc_image_drop(rc_image *image);
+
+/** Reads the job's table by its name from an image that keeps its pointers. Faults go to the job.
+ */
+void rc_image_read(const rc_image *image, rc_job *job);
 
 /** A db whose tables lie in the image of a snapshot that fits the schema. NULL after a fault. */
 rc_db *rc_image_open(const rc_snapshot *snapshot, const rc_image_request *request);
