@@ -29,7 +29,7 @@ rc_text rc_snapshot_section(const rc_snapshot *snapshot, const char *tag);
 /** Whether it was baked under this very schema, on a platform with this one's layout. */
 bool rc_snapshot_fits(const rc_snapshot *snapshot, const rowcast_schema *schema);
 
-/** The schema that it holds, laid out for `model`, to free with rc_schema_free. Or NULL. */
+/** The schema that it holds, laid out for `model`, to free with rowcast_schema_free. Or NULL. */
 rowcast_schema *rc_snapshot_schema(const rc_snapshot *snapshot, rc_data_model model);
 
 static inline rc_data_model rc_snapshot_model(const rc_snapshot *snapshot)

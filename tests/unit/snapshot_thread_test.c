@@ -449,7 +449,7 @@ START_TEST(every_stored_index_of_format_1_still_finds_its_records)
     ck_assert(hold);
     rowcast_close(source);
     rowcast_close(db);
-    rc_schema_free(schema);
+    rowcast_schema_free(schema);
 }
 END_TEST
 
