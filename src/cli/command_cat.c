@@ -3,7 +3,7 @@
 
 #include "base/number.h"
 #include "cli/command.h"
-#include "schema/formats.h"
+#include "schema/names.h"
 #include "untyped/print.h"
 
 static const char *const truths[] = {"true", "false", NULL};

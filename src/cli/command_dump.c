@@ -7,7 +7,7 @@
 #include "cli/convert.h"
 #include "cli/system.h"
 #include "read/read.h"
-#include "schema/formats.h"
+#include "schema/names.h"
 #include "write/json.h"
 
 /** The formats that can be written. */
