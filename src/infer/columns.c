@@ -13,6 +13,7 @@ typedef struct column {
 
     /* How the name goes on to a part. `head` is empty if it does not. */
     rc_text head;
+    char mark; /**< What follows it. */
     rc_text rest;
     int number; /**< Of a list's element, or -1. */
 } column;
@@ -124,14 +125,9 @@ static column column_of(rc_store *store, rc_text name, const rc_heading *heading
     for (size_t i = 0; i < digits.length; i++)
         one.number = 10 * RC_MAX(one.number, 0) + digits.data[i] - '0';
     one.head = without_punctuation((rc_text){name.data, length});
+    one.mark = name.data[one.head.length];
     one.rest = without_punctuation(rest);
     return one;
-}
-
-/** The mark that follows the head of a column's name. */
-static char mark_of(const column *one)
-{
-    return one->name.data[one->head.length];
 }
 
 /** Whether the first values of two columns are both numbers or both not, if they have any. */
@@ -192,7 +188,7 @@ static bool can_be_list(block parts, const column *first)
         if (has_value_at(parts, i) && !has_value_at(parts, i - height))
             return false;
     return first->number <= 1 &&
-           (mark_of(first) == '[' || (parts.items->rounds > 1 && first->head.length >= 3));
+           (first->mark == '[' || (parts.items->rounds > 1 && first->head.length >= 3));
 }
 
 /** Adds one field for all the columns that share the head of `first`, if they can have one. */
@@ -202,7 +198,7 @@ static bool add_family(rc_typing *typing, rc_sketch *owner, block columns, const
     block parts = parts_of(typing->store, columns, first);
     bool is_list = first->number >= 0;
     if (!parts.count ||
-        !(is_list ? can_be_list(parts, first) : mark_of(first) == '.' || parts.count > 1))
+        !(is_list ? can_be_list(parts, first) : first->mark == '.' || parts.count > 1))
         return false;
     if (parts.items->name.length)
         add_struct(typing, owner, first->head, parts, is_list ? AS_LIST : instances);
@@ -303,7 +299,7 @@ static bool add_with_continued(rc_typing *typing, const rc_finding *grid, block 
     if (!run.count)
         return false;
     block parts = parts_of(store, columns, run.items);
-    bool is_dotted = parts.count == run.count && run.items->number < 0 && mark_of(run.items) == '.';
+    bool is_dotted = parts.count == run.count && run.items->number < 0 && run.items->mark == '.';
     for (size_t i = 0; i < columns.count && !is_dotted; i++)
         if (column_named(columns, columns.items[i].name) != &columns.items[i])
             return false;

@@ -77,15 +77,6 @@ rc_data rc_data_without(rc_store *store, rc_data data, unsigned sorts)
     return rest;
 }
 
-size_t rc_data_holder(rc_data outer, size_t from, const rc_datum *inner)
-{
-    /* They may be of different files, so pointers cannot be compared. */
-    while (((uintptr_t)inner - (uintptr_t)outer.items[from]) / sizeof *inner >=
-           outer.items[from]->span)
-        from++;
-    return from;
-}
-
 /* Recording -------------------------------------------------------------------------------- */
 
 rc_datum *rc_row_new(rc_store *store, const rc_row *row)

@@ -112,9 +112,6 @@ rc_data rc_data_children(rc_store *store, rc_data parents);
 /** Those that are of none of these sorts. */
 rc_data rc_data_without(rc_store *store, rc_data data, unsigned sorts);
 
-/** The place of the one among `outer` that holds `inner`, which is `from` or later. */
-size_t rc_data_holder(rc_data outer, size_t from, const rc_datum *inner);
-
 /* Recording on the store's tape ------------------------------------------------------------ */
 
 /** Appends a copy of `cell`, and returns its place. */

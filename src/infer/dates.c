@@ -5,10 +5,8 @@
 
 typedef struct scan {
     rc_sax sax;
-    void (*element)(struct scan *self, const xmlChar *name, rc_attributes attributes);
     rc_store *store;
-    rc_dict formats; /**< The workbook's own formats for dates, by their ids. */
-    bool in_cell_styles;
+    rc_dict formats;      /**< The workbook's own formats for dates, by their ids. */
     RC_LIST(bool) styles; /**< Whether each one shows a date. */
     bool has_dates;
     rc_data rows; /**< Those that are still to come. */
@@ -30,53 +28,36 @@ static bool shows_date(rc_text format)
     return false;
 }
 
-static void take_style(scan *self, const xmlChar *name, rc_attributes attributes)
+static bool take_style(void *context, const xmlChar *name, rc_attributes attributes)
 {
+    scan *self = context;
     rc_text id = rc_attribute(attributes, "numFmtId");
     if (rc_is_name(name, "numFmt") && shows_date(rc_attribute(attributes, "formatCode"))) {
         rc_store_add(self->store, &self->formats, id);
-    } else if (rc_is_name(name, "cellXfs") || rc_is_name(name, "cellStyleXfs")) {
-        self->in_cell_styles = rc_is_name(name, "cellXfs");
-    } else if (rc_is_name(name, "xf") && self->in_cell_styles) {
+    } else if (rc_is_name(name, "xf")) {
         bool is_built_in = rc_word_is_in(id, "14 15 16 17 22 27 28 29 30 31 36 50 51 54 57 58");
         bool is_date = is_built_in || rc_dict_get(&self->formats, id);
         *RC_PUSH(self->store, self->styles) = is_date;
         self->has_dates |= is_date;
     }
+    return !rc_is_name(name, "cellStyleXfs");
 }
 
-static void take_cell(scan *self, const xmlChar *name, rc_attributes attributes)
+static bool take_cell(void *context, const xmlChar *name, rc_attributes attributes)
 {
-    size_t style =
-        rc_is_letter_name(name, 'c') ? rc_read_index(rc_attribute(attributes, "s")) : SIZE_MAX;
-    if (style >= self->styles.count || !self->styles.items[style])
-        return;
+    scan *self = context;
+    size_t style = rc_read_index(rc_attribute(attributes, "s"));
+    if (!rc_is_name(name, "c") || style >= self->styles.count || !self->styles.items[style])
+        return true;
     rc_text reference = rc_attribute(attributes, "r");
     uint32_t column = rc_take_column(&reference);
     uint32_t number = rc_read_index(reference);
-    rc_data *rows = &self->rows;
-    for (; column && rows->count && rows->items[0]->place.number < number; rows->count--)
-        rows->items++;
-    if (!column || !rows->count || rows->items[0]->place.number != number)
-        return;
-    const rc_datum *value = rc_row_value(*rows->items, column - 1);
-    if (rc_datum_is_serial(value))
+    while (column && self->rows.count > 1 && self->rows.items[0]->place.number < number)
+        self->rows = (rc_data){self->rows.items + 1, .count = self->rows.count - 1};
+    const rc_datum *value = rc_row_value(*self->rows.items, column - 1);
+    if (self->rows.items[0]->place.number == number && rc_datum_is_serial(value))
         ((rc_datum *)value)->sort_bit = RC_SORT_BIT(RC_IS_DATE);
-}
-
-static void on_start(void *context, const xmlChar *name, const xmlChar *prefix, const xmlChar *uri,
-                     int namespace_count, const xmlChar **namespaces, int attribute_count,
-                     int defaulted_count, const xmlChar **attributes)
-{
-    (void)prefix, (void)uri, (void)namespace_count, (void)namespaces, (void)defaulted_count;
-    scan *self = context;
-    self->element(self, name, (rc_attributes){attributes, (size_t)attribute_count});
-}
-
-static bool scan_part(scan *self, rc_archive *archive, uint64_t part)
-{
-    self->sax = (rc_sax){.start = on_start};
-    return part != RC_NO_PART && rc_archive_parse(archive, part, &self->sax);
+    return false;
 }
 
 void rc_mark_dates(rc_store *store, rc_workbook *workbook, size_t sheet, rc_data rows)
@@ -86,10 +67,11 @@ void rc_mark_dates(rc_store *store, rc_workbook *workbook, size_t sheet, rc_data
     rowcast_report *report = archive->report;
     rowcast_report faults = {0};
     archive->report = &faults;
-    scan self = {.element = take_style, .store = store, .rows = rows};
-    if (scan_part(&self, archive, rc_archive_find(archive, "xl/styles.xml")) && self.has_dates) {
-        self.element = take_cell;
-        scan_part(&self, archive, rc_workbook_sheet(workbook, sheet)->part);
+    scan self = {.sax.enter = take_style, .store = store, .rows = rows};
+    uint64_t styles = rc_archive_find(archive, "xl/styles.xml");
+    if (styles != RC_NO_PART && rc_archive_parse(archive, styles, &self.sax) && self.has_dates) {
+        self.sax = (rc_sax){.enter = take_cell};
+        rc_archive_parse(archive, rc_workbook_sheet(workbook, sheet)->part, &self.sax);
     }
     archive->report = report;
     if (faults.status == ROWCAST_ERROR_MEMORY || faults.status == ROWCAST_ERROR_IO)

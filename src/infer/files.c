@@ -9,9 +9,16 @@
 #include "untyped/xml_tree.h"
 
 #define DEEPEST_FOLDER 32
+#define UNNAMED_SHEETS "sheet tabelle feuil hoja list foglio data 工作 シート 시트"
 
 typedef struct recorder {
     rc_visitor visitor;
+    const char *encoding;
+    rowcast_report *report;
+    rc_dict seen; /**< The paths so far. */
+    rc_findings found;
+
+    /* For the file at hand. */
     rc_search search;
     rc_grid_head head;
     rc_data rows;
@@ -93,33 +100,10 @@ static void take_xml(rc_visitor *visitor, rc_input *input)
 
 /* Grids ------------------------------------------------------------------------------------ */
 
-/** A sheet names its table, unless its name says nothing. */
-static bool is_title(rc_store *store, rc_text sheet)
-{
-    rc_text words = rc_without_number(rc_words_of(store, sheet));
-    return words.length &&
-           !rc_word_is_in(words, "sheet tabelle feuil hoja list foglio data 工作 シート 시트");
-}
-
 static void begin_grid(rc_visitor *visitor, const rc_grid_head *head)
 {
-    recorder *self = (recorder *)visitor;
-    rc_store *store = self->search.store;
-    rc_finding *place = &self->search.place;
-    rc_text name = rc_store_text(store, rc_text_of(head->name ? head->name : ""));
-    rowcast_format format = ROWCAST_FORMAT_AUTO;
-    rc_format_of(place->file, &format);
-    self->head = *head;
-    self->rows = (rc_data){0};
-    place->syntax = ROWCAST_FORMAT_TSV;
-    place->grid = head->kind;
-    place->title = head->kind == RC_GRID_SQL || is_title(store, name)
-                       ? name
-                       : rc_path_stem(rc_text_of(place->file));
-    place->source.sheet = head->kind == RC_GRID_SHEET ? name.data : NULL;
-    place->source.table = head->kind == RC_GRID_SQL ? name.data : NULL;
-    if (head->separator != (format == ROWCAST_FORMAT_CSV ? ',' : '\t'))
-        place->source.separator = head->separator;
+    ((recorder *)visitor)->head = *head;
+    ((recorder *)visitor)->rows = (rc_data){0};
 }
 
 static bool take_row(rc_visitor *visitor, const rc_row *row)
@@ -132,10 +116,26 @@ static bool take_row(rc_visitor *visitor, const rc_row *row)
 static void end_grid(rc_visitor *visitor)
 {
     recorder *self = (recorder *)visitor;
-    if (self->rows.count && self->head.workbook)
-        rc_mark_dates(self->search.store, self->head.workbook, self->head.sheet, self->rows);
-    if (self->rows.count)
-        rc_search_grid(&self->search, self->rows);
+    rc_store *store = self->search.store;
+    const rc_grid_head *head = &self->head;
+    if (!self->rows.count)
+        return;
+    if (head->workbook)
+        rc_mark_dates(store, head->workbook, head->sheet, self->rows);
+    rc_finding grid = self->search.place;
+    rc_text name = rc_store_text(store, rc_text_of(head->name ? head->name : ""));
+    grid.syntax = ROWCAST_FORMAT_TSV;
+    grid.grid = head->kind;
+    grid.source.sheet = head->kind == RC_GRID_SHEET ? name.data : NULL;
+    grid.source.table = head->kind == RC_GRID_SQL ? name.data : NULL;
+    bool is_csv = rc_text_is_caseless(rc_path_extension(rc_text_of(grid.file)), "csv");
+    if (head->separator != (is_csv ? ',' : '\t'))
+        grid.source.separator = head->separator;
+    /* A sheet names its table, unless its name says nothing. */
+    rc_text words = rc_without_number(rc_words_of(store, name));
+    if (head->kind == RC_GRID_SQL || (words.length && !rc_word_is_in(words, UNNAMED_SHEETS)))
+        grid.title = name;
+    rc_search_grid(&self->search, grid, self->rows);
 }
 
 static bool take_declaration(void *context, const rc_row *row)
@@ -173,17 +173,10 @@ static void read_declarations(recorder *self)
 
 /* Files ------------------------------------------------------------------------------------ */
 
-typedef struct tour {
-    rc_store *store;
-    const char *encoding;
-    rowcast_report *report;
-    rc_dict seen;
-    rc_findings found;
-} tour;
-
-static void read_file(tour *self, const char *path)
+static void read_file(recorder *self, const char *path)
 {
-    if (!rc_store_add(self->store, &self->seen, rc_text_of(path)))
+    rc_store *store = self->search.store;
+    if (!rc_store_add(store, &self->seen, rc_text_of(path)))
         return;
     rowcast_report faults = {0};
     rc_place place = {.file = path, .rank = self->seen.count};
@@ -191,31 +184,31 @@ static void read_file(tour *self, const char *path)
     bool is_known = rc_format_of(path, &format) || rc_is_workbook(format, path);
     bool is_text = format != ROWCAST_FORMAT_SQLITE && !rc_is_workbook(format, path);
     rowcast_source source = {.encoding = is_text ? self->encoding : NULL};
-    recorder file = {{self->store->listings.files, &faults, place, take_json, take_xml, begin_grid,
-                      take_row, end_grid},
-                     .search = {self->store,
-                                {path, source, .title = rc_path_stem(rc_text_of(path)), .note = ""},
-                                .report = &faults}};
+    self->visitor = (rc_visitor){
+        store->listings.files, &faults, place, take_json, take_xml, begin_grid, take_row, end_grid};
+    self->search = (rc_search){store,
+                               {path, source, .title = rc_path_stem(rc_text_of(path)), .note = ""},
+                               .report = &faults};
     if (rc_utf8_valid_prefix(rc_text_of(path)) != strlen(path))
         rc_report_error(&faults, ROWCAST_CODE_ENCODING, &place,
                         "a schema cannot name this file, since its name is not UTF-8");
-    else if (rc_visit(&file.visitor, &source, NULL) && !file.search.found.count)
+    else if (rc_visit(&self->visitor, &source, NULL) && !self->search.found.count)
         rc_report_error(&faults, ROWCAST_CODE_LAYOUT, &place, "the file is empty");
     if (format == ROWCAST_FORMAT_SQLITE && faults.status == ROWCAST_OK)
-        read_declarations(&file);
-    for (size_t i = 0; i < file.search.found.count && faults.status == ROWCAST_OK; i++) {
-        rc_finding *each = &file.search.found.items[i];
+        read_declarations(self);
+    for (size_t i = 0; i < self->search.found.count && faults.status == ROWCAST_OK; i++) {
+        rc_finding *each = &self->search.found.items[i];
         each->source.format = is_known ? ROWCAST_FORMAT_AUTO : each->syntax;
-        *RC_PUSH(self->store, self->found) = *each;
+        *RC_PUSH(store, self->found) = *each;
     }
-    self->store->tape.size = 0;
+    store->tape.size = 0;
     rc_require_memory(faults.status != ROWCAST_ERROR_MEMORY);
     rc_report_merge(self->report, &faults);
     rc_report_clear(&faults);
 }
 
 /** Hidden files, editors' lock files, and the prose that often lies beside data. */
-static bool is_passed_over(const tour *self, const rc_entry *entry)
+static bool is_passed_over(rc_store *store, const rc_entry *entry)
 {
     rowcast_format format;
     rc_text name = rc_text_of(entry->name);
@@ -226,37 +219,36 @@ static bool is_passed_over(const tour *self, const rc_entry *entry)
     return !rc_format_of(entry->name, &format) ||
            (format == ROWCAST_FORMAT_AUTO &&
             (rc_text_is(name, "CMakeLists.txt") ||
-             rc_starts_with(rc_words_of(self->store, name),
+             rc_starts_with(rc_words_of(store, name),
                             "readme license licence copying changelog credits")));
 }
 
 /** Reads a file or a folder. False if it is a folder with no data file in or below it. */
-static bool read_path(tour *self, const char *path, unsigned depth)
+static bool read_path(recorder *self, const char *path, unsigned depth)
 {
-    const rc_listing *listing = rc_needed(rc_listing_of(&self->store->listings, path));
-    rowcast_status status = listing->status;
-    rc_entries entries = listing->entries;
-    rc_require_memory(status != ROWCAST_ERROR_MEMORY);
-    if (status == ROWCAST_ERROR_NOT_FOUND) {
+    rc_store *store = self->search.store;
+    rc_listing listing = *(const rc_listing *)rc_needed(rc_listing_of(&store->listings, path));
+    rc_require_memory(listing.status != ROWCAST_ERROR_MEMORY);
+    if (listing.status == ROWCAST_ERROR_NOT_FOUND) {
         read_file(self, path);
         return true;
     }
-    if (status != ROWCAST_OK || depth > DEEPEST_FOLDER)
+    if (listing.status != ROWCAST_OK || depth > DEEPEST_FOLDER)
         return !rc_report_error(self->report, ROWCAST_CODE_SOURCE, &(rc_place){.file = path},
                                 "cannot list the folder");
     bool has_data = false;
-    for (size_t i = 0; i < entries.count; i++) {
-        rc_text name = rc_text_of(entries.items[i].name);
-        if (!is_passed_over(self, &entries.items[i]))
-            has_data |= read_path(self, rc_needed(rc_path_join(&self->store->arena, path, name)),
-                                  depth + 1);
+    for (size_t i = 0; i < listing.entries.count; i++) {
+        rc_text name = rc_text_of(listing.entries.items[i].name);
+        if (!is_passed_over(store, &listing.entries.items[i]))
+            has_data |=
+                read_path(self, rc_needed(rc_path_join(&store->arena, path, name)), depth + 1);
     }
     return has_data;
 }
 
 rc_findings rc_find_records(rc_store *store, const rc_inference *request, rowcast_report *report)
 {
-    tour self = {store, request->encoding, .report = report};
+    recorder self = {.encoding = request->encoding, .report = report, .search.store = store};
     for (size_t i = 0; i < request->path_count; i++) {
         rc_text text = rc_text_of(request->paths[i]);
         while (text.length > 2 && rc_text_skip(&text, "./"))

@@ -54,7 +54,7 @@ static inline bool rc_is_elsewhere(const rc_finding *finding, rc_text name)
 /** The search of one file. */
 typedef struct rc_search {
     rc_store *store;
-    rc_finding place; /**< What all that is found in the file or grid has in common. */
+    rc_finding place; /**< What all that is found in the file has in common. */
     rc_findings found;
     rowcast_report *report;
 } rc_search;
@@ -73,6 +73,6 @@ void rc_mark_dates(rc_store *store, rc_workbook *workbook, size_t sheet, rc_data
 
 void rc_search_json(rc_search *search, rc_data values, bool is_lines);
 void rc_search_xml(rc_search *search, rc_data root);
-void rc_search_grid(rc_search *search, rc_data rows);
+void rc_search_grid(rc_search *search, rc_finding grid, rc_data rows);
 
 #endif

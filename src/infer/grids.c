@@ -210,10 +210,9 @@ static rc_data transpose(rc_store *store, rc_data rows)
     return columns;
 }
 
-void rc_search_grid(rc_search *search, rc_data rows)
+void rc_search_grid(rc_search *search, rc_finding grid, rc_data rows)
 {
     rc_store *store = search->store;
-    rc_finding grid = search->place;
     grid.source.transposed = grid.grid != RC_GRID_SQL && is_transposed(rows);
     if (grid.source.transposed)
         rows = transpose(store, rows);

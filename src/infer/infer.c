@@ -5,9 +5,10 @@
 
 const char *rc_why_no_namespace(const char *prefix)
 {
-    if (!rc_is_identifier(rc_text_of(prefix)))
+    rc_text words = rc_text_of(prefix);
+    if (!rc_is_identifier(words))
         return "a namespace is ASCII letters, digits and _, led by a letter";
-    if (rc_text_is_caseless(rc_first_word(rc_text_of(prefix)), "rowcast"))
+    if (rc_text_is_caseless(rc_text_take_until(&words, '_'), "rowcast"))
         return "rowcast cannot lead C names, which would clash with the library's";
     return NULL;
 }

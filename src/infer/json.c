@@ -138,15 +138,17 @@ rc_sketch_type *rc_type_of_json(rc_typing *typing, rc_sketch_field *field, rc_da
 /* Records ---------------------------------------------------------------------------------- */
 
 /** Whether a field repeats, wherever it is given, the name that its record stands under. */
-static bool repeats_names(const rc_sketch *table, const rc_sketch_field *field, rc_data names)
+static bool repeats_names(const rc_sketch_field *field, rc_data records, rc_data names)
 {
     rc_data values = field->type->values;
     if (field->is_value || values.sorts & RC_ANY_TRUTH ||
         (values.count != names.count && !rc_text_is(field->words, "id")))
         return false;
-    for (size_t i = 0, record = 0; i < values.count; i++) {
-        record = rc_data_holder(table->records, record, values.items[i]);
-        if (!rc_text_equal(rc_datum_text(values.items[i]), rc_datum_text(names.items[record])))
+    for (size_t i = 0, at = 0; at < values.count; i++) {
+        /* The records may be of different files, so pointers cannot be compared. */
+        uintptr_t offset = (uintptr_t)values.items[at] - (uintptr_t)records.items[i];
+        if (offset / sizeof(rc_datum) < records.items[i]->span &&
+            !rc_text_equal(rc_datum_text(values.items[at++]), rc_datum_text(names.items[i])))
             return false;
     }
     return values.count > 0;
@@ -157,7 +159,7 @@ static void add_key(rc_store *store, rc_sketch *table)
     rc_sketch_type *names = rc_type_of_names(store, rc_data_names(store, table->records));
     rc_sketch_field *key = NULL;
     for (size_t i = 0; i < table->fields.count && !key; i++)
-        if (repeats_names(table, table->fields.items[i], names->values))
+        if (repeats_names(table->fields.items[i], table->records, names->values))
             key = table->fields.items[i];
     if (!key) {
         /* A first member that is named like the key would make the whole object one record. */

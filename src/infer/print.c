@@ -1,5 +1,6 @@
 /* A sketch as the text of a schema. */
 #include "infer/sketch.h"
+#include "schema/formats.h"
 
 #define WIDTH 100
 
@@ -81,16 +82,14 @@ void rc_print_options(rc_buffer *into, const rowcast_source *source)
 {
     const char separator[] = {source->separator, '\0'};
     const char decimal[] = {source->decimal, '\0'};
-    const char *format = source->format == ROWCAST_FORMAT_JSON  ? "json"
-                         : source->format == ROWCAST_FORMAT_XML ? "xml"
-                                                                : "tsv";
-    const char *const texts[][2] = {{", format: ", source->format ? format : NULL},
-                                    {", encoding: ", source->encoding},
-                                    {", path: ", source->path},
-                                    {", sheet: ", source->sheet},
-                                    {", table: ", source->table},
-                                    {", separator: ", separator},
-                                    {", decimal: ", decimal}};
+    const char *const texts[][2] = {
+        {", format: ", source->format ? rc_format_names[source->format] : NULL},
+        {", encoding: ", source->encoding},
+        {", path: ", source->path},
+        {", sheet: ", source->sheet},
+        {", table: ", source->table},
+        {", separator: ", separator},
+        {", decimal: ", decimal}};
     for (size_t i = 0; i < RC_COUNT(texts); i++)
         if (texts[i][1] && *texts[i][1])
             print_string(into, texts[i][0], rc_text_of(texts[i][1]));

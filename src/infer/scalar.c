@@ -41,26 +41,16 @@ static bool are_truths(rc_data values, bool is_quoted)
 
 /* Dates ------------------------------------------------------------------------------------ */
 
-/** Whether a sheet shows or declares its numbers as dates, and any text among them is one too. */
-static bool are_sheet_dates(rc_data values, bool is_declared)
+/** A number is a date only if its sheet shows it as one, or `takes_numbers`. */
+static bool have_format(rc_data values, const char *format, bool takes_numbers)
 {
-    rc_scalar_reader reader = {.terse = true};
+    rc_scalar_reader reader = {.format = format, .terse = true};
     for (size_t i = 0; i < values.count; i++) {
         rowcast_key moment;
         const rc_datum *value = values.items[i];
-        if ((rc_datum_is(value, RC_IS_NUMBER) && !is_declared && !value->cell.merged) ||
+        bool is_spread = value->cell.merged && values.sorts & RC_IS_DATE;
+        if ((rc_datum_is(value, RC_IS_NUMBER) && !takes_numbers && !is_spread) ||
             !rc_reads_as(ROWCAST_DATETIME, value, &reader, &moment))
-            return false;
-    }
-    return true;
-}
-
-static bool have_format(rc_data values, const char *format)
-{
-    for (size_t i = 0; i < values.count; i++) {
-        int64_t moment;
-        if (values.items[i]->cell.form > RC_FORM_JSON_STRING ||
-            rc_read_datetime(rc_datum_text(values.items[i]), format, &moment) != RC_DATETIME_OK)
             return false;
     }
     return true;
@@ -80,15 +70,15 @@ static bool are_dates(rc_store *store, rc_sketch_field *field, rc_data values)
                                              {"%d/%m/%Y %T", "%m/%d/%Y %T"}};
     if (rc_ends_in(field->words, "version"))
         return false;
-    if (have_format(values, NULL)) {
+    if (have_format(values, NULL, false)) {
         for (size_t i = 0; i < values.count && !field->note; i++)
             if (has_offset(rc_datum_text(values.items[i])))
                 field->note = "Read as UTC. As a string, it would keep its offset.";
         return true;
     }
     for (size_t i = 0; i < RC_COUNT(formats) && !field->extra; i++) {
-        bool by_day = have_format(values, formats[i][0]);
-        bool by_month = have_format(values, formats[i][1]);
+        bool by_day = have_format(values, formats[i][0], false);
+        bool by_month = have_format(values, formats[i][1], false);
         if (by_day && by_month) {
             field->note = "Text: dates with the day or the month first. A datetime with a @format "
                           "would settle it.";
@@ -160,7 +150,7 @@ static rowcast_kind kind_of(rc_typing *typing, rc_sketch_field *field, rc_data v
     }
     bool is_declared_date = typing->grid == RC_GRID_SHEET && declared == ROWCAST_DATETIME;
     if ((is_declared_date || values.sorts & RC_IS_DATE) &&
-        are_sheet_dates(values, is_declared_date))
+        have_format(values, NULL, is_declared_date))
         return ROWCAST_DATETIME;
     /* JSON says itself what is text. */
     bool is_quoted = !(values.sorts & ~RC_ANY_STRING);

@@ -69,37 +69,6 @@ static bool is_one_record(rc_store *store, rc_members members)
     return plain >= 4 ? longest < 256 : longest < 32 && (has_id || (has_name && plain >= 2));
 }
 
-typedef bool member_fn(rc_search *self, const rc_member *member, bool is_alone, const char *path,
-                       unsigned depth);
-
-/** Looks for tables among the members. If there are some, the rest of the one node is a record. */
-static bool find_tables(rc_search *self, rc_data node, rc_members members, const char *path,
-                        unsigned depth, member_fn *find)
-{
-    rc_store *store = self->store;
-    if (depth > DEEPEST || is_one_record(store, members))
-        return false;
-    rc_texts elsewhere = {0};
-    bool has_rest = node.sorts == RC_IS_MIXED;
-    for (size_t i = 0; i < members.count; i++) {
-        const rc_member *member = &members.items[i];
-        const char *below = path_to(store, path, member);
-        if (below && find(self, member, members.count == 1, below, depth + 1))
-            *RC_PUSH(store, elsewhere) = member->name;
-        else
-            has_rest |= member->owners && !is_schema_note(member->name);
-    }
-    if (elsewhere.count && has_rest) {
-        rc_finding *rest = add_finding(self, path ? path : ".", node);
-        rest->title = rc_text_of(RC_PRINT(store, "%.*s info", RC_TEXT_ARGS(rest->title)));
-        rest->is_single = true;
-        rest->elsewhere = elsewhere;
-    }
-    return elsewhere.count > 0;
-}
-
-/* JSON ------------------------------------------------------------------------------------- */
-
 /** The children that are not empty. */
 static rc_data values_in(rc_store *store, rc_data node)
 {
@@ -148,36 +117,12 @@ static bool find_keyed(rc_search *self, const rc_datum *object, const char *path
     return true;
 }
 
-static bool find_in_json(rc_search *self, const rc_member *member, bool is_alone, const char *path,
-                         unsigned depth)
+/** The members of a node as a path sees them, which pays no heed to `xml:lang`. */
+static rc_members steps_from(rc_store *store, rc_data node)
 {
-    rc_data node = member->data;
-    if (member->repeats)
-        return false;
+    rc_members members = rc_gather(store, node);
     if (node.sorts == RC_IS_OBJECT)
-        return find_keyed(self, node.items[0], path) ||
-               find_tables(self, node, rc_gather(self->store, node), path, depth, find_in_json);
-    rc_data values = values_in(self->store, node);
-    return values.count && (is_alone || values.sorts == RC_IS_OBJECT) &&
-           add_finding(self, path, values);
-}
-
-void rc_search_json(rc_search *search, rc_data values, bool is_lines)
-{
-    if (is_lines)
-        add_finding(search, NULL, rc_data_without(search->store, values, RC_IS_NOTHING));
-    else if (values.sorts == RC_IS_ARRAY)
-        add_finding(search, NULL, values_in(search->store, values));
-    else if (!find_in_json(search, &(rc_member){.data = values}, true, NULL, 0))
-        add_finding(search, ".", values)->is_single = true;
-}
-
-/* XML -------------------------------------------------------------------------------------- */
-
-/** The members of an element as a path sees them, which pays no heed to `xml:lang`. */
-static rc_members steps_from(rc_store *store, rc_data element)
-{
-    rc_members members = rc_gather(store, element);
+        return members;
     rc_members steps = {members.items, 0};
     rc_dict by_name = {0};
     for (size_t i = 0; i < members.count; i++) {
@@ -200,25 +145,74 @@ static rc_members steps_from(rc_store *store, rc_data element)
     return steps;
 }
 
-static bool find_in_xml(rc_search *self, const rc_member *member, bool is_alone, const char *path,
+static bool find_in(rc_search *self, const rc_member *member, bool is_alone, const char *path,
+                    unsigned depth);
+
+/** Looks for tables among the members. If there are some, the rest of the one node is a record. */
+static bool find_tables(rc_search *self, rc_data node, rc_members members, const char *path,
                         unsigned depth)
 {
     rc_store *store = self->store;
-    rc_data nodes = rc_data_without(store, member->data, RC_IS_NOTHING);
-    bool has_parts = nodes.sorts & RC_ANY_PARENT;
-    if (!nodes.count || member->has_attribute)
+    if (depth > DEEPEST || is_one_record(store, members))
         return false;
-    if (member->repeats || !has_parts)
-        return member->repeats && (has_parts || is_alone) && add_finding(self, path, nodes);
+    rc_texts elsewhere = {0};
+    bool has_rest = node.sorts == RC_IS_MIXED;
+    for (size_t i = 0; i < members.count; i++) {
+        const rc_member *member = &members.items[i];
+        const char *below = path_to(store, path, member);
+        if (below && find_in(self, member, members.count == 1, below, depth + 1))
+            *RC_PUSH(store, elsewhere) = member->name;
+        else
+            has_rest |= member->owners && !is_schema_note(member->name);
+    }
+    if (elsewhere.count && has_rest) {
+        rc_finding *rest = add_finding(self, path ? path : ".", node);
+        rest->title = rc_text_of(RC_PRINT(store, "%.*s info", RC_TEXT_ARGS(rest->title)));
+        rest->is_single = true;
+        rest->elsewhere = elsewhere;
+    }
+    return elsewhere.count > 0;
+}
+
+/** Whether a member is a table, or holds some. */
+static bool find_in(rc_search *self, const rc_member *member, bool is_alone, const char *path,
+                    unsigned depth)
+{
+    rc_store *store = self->store;
+    bool is_xml = self->place.syntax == ROWCAST_FORMAT_XML;
+    rc_data nodes = rc_data_without(store, member->data, RC_IS_NOTHING);
+    if (!nodes.count || member->has_attribute || (member->repeats && !is_xml))
+        return false;
+    if (member->repeats || nodes.sorts == RC_IS_ARRAY) {
+        rc_data series = is_xml ? nodes : values_in(store, nodes);
+        bool are_records = is_xml ? series.sorts & RC_ANY_PARENT : series.sorts == RC_IS_OBJECT;
+        return series.count && (are_records || is_alone) && add_finding(self, path, series);
+    }
+    if (!(nodes.sorts & RC_ANY_PARENT))
+        return false;
+    if (!is_xml && find_keyed(self, *nodes.items, path))
+        return true;
     /* One `<item>` is a table of one if it is all there is, or stands in `<items>`. */
-    rc_text parent = rc_words_of(store, rc_path_name(rc_path_folder(rc_text_of(path))));
-    bool is_one_of_many = is_alone && (depth == 1 || rc_is_plural(parent));
+    bool is_one_of_many =
+        is_xml && is_alone &&
+        (depth == 1 ||
+         rc_is_plural(rc_words_of(store, rc_path_name(rc_path_folder(rc_text_of(path))))));
     rc_members members = steps_from(store, nodes);
     bool has_plain = false;
     for (size_t i = 0; i < members.count && is_one_of_many && members.count > 1; i++)
         has_plain |= is_plain(store, &members.items[i]);
-    return (!has_plain && find_tables(self, nodes, members, path, depth, find_in_xml)) ||
+    return (!has_plain && find_tables(self, nodes, members, path, depth)) ||
            (is_one_of_many && add_finding(self, path, nodes));
+}
+
+void rc_search_json(rc_search *search, rc_data values, bool is_lines)
+{
+    if (is_lines)
+        add_finding(search, NULL, rc_data_without(search->store, values, RC_IS_NOTHING));
+    else if (values.sorts == RC_IS_ARRAY)
+        add_finding(search, NULL, values_in(search->store, values));
+    else if (!find_in(search, &(rc_member){.data = values}, true, NULL, 0))
+        add_finding(search, ".", values)->is_single = true;
 }
 
 void rc_search_xml(rc_search *search, rc_data root)
@@ -232,7 +226,7 @@ void rc_search_xml(rc_search *search, rc_data root)
         add_finding(search, "*", children)->is_named = true;
     } else if (root.sorts == RC_IS_ELEMENT && !members.count) {
         add_finding(search, NULL, children);
-    } else if (!find_tables(search, root, members, NULL, 0, find_in_xml)) {
+    } else if (!find_tables(search, root, members, NULL, 0)) {
         add_finding(search, ".", root)->is_single = true;
     } else if (members.count == 1 && search->found.count == 1 &&
                !strchr(search->found.items[0].source.path, '/')) {

@@ -104,11 +104,6 @@ bool rc_is_spelled(rc_text words)
     return words.length && rc_utf8_count(words) == words.length;
 }
 
-rc_text rc_first_word(rc_text words)
-{
-    return rc_text_take_until(&words, '_');
-}
-
 rc_text rc_last_word(rc_text words)
 {
     size_t start = words.length;
@@ -127,7 +122,7 @@ bool rc_word_is_in(rc_text word, const char *list)
 
 bool rc_starts_with(rc_text words, const char *list)
 {
-    return rc_word_is_in(rc_first_word(words), list);
+    return rc_word_is_in(rc_text_take_until(&words, '_'), list);
 }
 
 bool rc_ends_in(rc_text words, const char *list)

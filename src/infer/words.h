@@ -13,7 +13,6 @@ rc_text rc_words_of(rc_store *store, rc_text name);
 /** Whether there are words, and all in ASCII. */
 bool rc_is_spelled(rc_text words);
 
-rc_text rc_first_word(rc_text words);
 rc_text rc_last_word(rc_text words);
 
 bool rc_word_is_in(rc_text word, const char *list);
