@@ -6,7 +6,7 @@
 #include "base/path.h"
 #include "read/split.h"
 #include "read/sql.h"
-#include "schema/formats.h"
+#include "schema/names.h"
 
 bool rc_format_of(const char *path, rowcast_format *format)
 {
