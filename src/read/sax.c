@@ -287,8 +287,8 @@ static void parse(rc_sax *sax)
 {
     xmlSAXHandler handler = {
         .initialized = XML_SAX2_MAGIC,
-        .startElementNs = sax->start ? sax->start : on_start,
-        .endElementNs = sax->start ? NULL : on_end,
+        .startElementNs = on_start,
+        .endElementNs = on_end,
         .characters = sax->text,
         .ignorableWhitespace = sax->text,
         .comment = sax->aside,

@@ -425,14 +425,6 @@ bool rc_sheet_try(rc_workbook *workbook, size_t sheet, rc_row_fn *row, void *con
     return workbook->archive.report->status != ROWCAST_OK;
 }
 
-bool rc_sheet_read(rc_workbook *workbook, size_t sheet, rc_row_fn *row,
-                   bool (*restart)(void *context, uint32_t last_row), void *context)
-{
-    while (!rc_sheet_try(workbook, sheet, row, context))
-        restart(context, UINT32_MAX);
-    return workbook->archive.report->status == ROWCAST_OK;
-}
-
 void rc_sheet_peek(rc_workbook *workbook, size_t sheet, rc_row_fn *row, void *context)
 {
     make_pass(workbook, rc_workbook_sheet(workbook, sheet), PASS_PEEK, row, context);

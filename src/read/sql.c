@@ -52,10 +52,10 @@ static rc_select select_for(sink *self)
 
 void rc_read_sql(rc_job *job)
 {
+    rc_arena arena = {.heap = job->reading->heap};
     size_t count = 0;
     for (const rc_job *each = job; each; each = each->sibling)
         count++;
-    rc_arena arena = {.heap = job->reading->heap};
     sink *sinks = RC_NEW(&arena, sink, count);
     rc_select *selects = RC_NEW(&arena, rc_select, count);
     rc_job *each = job;

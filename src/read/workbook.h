@@ -31,10 +31,6 @@ const char *rc_workbook_sheet_name(const rc_workbook *workbook, size_t sheet);
  */
 bool rc_sheet_try(rc_workbook *workbook, size_t sheet, rc_row_fn *row, void *context);
 
-/* TEMPORARY */
-bool rc_sheet_read(rc_workbook *workbook, size_t sheet, rc_row_fn *row,
-                   bool (*restart)(void *context, uint32_t last_row), void *context);
-
 /** Reads only as far as `row` wants, and applies the merges that are known. */
 void rc_sheet_peek(rc_workbook *workbook, size_t sheet, rc_row_fn *row, void *context);
 

@@ -76,7 +76,7 @@ bool rc_part_open(rc_part *part, rc_archive *archive, uint64_t number);
 void rc_part_close(rc_part *part);
 
 /** Copies more of its bytes, as the `read` of an rc_sax does. */
-int rc_part_read(void *part, char *into, int size);
+int rc_part_read(void *context, char *into, int size);
 
 /* workbook_xml.c --------------------------------------------------------------------------- */
 
@@ -102,7 +102,8 @@ typedef struct rc_markup {
     bool collecting;    /**< Text is appended to `text`. */
 } rc_markup;
 
-void rc_markup_collect(void *markup, const xmlChar *text, int length);
+/** Appends to the text of an rc_markup, while that is collecting. */
+void rc_markup_collect(void *context, const xmlChar *text, int length);
 
 /**
  * Whether to follow an element that lies `level` deep in a rich string (`si` or `is`), whose

@@ -265,9 +265,9 @@ void rc_part_close(rc_part *part)
     (void)part;
 }
 
-int rc_part_read(void *part, char *into, int size) /* NOLINT(readability-non-const-parameter) */
+int rc_part_read(void *context, char *into, int size) /* NOLINT(readability-non-const-parameter) */
 {
-    (void)part, (void)into, (void)size;
+    (void)context, (void)into, (void)size;
     return -1;
 }
 
