@@ -277,7 +277,8 @@ static bool step_into(cursor *at, rowcast_key step)
         return is_no_place(at);
     void *inside = rc_slot_inside(slot, at->part.whole);
     const rowcast_union *held = inside;
-    if (RC_UNLIKELY(!inside || (slot->kind == ROWCAST_UNION && (size_t)held->kind != position)))
+    if (RC_UNLIKELY(inside ? slot->kind == ROWCAST_UNION && (size_t)held->kind != position
+                           : slot->optional))
         inside = make_present(at, held, position);
     if (!inside || (rc_slot_is_sequence(slot) && !find_item(at, inside, step, &position)))
         return false;
@@ -301,7 +302,8 @@ static bool apply(cursor *at, const rowcast_key *place)
     if (at->kind == REMOVE || at->part.slot->kind != ROWCAST_LIST)
         return is_no_place(at);
     rowcast_list *list = rc_slot_inside(at->part.slot, at->part.whole);
-    list = list ? list : make_present(at, NULL, 0);
+    if (at->part.slot->optional && !list)
+        list = make_present(at, NULL, 0);
     return list && insert(at, list, list->count, (rowcast_key){0}, at->value);
 }
 
