@@ -109,9 +109,12 @@ struct by_id {
         part.integer = id;
         return part;
     }
+    /** As a generated `_get` does it. */
     static const void *find(const rowcast_table *records, key id)
     {
-        return rowcast_table_find_int(records, id);
+        const size_t row = rowcast_key_map_find_int(records, &records->key, id);
+        const auto *rows = static_cast<const record *>(records->rows);
+        return ROWCAST_LIKELY(row < records->count) ? rows + row : nullptr;
     }
 };
 
