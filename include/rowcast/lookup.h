@@ -34,13 +34,23 @@ typedef struct rowcast_key_page {
     uint32_t start;
 } rowcast_key_page;
 
+/** What the inline lookups read of a hashed key map. A cell holds a number, and a tag above it. */
+typedef struct rowcast_hashed {
+    const uint32_t *cells;
+    const uint64_t *words; /**< Each group's key, if this is an `@index` of one integer. Or NULL. */
+    uint64_t word_of_zero;
+    uint64_t factor; /**< An integer key times this is its hash. */
+    uint64_t home_count;
+    uint32_t tag_mask;
+} rowcast_hashed;
+
 /** Leads from a key to a number. Only the functions below read it. All zero, it finds nothing. */
 typedef struct rowcast_key_map {
     uint64_t first; /**< The lowest integer key. */
     uint64_t span; /**< So many keys from `first` on fall in the pages, or else have a slot each. */
-    const uint32_t *slots;               /**< NULL if each slot would hold its own position. */
-    const rowcast_key_page *pages;       /**< If not NULL, one for every 2 ^ `shift` keys. */
-    const struct rowcast_hashed *hashed; /**< For other keys, and then `span` is 0. */
+    const uint32_t *slots;         /**< NULL if each slot would hold its own position. */
+    const rowcast_key_page *pages; /**< If not NULL, one for every 2 ^ `shift` keys. */
+    const rowcast_hashed *hashed;  /**< For other keys, and then `span` is 0. */
     unsigned shift;
 } rowcast_key_map;
 
@@ -87,11 +97,27 @@ static inline const rowcast_table *rowcast_table_of(const rowcast_db *db,
 /* The halves of the lookups below. Each gives a number, which is out of range if there is none. */
 
 ROWCAST_API ROWCAST_PURE size_t rowcast_hashed_find_int(const rowcast_table *table,
-                                                        const struct rowcast_hashed *hashed,
-                                                        int64_t key);
+                                                        const rowcast_hashed *hashed, int64_t key);
 ROWCAST_API ROWCAST_PURE size_t rowcast_hashed_find(const rowcast_table *table,
-                                                    const struct rowcast_hashed *hashed,
+                                                    const rowcast_hashed *hashed,
                                                     const rowcast_key *key);
+
+/** The cell where the search for a key with this hash begins, and the key's tag. */
+static inline uint32_t rowcast_hashed_home(const rowcast_hashed *hashed, uint64_t hash,
+                                           uint32_t *tag)
+{
+    uint64_t place = (hash >> 32) * hashed->home_count;
+    *tag = (uint32_t)place & hashed->tag_mask;
+    return (uint32_t)(place >> 32);
+}
+
+/** The number under `tag` in one of two cells. Any other tag leaves high bits set. */
+static inline uint32_t rowcast_hashed_guess(const uint32_t *cells, uint32_t tag)
+{
+    uint32_t first = cells[0] ^ tag;
+    uint32_t second = cells[1] ^ tag;
+    return first < second ? first : second;
+}
 
 static inline size_t rowcast_key_map_find_int(const rowcast_table *table,
                                               const rowcast_key_map *map, int64_t key)
@@ -114,6 +140,22 @@ static inline size_t rowcast_key_map_find(const rowcast_table *table, const rowc
 {
     return map->hashed ? rowcast_hashed_find(table, map->hashed, key)
                        : rowcast_key_map_find_int(table, map, key->integer);
+}
+
+static inline size_t rowcast_group_find(const rowcast_table *table,
+                                        const rowcast_table_index *groups, const rowcast_key *key)
+{
+    const rowcast_hashed *hashed = groups->map.hashed;
+    if (hashed && hashed->words) {
+        uint32_t tag;
+        uint32_t home = rowcast_hashed_home(hashed, (uint64_t)key->integer * hashed->factor, &tag);
+        size_t group = rowcast_hashed_guess(hashed->cells + home, tag);
+        if (ROWCAST_LIKELY(group < groups->group_count &&
+                           hashed->words[group] == ((uint64_t)key->integer ^ hashed->word_of_zero)))
+            return group;
+        return rowcast_hashed_find_int(table, hashed, key->integer);
+    }
+    return rowcast_key_map_find(table, &groups->map, key);
 }
 
 /** The record at this position in source order, or NULL past the end. */
@@ -166,7 +208,7 @@ static inline rowcast_matches rowcast_table_match(const rowcast_table *table, si
     rowcast_matches matches = {table->rows, NULL, 0};
     if (ROWCAST_LIKELY(index < table->index_count)) {
         const rowcast_table_index *groups = &table->indexes[index];
-        size_t group = rowcast_key_map_find(table, &groups->map, key);
+        size_t group = rowcast_group_find(table, groups, key);
         if (group < groups->group_count) {
             matches.positions = groups->positions + groups->starts[group];
             matches.count = groups->starts[group + 1] - groups->starts[group];

@@ -1,4 +1,4 @@
-/* The bytes of a snapshot, as docs/snapshots.md lays them out. Format 1 never changes. */
+/* The bytes of a snapshot, as docs/snapshots.md lays them out. A format never changes. */
 #ifndef RC_SNAPSHOT_FORMAT_H
 #define RC_SNAPSHOT_FORMAT_H
 
@@ -6,7 +6,7 @@
 #include <stdint.h>
 
 #define RC_SNAPSHOT_MAGIC "\x89RCS\r\n\x1A\n"
-#define RC_SNAPSHOT_VERSION 1
+#define RC_SNAPSHOT_VERSION 2
 
 /** The body has a checksum for each block of this size, counted from the start of the file. */
 #define RC_SNAPSHOT_BLOCK ((size_t)128 << 10)

@@ -177,9 +177,14 @@ static bool set_tables(rc_db *db, rc_image *image, const rc_snapshot *snapshot)
         }
         if (rows->stride && (!table || !rc_indexes_prepare(table)))
             return rc_report_fail(snapshot->report, ROWCAST_ERROR_MEMORY);
-        for (size_t index = RC_KEY_INDEX; index != info->index_count; index++)
-            if (!adopt_index(table, index, image, &entries))
+        /* Format 1 differs only in its indexes, which are built again. */
+        bool adopts = snapshot->header.version > 1;
+        for (size_t index = RC_KEY_INDEX; index != info->index_count; index++) {
+            if (adopts && !adopt_index(table, index, image, &entries))
                 return rc_snapshot_damaged(snapshot, "an index is not valid");
+            if (!adopts && table && !rc_index_build(table, index, NULL, NULL))
+                return rc_report_fail(snapshot->report, ROWCAST_ERROR_MEMORY);
+        }
     }
     return true;
 }

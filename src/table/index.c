@@ -1,7 +1,7 @@
 /* Gives a table its indexes: built, borrowed or shared. */
 #include "table/index.h"
 
-#include "table/index_reuse.h"
+#include "table/index_state.h"
 #include "table/order.h"
 
 static const rowcast_index_info *index_info(const rc_table *table, size_t index)
@@ -42,8 +42,7 @@ static rowcast_table_index view_of(const rc_index *index)
 {
     const rc_sections *sections = &index->sections;
     const rc_blob_header *header = sections->header;
-    rowcast_table_index view = {
-        .map = {.first = header->first, .slots = header->slot_count ? sections->slots : NULL}};
+    rowcast_table_index view = {.map = {.first = header->first, .slots = sections->slots}};
     switch (header->kind) {
     case RC_MAP_RUN: view.map.span = header->count; break;
     case RC_MAP_DIRECT: view.map.span = header->slot_count; break;
@@ -52,7 +51,7 @@ static rowcast_table_index view_of(const rc_index *index)
         view.map.pages = sections->pages;
         view.map.shift = header->shift;
         break;
-    default: view.map.hashed = &index->hashed; break;
+    default: view.map.hashed = &index->hashed.view; break;
     }
     if (index->ordered) {
         view.group_count = header->count;
@@ -70,11 +69,11 @@ static void install(rc_table *table, size_t position, const rc_sections *section
     rc_blob *earlier = index->blob;
     index->blob = blob;
     index->sections = sections ? *sections : (rc_sections){.size = 0};
-    if (sections) {
-        rc_keys keys = rc_index_keys(table, index);
+    rc_keys keys = rc_index_keys(table, index);
+    if (sections && sections->header->kind == RC_MAP_HASHED)
         index->hashed = rc_hashed_of(sections, &keys);
+    if (sections)
         view = view_of(index);
-    }
     if (position == RC_KEY_INDEX)
         table->view.key = view.map;
     else
@@ -95,6 +94,11 @@ static rc_map_job job_for(const rc_table *table, size_t index)
                         .header.count = (uint32_t)table->view.count};
 }
 
+static rc_blob *build_anew(const rc_map_job *job, const rc_index *index)
+{
+    return index->ordered ? rc_order_build(job->heap, &job->keys) : rc_key_map_build(job);
+}
+
 bool rc_index_build(rc_table *table, size_t index, rc_clash_fn *clash, void *context)
 {
     if (!index_info(table, index)->field_count)
@@ -108,10 +112,7 @@ bool rc_index_build(rc_table *table, size_t index, rc_clash_fn *clash, void *con
     job.clash = clash;
     job.context = context;
     rc_blob *blob = rc_index_reuse(&job, table->earlier, index);
-    if (!blob)
-        blob = rc_index_at(table, index)->ordered ? rc_order_build(job.heap, &job.keys)
-                                                  : rc_key_map_build(&job);
-    return install_blob(table, index, blob);
+    return install_blob(table, index, blob ? blob : build_anew(&job, rc_index_at(table, index)));
 }
 
 const void *rc_index_find_like(const rc_table *table, const void *record)
@@ -128,10 +129,9 @@ const void *rc_index_find_like(const rc_table *table, const void *record)
 void rc_index_write(rc_buffer *into, const rc_table *table, size_t index)
 {
     const rc_index *state = table->indexes ? rc_index_at(table, index) : NULL;
-    if (state && state->blob && state->blob->strays) {
-        /* An amended map's bytes depend on the versions before it. */
+    if (state && state->blob && state->blob->is_amended) {
         rc_map_job job = job_for(table, index);
-        rc_blob *blob = rc_key_map_build(&job);
+        rc_blob *blob = build_anew(&job, state);
         into->failed |=
             !blob || !rc_buffer_append(into, blob->sections.header, blob->sections.size);
         rc_blob_drop(blob);

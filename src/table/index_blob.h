@@ -16,36 +16,28 @@ typedef struct rc_blob_header {
     uint32_t count; /**< The map gives numbers below this: rows, or the groups of an `@index`. */
     uint32_t page_count;
     uint32_t slot_count;
-    uint32_t bucket_count;
     uint32_t spelling_count;
     uint32_t word_count; /**< Of each group. 0 for a key or `@unique`. */
-    uint32_t head_count;
     uint32_t position_count;
     uint64_t first;
     uint64_t seeds[2];
+    uint64_t unused;
 } rc_blob_header;
 
-#define RC_BUCKET_SLOTS 12
+/* The slots of a hashed map are its cells. A key lies in one of RC_REACH from its home on. */
+#define RC_REACH 64
+#define RC_EMPTY_CELL UINT32_MAX
+#define RC_VACATED_CELL (UINT32_MAX - 1)
 
-/** One cache line of a hashed map. */
-typedef struct rc_bucket {
-    uint8_t tags[RC_BUCKET_SLOTS]; /**< A byte of each key's hash. */
-    uint8_t used;
-    uint8_t reach; /**< How many buckets after this one may hold keys that belong here. */
-    uint8_t unused[2];
-    uint32_t numbers[RC_BUCKET_SLOTS]; /**< RC_NO_NUMBER where not used. */
-} rc_bucket;
-
-/** Where the sections of a blob lie. Only its builder writes to them. */
+/** Where the sections of a blob lie; NULL if they are empty. Only its builder writes to them. */
 typedef struct rc_sections {
     rc_blob_header *header;
-    rc_bucket *buckets;
     rc_spelling *spellings; /**< By number, so that few string keys need no look at the rows. */
     uint64_t *words;        /**< Each group's rc_key_word for every part. */
     rowcast_key_page *pages;
     uint32_t *slots;
     uint32_t *starts;
-    uint32_t *heads; /**< Each group's first row, unless the key is a single integer. */
+    uint32_t *heads; /**< Each group's first row, if the map is hashed. */
     uint32_t *positions;
     size_t size;
 } rc_sections;
@@ -55,7 +47,8 @@ typedef struct rc_blob {
     atomic_size_t holders;
     rc_buffer memory;
     rc_sections sections;
-    size_t strays; /**< If it is an amended map: the rows that came, went or moved since a build. */
+    bool is_amended; /**< From an earlier version's, so its bytes are not those of a new build. */
+    size_t strays;   /**< How many keys came or went since it was last built. */
 } rc_blob;
 
 /** A blob with this header and sections that are not cleared, or NULL. */

@@ -1,17 +1,25 @@
 /* An edit leaves most rows in order, and to compare their keys costs far less than to hash them. */
-#include "table/index_reuse.h"
+#include "table/index_state.h"
 
 /**
- * A map is built anew once more than one row in so many has come, gone or moved since it was built.
- * That keeps its buckets about as full, and its searches about as short, as a new map's.
+ * A map is built anew once more than one key in so many has come or gone since it was built. That
+ * keeps its cells about as full, and its searches about as short, as a new map's.
  */
-#define ROWS_A_STRAY 16
+#define KEYS_A_STRAY 16
+
+/** What has become of the rows of an earlier version. */
+typedef struct trace {
+    uint32_t *places; /**< For each old one: its number now, which only rises; or RC_NO_NUMBER. */
+    uint32_t *added;  /**< The new ones that are none of those. */
+    size_t added_count;
+} trace;
 
 typedef struct versions {
     const rc_table *earlier;
     const rc_index *index; /**< Of `earlier`. */
     rc_keys old;
     rc_keys new;
+    trace rows;
 } versions;
 
 RC_ALWAYS_INLINE bool same_part(const rc_key_part *part, const void *old, const void *new)
@@ -38,61 +46,60 @@ static size_t count_alike(const versions *both, size_t old_row, size_t new_row)
     return most;
 }
 
-/** What has become of the old rows. */
-typedef struct trace {
-    uint32_t *places; /**< For each old row: where it is now, or RC_NO_NUMBER. */
-    uint32_t *added;  /**< The rows that are none of those. It has room for `most_strays`. */
-    size_t added_count;
-    size_t strays;
-    size_t most_strays;
-} trace;
-
-/** The first `alike` rows have stayed. False if two rows have one old key, or too many strayed. */
-static bool trace_rows(const versions *both, size_t alike, trace *found)
+/** The old row with a new one's `@key`; or else the one that is as far from the end, or 0. */
+static size_t twin_of(const versions *both, size_t row)
 {
-    memset(found->places, 0xFF, both->old.count * sizeof *found->places);
-    size_t old_row = 0;
-    for (uint32_t row = 0; row < both->new.count; alike = count_alike(both, old_row, row)) {
-        if (!alike) {
-            if (++found->strays > found->most_strays)
-                return false;
-            size_t twin = rc_hashed_find_like(&both->earlier->view, &both->index->hashed,
-                                              rc_keys_record(&both->new, row));
-            if (twin == RC_NO_NUMBER) {
-                found->added[found->added_count++] = row++;
-                continue;
-            }
-            old_row = twin;
-            alike = 1;
-        }
-        for (; alike; alike--) {
-            if (found->places[old_row] != RC_NO_NUMBER)
-                return false;
-            found->places[old_row++] = row++;
-        }
-    }
-    size_t removed = both->old.count + found->added_count - both->new.count;
-    found->strays += removed;
-    return found->strays <= found->most_strays;
+    const char *twin = rc_index_find_like(both->earlier, rc_keys_record(&both->new, row));
+    if (twin)
+        return (size_t)(twin - both->old.rows) / both->old.stride;
+    return both->old.count - RC_MIN(both->new.count - row, both->old.count);
 }
 
-static rc_blob *amend(const rc_map_job *job, const versions *both, size_t alike)
+/** The first `alike` rows have stayed. A row that has moved is added. False if too many are. */
+static bool trace_rows(versions *both, size_t alike)
+{
+    trace *rows = &both->rows;
+    memset(rows->places, 0xFF, both->old.count * sizeof *rows->places);
+    size_t old_row = 0;
+    for (uint32_t row = 0; row < both->new.count; alike = count_alike(both, old_row, row)) {
+        size_t from = alike ? old_row : twin_of(both, row);
+        if (from > old_row)
+            alike = count_alike(both, from, row);
+        /* To keep these rows is to give up those before them. */
+        if (alike && alike >= from - old_row) {
+            for (old_row = from; alike; alike--)
+                rows->places[old_row++] = row++;
+            continue;
+        }
+        for (size_t left = RC_MAX(alike, 1); left; left--) {
+            if (rows->added_count == both->new.count / KEYS_A_STRAY)
+                return false;
+            rows->added[rows->added_count++] = row++;
+        }
+    }
+    return true;
+}
+
+/** Gives `blob` the old cells, and hashes only what was added. False if it must be built. */
+static bool amend_map(const rc_keys *keys, const rc_blob *old, trace numbers, rc_blob *blob)
+{
+    size_t removed = old->sections.header->count + numbers.added_count - keys->count;
+    blob->is_amended = true;
+    blob->strays = old->strays + numbers.added_count + removed;
+    if (blob->strays > keys->count / KEYS_A_STRAY)
+        return false;
+    rc_key_hash_renumber(&blob->sections, &old->sections, numbers.places);
+    return rc_key_hash_add(keys, &blob->sections, numbers.added, numbers.added_count);
+}
+
+static rc_blob *amend(const rc_map_job *job, const versions *both)
 {
     const rc_blob *old = both->index->blob;
-    trace found = {.strays = old->strays, .most_strays = both->new.count / ROWS_A_STRAY};
-    rc_buffer scratch = {.heap = job->heap};
-    found.places =
-        rc_buffer_extend(&scratch, (both->old.count + found.most_strays) * sizeof(uint32_t));
-    if (!found.places)
-        return NULL;
-    found.added = found.places + both->old.count;
-    rc_blob *blob = NULL;
-    if (trace_rows(both, alike, &found))
-        blob = rc_key_hash_amend(job, &old->sections, found.places, found.added, found.added_count);
-    if (blob)
-        blob->strays = found.strays;
-    rc_buffer_free(&scratch);
-    return blob;
+    rc_blob *blob = rc_key_hash_new(job, old->sections.header);
+    if (!blob || amend_map(&job->keys, old, both->rows, blob))
+        return blob;
+    rc_blob_drop(blob);
+    return NULL;
 }
 
 rc_blob *rc_index_reuse(const rc_map_job *job, const rc_table *earlier, size_t index)
@@ -101,11 +108,23 @@ rc_blob *rc_index_reuse(const rc_map_job *job, const rc_table *earlier, size_t i
         return NULL;
     const rc_index *old = rc_index_at(earlier, index);
     /* A snapshot's bytes go away with it. A key map by position is built as fast as compared. */
-    if (!old->blob || (!old->ordered && old->sections.header->kind != RC_MAP_HASHED))
+    bool is_hashed = old->blob && old->sections.header->kind == RC_MAP_HASHED;
+    if (!old->blob || !(old->ordered || is_hashed))
         return NULL;
-    versions both = {earlier, old, rc_index_keys(earlier, old), job->keys};
+    versions both = {earlier, old, rc_index_keys(earlier, old), .new = job->keys};
     size_t alike = count_alike(&both, 0, 0);
     if (alike == both.old.count && alike == both.new.count)
         return rc_blob_retain(old->blob);
-    return old->ordered ? NULL : amend(job, &both, alike);
+    if (old->ordered)
+        return NULL;
+
+    size_t most = both.old.count + both.new.count / KEYS_A_STRAY;
+    rc_buffer scratch = {.heap = job->heap};
+    uint32_t *numbers = rc_buffer_extend(&scratch, most * sizeof *numbers);
+    if (!numbers)
+        return NULL;
+    both.rows = (trace){numbers, numbers + both.old.count, 0};
+    rc_blob *blob = trace_rows(&both, alike) ? amend(job, &both) : NULL;
+    rc_buffer_free(&scratch);
+    return blob;
 }

@@ -2,7 +2,7 @@
 #ifndef RC_TABLE_INDEX_STATE_H
 #define RC_TABLE_INDEX_STATE_H
 
-#include "table/key_hash.h"
+#include "table/key_map.h"
 
 typedef struct rc_index {
     const rc_key_part *parts;
@@ -32,5 +32,17 @@ static inline rc_keys rc_index_keys(const rc_table *table, const rc_index *index
                      .stride = table->view.stride,
                      .count = table->view.count};
 }
+
+/**
+ * The blob for the job's keys, which then has no clashes: `earlier`'s own if the keys are the same,
+ * or an amended copy if few differ. NULL if it must be built. `earlier` had no clashes itself.
+ */
+rc_blob *rc_index_reuse(const rc_map_job *job, const rc_table *earlier, size_t index);
+
+/** The groups of an `@index` from `begin` to before `end`. */
+typedef struct rc_groups {
+    size_t begin;
+    size_t end;
+} rc_groups;
 
 #endif

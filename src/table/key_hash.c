@@ -1,159 +1,431 @@
-/* Lookups in a hashed key map, with a short way for each common shape of key. */
-#include "table/key_probe.h"
+/*
+ * The hashed key map, for strings, floats, scattered integers and keys of several fields: linear
+ * probing over cells that each hold a number, and above it a tag from the key's hash.
+ */
+#include <xxhash.h>
 
-static RC_NEVER_INLINE size_t find_any(const rowcast_table *table, const rc_hashed *hashed,
-                                       probe sought)
+#include "table/key_map.h"
+
+#define ROOMY_CELLS_A_KEY 8
+#define CELLS_A_KEY 3
+#define BATCH 32
+#define CELL_BATCH ((size_t)128)
+
+/** A key to look for: that of `record`, or else `key`. */
+typedef struct probe {
+    const rowcast_key *key;
+    const void *record;
+    /* Set by `locate`: */
+    rc_text text; /**< Its last string. */
+    uint32_t home;
+    uint32_t tag;
+} probe;
+
+/* Searching. These are inlined with a constant `shape`, which leaves only that shape's code. --- */
+
+RC_ALWAYS_INLINE size_t part_count(const rc_hashed *hashed, rc_key_shape shape)
 {
-    uint64_t hash;
-    if (!hash_probe(hashed, RC_KEY_ANY, &sought, &hash))
-        return RC_NO_NUMBER;
-    return search(table, hashed, RC_KEY_ANY, sought, hash);
+    return shape == RC_KEY_ANY ? hashed->part_count : 1;
 }
 
-/** The whole search for a key of one part. A word has no head, so only its own shape finds it. */
+RC_ALWAYS_INLINE rc_key_part part_at(const rc_hashed *hashed, rc_key_shape shape, size_t i)
+{
+    if (shape == RC_KEY_STRING || shape == RC_KEY_SPELLED)
+        return (rc_key_part){hashed->part.offset, NULL, ROWCAST_STRING, true};
+    return shape == RC_KEY_ANY ? hashed->parts[i] : hashed->part;
+}
+
+/** The kind that a part is hashed and compared as. The sign of integers makes no difference. */
+RC_ALWAYS_INLINE rowcast_kind kind_of(const rc_key_part *part, rc_key_shape shape)
+{
+    return shape == RC_KEY_INTEGER || rc_is_integer_kind(part->kind) ? ROWCAST_U64 : part->kind;
+}
+
+RC_ALWAYS_INLINE bool probe_load(const probe *sought, const rc_key_part *part, rowcast_kind kind,
+                                 size_t i, rowcast_key *key)
+{
+    if (!sought->key)
+        return rc_key_part_load(part, sought->record, key);
+    *key = sought->key[i];
+    return kind != ROWCAST_STRING || key->text;
+}
+
+/** Hashes the key. False if a part is absent. */
+RC_ALWAYS_INLINE bool locate(const rc_hashed *hashed, rc_key_shape shape, probe *sought)
+{
+    uint64_t hash = hashed->view.factor;
+    for (size_t i = 0; i < part_count(hashed, shape); i++) {
+        rc_key_part part = part_at(hashed, shape, i);
+        rowcast_kind kind = kind_of(&part, shape);
+        rowcast_key key;
+        if (!probe_load(sought, &part, kind, i, &key))
+            return false;
+        if (kind == ROWCAST_STRING) {
+            sought->text = (rc_text){key.text, strlen(key.text)};
+            hash = rc_mix_text(hash, hashed->seed, key.text, sought->text.length);
+        } else if (shape == RC_KEY_INTEGER || (kind == ROWCAST_U64 && hashed->part_count == 1)) {
+            hash *= (uint64_t)key.integer;
+        } else {
+            hash = rc_mix_word(hash, hashed->seed, rc_key_word(kind, key));
+        }
+    }
+    sought->home = rowcast_hashed_home(&hashed->view, hash, &sought->tag);
+    return true;
+}
+
+/** Quicker than strcmp, whose test for the end of a page is often mispredicted. */
+RC_ALWAYS_INLINE bool is_text(const char *own, rc_text text)
+{
+    return strlen(own) == text.length && memcmp(own, text.data, text.length) == 0;
+}
+
+RC_ALWAYS_INLINE bool is_spelled(const rc_hashed *hashed, size_t number, rc_text text)
+{
+    return number < hashed->spelling_count && text.length <= RC_SPELLED_LENGTH;
+}
+
+RC_ALWAYS_INLINE bool has_key(const rowcast_table *table, const rc_hashed *hashed,
+                              rc_key_shape shape, size_t number, const probe *sought)
+{
+    if (shape == RC_KEY_SPELLED && is_spelled(hashed, number, sought->text))
+        return rc_spelling_equal(&hashed->spellings[number],
+                                 rc_spelling_of(sought->text.data, sought->text.length));
+    if (number >= hashed->count)
+        return false;
+    size_t row = hashed->heads ? hashed->heads[number] : number;
+    const char *record = (const char *)table->rows + row * table->stride;
+    for (size_t i = 0; i < part_count(hashed, shape); i++) {
+        rc_key_part part = part_at(hashed, shape, i);
+        rowcast_kind kind = kind_of(&part, shape);
+        rowcast_key a;
+        rowcast_key b;
+        if (!rc_key_part_load(&part, record, &a) || !probe_load(sought, &part, kind, i, &b))
+            return false;
+        if (kind == ROWCAST_STRING
+                ? !is_text(a.text, shape == RC_KEY_ANY ? rc_text_of(b.text) : sought->text)
+                : rc_key_word(kind, a) != rc_key_word(kind, b))
+            return false;
+    }
+    return true;
+}
+
+/** The key's number; or else RC_NO_NUMBER, and `*steps` is how far from home it gave up. */
+RC_ALWAYS_INLINE uint32_t search(const rowcast_table *table, const rc_hashed *hashed,
+                                 rc_key_shape shape, const probe *sought, size_t *steps)
+{
+    const uint32_t *cells = hashed->view.cells + sought->home;
+    /* In a large map the home is often another key's, so a branch here would be mispredicted. */
+    *steps = shape != RC_KEY_SPELLED &&
+             (cells[0] != RC_EMPTY_CELL) & ((cells[0] ^ sought->tag) >= hashed->count);
+    for (; *steps < RC_REACH && cells[*steps] != RC_EMPTY_CELL; ++*steps)
+        if (has_key(table, hashed, shape, cells[*steps] ^ sought->tag, sought))
+            return cells[*steps] ^ sought->tag;
+    return RC_NO_NUMBER;
+}
+
+static RC_NEVER_INLINE size_t find_any(const rowcast_table *table, const rc_hashed *hashed,
+                                       const rowcast_key *key, const void *record)
+{
+    probe sought = {.key = key, .record = record};
+    size_t steps;
+    return locate(hashed, RC_KEY_ANY, &sought) ? search(table, hashed, RC_KEY_ANY, &sought, &steps)
+                                               : RC_NO_NUMBER;
+}
+
 static RC_NEVER_INLINE size_t find_one_part(const rowcast_table *table, const rc_hashed *hashed,
                                             rowcast_key key)
 {
-    probe sought = {.key = &key};
-    if (hashed->shape != RC_KEY_WORD)
-        return find_any(table, hashed, sought);
-    uint64_t hash;
-    hash_probe(hashed, RC_KEY_WORD, &sought, &hash);
-    return search(table, hashed, RC_KEY_WORD, sought, hash);
+    return find_any(table, hashed, &key, NULL);
 }
 
-/** Settles nearly every lookup by its first candidate, with no loop to set up. */
+/** Four cells settle nearly every lookup of a key of one part, with no branch to mispredict. */
 RC_ALWAYS_INLINE size_t find(const rowcast_table *table, const rc_hashed *hashed,
                              rc_key_shape shape, rowcast_key key)
 {
     probe sought = {.key = &key};
-    uint64_t hash;
-    if (!hash_probe(hashed, shape, &sought, &hash))
+    if (!locate(hashed, shape, &sought))
         return RC_NO_NUMBER;
-    const rc_bucket *bucket = &hashed->buckets[home_of(hashed, hash)];
-    uint32_t slots = candidates(bucket, hash);
-    if (RC_LIKELY(slots)) {
-        size_t number = bucket->numbers[(unsigned)__builtin_ctz(slots)];
-        if (RC_LIKELY(number < hashed->count && has_key(table, hashed, shape, number, sought)))
-            return number;
-    } else if (!bucket->reach) {
+    const uint32_t *cells = hashed->view.cells + sought.home;
+    uint32_t near = rowcast_hashed_guess(cells, sought.tag);
+    uint32_t far = rowcast_hashed_guess(cells + 2, sought.tag);
+    uint32_t number = RC_MIN(near, far);
+    if (RC_UNLIKELY(number >= hashed->count) && RC_MAX(cells[2], cells[3]) == RC_EMPTY_CELL)
         return RC_NO_NUMBER;
-    }
+    if (RC_LIKELY(has_key(table, hashed, shape, number, &sought)))
+        return number;
     return find_one_part(table, hashed, key);
 }
 
-static RC_NEVER_INLINE size_t find_integer_in_rows(const rowcast_table *table,
-                                                   const rc_hashed *hashed, rowcast_key key)
-{
-    return find(table, hashed, RC_KEY_INTEGER, key);
-}
-
 static RC_NEVER_INLINE size_t find_string(const rowcast_table *table, const rc_hashed *hashed,
-                                          rowcast_key key)
+                                          const char *key)
 {
-    return find(table, hashed, RC_KEY_STRING, key);
+    return find(table, hashed, RC_KEY_STRING, (rowcast_key){.text = key});
 }
 
-/** Since the tag tells lengths apart, the same spelling under the same tag is the same string. */
+/** The short way, in a map that has spellings and so has room: two cells, and no look at a row. */
 RC_ALWAYS_INLINE size_t find_spelled(const rowcast_table *table, const rc_hashed *hashed,
-                                     rowcast_key key)
+                                     const char *key)
 {
-    if (!key.text)
-        return RC_NO_NUMBER;
-    size_t length = strlen(key.text);
+    size_t length = key ? strlen(key) : SIZE_MAX;
     if (RC_LIKELY(length <= RC_SPELLED_LENGTH)) {
-        rc_spelling text = rc_spelling_of(key.text, length);
-        uint64_t hash = rc_mix_spelling(hashed->seeds[1], hashed->seeds[0], &text, length);
-        const rc_bucket *bucket = &hashed->buckets[home_of(hashed, hash)];
-        uint32_t slots = candidates(bucket, hash);
-        if (RC_LIKELY(slots)) {
-            size_t number = bucket->numbers[(unsigned)__builtin_ctz(slots)];
-            if (RC_LIKELY(number < hashed->count &&
-                          rc_spelling_equal(&hashed->spellings[number], &text)))
+        rc_spelling text = rc_spelling_of(key, length);
+        uint64_t hash = rc_mix_spelling(hashed->view.factor, hashed->seed, text);
+        uint32_t tag;
+        const uint32_t *cells = hashed->view.cells + rowcast_hashed_home(&hashed->view, hash, &tag);
+        size_t number = rowcast_hashed_guess(cells, tag);
+        if (RC_LIKELY(number < hashed->spelling_count)) {
+            if (RC_LIKELY(rc_spelling_equal(&hashed->spellings[number], text)))
                 return number;
-        } else if (!bucket->reach) {
+        } else if (number >= hashed->count && cells[1] == RC_EMPTY_CELL) {
             return RC_NO_NUMBER;
         }
     }
     return find_string(table, hashed, key);
 }
 
+/* Each has a frame of its own, and those for the key give the row: a further call costs a fifth. */
+
 static RC_NEVER_INLINE size_t find_spelled_number(const rowcast_table *table,
-                                                  const rc_hashed *hashed, rowcast_key key)
+                                                  const rc_hashed *hashed, const char *key)
 {
     return find_spelled(table, hashed, key);
 }
 
-size_t rowcast_hashed_find_int(const rowcast_table *table, const rc_hashed *hashed, int64_t key)
+static RC_NEVER_INLINE const void *find_spelled_row(const rowcast_table *table,
+                                                    const rc_hashed *hashed, const char *key)
 {
-    const rowcast_key part = {.integer = key};
-    return hashed->shape == RC_KEY_INTEGER ? find_integer_in_rows(table, hashed, part)
-                                           : RC_NO_NUMBER;
+    return rowcast_table_at(table, find_spelled(table, hashed, key));
 }
 
-size_t rowcast_hashed_find(const rowcast_table *table, const rc_hashed *hashed,
+static RC_NEVER_INLINE const void *find_string_row(const rowcast_table *table,
+                                                   const rc_hashed *hashed, const char *key)
+{
+    return rowcast_table_at(table, find(table, hashed, RC_KEY_STRING, (rowcast_key){.text = key}));
+}
+
+size_t rowcast_hashed_find_int(const rowcast_table *table, const rowcast_hashed *view, int64_t key)
+{
+    const rc_hashed *hashed = (const rc_hashed *)view;
+    if (hashed->shape != RC_KEY_INTEGER)
+        return RC_NO_NUMBER;
+    return find(table, hashed, RC_KEY_INTEGER, (rowcast_key){.integer = key});
+}
+
+size_t rowcast_hashed_find(const rowcast_table *table, const rowcast_hashed *view,
                            const rowcast_key *key)
 {
-    const rowcast_key first = *key;
-    if (RC_LIKELY(hashed->shape == RC_KEY_WORD))
-        return find(table, hashed, RC_KEY_WORD, first);
+    const rc_hashed *hashed = (const rc_hashed *)view;
     if (hashed->shape == RC_KEY_SPELLED)
-        return find_spelled_number(table, hashed, first);
+        return find_spelled_number(table, hashed, key->text);
     if (hashed->shape == RC_KEY_STRING)
-        return find_string(table, hashed, first);
+        return find_string(table, hashed, key->text);
     if (hashed->shape == RC_KEY_INTEGER)
-        return find_integer_in_rows(table, hashed, first);
-    return find_any(table, hashed, (probe){.key = key});
-}
-
-size_t rc_hashed_find_like(const rowcast_table *table, const rc_hashed *hashed, const void *record)
-{
-    return find_any(table, hashed, (probe){.record = record});
-}
-
-/* These two give the row themselves. One more call makes a lookup up to a fifth slower. */
-
-static RC_NEVER_INLINE const void *find_spelled_row(const rowcast_table *table, rowcast_key key)
-{
-    return rowcast_table_at(table, find_spelled(table, table->key.hashed, key));
-}
-
-static RC_NEVER_INLINE const void *find_string_row(const rowcast_table *table, rowcast_key key)
-{
-    return rowcast_table_at(table, find(table, table->key.hashed, RC_KEY_STRING, key));
+        return rowcast_hashed_find_int(table, view, key->integer);
+    return find_any(table, hashed, key, NULL);
 }
 
 const void *rowcast_table_find_string(const rowcast_table *table, const char *key)
 {
-    const rc_hashed *hashed = table->key.hashed;
-    const rowcast_key part = {.text = key};
+    const rc_hashed *hashed = (const rc_hashed *)table->key.hashed;
     if (RC_LIKELY(hashed && hashed->shape == RC_KEY_SPELLED))
-        return find_spelled_row(table, part);
+        return find_spelled_row(table, hashed, key);
     if (hashed && hashed->shape == RC_KEY_STRING)
-        return find_string_row(table, part);
-    bool is_string = hashed && hashed->part_count == 1 && hashed->part.kind == ROWCAST_STRING;
-    return is_string ? rowcast_table_at(table, find_one_part(table, hashed, part)) : NULL;
+        return find_string_row(table, hashed, key);
+    if (!hashed || hashed->part_count != 1 || hashed->part.kind != ROWCAST_STRING)
+        return NULL;
+    return rowcast_table_at(table, find_one_part(table, hashed, (rowcast_key){.text = key}));
+}
+
+size_t rc_hashed_find_like(const rowcast_table *table, const rowcast_hashed *view,
+                           const void *record)
+{
+    return find_any(table, (const rc_hashed *)view, NULL, record);
+}
+
+static uint32_t tag_mask_of(const rc_blob_header *header)
+{
+    return ~(UINT32_MAX >> __builtin_clz(header->slot_count));
 }
 
 rc_hashed rc_hashed_of(const rc_sections *sections, const rc_keys *keys)
 {
     const rc_blob_header *header = sections->header;
-    rc_hashed hashed = {.buckets = sections->buckets,
-                        .seeds = {header->seeds[0], header->seeds[1]},
-                        .bucket_count = header->bucket_count,
+    rc_hashed hashed = {.view = {.cells = sections->slots,
+                                 .factor = header->seeds[1],
+                                 .home_count = header->slot_count - RC_REACH,
+                                 .tag_mask = tag_mask_of(header)},
+                        .seed = header->seeds[0],
                         .count = header->count,
-                        .shape = RC_KEY_ANY,
-                        .heads = header->word_count && header->head_count ? sections->heads : NULL,
+                        .spelling_count = header->spelling_count,
+                        .heads = sections->heads,
                         .spellings = sections->spellings,
-                        .words = sections->words,
                         .part = keys->parts[0],
                         .parts = keys->parts,
                         .part_count = keys->part_count};
     if (rc_keys_are_integers(keys)) {
-        hashed.shape = header->word_count ? RC_KEY_WORD : RC_KEY_INTEGER;
-        hashed.word_of_zero = rc_key_word(hashed.part.kind, (rowcast_key){.integer = 0});
+        hashed.shape = RC_KEY_INTEGER;
+        hashed.view.words = sections->words;
+        hashed.view.word_of_zero = rc_key_word(hashed.part.kind, (rowcast_key){.integer = 0});
     } else if (rc_keys_are_strings(keys)) {
-        hashed.shape = header->spelling_count >= header->count ? RC_KEY_SPELLED : RC_KEY_STRING;
+        hashed.shape = header->spelling_count ? RC_KEY_SPELLED : RC_KEY_STRING;
     }
     return hashed;
+}
+
+/* Building --------------------------------------------------------------------------------- */
+
+/** Gives the first number with this key, or RC_NO_NUMBER if keys crowd and `*budget` runs out. */
+RC_ALWAYS_INLINE uint32_t add(const rowcast_table *table, const rc_hashed *hashed,
+                              rc_key_shape shape, const probe *sought, uint32_t number,
+                              size_t *budget)
+{
+    size_t steps;
+    uint32_t first = search(table, hashed, shape, sought, &steps);
+    if (first != RC_NO_NUMBER || steps == RC_REACH || steps > *budget)
+        return first;
+    *budget -= steps;
+    ((uint32_t *)hashed->view.cells)[sought->home + steps] = sought->tag | number;
+    if (shape == RC_KEY_SPELLED && is_spelled(hashed, number, sought->text))
+        hashed->spellings[number] = rc_spelling_of(sought->text.data, sought->text.length);
+    return number;
+}
+
+/**
+ * Adds every key to empty cells, and gives how far it came before keys crowded too much.
+ * Those below `noted` are in the job's notes from an earlier try.
+ */
+RC_ALWAYS_INLINE size_t fill(rc_map_job job, rc_hashed hashed, rc_key_shape shape, size_t noted)
+{
+    const rowcast_table table = {.rows = job.keys.rows, .stride = job.keys.stride};
+    size_t budget = job.keys.count / 2 + RC_REACH; /* Twice the steps that random keys take. */
+    for (size_t begin = 0; begin < job.keys.count; begin += BATCH) {
+        uint32_t numbers[BATCH];
+        probe probes[BATCH];
+        size_t count = 0;
+        for (size_t number = begin; number < RC_MIN(begin + BATCH, job.keys.count); number++) {
+            probe sought = {.record = rc_keys_record(&job.keys, number)};
+            if (locate(&hashed, shape, &sought)) {
+                __builtin_prefetch(&hashed.view.cells[sought.home], 1);
+                probes[count] = sought;
+                numbers[count++] = (uint32_t)number;
+            }
+        }
+        for (size_t i = 0; i < count; i++) {
+            probes[i].key = NULL; /* As it is already, but so the compiler knows. */
+            uint32_t first = add(&table, &hashed, shape, &probes[i], numbers[i], &budget);
+            if (first == RC_NO_NUMBER)
+                return numbers[i];
+            if (numbers[i] >= noted)
+                rc_map_job_note(&job, first, numbers[i]);
+        }
+    }
+    return job.keys.count;
+}
+
+/** Makes seeds that depend on every key, so that keys cannot be chosen to suit them. */
+static RC_COLD void reseed(const rc_keys *keys, uint64_t seeds[2])
+{
+    XXH3_state_t state;
+    XXH3_128bits_reset(&state);
+    XXH3_128bits_update(&state, seeds, 2 * sizeof *seeds);
+    for (size_t number = 0; number < keys->count; number++) {
+        for (const rc_key_part *part = keys->parts; part < keys->parts + keys->part_count; part++) {
+            rowcast_key key;
+            if (!rc_key_part_load(part, rc_keys_record(keys, number), &key))
+                continue;
+            if (part->kind == ROWCAST_STRING)
+                XXH3_128bits_update(&state, key.text, strlen(key.text) + 1);
+            else
+                XXH3_128bits_update(&state, &key, sizeof key);
+        }
+    }
+    XXH128_hash_t digest = XXH3_128bits_digest(&state);
+    seeds[0] = digest.low64;
+    seeds[1] = digest.high64 | 1;
+}
+
+rc_blob *rc_key_hash_new(const rc_map_job *job, const rc_blob_header *like)
+{
+    rc_blob_header header = job->header;
+    bool is_small = header.count <= RC_SMALL_MAP;
+    /* The short ways, for strings and for an `@index`, look at only two cells. */
+    bool is_roomy = is_small && (rc_keys_are_strings(&job->keys) || header.word_count);
+    uint64_t homes = (uint64_t)header.count * (is_roomy ? ROOMY_CELLS_A_KEY : CELLS_A_KEY);
+    if (homes > UINT32_MAX - RC_REACH)
+        return NULL;
+    header.kind = RC_MAP_HASHED;
+    header.slot_count = like ? like->slot_count : (uint32_t)homes + RC_REACH;
+    header.seeds[0] = like ? like->seeds[0] : RC_MIX_SEED_0;
+    header.seeds[1] = like ? like->seeds[1] : RC_MIX_SEED_1;
+    /* Where rows repeat a few strings, each comes up early. */
+    if (rc_keys_are_strings(&job->keys) && (is_small || job->firsts))
+        header.spelling_count = RC_MIN(header.count, RC_SMALL_MAP);
+    rc_blob *blob = rc_blob_new(job->heap, &header);
+    /* No string is spelled like this. */
+    if (blob && header.spelling_count)
+        memset(blob->sections.spellings, 0xFF, header.spelling_count * sizeof(rc_spelling));
+    return blob;
+}
+
+void rc_key_hash_fill(const rc_map_job *job, const rc_sections *map)
+{
+    for (size_t noted = 0;; reseed(&job->keys, map->header->seeds)) {
+        memset(map->slots, 0xFF, map->header->slot_count * sizeof *map->slots);
+        rc_hashed hashed = rc_hashed_of(map, &job->keys);
+        hashed.heads = job->keys.picks;
+        size_t reached;
+        switch (hashed.shape) {
+        case RC_KEY_INTEGER: reached = fill(*job, hashed, RC_KEY_INTEGER, noted); break;
+        case RC_KEY_STRING: reached = fill(*job, hashed, RC_KEY_STRING, noted); break;
+        case RC_KEY_SPELLED: reached = fill(*job, hashed, RC_KEY_SPELLED, noted); break;
+        default: reached = fill(*job, hashed, RC_KEY_ANY, noted); break;
+        }
+        if (reached == job->keys.count)
+            return;
+        noted = RC_MAX(noted, reached);
+    }
+}
+
+void rc_key_hash_renumber(const rc_sections *map, const rc_sections *from, const uint32_t *numbers)
+{
+    const uint32_t old_count = from->header->count;
+    const uint32_t tags = tag_mask_of(from->header);
+    for (size_t begin = 0, end = from->header->slot_count; begin < end; begin += CELL_BATCH) {
+        const uint32_t *cells = from->slots + begin;
+        size_t count = RC_MIN(end - begin, CELL_BATCH);
+        uint32_t moved[CELL_BATCH];
+        for (size_t i = begin + 4 * CELL_BATCH; i < RC_MIN(begin + 5 * CELL_BATCH, end); i += 16)
+            __builtin_prefetch(&from->slots[i]);
+        /* No branch on whether a cell is in use, and the first and last loop are vectorised. */
+        for (size_t i = 0; i < count; i++)
+            moved[i] = RC_MIN(cells[i] & ~tags, old_count - 1);
+        for (size_t i = 0; i < count; i++)
+            moved[i] = numbers[moved[i]];
+        for (size_t i = 0; i < count; i++) {
+            uint32_t cell =
+                moved[i] == RC_NO_NUMBER ? RC_VACATED_CELL : (cells[i] & tags) | moved[i];
+            moved[i] = (cells[i] & ~tags) < old_count ? cell : cells[i];
+        }
+        memcpy(map->slots + begin, moved, count * sizeof *moved);
+    }
+}
+
+bool rc_key_hash_add(const rc_keys *keys, const rc_sections *map, const uint32_t *numbers,
+                     size_t count)
+{
+    const rc_hashed hashed = rc_hashed_of(map, keys);
+    const rowcast_table table = {.rows = keys->rows, .stride = keys->stride};
+    for (size_t number = 0; number < RC_MIN(hashed.spelling_count, keys->count); number++) {
+        probe sought = {.record = rc_keys_record(keys, number)};
+        if (locate(&hashed, RC_KEY_STRING, &sought) && is_spelled(&hashed, number, sought.text))
+            map->spellings[number] = rc_spelling_of(sought.text.data, sought.text.length);
+    }
+    size_t budget = 2 * count + RC_REACH;
+    for (size_t i = 0; i < count; i++) {
+        probe sought = {.record = rc_keys_record(keys, numbers[i])};
+        if (locate(&hashed, RC_KEY_ANY, &sought) &&
+            add(&table, &hashed, RC_KEY_ANY, &sought, numbers[i], &budget) != numbers[i])
+            return false;
+    }
+    return true;
 }

@@ -1,13 +1,13 @@
 /* Picks the form of a key map, and builds those that index by an integer key itself. */
 #include "table/key_map.h"
 
-#include "table/key_hash.h"
-
 #define DIRECT_SLOTS_A_KEY 3
 #define PAGED_BYTES_A_KEY 16
 #define KEYS_A_PAGE 4
 #define SPARE_PAGES 1024
+#define FEWEST_PAGES 8
 #define MAX_SHIFT 32
+#define SHIFT_STEP 3
 
 /** The lowest and highest offset of a key in one page. `low` is above `high` if there is none. */
 typedef struct extent {
@@ -15,20 +15,13 @@ typedef struct extent {
     uint64_t high;
 } extent;
 
-typedef struct paging {
-    extent *extents;
-    size_t count;
-    unsigned shift;
-} paging;
-
 rc_key_range rc_key_range_of(const rc_keys *keys)
 {
     int64_t low = INT64_MAX;
     int64_t high = INT64_MIN;
     size_t rises = 0;
     rc_integer_batch batch;
-    for (size_t begin = 0; begin < keys->count; begin += RC_KEY_BATCH) {
-        rc_keys_read_integers(keys, begin, &batch);
+    for (size_t begin = 0; rc_keys_read_integers(keys, &begin, &batch);) {
         for (size_t i = 0; i < batch.count; i++) {
             rises += batch.values[i] > high;
             low = RC_MIN(low, batch.values[i]);
@@ -40,46 +33,23 @@ rc_key_range rc_key_range_of(const rc_keys *keys)
     return (rc_key_range){(uint64_t)low, (uint64_t)high - (uint64_t)low, rises == keys->count};
 }
 
-/** Puts each key's number in its slot. A map without slots has nothing to store. */
-static void fill_slots(const rc_map_job *job, const rc_sections *sections)
+/** Puts each key's number in its slot. */
+static void fill_slots(const rc_map_job *job, const rc_sections *map)
 {
-    const rc_blob_header header = *sections->header;
-    if (!header.slot_count) {
-        for (uint32_t number = 0; job->firsts && number < header.count; number++)
-            job->firsts[number] = number;
-        return;
-    }
-    const rc_map_job own = *job;
-    uint32_t *slots = sections->slots;
-    memset(slots, 0xFF, header.slot_count * sizeof *slots);
+    const rc_blob_header header = *map->header;
+    uint32_t *slots = memset(map->slots, 0xFF, header.slot_count * sizeof *slots);
     rc_integer_batch batch;
-    for (size_t begin = 0; begin < own.keys.count; begin += RC_KEY_BATCH) {
-        rc_keys_read_integers(&job->keys, begin, &batch);
+    for (size_t begin = 0; rc_keys_read_integers(&job->keys, &begin, &batch);) {
         for (size_t i = 0; i < batch.count; i++) {
             uint64_t slot = (uint64_t)batch.values[i] - header.first;
             if (header.page_count) {
-                const rowcast_key_page *page = &sections->pages[slot >> header.shift];
+                const rowcast_key_page *page = &map->pages[slot >> header.shift];
                 slot = (uint32_t)slot - page->first + page->start;
             }
-            if (slots[slot] == RC_NO_NUMBER)
+            if (RC_LIKELY(slots[slot] == RC_NO_NUMBER))
                 slots[slot] = batch.numbers[i];
-            rc_map_job_note(&own, slots[slot], batch.numbers[i]);
-        }
-    }
-}
-
-static void measure_pages(const rc_keys *keys, uint64_t first, paging pages)
-{
-    for (size_t i = 0; i < pages.count; i++)
-        pages.extents[i] = (extent){UINT64_MAX, 0};
-    rc_integer_batch batch;
-    for (size_t begin = 0; begin < keys->count; begin += RC_KEY_BATCH) {
-        rc_keys_read_integers(keys, begin, &batch);
-        for (size_t i = 0; i < batch.count; i++) {
-            uint64_t offset = (uint64_t)batch.values[i] - first;
-            extent *page = &pages.extents[offset >> pages.shift];
-            page->low = RC_MIN(page->low, offset);
-            page->high = RC_MAX(page->high, offset);
+            else
+                rc_map_job_note(job, slots[slot], batch.numbers[i]);
         }
     }
 }
@@ -89,82 +59,79 @@ static uint64_t extent_size(extent page)
     return page.low <= page.high ? page.high - page.low + 1 : 0;
 }
 
-/** The extent of the page at `i` if pages were twice as large. */
-static extent doubled_extent(const paging *pages, size_t i)
+/** Gives how many slots the header's pages need; or gives up once that is more than `most`. */
+static uint64_t measure_pages(const rc_keys *keys, rc_blob_header header, uint64_t most,
+                              extent *pages)
 {
-    extent a = pages->extents[2 * i];
-    extent b = pages->extents[RC_MIN(2 * i + 1, pages->count - 1)];
-    return (extent){RC_MIN(a.low, b.low), RC_MAX(a.high, b.high)};
-}
-
-static uint64_t paged_size(size_t pages, uint64_t slots)
-{
-    return (uint64_t)pages * sizeof(rowcast_key_page) + slots * sizeof(uint32_t);
-}
-
-/** Doubles the size of pages for as long as that makes the map smaller. Gives its slots. */
-static uint64_t widen_pages(paging *pages)
-{
+    for (size_t i = 0; i < header.page_count; i++)
+        pages[i] = (extent){UINT64_MAX, 0};
     uint64_t slots = 0;
-    for (size_t i = 0; i < pages->count; i++)
-        slots += extent_size(pages->extents[i]);
-    while (pages->shift < MAX_SHIFT && pages->count > 1) {
-        size_t count = (pages->count + 1) / 2;
-        uint64_t wider = 0;
-        for (size_t i = 0; i < count; i++)
-            wider += extent_size(doubled_extent(pages, i));
-        if (paged_size(count, wider) > paged_size(pages->count, slots))
-            break;
-        for (size_t i = 0; i < count; i++)
-            pages->extents[i] = doubled_extent(pages, i);
-        *pages = (paging){pages->extents, count, pages->shift + 1};
-        slots = wider;
+    rc_integer_batch batch;
+    for (size_t begin = 0, look = 0;
+         slots <= most && rc_keys_read_integers(keys, &begin, &batch);) {
+        for (size_t i = 0; i < batch.count; i++) {
+            uint64_t offset = (uint64_t)batch.values[i] - header.first;
+            extent *page = &pages[offset >> header.shift];
+            if (offset < page->low)
+                page->low = offset;
+            if (offset > page->high)
+                page->high = offset;
+        }
+        if (begin < look)
+            continue;
+        look = RC_MIN(8 * begin, keys->count);
+        slots = 0;
+        for (size_t i = 0; i < header.page_count; i++)
+            slots += extent_size(pages[i]);
     }
     return slots;
 }
 
-static void write_pages(const paging *pages, rowcast_key_page *into)
+static void write_pages(const extent *pages, const rc_sections *map)
 {
-    uint32_t start = 0;
-    for (size_t i = 0; i < pages->count; i++) {
-        uint32_t count = (uint32_t)extent_size(pages->extents[i]);
-        into[i] = (rowcast_key_page){count ? (uint32_t)pages->extents[i].low : 0, count, start};
+    for (uint32_t i = 0, start = 0; i < map->header->page_count; i++) {
+        uint32_t count = (uint32_t)extent_size(pages[i]);
+        map->pages[i] = (rowcast_key_page){count ? (uint32_t)pages[i].low : 0, count, start};
         start += count;
     }
 }
 
-/** Sets `*blob` unless the keys are too scattered for pages. False if memory runs out. */
+/** Sets `*blob`, with the largest pages that suit the keys, if any do. False if memory runs out. */
 static bool try_pages(const rc_map_job *job, rc_key_range keys, uint64_t weight, rc_blob **blob)
 {
     uint64_t spare = RC_MIN(16 * weight, SPARE_PAGES);
-    paging pages = {NULL, 0, 0};
-    while (pages.shift <= MAX_SHIFT &&
-           keys.last_offset >> pages.shift >= job->keys.count / KEYS_A_PAGE + spare)
-        pages.shift++;
-    if (pages.shift > MAX_SHIFT)
-        return true;
-    pages.count = (size_t)(keys.last_offset >> pages.shift) + 1;
-    rc_buffer scratch = {.heap = job->heap};
-    pages.extents = rc_buffer_extend(&scratch, pages.count * sizeof(extent));
-    if (!pages.extents)
-        return false;
-    measure_pages(&job->keys, keys.first, pages);
-    uint64_t slots = widen_pages(&pages);
-    bool suits = slots <= UINT32_MAX && paged_size(pages.count, slots) <=
-                                            weight * PAGED_BYTES_A_KEY + paged_size(spare, 0);
-    if (suits) {
-        rc_blob_header header = job->header;
-        header.kind = RC_MAP_PAGED;
-        header.first = keys.first;
-        header.shift = (uint16_t)pages.shift;
-        header.page_count = (uint32_t)pages.count;
+    uint64_t bytes = weight * PAGED_BYTES_A_KEY + spare * sizeof(rowcast_key_page);
+    int finest = 0;
+    while (finest <= MAX_SHIFT &&
+           keys.last_offset >> finest >= job->keys.count / KEYS_A_PAGE + spare)
+        finest++;
+    int shift = finest;
+    while (keys.last_offset >> shift >> SHIFT_STEP >= FEWEST_PAGES &&
+           shift + SHIFT_STEP <= MAX_SHIFT)
+        shift += SHIFT_STEP;
+
+    rc_blob_header header = job->header;
+    header.kind = RC_MAP_PAGED;
+    header.first = keys.first;
+    rc_buffer extents = {.heap = job->heap};
+    bool suits = false;
+    for (; !suits && shift >= finest && shift <= MAX_SHIFT; shift -= SHIFT_STEP) {
+        header.shift = (uint16_t)shift;
+        header.page_count = (uint32_t)(keys.last_offset >> shift) + 1;
+        if (!rc_buffer_reserve(&extents, header.page_count * sizeof(extent)))
+            break;
+        uint64_t room = bytes - header.page_count * sizeof(rowcast_key_page);
+        uint64_t most = RC_MIN(room / sizeof(uint32_t), UINT32_MAX);
+        uint64_t slots = measure_pages(&job->keys, header, most, (extent *)extents.data);
         header.slot_count = keys.ascending && slots == header.count ? 0 : (uint32_t)slots;
-        *blob = rc_blob_new(job->heap, &header);
-        if (*blob)
-            write_pages(&pages, (*blob)->sections.pages);
+        suits = slots <= most;
     }
-    rc_buffer_free(&scratch);
-    return !suits || *blob;
+    *blob = suits ? rc_blob_new(job->heap, &header) : NULL;
+    if (*blob)
+        write_pages((extent *)extents.data, &(*blob)->sections);
+    bool sound = suits ? *blob != NULL : !extents.failed;
+    rc_buffer_free(&extents);
+    return sound;
 }
 
 bool rc_key_range_is_dense(rc_key_range keys, uint64_t count)
@@ -181,19 +148,27 @@ rc_blob *rc_direct_map_new(rc_heap *heap, rc_blob_header header, rc_key_range ke
     return rc_blob_new(heap, &header);
 }
 
+static rc_blob *build_hashed(const rc_map_job *job)
+{
+    rc_blob *blob = rc_key_hash_new(job, NULL);
+    if (blob)
+        rc_key_hash_fill(job, &blob->sections);
+    return blob;
+}
+
 rc_blob *rc_key_map_build(const rc_map_job *job)
 {
     if (!rc_keys_are_integers(&job->keys))
-        return rc_key_hash_build(job);
-    rc_key_range keys = job->range ? *job->range : rc_key_range_of(&job->keys);
+        return build_hashed(job);
+    rc_key_range keys = rc_key_range_of(&job->keys);
     /* An `@index` may spend on its map in proportion to its rows, however few its groups. */
     uint64_t weight = RC_MAX(job->keys.count, job->header.position_count);
     rc_blob *blob = NULL;
     if (rc_key_range_is_dense(keys, weight))
         blob = rc_direct_map_new(job->heap, job->header, keys);
     else if (try_pages(job, keys, weight, &blob) && !blob)
-        return rc_key_hash_build(job);
-    if (blob)
+        return build_hashed(job);
+    if (blob && blob->sections.slots)
         fill_slots(job, &blob->sections);
     return blob;
 }

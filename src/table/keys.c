@@ -16,7 +16,7 @@ rc_key_part rc_key_part_of(const rowcast_field *field)
     return part;
 }
 
-RC_ALWAYS_INLINE void read_plain(const rc_keys *keys, size_t begin, size_t count, rowcast_kind kind,
+RC_ALWAYS_INLINE bool read_plain(const rc_keys *keys, size_t begin, size_t count, rowcast_kind kind,
                                  rc_integer_batch *batch)
 {
     size_t stride = keys->stride;
@@ -26,20 +26,23 @@ RC_ALWAYS_INLINE void read_plain(const rc_keys *keys, size_t begin, size_t count
     for (uint32_t i = 0; i < RC_KEY_BATCH; i++)
         batch->numbers[i] = (uint32_t)begin + i;
     batch->count = count;
+    return true;
 }
 
-void rc_keys_read_integers(const rc_keys *keys, size_t begin, rc_integer_batch *batch)
+bool rc_keys_read_integers(const rc_keys *keys, size_t *next, rc_integer_batch *batch)
 {
+    size_t begin = *next;
     size_t count = RC_MIN(keys->count - begin, RC_KEY_BATCH);
-    if (keys->parts->plain && !keys->picks) {
+    *next += count;
+    if (count && keys->parts->plain) {
         switch (keys->parts->kind) {
-        case ROWCAST_I8: read_plain(keys, begin, count, ROWCAST_I8, batch); return;
-        case ROWCAST_I16: read_plain(keys, begin, count, ROWCAST_I16, batch); return;
-        case ROWCAST_I32: read_plain(keys, begin, count, ROWCAST_I32, batch); return;
-        case ROWCAST_U8: read_plain(keys, begin, count, ROWCAST_U8, batch); return;
-        case ROWCAST_U16: read_plain(keys, begin, count, ROWCAST_U16, batch); return;
-        case ROWCAST_U32: read_plain(keys, begin, count, ROWCAST_U32, batch); return;
-        default: read_plain(keys, begin, count, ROWCAST_I64, batch); return;
+        case ROWCAST_I8: return read_plain(keys, begin, count, ROWCAST_I8, batch);
+        case ROWCAST_I16: return read_plain(keys, begin, count, ROWCAST_I16, batch);
+        case ROWCAST_I32: return read_plain(keys, begin, count, ROWCAST_I32, batch);
+        case ROWCAST_U8: return read_plain(keys, begin, count, ROWCAST_U8, batch);
+        case ROWCAST_U16: return read_plain(keys, begin, count, ROWCAST_U16, batch);
+        case ROWCAST_U32: return read_plain(keys, begin, count, ROWCAST_U32, batch);
+        default: return read_plain(keys, begin, count, ROWCAST_I64, batch);
         }
     }
     size_t present = 0;
@@ -51,4 +54,5 @@ void rc_keys_read_integers(const rc_keys *keys, size_t begin, rc_integer_batch *
         }
     }
     batch->count = present;
+    return count > 0;
 }

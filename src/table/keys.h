@@ -73,15 +73,15 @@ RC_ALWAYS_INLINE void rc_keys_look_ahead(const rc_keys *keys, const rc_key_part 
 
 #define RC_KEY_BATCH 128
 
-/** Some keys of a single integer part. */
+/** Some keys of a single integer part, which have no `picks`. */
 typedef struct rc_integer_batch {
     size_t count;
     int64_t values[RC_KEY_BATCH];
     uint32_t numbers[RC_KEY_BATCH];
 } rc_integer_batch;
 
-/** Reads those that are present among the RC_KEY_BATCH keys from `begin` on. */
-void rc_keys_read_integers(const rc_keys *keys, size_t begin, rc_integer_batch *batch);
+/** Reads those present among RC_KEY_BATCH keys from `*next` on, and moves it. False at the end. */
+bool rc_keys_read_integers(const rc_keys *keys, size_t *next, rc_integer_batch *batch);
 
 /**
  * A word that orders as the key does. A number's is equal only for an equal number. A string's

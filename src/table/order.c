@@ -1,126 +1,175 @@
-/* Builds an `@index` of any keys. A map finds the equal rows, so that one of each is sorted. */
+/* Builds an `@index`: of close integers by counting, of others by sorting, and else by hashing. */
 #include "table/order.h"
 
-#include "table/key_hash.h"
-
-/** Each array has room for all rows. */
-typedef struct grouping {
-    uint32_t *firsts;  /**< By row: the first row with its key, or RC_NO_NUMBER. */
-    uint32_t *sizes;   /**< By first row: the size of its group, and later its next position. */
-    uint32_t *heads;   /**< The first rows. */
-    uint32_t *numbers; /**< By first row: its group. */
-    uint32_t count;
-    uint32_t position_count;
-    rc_blob *map; /**< From a key to its first row. */
-} grouping;
-
-static bool find_groups(rc_heap *heap, const rc_keys *keys, const rc_key_range *range,
-                        grouping *groups)
+/** Each row goes to the next position of its class, if it has one. */
+static void place_rows(const uint32_t *classes, size_t rows, uint32_t *next, uint32_t *positions)
 {
-    uint32_t rows = (uint32_t)keys->count;
-    uint32_t *firsts = groups->firsts;
-    memset(firsts, 0xFF, rows * sizeof *firsts);
-    rc_map_job job = {
-        .heap = heap, .keys = *keys, .range = range, .header.count = rows, .firsts = firsts};
-    groups->map = rc_key_map_build(&job);
-    if (!groups->map)
-        return false;
-    uint32_t *sizes = memset(groups->sizes, 0, rows * sizeof *sizes);
-    uint32_t *heads = groups->heads;
-    uint32_t count = 0;
-    uint32_t present = 0;
-    for (uint32_t row = 0; row < rows; row++) {
-        uint32_t first = firsts[row];
-        if (first == RC_NO_NUMBER)
-            continue;
-        sizes[first]++;
-        heads[count] = row;
-        count += first == row;
-        present++;
-    }
-    groups->count = count;
-    groups->position_count = present;
-    return true;
+    for (uint32_t row = 0; row < rows; row++)
+        if (classes[row] != RC_NO_NUMBER)
+            positions[next[classes[row]]++] = row;
 }
 
-static void write_positions(const grouping *groups, size_t rows, const rc_sections *sections)
+/** Gives each value that has rows a group, and turns its size into the group's start. */
+static void write_counted(rowcast_kind kind, uint32_t *sizes, const rc_sections *index)
 {
+    const rc_blob_header header = *index->header;
+    const uint64_t lowest = rc_key_word(kind, (rowcast_key){.integer = (int64_t)header.first});
     uint32_t start = 0;
-    for (size_t group = 0; group < groups->count; group++) {
-        uint32_t *size = &groups->sizes[groups->heads[group]];
-        sections->starts[group] = start;
-        start += *size;
-        *size = sections->starts[group];
-    }
-    sections->starts[groups->count] = start;
-    for (size_t row = 0; row < rows; row++) {
-        if (groups->firsts[row] != RC_NO_NUMBER)
-            sections->positions[groups->sizes[groups->firsts[row]]++] = (uint32_t)row;
+    for (uint32_t offset = 0, group = 0; group < header.count; offset++) {
+        uint32_t size = sizes[offset];
+        if (header.slot_count)
+            index->slots[offset] = size ? group : RC_NO_NUMBER;
+        /* The next value overwrites those of one with no rows, which saves a branch. */
+        index->words[group] = lowest + offset;
+        index->starts[group] = sizes[offset] = start;
+        start += size;
+        group += size != 0;
     }
 }
 
-static void write_words(rc_keys heads, uint64_t *words)
+static rc_blob *by_counting(rc_map_job job, rc_key_range range, rc_buffer *scratch)
 {
-    for (size_t i = 0; i < heads.part_count; i++) {
-        const rc_key_part part = heads.parts[i];
-        for (size_t group = 0; group < heads.count; group++) {
-            rc_keys_look_ahead(&heads, &part, group);
-            rowcast_key key;
-            bool present = rc_key_part_load(&part, rc_keys_record(&heads, group), &key);
-            words[group * heads.part_count + i] = present ? rc_key_word(part.kind, key) : 0;
+    size_t values = (size_t)range.last_offset + 1;
+    uint32_t *offsets = rc_buffer_extend(scratch, (job.keys.count + values) * sizeof *offsets);
+    if (!offsets)
+        return NULL;
+    memset(offsets, 0xFF, job.keys.count * sizeof *offsets);
+    uint32_t *sizes = memset(offsets + job.keys.count, 0, values * sizeof *sizes);
+    rc_integer_batch batch;
+    for (size_t begin = 0; rc_keys_read_integers(&job.keys, &begin, &batch);) {
+        for (size_t i = 0; i < batch.count; i++) {
+            uint32_t offset = (uint32_t)((uint64_t)batch.values[i] - range.first);
+            offsets[batch.numbers[i]] = offset;
+            sizes[offset]++;
+        }
+        job.header.position_count += (uint32_t)batch.count;
+    }
+    for (size_t i = 0; i < values; i++)
+        job.header.count += sizes[i] != 0;
+    range.ascending = true;
+    rc_blob *blob = rc_direct_map_new(job.heap, job.header, range);
+    if (blob) {
+        write_counted(job.keys.parts->kind, sizes, &blob->sections);
+        place_rows(offsets, job.keys.count, sizes, blob->sections.positions);
+    }
+    return blob;
+}
+
+static void write_sorted(const rc_sort_item *items, uint32_t count, const rc_sections *index)
+{
+    for (uint32_t i = 0, group = 0; i < count; i++) {
+        index->positions[i] = items[i].row;
+        if (i && items[i].word == items[i - 1].word)
+            continue;
+        index->words[group] = items[i].word;
+        index->starts[group] = i;
+        if (index->heads)
+            index->heads[group] = items[i].row;
+        group++;
+    }
+}
+
+static rc_blob *by_sorting(rc_map_job job, rc_buffer *scratch)
+{
+    rc_sort_item *items = rc_buffer_extend(scratch, 2 * job.keys.count * sizeof *items);
+    if (!items)
+        return NULL;
+    const uint64_t zero = rc_key_word(job.keys.parts->kind, (rowcast_key){.integer = 0});
+    uint32_t count = 0;
+    rc_integer_batch batch;
+    for (size_t begin = 0; rc_keys_read_integers(&job.keys, &begin, &batch);)
+        for (size_t i = 0; i < batch.count; i++)
+            items[count++] = (rc_sort_item){(uint64_t)batch.values[i] ^ zero, batch.numbers[i]};
+    rc_sort_words(items, count);
+
+    /* The map is made from a list of the values, which is quicker to read than the rows. */
+    rc_sort_item *values = items + count;
+    for (size_t i = 0; i < count; i++) {
+        values[job.header.count].word = items[i].word ^ zero;
+        job.header.count += i + 1 == count || items[i].word != items[i + 1].word;
+    }
+    const rc_key_part value = {.kind = ROWCAST_I64, .plain = true};
+    job.keys = (rc_keys){&value, 1, (const char *)values, sizeof *values, job.header.count, NULL};
+    job.header.position_count = count;
+    rc_blob *blob = rc_key_map_build(&job);
+    if (blob)
+        write_sorted(items, count, &blob->sections);
+    return blob;
+}
+
+/** `from` leads from each key to its first row, as `firsts` does from each row. */
+static rc_blob *write_hashed(rc_map_job job, const rc_sections *from, uint32_t *firsts)
+{
+    const uint32_t rows = (uint32_t)job.keys.count;
+    /* By first row: the size of its group, then its next position, and last its group. */
+    uint32_t *notes = memset(firsts + rows, 0, rows * sizeof *notes);
+    for (uint32_t row = 0; row < rows; row++) {
+        if (firsts[row] != RC_NO_NUMBER) {
+            notes[firsts[row]]++;
+            job.header.count += firsts[row] == row;
+            job.header.position_count++;
         }
     }
-}
-
-static rc_blob *renumber(const rc_map_job *job, const grouping *groups)
-{
-    for (uint32_t group = 0; group < groups->count; group++)
-        groups->numbers[groups->heads[group]] = group;
-    return rc_key_hash_amend(job, &groups->map->sections, groups->numbers, NULL, 0);
-}
-
-static rc_blob *write_index(rc_heap *heap, const rc_keys *keys, const grouping *groups)
-{
-    rc_map_job job = {.heap = heap,
-                      .keys = *keys,
-                      .header = {.count = groups->count,
-                                 .word_count = (uint32_t)keys->part_count,
-                                 .head_count = rc_keys_are_integers(keys) ? 0 : groups->count,
-                                 .position_count = groups->position_count}};
-    job.keys.count = groups->count;
-    job.keys.picks = groups->heads;
-    /* That map has room for every row, which is too much if there are few groups. */
-    bool reuse =
-        groups->map->sections.header->kind == RC_MAP_HASHED && groups->count > keys->count / 2;
-    rc_blob *blob = reuse ? renumber(&job, groups) : rc_key_map_build(&job);
-    if (blob) {
-        memcpy(blob->sections.heads, groups->heads, job.header.head_count * sizeof(uint32_t));
-        write_words(job.keys, blob->sections.words);
-        write_positions(groups, keys->count, &blob->sections);
+    /* That map has room for every row, too much for few groups; and a small one is quick to fill.
+     */
+    bool keeps_cells = job.header.count > RC_MAX(rows / 2, RC_SMALL_MAP);
+    rc_blob *blob = rc_key_hash_new(&job, keeps_cells ? from->header : NULL);
+    if (!blob)
+        return NULL;
+    const rc_sections *index = &blob->sections;
+    for (uint32_t row = 0, group = 0; group < job.header.count; row++) {
+        index->heads[group] = row;
+        group += firsts[row] == row;
     }
+    job.keys.count = job.header.count;
+    job.keys.picks = index->heads;
+    if (!rc_sort_heads(job.heap, &job.keys, index)) {
+        rc_blob_drop(blob);
+        return NULL;
+    }
+    for (uint32_t group = 0, start = 0; group < job.header.count; group++) {
+        index->starts[group] = start;
+        start += notes[index->heads[group]];
+        notes[index->heads[group]] = index->starts[group];
+    }
+    place_rows(firsts, rows, notes, index->positions);
+    for (uint32_t group = 0; group < job.header.count; group++)
+        notes[index->heads[group]] = group;
+    if (keeps_cells)
+        rc_key_hash_renumber(index, from, notes);
+    else
+        rc_key_hash_fill(&job, index);
+    return blob;
+}
+
+/** A map finds the equal rows, so that only one of each is sorted. */
+static rc_blob *by_hashing(rc_map_job job, rc_buffer *scratch)
+{
+    uint32_t *firsts = rc_buffer_extend(scratch, 2 * job.keys.count * sizeof *firsts);
+    if (!firsts)
+        return NULL;
+    memset(firsts, 0xFF, job.keys.count * sizeof *firsts);
+    rc_blob *map = rc_key_map_build(&(rc_map_job){
+        job.heap, job.keys, .header.count = (uint32_t)job.keys.count, .firsts = firsts});
+    rc_blob *blob = map ? write_hashed(job, &map->sections, firsts) : NULL;
+    rc_blob_drop(map);
     return blob;
 }
 
 rc_blob *rc_order_build(rc_heap *heap, const rc_keys *keys)
 {
-    bool are_integers = rc_keys_are_integers(keys);
-    rc_key_range range = are_integers ? rc_key_range_of(keys) : (rc_key_range){0};
-    if (are_integers && keys->parts->kind != ROWCAST_U64 &&
-        rc_key_range_is_dense(range, keys->count))
-        return rc_order_by_counting(heap, keys, range);
+    rc_map_job job = {heap, *keys, .header.word_count = (uint32_t)keys->part_count};
     rc_buffer scratch = {.heap = heap};
-    uint32_t *arrays = rc_buffer_extend(&scratch, 4 * keys->count * sizeof *arrays);
-    if (!arrays)
-        return NULL;
-    grouping groups = {.firsts = arrays,
-                       .sizes = arrays + keys->count,
-                       .heads = arrays + 2 * keys->count,
-                       .numbers = arrays + 3 * keys->count};
-    rc_blob *blob = NULL;
-    if (find_groups(heap, keys, &range, &groups) &&
-        rc_order_sort(heap, keys, groups.heads, groups.count))
-        blob = write_index(heap, keys, &groups);
-    rc_blob_drop(groups.map);
+    rc_blob *blob;
+    if (rc_keys_are_integers(keys)) {
+        rc_key_range range = rc_key_range_of(keys);
+        bool counts = keys->parts->kind != ROWCAST_U64 && rc_key_range_is_dense(range, keys->count);
+        blob = counts ? by_counting(job, range, &scratch) : by_sorting(job, &scratch);
+    } else {
+        blob = by_hashing(job, &scratch);
+    }
+    if (blob)
+        blob->sections.starts[blob->sections.header->count] = blob->sections.header->position_count;
     rc_buffer_free(&scratch);
     return blob;
 }

@@ -7,10 +7,16 @@
 /** `keys` has one number for each row. NULL if memory runs out. */
 rc_blob *rc_order_build(rc_heap *heap, const rc_keys *keys);
 
-/** The same for integers, other than u64, whose range is dense. */
-rc_blob *rc_order_by_counting(rc_heap *heap, const rc_keys *keys, rc_key_range range);
+/** A row, and an rc_key_word of it. */
+typedef struct rc_sort_item {
+    uint64_t word;
+    uint32_t row;
+} rc_sort_item;
 
-/** Sorts rows by their keys, which are all present and all differ. False if memory runs out. */
-bool rc_order_sort(rc_heap *heap, const rc_keys *keys, uint32_t *rows, size_t count);
+/** Equal words keep their order. `items` has room for twice `count`. */
+void rc_sort_words(rc_sort_item *items, size_t count);
+
+/** Sorts an index's heads, whose keys all differ, and sets their words. False if out of memory. */
+bool rc_sort_heads(rc_heap *heap, const rc_keys *keys, const rc_sections *index);
 
 #endif

@@ -4,10 +4,7 @@
 #define INSERTION_LIMIT 16
 #define MAX_DIGIT_BITS 11
 
-typedef struct item {
-    uint64_t word;
-    uint32_t row;
-} item;
+typedef rc_sort_item item;
 
 /** Items whose keys are equal before the byte `depth` of the part `part`. */
 typedef struct tie {
@@ -90,6 +87,12 @@ static void sort_roughly(item *items, item *spare, size_t count)
     }
 }
 
+void rc_sort_words(item *items, size_t count)
+{
+    sort_roughly(items, items + count, count);
+    insertion_sort(items, count);
+}
+
 static void load_words(const rc_keys *keys, tie run, const uint32_t *rows, item *items)
 {
     const rc_key_part part = keys->parts[run.part];
@@ -126,19 +129,21 @@ static void push_ties(const rc_keys *keys, tie run, const item *items, rc_buffer
     }
 }
 
-bool rc_order_sort(rc_heap *heap, const rc_keys *keys, uint32_t *rows, size_t count)
+bool rc_sort_heads(rc_heap *heap, const rc_keys *keys, const rc_sections *index)
 {
-    if (count < 2)
+    const size_t parts = keys->part_count;
+    if (!keys->count)
         return true;
     rc_buffer scratch = {.heap = heap};
     rc_buffer pending = {.heap = heap};
-    item *items = rc_buffer_extend(&scratch, 2 * count * sizeof(item));
-    for (tie run = {0, count, 0, 0}; items && !pending.failed;) {
-        load_words(keys, run, rows + run.begin, items);
-        sort_roughly(items, items + run.count, run.count);
-        insertion_sort(items, run.count);
+    item *items = rc_buffer_extend(&scratch, 2 * keys->count * sizeof(item));
+    for (tie run = {0, keys->count, 0, 0}; items && !pending.failed;) {
+        load_words(keys, run, index->heads + run.begin, items);
+        rc_sort_words(items, run.count);
         for (size_t i = 0; i < run.count; i++)
-            rows[run.begin + i] = items[i].row;
+            index->heads[run.begin + i] = items[i].row;
+        for (size_t i = 0; !run.part && !run.depth && i < run.count; i++)
+            index->words[i * parts] = items[i].word;
         push_ties(keys, run, items, &pending);
         if (!pending.size)
             break;
@@ -146,6 +151,11 @@ bool rc_order_sort(rc_heap *heap, const rc_keys *keys, uint32_t *rows, size_t co
         memcpy(&run, pending.data + pending.size, sizeof run);
     }
     bool done = items && !pending.failed;
+    for (size_t part = 1; done && part < parts; part++) {
+        load_words(keys, (tie){0, keys->count, part, 0}, index->heads, items);
+        for (size_t i = 0; i < keys->count; i++)
+            index->words[i * parts + part] = items[i].word;
+    }
     rc_buffer_free(&scratch);
     rc_buffer_free(&pending);
     return done;

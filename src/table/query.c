@@ -68,14 +68,8 @@ static int compare(const groups *all, size_t group, const rowcast_key *key, size
     return order;
 }
 
-/** The groups from `begin` to before `end`. */
-typedef struct stretch {
-    size_t begin;
-    size_t end;
-} stretch;
-
 /** The groups whose first word is from `low` to `high`: two searches side by side, unbranched. */
-static stretch words_between(const groups *all, uint64_t low, uint64_t high)
+static rc_groups words_between(const groups *all, uint64_t low, uint64_t high)
 {
     const uint64_t *words = all->index->sections.words;
     size_t step = all->index->part_count;
@@ -86,7 +80,7 @@ static stretch words_between(const groups *all, uint64_t low, uint64_t high)
         begin = words[(begin + half) * step] < low ? begin + half : begin;
         end = words[(end + half) * step] <= high ? end + half : end;
     }
-    return (stretch){begin + (words[begin * step] < low), end + (words[end * step] <= high)};
+    return (rc_groups){begin + (words[begin * step] < low), end + (words[end * step] <= high)};
 }
 
 /** Starts to fetch the string of a group that a search may come to next. */
@@ -101,7 +95,7 @@ typedef struct bound {
     const rowcast_key *key;
     int least;
     bool goes_on;
-    stretch left; /**< The groups that it has yet to tell from `key`; all have its first word. */
+    rc_groups left; /**< The groups that it has yet to tell from `key`; all have its first word. */
 } bound;
 
 static bound start_bound(const groups *all, const rowcast_key *key, int least)
@@ -114,7 +108,7 @@ static bound start_bound(const groups *all, const rowcast_key *key, int least)
 /** Halves what is left. False if the search is over. */
 RC_ALWAYS_INLINE bool narrow(const groups *all, bound *search)
 {
-    stretch left = search->left;
+    rc_groups left = search->left;
     if (left.begin >= left.end)
         return false;
     size_t middle = left.begin + (left.end - left.begin) / 2;
@@ -133,7 +127,7 @@ RC_ALWAYS_INLINE bool narrow(const groups *all, bound *search)
     return true;
 }
 
-static stretch groups_between(const groups *all, const rowcast_key *low, const rowcast_key *high)
+static rc_groups groups_between(const groups *all, const rowcast_key *low, const rowcast_key *high)
 {
     rowcast_kind kind = all->index->parts->kind;
     if (all->index->part_count == 1 && kind != ROWCAST_STRING)
@@ -144,7 +138,7 @@ static stretch groups_between(const groups *all, const rowcast_key *low, const r
         going = narrow(all, &begin);
         going |= narrow(all, &end);
     }
-    return (stretch){begin.left.begin, end.left.begin};
+    return (rc_groups){begin.left.begin, end.left.begin};
 }
 
 rowcast_matches rowcast_table_range(const rowcast_table *table, size_t index,
@@ -154,7 +148,7 @@ rowcast_matches rowcast_table_range(const rowcast_table *table, size_t index,
     groups all = groups_of(table, index);
     if (!all.count || !can_be_ordered(all.index, low) || !can_be_ordered(all.index, high))
         return matches;
-    stretch found = groups_between(&all, low, high);
+    rc_groups found = groups_between(&all, low, high);
     if (found.begin < found.end) {
         const rc_sections *sections = &all.index->sections;
         matches.positions = sections->positions + sections->starts[found.begin];

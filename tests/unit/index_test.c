@@ -105,7 +105,7 @@ START_TEST(keys_chosen_to_collide_get_other_seeds)
 {
     sample *s = new_sample(1, SCATTERED, 600, &(size_t){U64}, 1);
     for (size_t row = 0; row < s->count; row++) {
-        while (rc_mix_word(RC_MIX_SEED_1, RC_MIX_SEED_0, s->rows[row].u64) >> 56)
+        while (RC_MIX_SEED_1 * s->rows[row].u64 >> 56)
             s->rows[row].u64 = test_random_next(&s->random);
         if (row % 10 == 9)
             s->rows[row].u64 = s->rows[row / 2].u64;
@@ -142,7 +142,7 @@ START_TEST(hashes_keep_the_values_that_snapshots_hold)
     uint64_t hash = rc_mix_word(RC_MIX_SEED_1, RC_MIX_SEED_0, 1007);
     for (size_t length = 0; length < sizeof text; length++)
         hash = rc_mix_text(hash, RC_MIX_SEED_0, test_format("%.*s", (int)length, text), length);
-    ck_assert_uint_eq(hash, 5362627117382460951U);
+    ck_assert_uint_eq(hash, 3746676169597023487U);
 }
 END_TEST
 
@@ -214,6 +214,17 @@ static void count_clash(void *count, size_t first, size_t row)
     *(size_t *)count += first < row;
 }
 
+static bool are_ordered_alike(const rc_table *first, const rc_table *second)
+{
+    const rc_sections *a = &rc_index_at(first, ORDERED)->sections;
+    const rc_sections *b = &rc_index_at(second, ORDERED)->sections;
+    size_t groups = a->header->count;
+    return groups == b->header->count &&
+           memcmp(a->words, b->words, groups * a->header->word_count * sizeof *a->words) == 0 &&
+           memcmp(a->starts, b->starts, (groups + 1) * sizeof *a->starts) == 0 &&
+           memcmp(a->positions, b->positions, a->starts[groups] * sizeof *a->positions) == 0;
+}
+
 static void compare_with_a_fresh_build(sample *s, const rc_table *earlier, size_t repeats)
 {
     rc_table *fresh = built_table(s);
@@ -230,7 +241,8 @@ static void compare_with_a_fresh_build(sample *s, const rc_table *earlier, size_
         wrong += rc_index_find_like(table, rc_table_row(earlier, row)) !=
                  rc_index_find_like(fresh, rc_table_row(earlier, row));
     ck_assert_uint_eq(wrong, 0);
-    ck_assert(rc_text_equal(bytes_of(table, ORDERED), bytes_of(fresh, ORDERED)));
+    ck_assert(are_ordered_alike(table, fresh));
+    ck_assert_str_eq(wrong_query(s, table, 3), "");
     rc_table_drop(table);
     rc_table_drop(fresh);
 }
@@ -253,7 +265,7 @@ START_TEST(an_earlier_version_gives_the_same_answers_as_a_fresh_build)
 }
 END_TEST
 
-START_TEST(the_same_keys_share_an_index_and_a_few_others_keep_its_buckets)
+START_TEST(the_same_keys_share_an_index_and_a_few_others_keep_its_cells)
 {
     sample *s = new_sample(1, SCATTERED, 9001, &(size_t){TEXT}, 1);
     rc_table *earlier = built_table(s);
@@ -267,8 +279,7 @@ START_TEST(the_same_keys_share_an_index_and_a_few_others_keep_its_buckets)
 
     table->view.count = next->count += 10;
     ck_assert(build_all(table));
-    ck_assert_uint_eq(header_of(table, UNIQUE)->bucket_count,
-                      header_of(earlier, UNIQUE)->bucket_count);
+    ck_assert_uint_eq(header_of(table, UNIQUE)->slot_count, header_of(earlier, UNIQUE)->slot_count);
     rc_table_drop(earlier);
     ck_assert_ptr_eq(rowcast_table_find_string(&table->view, next->rows[9005].text),
                      &next->rows[9005]);
@@ -325,9 +336,8 @@ static void damage(test_random *random, uint32_t *words, size_t count)
 static rc_text mend_size(rc_text bytes)
 {
     const rc_blob_header *header = (const void *)bytes.data;
-    if ((header->count | header->page_count | header->slot_count | header->bucket_count |
-         header->spelling_count | header->word_count | header->head_count |
-         header->position_count) > 4096)
+    if ((header->count | header->page_count | header->slot_count | header->spelling_count |
+         header->word_count | header->position_count) > 4096)
         return bytes;
     rc_blob *blob = rc_blob_new(NULL, header);
     size_t size = blob->sections.size;
@@ -417,12 +427,13 @@ START_TEST(an_amended_map_is_written_as_a_new_one_unless_memory_runs_out)
         rc_buffer bytes = {.heap = heap};
         if (table)
             table->earlier = earlier;
-        if (table && rc_index_build(table, RC_KEY_INDEX, NULL, NULL)) {
-            ck_assert(allocator.failed || rc_index_at(table, RC_KEY_INDEX)->blob->strays);
-            rc_index_write(&bytes, table, RC_KEY_INDEX);
+        for (size_t i = RC_KEY_INDEX; i != ORDERED && table && rc_index_build(table, i, NULL, NULL);
+             i++) {
+            ck_assert(allocator.failed || rc_index_at(table, i)->blob->is_amended);
+            bytes.size = 0;
+            rc_index_write(&bytes, table, i);
             rc_text written = {bytes.data, bytes.size};
-            ck_assert(bytes.failed ? allocator.failed
-                                   : rc_text_equal(written, bytes_of(fresh, RC_KEY_INDEX)));
+            ck_assert(bytes.failed ? allocator.failed : rc_text_equal(written, bytes_of(fresh, i)));
         }
         rc_buffer_free(&bytes);
         rc_table_drop(table);
@@ -537,7 +548,7 @@ Suite *test_suite(void)
         strings_chosen_to_collide_get_other_seeds, hashes_keep_the_values_that_snapshots_hold,
         the_same_keys_give_the_same_bytes, adopted_and_shared_indexes_outlast_their_source,
         an_earlier_version_gives_the_same_answers_as_a_fresh_build,
-        the_same_keys_share_an_index_and_a_few_others_keep_its_buckets,
+        the_same_keys_share_an_index_and_a_few_others_keep_its_cells,
         damaged_bytes_are_refused_or_give_only_rows, bytes_of_another_index_or_length_are_refused,
         each_allocation_may_fail, an_amended_map_is_written_as_a_new_one_unless_memory_runs_out,
         strings_that_repeat_one_letter_are_told_apart, the_empty_table_finds_nothing,

@@ -281,7 +281,7 @@ static void compare_with_opens(uint64_t seed, size_t count, int rounds)
             continue;
         const rowcast_db *db = rowcast_live_acquire(live);
         ck_assert_msg(answers_of(db, m->unused) == answers_of(fresh, m->unused), "round %d", round);
-        if (key_map_of(db)->strays && amended++ % 32 == 0)
+        if (key_map_of(db)->is_amended && amended++ % 32 == 0)
             assert_same_snapshot(db, fresh, m->unused);
         rowcast_live_release(live, db);
         rowcast_close(fresh);
@@ -303,13 +303,15 @@ START_TEST(a_large_version_answers_and_bakes_as_an_open_does)
 }
 END_TEST
 
-/** How many buckets a search for a missing key looks at, in all homes together. */
+/** How many cells a search for a missing key looks at, in all homes together. */
 static size_t search_length(const rowcast_db *db)
 {
     const rc_sections *map = &key_map_of(db)->sections;
     size_t length = 0;
-    for (size_t i = 0; i < map->header->bucket_count; i++)
-        length += 1U + map->buckets[i].reach;
+    for (size_t i = 0, run = 0; i < map->header->slot_count; i++) {
+        run = map->slots[i] == RC_EMPTY_CELL ? 0 : run + 1;
+        length += 1 + run;
+    }
     return length;
 }
 

@@ -60,7 +60,7 @@ static const char *many_monsters(int count, int length)
     return folder;
 }
 
-/** A folder with the data that format1-keys/keys.rcs was baked from. */
+/** A folder with the data that keys.rcs of each format was baked from. */
 static const char *keys_data(void)
 {
     static const char *const ranks[] = {"low", "middle", "high"};

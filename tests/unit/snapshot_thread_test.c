@@ -298,8 +298,8 @@ START_TEST(an_unknown_section_is_passed_over_unless_it_is_required)
 
     ((rc_section_header *)(file.bytes + sound.size))->flags = RC_SECTION_REQUIRED;
     assert_refused_when_mended(file, "a section that needs a newer rowcast");
-    header_of(file)->version = 2;
-    assert_refused_when_mended(file, "format 2, which needs a newer rowcast");
+    header_of(file)->version = 3;
+    assert_refused_when_mended(file, "format 3, which needs a newer rowcast");
     rc_buffer_free(&bytes);
 }
 END_TEST
@@ -421,10 +421,9 @@ START_TEST(the_snapshots_of_format_1_still_open)
 }
 END_TEST
 
-/** Under the schema that it holds, a snapshot is used in place, with the indexes that it stores. */
-START_TEST(every_stored_index_of_format_1_still_finds_its_records)
+/** Under the schema that it holds, a snapshot is used in place. */
+static void assert_indexes_find_their_records(const char *path)
 {
-    const char *path = FIXTURES "-keys/keys.rcs";
     rowcast_report faults = {0};
     rc_files *files = rc_files_new(NULL, NULL);
     rc_snapshot snapshot;
@@ -451,6 +450,12 @@ START_TEST(every_stored_index_of_format_1_still_finds_its_records)
     rowcast_close(db);
     rowcast_schema_free(schema);
 }
+
+START_TEST(every_index_of_each_format_still_finds_its_records)
+{
+    assert_indexes_find_their_records(FIXTURES "-keys/keys.rcs");
+    assert_indexes_find_their_records(TEST_SOURCE_DIR "/tests/snapshots/format2/keys.rcs");
+}
 END_TEST
 
 Suite *test_suite(void)
@@ -465,6 +470,5 @@ Suite *test_suite(void)
         an_unknown_section_is_passed_over_unless_it_is_required,
         the_games_rules_run_on_a_snapshot_and_past_a_cache, any_allocation_may_fail,
         any_read_may_fail, opening_counts_its_bytes_and_can_be_cancelled,
-        the_snapshots_of_format_1_still_open,
-        every_stored_index_of_format_1_still_finds_its_records);
+        the_snapshots_of_format_1_still_open, every_index_of_each_format_still_finds_its_records);
 }
