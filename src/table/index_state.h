@@ -45,4 +45,8 @@ typedef struct rc_groups {
     size_t end;
 } rc_groups;
 
+/** Those from `low` to `high`, which have no NULL or NaN. */
+rc_groups rc_groups_between(const rowcast_table *table, size_t index, const rowcast_key *low,
+                            const rowcast_key *high);
+
 #endif

@@ -141,6 +141,13 @@ static rc_groups groups_between(const groups *all, const rowcast_key *low, const
     return (rc_groups){begin.left.begin, end.left.begin};
 }
 
+rc_groups rc_groups_between(const rowcast_table *table, size_t index, const rowcast_key *low,
+                            const rowcast_key *high)
+{
+    groups all = groups_of(table, index);
+    return all.count ? groups_between(&all, low, high) : (rc_groups){0, 0};
+}
+
 rowcast_matches rowcast_table_range(const rowcast_table *table, size_t index,
                                     const rowcast_key *low, const rowcast_key *high)
 {

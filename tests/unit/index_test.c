@@ -287,6 +287,54 @@ START_TEST(the_same_keys_share_an_index_and_a_few_others_keep_its_cells)
 }
 END_TEST
 
+/** Whether the key of each row and stranger has the same matches in both. */
+static bool match_alike(const sample *s, const rc_table *table, const rc_table *fresh)
+{
+    bool alike = true;
+    for (size_t row = 0; row < s->count + STRANGERS; row++) {
+        rowcast_key key[MAX_PARTS] = {{0}};
+        if (!key_of(s, row, key))
+            continue;
+        rowcast_matches a = rowcast_table_match(&table->view, ORDERED, key);
+        rowcast_matches b = rowcast_table_match(&fresh->view, ORDERED, key);
+        alike &= a.count == b.count && (!a.count || *a.positions == *b.positions);
+    }
+    return alike;
+}
+
+START_TEST(an_index_that_is_amended_again_and_again_stays_as_a_fresh_one)
+{
+    size_t amended = 0;
+    for (size_t n = 0; n < SAMPLES; n += 2) {
+        sample *s = nth_sample(n, 400);
+        s->info.key.field_count = 0;
+        rc_table *earlier = built_table(s);
+        for (size_t round = 0; round < 5; round++) {
+            /* Rows come, go or move; or two get the values of another, old or new. */
+            s = edited(s, round % 2 ? 0 : round / 2 + 1, false);
+            for (size_t i = 0; round % 2 && i < 2; i++)
+                s->rows[test_random_below(&s->random, s->count)] = s->rows[s->count + 5 - 9 * i];
+            rc_table *table = table_of(s, NULL);
+            rc_table *fresh = built_table(s);
+            table->earlier = earlier;
+            ck_assert(rc_index_build(table, ORDERED, NULL, NULL));
+            rc_table_drop(earlier);
+            ck_assert_msg(are_ordered_alike(table, fresh) && match_alike(s, table, fresh),
+                          "round %zu of sample %zu", round, n);
+            rc_buffer bytes = {0};
+            rc_index_write(&bytes, table, ORDERED);
+            ck_assert(rc_text_equal((rc_text){bytes.data, bytes.size}, bytes_of(fresh, ORDERED)));
+            amended += rc_index_at(table, ORDERED)->blob->is_amended;
+            rc_buffer_free(&bytes);
+            rc_table_drop(fresh);
+            earlier = table;
+        }
+        rc_table_drop(earlier);
+    }
+    ck_assert_uint_gt(amended, SAMPLES);
+}
+END_TEST
+
 static bool is_row_or_null(const sample *s, const record *found)
 {
     return !found || (found >= s->rows && found < s->rows + s->count);
@@ -427,7 +475,7 @@ START_TEST(an_amended_map_is_written_as_a_new_one_unless_memory_runs_out)
         rc_buffer bytes = {.heap = heap};
         if (table)
             table->earlier = earlier;
-        for (size_t i = RC_KEY_INDEX; i != ORDERED && table && rc_index_build(table, i, NULL, NULL);
+        for (size_t i = RC_KEY_INDEX; i != 2 && table && rc_index_build(table, i, NULL, NULL);
              i++) {
             ck_assert(allocator.failed || rc_index_at(table, i)->blob->is_amended);
             bytes.size = 0;
@@ -549,6 +597,7 @@ Suite *test_suite(void)
         the_same_keys_give_the_same_bytes, adopted_and_shared_indexes_outlast_their_source,
         an_earlier_version_gives_the_same_answers_as_a_fresh_build,
         the_same_keys_share_an_index_and_a_few_others_keep_its_cells,
+        an_index_that_is_amended_again_and_again_stays_as_a_fresh_one,
         damaged_bytes_are_refused_or_give_only_rows, bytes_of_another_index_or_length_are_refused,
         each_allocation_may_fail, an_amended_map_is_written_as_a_new_one_unless_memory_runs_out,
         strings_that_repeat_one_letter_are_told_apart, the_empty_table_finds_nothing,
