@@ -207,16 +207,11 @@ RC_ALWAYS_INLINE rc_arena *rc_text_arena(const rc_binder *binder, const rc_slot 
     return slot->kind == ROWCAST_REF ? &binder->segment->drafts : &binder->segment->arena;
 }
 
-/** Whether a space of any width may start with this byte. A ref of only spaces is missing. */
-RC_ALWAYS_INLINE bool rc_may_start_blank(char first)
-{
-    return (unsigned char)first <= ' ' || first == '\xC2' || first == '\xE2';
-}
-
 RC_ALWAYS_INLINE bool rc_quick_string(rc_binder *binder, const rc_frame *frame, const rc_slot *slot,
                                       const char *copy)
 {
-    if (!copy || (slot->kind == ROWCAST_REF && rc_may_start_blank(*copy)))
+    /* A ref of only spaces is missing. */
+    if (!copy || (slot->kind == ROWCAST_REF && rc_may_begin_blank(*copy)))
         return false;
     void *value = rc_quick_target(binder, frame, slot);
     if (value)

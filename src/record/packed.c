@@ -93,20 +93,23 @@ RC_ALWAYS_INLINE rc_text cut(const rc_packing *packing, cutter *text)
     return (rc_text){start, (size_t)(text->stop - start)};
 }
 
+static RC_NEVER_INLINE bool put_trimmed(rc_binder *binder, const rc_frame *frame,
+                                        const rc_slot *leaf, rc_text part)
+{
+    /* No-break spaces are a string, but may be all of a list or struct, which is then missing. */
+    return rc_text_trim_blanks(part).length &&
+           rc_quick_padded(binder, frame, leaf, rc_text_trim(part));
+}
+
 RC_ALWAYS_INLINE bool put_leaf(rc_binder *binder, const rc_frame *frame, const rc_slot *leaf,
                                rc_text part)
 {
-    int64_t integer;
-    if (leaf->quick == RC_QUICK_INTEGER && RC_LIKELY(rc_short_integer(leaf, part, &integer)))
-        return rc_quick_integer(binder, frame, leaf, integer);
-    /* No-break spaces are a string, but may be all of a list or struct, which is then missing. */
-    if (RC_UNLIKELY(!part.length || (signed char)part.data[0] <= ' ' ||
-                    (unsigned char)part.data[part.length - 1] <= ' ')) {
-        if (!rc_text_trim_blanks(part).length)
-            return false;
-        part = rc_text_trim(part);
-    }
-    return rc_quick_padded(binder, frame, leaf, part);
+    /* Any other type fails by itself on a space. */
+    bool is_bare = part.length &&
+                   (leaf->quick != RC_QUICK_STRING || (!rc_may_begin_blank(part.data[0]) &&
+                                                       !rc_is_space(part.data[part.length - 1])));
+    return (is_bare && rc_quick_padded(binder, frame, leaf, part)) ||
+           put_trimmed(binder, frame, leaf, part);
 }
 
 /** Stores as many leaves as follow each other. Returns how many, or 0 if one is not clean. */
