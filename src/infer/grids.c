@@ -224,9 +224,10 @@ void rc_search_grid(rc_search *search, rc_finding grid, rc_data rows)
         return;
     }
     grid.headings = RC_MAKE(store, rc_heading, grid.width);
+    for (size_t i = 0; i < grid.width; i++)
+        grid.headings[i].name =
+            grid.grid == RC_GRID_SQL ? rc_row_text(*rows.items, i) : rc_text_of("");
     if (grid.grid == RC_GRID_SQL) {
-        for (size_t i = 0; i < grid.width; i++)
-            grid.headings[i].name = rc_row_text(*rows.items, i);
         grid.records = (rc_data){rows.items + 1, .count = rows.count - 1};
     } else {
         rc_head head = rc_find_head(store, &grid, rows);

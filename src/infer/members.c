@@ -90,6 +90,9 @@ static rc_members sort_children(rc_store *store, rc_data parents, rc_dict *kins)
                 member->last_owner = parent;
                 member->owners++;
             }
+            if (member->data.count == member->data.room && !member->repeats)
+                rc_data_reserve(store, &member->data,
+                                RC_MIN(8 * member->data.count + 1, parents.count));
             rc_data_add(store, &member->data, child);
         }
     }

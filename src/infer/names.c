@@ -58,10 +58,11 @@ static void name_fields(rc_store *store, const rc_sketch *owner)
             *same = (claim){field, .is_shared = same->field != NULL};
     }
     for (size_t i = 0; i < owner->fields.count; i++) {
-        const char *wanted = wanted_name(store, owner->fields.items[i], i);
+        rc_sketch_field *field = owner->fields.items[i];
+        const char *wanted = wanted_name(store, field, i);
         claim *stem = claim_of(store, &claims, rc_text_of(wanted));
-        for (const char *name = wanted; !try_field_name(
-                 owner->fields.items[i], name, claim_of(store, &claims, rc_text_of(name)));)
+        const char *name = wanted;
+        while (!try_field_name(field, name, claim_of(store, &claims, rc_text_of(name))))
             name = RC_PRINT(store, "%s_%zu", wanted, ++stem->numbered + 1);
     }
 }

@@ -163,11 +163,12 @@ static void read_name(const search *self, candidate *one)
     if (one->says_id || rc_ends_in(words, "code codes name names list") ||
         (one->field->is_value && is_nested))
         words.length -= RC_MIN(rc_last_word(words).length + 1, words.length);
-    /* `itemid` has no mark between its words. */
-    else if (rc_has_ending(words, "id") && !rc_dict_get(&self->by_last_word, rc_last_word(words)))
-        words.length -= 2;
     /* `<item id="7"/>` names its table in the element. */
     one->words = rc_singular(self->store, !words.length && is_nested ? one->owner->words : words);
+    /* `itemid` has no mark between its words. */
+    if (!one->says_id && rc_has_ending(one->words, "id") &&
+        !rc_dict_get(&self->by_last_word, rc_last_word(one->words)))
+        one->words.length -= 2;
     one->is_amount = rc_type_is_integer(one->type) && !one->says_id &&
                      rc_has_any_word(words, "min max num number total count level grade rank tier "
                                             "of per cost price exp xp value size time");

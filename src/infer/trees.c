@@ -110,7 +110,7 @@ static bool find_keyed(rc_search *self, const rc_datum *object, const char *path
     rc_data values = rc_data_without(self->store, all, RC_IS_NOTHING);
     /* Where a plain value can be a record, so can null. */
     bool takes_nulls = values.sorts != RC_IS_OBJECT;
-    if (!are_keyed(self->store, values, !path) ||
+    if (!all.count || !are_keyed(self->store, values, !path) ||
         (!takes_nulls && names_a_field(self->store, all.items[0], values)))
         return false;
     add_finding(self, path, takes_nulls ? all : values)->is_named = true;

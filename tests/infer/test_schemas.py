@@ -311,7 +311,9 @@ class Trees(InferCase):
 
     def test_suffixes_tell_types_unless_they_tell_names_apart(self):
         text = '<r><m hp_i="5" code_s="12" n_i="1" n_f="0.5"/></r>'
-        self.assert_has(self.infer({"t.xml": text}), "{ hp: i32 code: string @key n_i: i32 n_f: f32 }")
+        self.assert_has(
+            self.infer({"t.xml": text}), "{ hp: i32 code: string @key n_i: i32 n_f: f32 }"
+        )
 
     def test_xsi_type_is_a_field_at_any_depth(self):
         text = """<r xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance">
@@ -445,10 +447,10 @@ class KeysAndRefs(InferCase):
                 "vocations.csv": "id\n1\n2\n",
                 "宠物.csv": "id\n1\n2\n",
                 "upgrade_grades.csv": "id\n1\n2\n",
-                "mobs.csv": "id,vocationid,parentid,宠物ID,grade,liquid\n5,2,5,2,2,2\n6,2,5,2,2,2",
+                "mobs.csv": "id,vocationids,parentid,宠物ID,grade,liquid\n5,2,5,2,2,2\n6,2,5,2,2,2",
             }
         )
-        self.assert_has(schema, "vocationid: ref Vocation")
+        self.assert_has(schema, "vocationids: ref Vocation")
         self.assert_has(schema, "parentid: ref Mob", 'ref Table2 @name("宠物ID")')
         self.assert_has(schema, "grade: i32", "liquid: i32")
 
