@@ -18,7 +18,7 @@ static bool is_source(rc_load *load, const char *real, rowcast_report *report)
 {
     if (leads_to(load->origin.path, real))
         return true;
-    if (load->origin.kind == RC_ORIGIN_SNAPSHOT || !rc_load_find(load, report))
+    if (!rc_load_find(load, report))
         return false;
     for (size_t table = 0; table < load->request.schema->table_count; table++)
         for (size_t i = 0; i < load->jobs[table].count; i++)

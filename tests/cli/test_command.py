@@ -289,12 +289,14 @@ class Output(GameCase):
     def test_a_result_never_replaces_a_file_that_it_is_made_from(self):
         self.write("mod/item.csv", "id,price\n1,6\n")
         (self.folder / "link.tsv").symlink_to("item.tsv")
+        self.output("bake", "game.schema", "-o", "game.rcs")
         dump = ("dump", "game.schema", "Item")
         for *call, name in (
             (*dump, "item.tsv"),
             (*dump, "link.tsv"),
             (*dump, "game.schema"),
             (*dump, "--package", "mod", "mod/item.csv"),
+            ("dump", "game.rcs", "Item", "--package", "mod", "mod/item.csv"),
             (*dump, "--from", "item.tsv", "./item.tsv"),
             ("report", "game.schema", "tip.json"),
             ("cat", "stage.csv", "stage.csv"),
