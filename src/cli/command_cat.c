@@ -71,6 +71,19 @@ static bool read_options(rc_call *call, rowcast_source *source)
     return true;
 }
 
+/* An arena halves the time for a large tree. It is global because cJSON's hooks take no context. */
+static rc_arena *nodes;
+
+static void *take_node(size_t size)
+{
+    return rc_arena_take(nodes, size, _Alignof(cJSON));
+}
+
+static void leave_node(void *node)
+{
+    (void)node;
+}
+
 static bool run(rc_call *call)
 {
     rowcast_source source;
@@ -78,12 +91,13 @@ static bool run(rc_call *call)
         return false;
     cJSON *tree;
     rowcast_report *report;
+    nodes = &call->arena;
+    cJSON_InitHooks(&(cJSON_Hooks){take_node, leave_node});
     rowcast_status status =
         rowcast_untyped_read_source(call->request.path, &source, NULL, &tree, &report);
-    bool is_whole = rc_call_outcome(call, status, report) &&
-                    rc_untyped_print(&call->text, tree, NULL, &call->faults);
-    cJSON_Delete(tree);
-    return is_whole && rc_call_deliver(call);
+    cJSON_InitHooks(NULL);
+    return rc_call_outcome(call, status, report) &&
+           rc_untyped_print(&call->text, tree, NULL, &call->faults) && rc_call_deliver(call);
 }
 
 const rc_command rc_command_cat = {

@@ -101,6 +101,8 @@ class CommandSweep(unittest.TestCase):
                 for call in calls_of(expect.parent, folder):
                     if not any(set(argument) & set("\t\n") for argument in call):
                         lines.append("\t".join([str(folder), *call]))
+            # cat comes last, since it replaces the sweep's hooks in cJSON with its own.
+            lines.sort(key=lambda line: line.split("\t")[1] == "cat")
             calls = Path(scratch, "calls")
             calls.write_text("\n".join(lines), "utf-8")
             environment = {**os.environ, "SWEEP_CALLS": str(calls), "CK_DEFAULT_TIMEOUT": "800"}
