@@ -69,10 +69,11 @@ const rc_option *rc_option_at(const rc_command *command, size_t index)
 
 const char *rc_call_option(const rc_call *call, const char *name)
 {
-    for (size_t i = call->given_count; i-- > 0;)
-        if (strcmp(call->given[i].option->name, name) == 0)
-            return call->given[i].value;
-    return NULL;
+    const char *value = NULL;
+    for (const rc_given *given = call->given; given->option; given++)
+        if (strcmp(given->option->name, name) == 0)
+            value = given->value;
+    return value;
 }
 
 bool rc_is_option(const char *argument)
