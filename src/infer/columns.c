@@ -313,8 +313,9 @@ static bool add_with_continued(rc_typing *typing, const rc_finding *grid, block 
         if (is_fresh(columns.items, i))
             rc_data_add(store, &table->records, rows.items[i]);
     block rest = columns_of(store, grid, table->records);
-    for (size_t i = 0; i < run.count; i++)
-        rest.items[&run.items[i] - columns.items].is_taken = true;
+    size_t from = (size_t)(run.items - columns.items);
+    for (size_t i = from; i < rest.count; i++)
+        rest.items[i].is_taken = i < from + run.count;
     add_fields(typing, table, rest, table->records.count);
 
     rc_sketch_field *list = is_dotted ? add_struct(typing, table, run.items->head, parts, AS_LIST)

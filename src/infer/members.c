@@ -76,7 +76,7 @@ static rc_member *member_for(rc_store *store, rc_members *members, rc_dict *kins
 
 static rc_members sort_children(rc_store *store, rc_data parents, rc_dict *kins)
 {
-    rc_members members = {0};
+    rc_members members = {RC_MAKE(store, rc_member, 1), 0};
     store->pass++;
     for (size_t parent = 1; parent <= parents.count; parent++) {
         for (RC_EACH_CHILD(child, rc_data_at(parents, parent - 1))) {

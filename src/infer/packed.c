@@ -70,7 +70,7 @@ static bool cut_at(rc_store *store, rc_data values, char separator, cut *result)
         result->fewest = RC_MIN(result->fewest, count);
         result->most = RC_MAX(result->most, count);
         /* Most text has spaces, which part it only beside numbers. */
-        if (separator == ' ' && !rc_looks_like_number(result->parts.items[before]) &&
+        if (separator == ' ' && count && !rc_looks_like_number(result->parts.items[before]) &&
             !rc_looks_like_number(result->parts.items[before + count - 1]))
             return false;
     }

@@ -1,6 +1,6 @@
 /* A sketch as the text of a schema. */
 #include "infer/sketch.h"
-#include "schema/formats.h"
+#include "schema/names.h"
 
 #define WIDTH 100
 

@@ -193,10 +193,9 @@ static bool find_in(rc_search *self, const rc_member *member, bool is_alone, con
     if (!is_xml && find_keyed(self, *nodes.items, path))
         return true;
     /* One `<item>` is a table of one if it is all there is, or stands in `<items>`. */
+    rc_text parent = rc_path_name(rc_path_folder(rc_text_of(path ? path : "")));
     bool is_one_of_many =
-        is_xml && is_alone &&
-        (depth == 1 ||
-         rc_is_plural(rc_words_of(store, rc_path_name(rc_path_folder(rc_text_of(path))))));
+        is_xml && is_alone && (depth == 1 || rc_is_plural(rc_words_of(store, parent)));
     rc_members members = steps_from(store, nodes);
     bool has_plain = false;
     for (size_t i = 0; i < members.count && is_one_of_many && members.count > 1; i++)
