@@ -168,6 +168,15 @@ class Merges(WorkbookTest):
                     write(self.book, {"Data": rows}, merges)
                     self.assertEqual(self.records(fields), expected)
 
+    def test_a_name_that_a_merged_header_hides_is_no_column(self):
+        with xlsxwriter.Workbook(self.book) as book:
+            sheet = book.add_worksheet()
+            sheet.merge_range("B1:C1", "size")
+            sheet.write_row(0, 0, ["id", "size", "price"])
+            sheet.write_row(1, 0, [1, 2, 3])
+        records = self.records("id: i32 @key  size: list<i32>  price: i32?")
+        self.assertEqual(records, [{"id": 1, "size": [2, 3], "price": None}])
+
     def test_a_fault_in_a_merged_sheet_is_told_once(self):
         with_openpyxl(self.book, {"Data": [["id", "zone"], ["x", "bog"], [2]]}, ["B2:B3"])
         self.assertEqual(self.faults("id: i32 @key  zone: string").count(": error: "), 1)
