@@ -82,6 +82,13 @@ const rc_journal_entry *rc_journal_at(const rc_journal *journal, size_t index)
     return &witness_at(journal, index)->entry;
 }
 
+const rc_journal_entry *rc_journal_find(const rc_journal *journal, rc_journal_kind kind,
+                                        const char *path)
+{
+    const witness *found = rc_dict_get(&journal->paths[kind], rc_text_of(path));
+    return found && found->journal ? &found->entry : NULL;
+}
+
 /* Writing ---------------------------------------------------------------------------------- */
 
 /** The witness of a path, which is added if it is new. NULL if memory runs out. */
@@ -324,18 +331,6 @@ bool rc_journal_check(rc_journal *journal, rc_files *files, rc_journal_effort ef
     }
     rc_buffer_free(&self.pieces);
     return changed;
-}
-
-bool rc_journal_changed(const rc_journal *journal, const char *path)
-{
-    bool known = false;
-    bool changed = journal->incomplete;
-    for (int kind = 0; kind < RC_JOURNAL_KINDS; kind++) {
-        const witness *found = rc_dict_get(&journal->paths[kind], rc_text_of(path));
-        known |= found && found->journal && kind != RC_JOURNAL_PRESENCE;
-        changed |= found && found->journal && found->entry.changed;
-    }
-    return changed || !known;
 }
 
 void rc_journal_forget_changed(rc_journal *journal)

@@ -32,6 +32,10 @@ void rc_journal_free(rc_journal *journal);
 size_t rc_journal_count(const rc_journal *journal);
 const rc_journal_entry *rc_journal_at(const rc_journal *journal, size_t index);
 
+/** Or NULL. The entry stands for the path until it is forgotten. */
+const rc_journal_entry *rc_journal_find(const rc_journal *journal, rc_journal_kind kind,
+                                        const char *path);
+
 typedef enum rc_journal_effort {
     RC_JOURNAL_BY_CONTENT,
     /** Reads a native file only if its size, times or inode are new. Cheap enough to poll with. */
@@ -46,9 +50,6 @@ typedef enum rc_journal_effort {
  */
 bool rc_journal_check(rc_journal *journal, rc_files *files, rc_journal_effort effort,
                       unsigned threads);
-
-/** Whether the last check found this file or database changed. True if it has no entry. */
-bool rc_journal_changed(const rc_journal *journal, const char *path);
 
 /** Drops the changed entries, so that a load which reads only those can carry on the journal. */
 void rc_journal_forget_changed(rc_journal *journal);

@@ -18,8 +18,9 @@
 /** Appends a mark, the text and a NUL; or for NULL, just the NUL. */
 static void put_text(rc_buffer *into, const char *text)
 {
-    rc_buffer_printf(into, "%s%s", text ? "=" : "", text ? text : "");
-    rc_buffer_append(into, "", 1);
+    rc_buffer_append(into, text ? "=" : "", 1);
+    if (text)
+        rc_buffer_append(into, text, strlen(text) + 1);
 }
 
 static void put_omitted(rc_buffer *into, const rowcast_type *type)
@@ -28,7 +29,7 @@ static void put_omitted(rc_buffer *into, const rowcast_type *type)
         rc_buffer_append(into, &type->omitted[i].hash, sizeof type->omitted[i].hash);
 }
 
-/** Appends all but the schema's details and the sources that decides what a load gives. */
+/** Appends all that decides what a load gives, but for the sources and the schema's details. */
 static void put_key(rc_buffer *into, const rc_load *load)
 {
     const rc_request *request = &load->request;
@@ -191,16 +192,17 @@ rc_db *rc_load_cached(rc_load *load, rowcast_report *report)
 
     rc_buffer key = {.heap = load->heap};
     put_key(&key, load);
+    rc_text text = {rc_buffer_text(&key), key.size};
     const char *path =
         key.failed ? NULL
                    : rc_arena_printf(&load->arena, "%s/%.64s-%016llx.rcs", options->cache_dir,
                                      load->request.schema->name,
                                      (unsigned long long)rc_checksum(key.data, key.size, 0));
     rowcast_report faults = {.heap = load->heap};
-    rc_db *db = path ? fetch(load, path, rc_text_in(&key), &faults) : NULL;
+    rc_db *db = path ? fetch(load, path, text, &faults) : NULL;
     if (!db) {
         rc_report_clear(&faults);
-        db = refill(load, path, rc_text_in(&key), &faults);
+        db = refill(load, path, text, &faults);
     }
     rc_report_merge(report, &faults);
     rc_report_clear(&faults);

@@ -212,50 +212,69 @@ static void vet_file(rc_job *job, const rc_find *find)
                         "its extension names no format; give the source a format: option");
 }
 
-static void make_jobs(rc_load *load, size_t table, size_t *unmatched, rowcast_report *report)
+/** False if memory runs out. */
+static bool add_job(rc_load *load, size_t table, rc_find find)
 {
+    rc_jobs *jobs = &load->jobs[table];
+    rc_job *job = RC_NEW(&load->arena, rc_job, 1);
+    if (!job)
+        return false;
+    const rowcast_source *source = find.source ? find.source : &no_options;
+    uint64_t rank = RC_TABLE_RANK(table) + ((uint64_t)jobs->count << 16);
+    *job = (rc_job){.reading = &load->reading,
+                    .plan = &load->plan->tables[table],
+                    .table = &load->request.schema->tables[table],
+                    .source = source,
+                    .format = source->format,
+                    .place = {.file = find.path, .rank = rank},
+                    .server = find.is_whole && load->on_server[table] ? load->origin.server : NULL,
+                    .package = find.package,
+                    .layer = find.layer,
+                    .report = {.heap = load->heap}};
+    jobs->items[jobs->count++] = job;
+    if (!find.is_whole)
+        vet_file(job, &find);
+    else if (job->server || load->origin.kind == RC_ORIGIN_SQLITE)
+        job->format = ROWCAST_FORMAT_SQLITE;
+    return job->report.status != ROWCAST_OK || rc_buffer_append(&load->unread, &job, sizeof job);
+}
+
+/** Finds what a table has before any package. */
+static void find_own(const rc_finder *finder, size_t table, size_t *unmatched)
+{
+    const rc_load *load = finder->load;
+    const rc_origin *origin = &load->origin;
     const rowcast_table_info *info = &load->request.schema->tables[table];
     const rowcast_source *first = info->source_count ? info->sources : NULL;
-    const rc_server *server = load->on_server[table] ? load->origin.server : NULL;
-    bool is_sql = server || load->origin.kind == RC_ORIGIN_SQLITE;
-    rc_finds own = {0};
-    rc_finder finder = {load, report, load->origin.folder, NULL, &own};
-    const rc_find *whole = NULL; /* A server, a SQLite file or a snapshot. */
-    if (load->request.from && info == load->request.only) {
-        rc_finder_add(&finder, (rc_find){load->request.from, .source = first});
-    } else if (server || load->origin.kind != RC_ORIGIN_FOLDER) {
-        rc_finder_add(&finder, (rc_find){server ? server->name : load->origin.path,
-                                         .source = is_sql ? first : NULL});
-        whole = own.first;
-    } else {
-        find_in_folder(&finder, info, unmatched);
-    }
-    *(own.count ? &own.last->next : &own.first) = load->in_packages[table].first;
+    if (load->request.from && info == load->request.only)
+        rc_finder_add(finder, (rc_find){load->request.from, .source = first});
+    else if (load->on_server[table])
+        rc_finder_add(finder, (rc_find){origin->server->name, first, .is_whole = true});
+    else if (origin->kind == RC_ORIGIN_FOLDER)
+        find_in_folder(finder, info, unmatched);
+    else
+        rc_finder_add(finder,
+                      (rc_find){origin->path, origin->kind == RC_ORIGIN_SQLITE ? first : NULL,
+                                .is_whole = true});
+}
 
+static void make_jobs(rc_load *load, size_t table, size_t *unmatched, rowcast_report *report)
+{
+    rc_finds own = {0};
+    find_own(&(rc_finder){load, report, load->origin.folder, NULL, &own}, table, unmatched);
     size_t count = own.count + load->in_packages[table].count;
-    rc_job *job = rc_finder_got(&finder, RC_NEW(&load->arena, rc_job, count + 1));
-    rc_jobs *jobs = &load->jobs[table];
-    *jobs = (rc_jobs){rc_finder_got(&finder, RC_NEW(&load->arena, rc_job *, count + 1)), 0};
-    for (const rc_find *find = own.first; find && job && jobs->items; find = find->next, job++) {
-        const rowcast_source *source = find->source ? find->source : &no_options;
-        uint64_t rank = RC_TABLE_RANK(table) + ((uint64_t)jobs->count << 16);
-        *job = (rc_job){.reading = &load->reading,
-                        .plan = &load->plan->tables[table],
-                        .table = info,
-                        .source = source,
-                        .format = find == whole && is_sql ? ROWCAST_FORMAT_SQLITE : source->format,
-                        .place = {.file = find->path, .rank = rank},
-                        .server = find == whole ? server : NULL,
-                        .package = find->package,
-                        .layer = find->layer + (find->package ? own.layer : 0),
-                        .report = {.heap = load->heap}};
-        jobs->items[jobs->count++] = job;
-        if (find != whole)
-            vet_file(job, find);
-        if (job->report.status == ROWCAST_OK && !rc_buffer_append(&load->unread, &job, sizeof job))
-            rc_report_fail(report, ROWCAST_ERROR_MEMORY);
+    load->jobs[table] = (rc_jobs){RC_NEW(&load->arena, rc_job *, count + 1), 0};
+    bool added = load->jobs[table].items != NULL;
+    for (const rc_find *find = own.first; added && find; find = find->next)
+        added = add_job(load, table, *find);
+    for (const rc_find *find = load->in_packages[table].first; added && find; find = find->next) {
+        rc_find patch = *find;
+        patch.layer += own.layer;
+        added = add_job(load, table, patch);
     }
     rc_report_merge(report, &load->strays[table]);
+    if (!added)
+        rc_report_fail(report, ROWCAST_ERROR_MEMORY);
 }
 
 bool rc_load_find(rc_load *load, rowcast_report *report)

@@ -27,6 +27,7 @@ typedef struct rc_find {
     const char *fault;            /**< A message, or NULL. */
     rowcast_code code;            /**< Of the fault. Zero is ROWCAST_CODE_SOURCE. */
     const char *package;          /**< Or NULL. */
+    bool is_whole; /**< It is a server, SQLite file or snapshot that the data path stands for. */
     struct rc_find *next;
 } rc_find;
 

@@ -71,7 +71,7 @@ static bool start(rc_load *load, rowcast_report *report)
     return report->status == ROWCAST_OK;
 }
 
-rc_load *(rc_load_new)(const rc_request *request, rowcast_report *report)
+rc_load *rc_load_new(const rc_request *request, rowcast_report *report)
 {
     if (!rc_request_check(request, report))
         return NULL;

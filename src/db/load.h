@@ -62,10 +62,6 @@ static inline size_t rc_rank_table(uint64_t rank)
  * table. NULL on failure.
  */
 rc_load *rc_load_new(const rc_request *request, rowcast_report *report);
-/* To be deleted once the command passes two arguments. */
-#define RC_LOAD_LAST(request, second, third, ...) third
-#define rc_load_new(request, ...)                                                                  \
-    (rc_load_new)(request, RC_LOAD_LAST(0, __VA_ARGS__, __VA_ARGS__, 0))
 void rc_load_free(rc_load *load);
 
 /** Frees the load, and ends a public call with its report. `load` may be NULL. */

@@ -29,7 +29,7 @@ bool rc_request_check(const rc_request *request, rowcast_report *report);
 bool rc_request_detach(rc_request *request, rc_arena *arena);
 
 /** rowcast_open. */
-rowcast_status rc_open(const rc_request *request, rowcast_db **db, rowcast_report **report);
+rowcast_status rc_open(const rc_request *request, rowcast_db **out, rowcast_report **report);
 
 /** From 0 to 0.9: a load counts bytes, and has indexes and refs still to make after the last. */
 double rc_load_fraction(rc_progress *progress);

@@ -32,7 +32,7 @@ static void convert(rc_load *load, const rc_snapshot *snapshot, rc_db *db, rowca
         load->stored = NULL;
     }
     rc_image_drop(image);
-    rc_schema_free(schema);
+    rowcast_schema_free(schema);
 }
 
 /** A snapshot holds the text of one variant. Plain text may stand in, as it does in files. */

@@ -90,7 +90,7 @@ bool rc_shelf_read(rc_builder *builder, rc_load *load, rc_recipe **recipes, rowc
 typedef enum rc_sweep {
     RC_SWEEP_CHANGED, /**< Those whose file the journal's last check found changed. */
     RC_SWEEP_SERVED,
-    RC_SWEEP_UNUSED, /**< By this attempt. */
+    RC_SWEEP_USELESS, /**< Those that this attempt has not used, or could not read. */
     RC_SWEEP_ALL
 } rc_sweep;
 

@@ -6,7 +6,9 @@
 typedef struct kept_job {
     rc_job job; /**< But for its segments and report, it holds only during `attempt`. */
     atomic_size_t holders;
-    uint64_t attempt; /**< The last that used it. */
+    const rc_journal_entry *file; /**< Once it is read, unless it is from a server. */
+    uint64_t attempt;             /**< The last that used it. */
+    bool is_sound; /**< Reading again would give the same, for as long as the file stays. */
 } kept_job;
 
 static void drop(kept_job *kept)
@@ -67,11 +69,10 @@ void rc_shelf_sweep(rc_builder *builder, rc_sweep which)
         kept_job *kept = entry->value;
         if (!kept)
             continue;
-        bool is_served = kept->job.server != NULL;
-        if (which == RC_SWEEP_ALL || (which == RC_SWEEP_SERVED && is_served) ||
-            (which == RC_SWEEP_UNUSED && kept->attempt != builder->attempts) ||
-            (which == RC_SWEEP_CHANGED && !is_served &&
-             rc_journal_changed(builder->journal, entry->key.data))) {
+        if (which == RC_SWEEP_ALL || (which == RC_SWEEP_SERVED && !kept->file) ||
+            (which == RC_SWEEP_USELESS &&
+             (kept->attempt != builder->attempts || !kept->is_sound)) ||
+            (which == RC_SWEEP_CHANGED && kept->file && kept->file->changed)) {
             drop(kept);
             entry->value = NULL;
         }
@@ -84,10 +85,7 @@ typedef struct lender {
     rc_buffer name;
 } lender;
 
-/**
- * The job's place on the shelf, or NULL without memory. Its name is its file and a NUL, and then
- * all else that tells it from other jobs.
- */
+/** The job's place on the shelf, under all that tells it from others. NULL without memory. */
 static rc_dict_entry *place_of(lender *self, const rc_job *job)
 {
     const char *texts[] = {job->place.file, job->package, job->reading->variant};
@@ -144,7 +142,9 @@ static rc_job *keep(lender *self, rc_job *job)
         return NULL;
     }
     *kept = (kept_job){*job, .attempt = self->builder->attempts};
-    atomic_init(&kept->holders, 1);
+    atomic_init(&kept->holders, place->value ? 1 : 2);
+    if (!place->value)
+        place->value = kept;
     job->report = (rowcast_report){.heap = load->heap};
     return &kept->job;
 }
@@ -173,21 +173,28 @@ static rowcast_status status_of(const rc_job *job)
     return status;
 }
 
-/** Shelves those of the jobs that would give the same again, for as long as their files stay. */
-static void shelve(lender *self, rc_job *const *jobs, size_t count)
+/** What the journal knows of the job's file, or NULL. */
+static const rc_journal_entry *file_of(const rc_journal *journal, const rc_job *job)
+{
+    const rc_journal_entry *database =
+        job->format == ROWCAST_FORMAT_SQLITE
+            ? rc_journal_find(journal, RC_JOURNAL_DATABASE, job->place.file)
+            : NULL;
+    return database ? database : rc_journal_find(journal, RC_JOURNAL_FILE, job->place.file);
+}
+
+/** Finds out which of the jobs that were just read may stay on the shelf. */
+static void judge(const rc_journal *journal, kept_job *const *jobs, size_t count)
 {
     rowcast_status gravest = ROWCAST_OK;
     for (size_t i = 0; i < count; i++)
-        gravest = RC_MAX(gravest, status_of(jobs[i]));
+        gravest = RC_MAX(gravest, status_of(&jobs[i]->job));
     /* When reading is cut short, the other jobs on the same workbook need not hear of it. */
     for (size_t i = 0; i < count && gravest < ROWCAST_ERROR_MEMORY; i++) {
-        bool is_sound =
-            status_of(jobs[i]) == ROWCAST_OK && (jobs[i]->segments || gravest == ROWCAST_OK);
-        rc_dict_entry *place = is_sound ? place_of(self, jobs[i]) : NULL;
-        if (place && !place->value) {
-            place->value = jobs[i];
-            atomic_fetch_add_explicit(&((kept_job *)jobs[i])->holders, 1, memory_order_relaxed);
-        }
+        const rc_job *job = &jobs[i]->job;
+        jobs[i]->file = job->server ? NULL : file_of(journal, job);
+        jobs[i]->is_sound = (job->server || jobs[i]->file) && status_of(job) == ROWCAST_OK &&
+                            (job->segments || gravest == ROWCAST_OK);
     }
 }
 
@@ -211,10 +218,11 @@ bool rc_shelf_read(rc_builder *builder, rc_load *load, rc_recipe **recipes, rowc
     if (has_recipes) {
         for (size_t table = 0; table < load->request.schema->table_count; table++)
             load->jobs[table].items = recipes[table]->jobs;
-        rc_shelf_sweep(builder, RC_SWEEP_UNUSED);
         rc_load_read(load);
-        shelve(&self, (rc_job **)load->unread.data, load->unread.size / sizeof(rc_job *));
+        judge(builder->journal, (kept_job **)load->unread.data,
+              load->unread.size / sizeof(rc_job *));
     }
+    rc_shelf_sweep(builder, RC_SWEEP_USELESS);
     rc_buffer_free(&self.name);
     return has_recipes || rc_report_fail(report, ROWCAST_ERROR_MEMORY);
 }

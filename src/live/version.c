@@ -151,10 +151,10 @@ static bool choose_ways(maker *self)
     spread(needs, self->count, self->relinked);
     bool relinks = false;
     for (size_t i = 0; i < self->count; i++) {
-        /* Rules report a record's line, which only an assembled table knows. */
         if (!self->relinked[i])
             rc_db_set_table(self->db, i, rc_table_retain(rc_db_table(self->builder->latest, i)));
-        else if (!wanted[i])
+        /* Rules report a record's line, which only an assembled table knows. */
+        if (self->relinked[i] && !wanted[i])
             wanted[i] =
                 self->load->request.options.rules || rc_recipe_lacks_refs(recipe_before(self, i));
         self->relinked[i] &= !wanted[i];
@@ -214,14 +214,13 @@ rc_db *rc_version_make(rc_builder *builder, rc_load *load, rowcast_report *repor
     } else if (rc_load_find(load, report) && rc_shelf_read(builder, load, self.recipes, report)) {
         make_tables(&self, report);
         rc_load_finish(load, self.db, report);
+        for (size_t i = 0; i < count && report->status == ROWCAST_OK; i++)
+            attach_recipe(&self, i);
         /* The load must leave the kept jobs alone. */
         memset(load->jobs, 0, count * sizeof *load->jobs);
     }
-    for (size_t i = 0; self.recipes && i < count; i++) {
-        if (report->status == ROWCAST_OK)
-            attach_recipe(&self, i);
+    for (size_t i = 0; self.recipes && i < count; i++)
         rc_recipe_drop(self.recipes[i]);
-    }
     rc_buffer_free(&self.stretches);
     builder->plan = load->plan;
     load->plan = NULL;

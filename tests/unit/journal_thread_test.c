@@ -62,8 +62,8 @@ START_TEST(one_byte_anywhere_in_a_large_file_is_a_change)
     for (size_t offset = 0; offset < size; offset += (size - 1) / 6) {
         test_overwrite_keeping_time(large, (long)offset, "x", 1);
         ck_assert(changed());
-        ck_assert(rc_journal_changed(journal, large));
-        ck_assert(!rc_journal_changed(journal, small));
+        ck_assert(rc_journal_find(journal, RC_JOURNAL_FILE, large)->changed);
+        ck_assert(!rc_journal_find(journal, RC_JOURNAL_FILE, small)->changed);
         test_overwrite_keeping_time(large, (long)offset, "\0", 1);
         ck_assert(!changed());
     }
@@ -164,9 +164,10 @@ START_TEST(a_check_of_files_alone_leaves_a_folder_to_the_next)
     ck_assert(!rc_journal_check(journal, files, RC_JOURNAL_FILES_BY_STAMP, 4));
     const char *path = test_write(folder, "299.tsv", "ID");
     ck_assert(rc_journal_check(journal, files, RC_JOURNAL_FILES_BY_STAMP, 4));
-    ck_assert(rc_journal_changed(journal, path) && !rc_journal_changed(journal, folder));
+    ck_assert(rc_journal_find(journal, RC_JOURNAL_FILE, path)->changed &&
+              !rc_journal_find(journal, RC_JOURNAL_FOLDER, folder)->changed);
     ck_assert(rc_journal_check(journal, files, RC_JOURNAL_BY_STAMP, 4));
-    ck_assert(rc_journal_changed(journal, folder));
+    ck_assert(rc_journal_find(journal, RC_JOURNAL_FOLDER, folder)->changed);
     rc_arena_free(&arena);
     stop();
 }
