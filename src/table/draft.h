@@ -34,7 +34,7 @@ typedef struct rc_draft {
     size_t segment_count;
     /** For each segment: the required slots that it has no column for, or NULL. */
     uint32_t **columnless;
-    /** For each field, or NULL: see losses.h. */
+    /** For each field, or NULL: see link.c. */
     struct rc_losses *losses;
     size_t keyless;     /**< How many records were lost, if all for their keys. Otherwise 0. */
     unsigned threads;   /**< How many may copy its rows. */

@@ -2,7 +2,6 @@
 #include "table/index.h"
 
 #include "table/index_state.h"
-#include "table/order.h"
 
 static const rowcast_index_info *index_info(const rc_table *table, size_t index)
 {
@@ -38,47 +37,42 @@ bool rc_indexes_prepare(rc_table *table)
     return true;
 }
 
-static rowcast_table_index view_of(const rc_index *index)
+static rowcast_key_map map_of(const rc_table *table, rc_index *index)
 {
     const rc_sections *sections = &index->sections;
     const rc_blob_header *header = sections->header;
-    rowcast_table_index view = {.map = {.first = header->first, .slots = sections->slots}};
-    switch (header->kind) {
-    case RC_MAP_RUN: view.map.span = header->count; break;
-    case RC_MAP_DIRECT: view.map.span = header->slot_count; break;
-    case RC_MAP_PAGED:
-        view.map.span = (uint64_t)header->page_count << header->shift;
-        view.map.pages = sections->pages;
-        view.map.shift = header->shift;
-        break;
-    default: view.map.hashed = &index->hashed.view; break;
+    rowcast_key_map map = {.first = header->first, .slots = sections->slots};
+    if (header->kind == RC_MAP_HASHED) {
+        rc_keys keys = rc_index_keys(table, index);
+        index->hashed = rc_hashed_of(sections, &keys);
+        map.hashed = &index->hashed.view;
+    } else if (header->kind == RC_MAP_PAGED) {
+        map.span = (uint64_t)header->page_count << header->shift;
+        map.pages = sections->pages;
+        map.shift = header->shift;
+    } else {
+        map.span = header->kind == RC_MAP_RUN ? header->count : header->slot_count;
     }
-    if (index->ordered) {
-        view.group_count = header->count;
-        view.starts = sections->starts;
-        view.positions = sections->positions;
-    }
-    return view;
+    return map;
 }
 
 /** Puts `sections`, which may be NULL, in an index's place. It takes over a hold on `blob`. */
 static void install(rc_table *table, size_t position, const rc_sections *sections, rc_blob *blob)
 {
     rc_index *index = rc_index_at(table, position);
-    rowcast_table_index view = {.group_count = 0};
-    rc_blob *earlier = index->blob;
+    rc_blob_drop(index->blob);
     index->blob = blob;
     index->sections = sections ? *sections : (rc_sections){.size = 0};
-    rc_keys keys = rc_index_keys(table, index);
-    if (sections && sections->header->kind == RC_MAP_HASHED)
-        index->hashed = rc_hashed_of(sections, &keys);
-    if (sections)
-        view = view_of(index);
+    rowcast_table_index view = {.starts = index->sections.starts,
+                                .positions = index->sections.positions};
+    if (sections) {
+        view.map = map_of(table, index);
+        view.group_count = index->ordered ? sections->header->count : 0;
+    }
     if (position == RC_KEY_INDEX)
         table->view.key = view.map;
     else
         table->indexes->views[position] = view;
-    rc_blob_drop(earlier);
 }
 
 static bool install_blob(rc_table *table, size_t position, rc_blob *blob)
@@ -119,7 +113,8 @@ const void *rc_index_find_like(const rc_table *table, const void *record)
 {
     const rowcast_table *view = &table->view;
     if (view->key.hashed)
-        return rowcast_table_at(view, rc_hashed_find_like(view, view->key.hashed, record));
+        return rowcast_table_at(
+            view, rc_hashed_find_any(view, (const rc_hashed *)view->key.hashed, NULL, record));
     rowcast_key key;
     if (!view->key.span || !rc_key_part_load(rc_index_at(table, RC_KEY_INDEX)->parts, record, &key))
         return NULL;

@@ -93,28 +93,18 @@ static bool groups_are_safe(const rc_sections *sections, const rc_keys *keys)
            all_below(sections->positions, header->position_count, (uint32_t)keys->count);
 }
 
-static bool pages_are_safe(const rc_sections *sections)
-{
-    const rc_blob_header *header = sections->header;
-    uint32_t limit = header->slot_count ? header->slot_count : header->count;
-    uint32_t faults = header->shift > 32;
-    for (size_t i = 0; i < header->page_count; i++)
-        faults |= (uint64_t)sections->pages[i].start + sections->pages[i].count > limit;
-    return !faults;
-}
-
 /** Slots need no check, since a lookup tests the range of each number that it gets. */
 static bool map_is_safe(const rc_sections *sections, const rc_keys *keys)
 {
-    switch (sections->header->kind) {
-    case RC_MAP_RUN: return rc_keys_are_integers(keys) && sections->header->slot_count == 0;
-    case RC_MAP_DIRECT: return rc_keys_are_integers(keys);
-    case RC_MAP_PAGED: return rc_keys_are_integers(keys) && pages_are_safe(sections);
-    case RC_MAP_HASHED:
-        return sections->header->slot_count >= RC_REACH &&
-               sections->header->spelling_count <= sections->header->count;
-    default: return false;
-    }
+    const rc_blob_header *header = sections->header;
+    if (header->kind == RC_MAP_HASHED)
+        return header->slot_count >= RC_REACH && header->spelling_count <= header->count;
+    uint32_t limit = header->slot_count ? header->slot_count : header->count;
+    uint32_t faults = header->kind > RC_MAP_HASHED || header->shift > 32 ||
+                      (header->kind == RC_MAP_RUN && header->slot_count);
+    for (size_t i = 0; i < header->page_count; i++)
+        faults |= (uint64_t)sections->pages[i].start + sections->pages[i].count > limit;
+    return !faults && rc_keys_are_integers(keys);
 }
 
 bool rc_blob_check(rc_text bytes, const rc_keys *keys, bool ordered, rc_sections *sections)

@@ -1,6 +1,5 @@
 /* An edit leaves most rows in order, and to compare their keys costs far less than to hash them. */
 #include "table/index_state.h"
-#include "table/order.h"
 
 /**
  * A map is built anew once more than one key in so many has come or gone since it was built. That
@@ -17,7 +16,6 @@ typedef struct trace {
 
 typedef struct versions {
     const rc_table *earlier;
-    size_t position;
     const rc_index *index; /**< Of `earlier`. */
     rc_keys old;
     rc_keys new;
@@ -141,7 +139,7 @@ static void merge_groups(versions *both, const rc_sections *extra, rowcast_key *
             for (size_t i = 0; i < parts; i++)
                 rc_key_part_load(&both->new.parts[i],
                                  rc_keys_record(&both->new, both->rows.added[*added]), &key[i]);
-            same = rc_groups_between(&both->earlier->view, both->position, key, key);
+            same = rc_groups_between(&both->earlier->view, both->index, key, key);
         }
         for (; group < same.end; group++)
             both->groups.places[group] = join(&both->rows, old->positions + old->starts[group],
@@ -207,7 +205,7 @@ rc_blob *rc_index_reuse(const rc_map_job *job, const rc_table *earlier, size_t i
     bool is_hashed = old->blob && old->sections.header->kind == RC_MAP_HASHED;
     if (!old->blob || !(old->ordered || is_hashed))
         return NULL;
-    versions both = {earlier, index, old, rc_index_keys(earlier, old), .new = job->keys};
+    versions both = {earlier, old, rc_index_keys(earlier, old), .new = job->keys};
     size_t alike = count_alike(&both, 0, 0);
     if (alike == both.old.count && alike == both.new.count)
         return rc_blob_retain(old->blob);

@@ -33,6 +33,9 @@ static inline rc_keys rc_index_keys(const rc_table *table, const rc_index *index
                      .count = table->view.count};
 }
 
+/** The blob of an `@index`: rows gathered into groups, in order. NULL if memory runs out. */
+rc_blob *rc_order_build(rc_heap *heap, const rc_keys *keys);
+
 /**
  * The blob for the job's keys, which then has no clashes: `earlier`'s own if the keys are the same,
  * or an amended copy if few differ. NULL if it must be built. `earlier` had no clashes itself.
@@ -45,8 +48,8 @@ typedef struct rc_groups {
     size_t end;
 } rc_groups;
 
-/** Those from `low` to `high`, which have no NULL or NaN. */
-rc_groups rc_groups_between(const rowcast_table *table, size_t index, const rowcast_key *low,
-                            const rowcast_key *high);
+/** Those from `low` to `high`, which have no NULL or NaN, in an index that has groups. */
+rc_groups rc_groups_between(const rowcast_table *table, const rc_index *index,
+                            const rowcast_key *low, const rowcast_key *high);
 
 #endif

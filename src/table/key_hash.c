@@ -123,8 +123,8 @@ RC_ALWAYS_INLINE uint32_t search(const rowcast_table *table, const rc_hashed *ha
     return RC_NO_NUMBER;
 }
 
-static RC_NEVER_INLINE size_t find_any(const rowcast_table *table, const rc_hashed *hashed,
-                                       const rowcast_key *key, const void *record)
+RC_NEVER_INLINE size_t rc_hashed_find_any(const rowcast_table *table, const rc_hashed *hashed,
+                                          const rowcast_key *key, const void *record)
 {
     probe sought = {.key = key, .record = record};
     size_t steps;
@@ -135,7 +135,7 @@ static RC_NEVER_INLINE size_t find_any(const rowcast_table *table, const rc_hash
 static RC_NEVER_INLINE size_t find_one_part(const rowcast_table *table, const rc_hashed *hashed,
                                             rowcast_key key)
 {
-    return find_any(table, hashed, &key, NULL);
+    return rc_hashed_find_any(table, hashed, &key, NULL);
 }
 
 /** Four cells settle nearly every lookup of a key of one part, with no branch to mispredict. */
@@ -221,7 +221,7 @@ size_t rowcast_hashed_find(const rowcast_table *table, const rowcast_hashed *vie
         return find_string(table, hashed, key->text);
     if (hashed->shape == RC_KEY_INTEGER)
         return rowcast_hashed_find_int(table, view, key->integer);
-    return find_any(table, hashed, key, NULL);
+    return rc_hashed_find_any(table, hashed, key, NULL);
 }
 
 const void *rowcast_table_find_string(const rowcast_table *table, const char *key)
@@ -234,12 +234,6 @@ const void *rowcast_table_find_string(const rowcast_table *table, const char *ke
     if (!hashed || hashed->part_count != 1 || hashed->part.kind != ROWCAST_STRING)
         return NULL;
     return rowcast_table_at(table, find_one_part(table, hashed, (rowcast_key){.text = key}));
-}
-
-size_t rc_hashed_find_like(const rowcast_table *table, const rowcast_hashed *view,
-                           const void *record)
-{
-    return find_any(table, (const rc_hashed *)view, NULL, record);
 }
 
 static uint32_t tag_mask_of(const rc_blob_header *header)

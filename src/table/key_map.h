@@ -71,9 +71,9 @@ typedef struct rc_hashed {
 
 rc_hashed rc_hashed_of(const rc_sections *sections, const rc_keys *keys);
 
-/** The number whose key is that of `record`, or RC_NO_NUMBER. */
-size_t rc_hashed_find_like(const rowcast_table *table, const rowcast_hashed *view,
-                           const void *record);
+/** The number whose key is `key`, or if that is NULL that of `record`; or RC_NO_NUMBER. */
+size_t rc_hashed_find_any(const rowcast_table *table, const rc_hashed *hashed,
+                          const rowcast_key *key, const void *record);
 
 /** A blob whose cells are still to be filled, or else renumbered from `like`'s. Or NULL. */
 rc_blob *rc_key_hash_new(const rc_map_job *job, const rc_blob_header *like);

@@ -59,18 +59,6 @@ RC_ALWAYS_INLINE bool rc_key_part_load(const rc_key_part *part, const void *reco
     return true;
 }
 
-/** In a loop over rows in no order: starts to fetch a later row, and a nearer one's string. */
-RC_ALWAYS_INLINE void rc_keys_look_ahead(const rc_keys *keys, const rc_key_part *part,
-                                         size_t number)
-{
-    if (number + 16 >= keys->count)
-        return;
-    __builtin_prefetch(rc_field_at(rc_keys_record(keys, number + 16), part->offset));
-    if (part->kind == ROWCAST_STRING && part->plain)
-        __builtin_prefetch(
-            rc_pointer_load(rc_field_at(rc_keys_record(keys, number + 8), part->offset)));
-}
-
 #define RC_KEY_BATCH 128
 
 /** Some keys of a single integer part, which have no `picks`. */

@@ -1,8 +1,6 @@
 /* Turning refs from keys into pointers. */
 #include "table/link.h"
 
-#include "table/losses.h"
-
 /** So few rows stay in cache while each of their refs is visited. */
 #define BATCH_ROWS 64
 
@@ -32,6 +30,95 @@ const void *rc_ref_target(const rowcast_db *db, const rowcast_type *ref, const r
     return rowcast_table_find_unique(table, index, key);
 }
 
+/* Losses ----------------------------------------------------------------------------------- */
+
+/**
+ * Tells whether a ref that finds no record only echoes a fault in the field that it goes by. Each
+ * key that could not be read may be what one missing key meant. If refs miss more different keys
+ * than that, some are faults of their own, and each is reported at the first ref to it.
+ */
+typedef struct rc_losses {
+    size_t lost;    /**< How many of its values may be. SIZE_MAX if there is no telling. */
+    rc_dict missed; /**< From each that refs look for in vain, as text, to the first such ref. */
+} rc_losses;
+
+static void count_lost(rc_draft *draft)
+{
+    const rc_slot *record = draft->plan->shape->slots;
+    size_t field_count = record->type->field_count;
+    rc_losses *losses = draft->losses = RC_NEW(&draft->arena, rc_losses, field_count + 1);
+    if (!losses) {
+        rc_draft_out_of_memory(draft);
+        return;
+    }
+    /* A flawed record that was kept has its key, but may lack a unique value, or a patch's. */
+    for (size_t row = 0; row < draft->count; row++) {
+        rc_frame frame = rc_draft_frame(draft, row);
+        for (size_t i = 0; rc_draft_note(draft, row)->flags & RC_FLAWED && i < field_count; i++)
+            losses[i].lost +=
+                !(record->children[i].field->flags & ROWCAST_FIELD_KEY) &&
+                (rc_draft_history(draft, row) || rc_slot_may_be_lost(&frame, &record->children[i]));
+    }
+    for (size_t i = 0; i < field_count; i++)
+        losses[i].lost =
+            draft->lossy && !draft->keyless ? SIZE_MAX : losses[i].lost + draft->keyless;
+}
+
+/** Those of the field that refs of this type go by. NULL if it has lost nothing. */
+static rc_losses *losses_of(const rc_db *db, const rowcast_type *ref)
+{
+    const rc_draft *target = rc_db_table(db, ref->table)->draft;
+    rc_losses *losses = target && target->losses ? &target->losses[ref->target] : NULL;
+    return losses && losses->lost ? losses : NULL;
+}
+
+typedef struct census {
+    const rc_db *db;
+    rc_draft *draft; /**< Whose refs are being looked at. */
+    size_t row;
+} census;
+
+/** A weak ref does not count, since it may miss by right. */
+static void note_missed(void *context, const rc_frame *frame, const rc_slot *slot)
+{
+    const census *self = context;
+    const rowcast_type *ref = slot->type;
+    rc_losses *losses = slot->kind == ROWCAST_REF ? losses_of(self->db, ref) : NULL;
+    void *value = rc_slot_value(frame, slot);
+    rowcast_key key;
+    if (!losses || losses->lost == SIZE_MAX || slot->field->flags & ROWCAST_FIELD_WEAK ||
+        !rc_key_load(ref, value, &key) || rc_ref_target(&self->db->view, ref, &key) ||
+        rc_spot_is_inherited(&(rc_spot){self->draft, self->row, frame, slot, NULL}))
+        return;
+    char number[RC_NUMBER_SIZE];
+    rc_dict_entry *entry =
+        rc_dict_put(&losses->missed, &rc_db_table(self->db, ref->table)->draft->arena,
+                    rc_text_of(rc_key_text(rc_key_type(ref), key, number)));
+    if (!entry)
+        rc_draft_out_of_memory(self->draft);
+    else if (!entry->value)
+        entry->value = value;
+}
+
+void rc_losses_weigh(rc_draft *const *drafts, size_t count, const rc_db *db)
+{
+    bool has_faults = false;
+    for (size_t i = 0; i < count; i++) {
+        if (drafts[i]->lossy || drafts[i]->report.status != ROWCAST_OK) {
+            count_lost(drafts[i]);
+            has_faults = true;
+        }
+    }
+    for (size_t i = 0; has_faults && i < count; i++) {
+        for (census self = {db, drafts[i], 0}; self.row < self.draft->count; self.row++) {
+            rc_frame frame = rc_draft_frame(self.draft, self.row);
+            rc_walk(&frame, RC_REFS, note_missed, &self);
+        }
+    }
+}
+
+/* Linking ---------------------------------------------------------------------------------- */
+
 static RC_COLD void report_dangling(const linker *self, const rc_frame *frame, const rc_slot *slot,
                                     rowcast_key key)
 {
@@ -39,9 +126,10 @@ static RC_COLD void report_dangling(const linker *self, const rc_frame *frame, c
     rc_spot spot = {self->stretch->draft, self->row, frame, slot, NULL};
     char number[RC_NUMBER_SIZE];
     rc_text text = rc_text_of(rc_key_text(rc_key_type(ref), key, number));
-    const rc_losses *losses = rc_losses_of(self->db, ref);
-    if ((losses && rc_losses_excuse(losses, text, rc_slot_value(frame, slot))) ||
-        rc_spot_is_inherited(&spot))
+    const rc_losses *losses = losses_of(self->db, ref);
+    bool is_echo = losses && (losses->missed.count <= losses->lost ||
+                              rc_dict_get(&losses->missed, text) != rc_slot_value(frame, slot));
+    if (is_echo || rc_spot_is_inherited(&spot))
         return;
     bool is_weak = slot->field->flags & ROWCAST_FIELD_WEAK;
     rc_spot_report(&spot, &self->stretch->report, is_weak ? ROWCAST_WARNING : ROWCAST_ERROR,

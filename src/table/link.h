@@ -8,6 +8,9 @@
 /** The record that a ref of this type and key leads to, or NULL. It loads no table of a lazy db. */
 const void *rc_ref_target(const rowcast_db *db, const rowcast_type *ref, const rowcast_key *key);
 
+/** Before linking: finds what these drafts have lost, and what their refs miss there. */
+void rc_losses_weigh(rc_draft *const *drafts, size_t count, const rc_db *db);
+
 /** Links the refs in some rows to the tables of `db`, whose key and unique indexes are built. */
 void rc_link(rc_stretch *stretch, const rc_db *db);
 

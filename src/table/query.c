@@ -3,22 +3,6 @@
 
 #include "table/index_state.h"
 
-/** The groups of one `@index`. */
-typedef struct groups {
-    const rowcast_table *table;
-    const rc_index *index;
-    size_t count;
-} groups;
-
-/** Has no groups if there is no such index. */
-static groups groups_of(const rowcast_table *table, size_t index)
-{
-    if (index >= table->index_count)
-        return (groups){table, NULL, 0};
-    return (groups){table, rc_index_at((const rc_table *)table, index),
-                    table->indexes[index].group_count};
-}
-
 static bool can_be_ordered(const rc_index *index, const rowcast_key *key)
 {
     for (size_t i = 0; i < index->part_count; i++) {
@@ -29,33 +13,36 @@ static bool can_be_ordered(const rc_index *index, const rowcast_key *key)
     return true;
 }
 
-static const void *head_of(const groups *all, size_t group)
+/** The `@index` at this position, or NULL if there is nothing in it to set `key` against. */
+static const rc_index *index_for(const rowcast_table *table, size_t position,
+                                 const rowcast_key *key)
 {
-    const rc_sections *sections = &all->index->sections;
-    return rowcast_table_at(all->table, sections->positions[sections->starts[group]]);
+    if (position >= table->index_count || !table->indexes[position].group_count)
+        return NULL;
+    const rc_index *index = rc_index_at((const rc_table *)table, position);
+    return can_be_ordered(index, key) ? index : NULL;
 }
 
-/** The same, but quicker. Only for keys that are no single integer. */
-static const char *head_row(const groups *all, size_t group)
+/** A group's first row. Only for keys that are no single integer. */
+static const char *head_row(const rowcast_table *table, const rc_index *index, size_t group)
 {
-    return (const char *)all->table->rows + all->index->sections.heads[group] * all->table->stride;
+    return (const char *)table->rows + index->sections.heads[group] * table->stride;
 }
 
 /** Orders a group against `key` in one part, whose word is the same in both. */
-RC_ALWAYS_INLINE int compare_rest(const groups *all, size_t group, const rowcast_key *key,
-                                  size_t part)
+RC_ALWAYS_INLINE int compare_rest(const rowcast_table *table, const rc_index *index, size_t group,
+                                  const rowcast_key *key, size_t part)
 {
-    const rc_key_part *field = &all->index->parts[part];
-    const void *head = head_row(all, group);
+    const rc_key_part *field = &index->parts[part];
+    const void *head = head_row(table, index, group);
     rowcast_key own;
     return rc_key_part_load(field, head, &own) ? strcmp(own.text, key[part].text) : -1;
 }
 
 /** Orders a group against `key`, by the parts from `begin` to before `end`. */
-static int compare(const groups *all, size_t group, const rowcast_key *key, size_t begin,
-                   size_t end)
+static int compare(const rowcast_table *table, const rc_index *index, size_t group,
+                   const rowcast_key *key, size_t begin, size_t end)
 {
-    const rc_index *index = all->index;
     const uint64_t *words = index->sections.words + group * index->part_count;
     int order = 0;
     for (size_t i = begin; i < end && !order; i++) {
@@ -63,31 +50,24 @@ static int compare(const groups *all, size_t group, const rowcast_key *key, size
         if (words[i] != word)
             return words[i] < word ? -1 : 1;
         if (rc_key_word_goes_on(index->parts[i].kind, word))
-            order = compare_rest(all, group, key, i);
+            order = compare_rest(table, index, group, key, i);
     }
     return order;
 }
 
 /** The groups whose first word is from `low` to `high`: two searches side by side, unbranched. */
-static rc_groups words_between(const groups *all, uint64_t low, uint64_t high)
+static rc_groups words_between(const rc_index *index, uint64_t low, uint64_t high)
 {
-    const uint64_t *words = all->index->sections.words;
-    size_t step = all->index->part_count;
+    const uint64_t *words = index->sections.words;
+    size_t step = index->part_count;
     size_t begin = 0;
     size_t end = 0;
-    for (size_t left = all->count; left > 1; left -= left / 2) {
+    for (size_t left = index->sections.header->count; left > 1; left -= left / 2) {
         size_t half = left / 2;
         begin = words[(begin + half) * step] < low ? begin + half : begin;
         end = words[(end + half) * step] <= high ? end + half : end;
     }
     return (rc_groups){begin + (words[begin * step] < low), end + (words[end * step] <= high)};
-}
-
-/** Starts to fetch the string of a group that a search may come to next. */
-RC_ALWAYS_INLINE void prefetch_head(const groups *all, size_t group)
-{
-    const char *head = head_row(all, group);
-    __builtin_prefetch(rc_pointer_load(head + all->index->parts->offset));
 }
 
 /** A search for the first group whose order against `key` is `least` or more. */
@@ -98,15 +78,15 @@ typedef struct bound {
     rc_groups left; /**< The groups that it has yet to tell from `key`; all have its first word. */
 } bound;
 
-static bound start_bound(const groups *all, const rowcast_key *key, int least)
+static bound start_bound(const rc_index *index, const rowcast_key *key, int least)
 {
-    rowcast_kind kind = all->index->parts->kind;
+    rowcast_kind kind = index->parts->kind;
     uint64_t word = rc_key_word(kind, *key);
-    return (bound){key, least, rc_key_word_goes_on(kind, word), words_between(all, word, word)};
+    return (bound){key, least, rc_key_word_goes_on(kind, word), words_between(index, word, word)};
 }
 
 /** Halves what is left. False if the search is over. */
-RC_ALWAYS_INLINE bool narrow(const groups *all, bound *search)
+RC_ALWAYS_INLINE bool narrow(const rowcast_table *table, const rc_index *index, bound *search)
 {
     rc_groups left = search->left;
     if (left.begin >= left.end)
@@ -114,12 +94,15 @@ RC_ALWAYS_INLINE bool narrow(const groups *all, bound *search)
     size_t middle = left.begin + (left.end - left.begin) / 2;
     int order = 0;
     if (search->goes_on) {
-        prefetch_head(all, left.begin + (middle - left.begin) / 2);
-        prefetch_head(all, middle + (left.end - middle) / 2);
-        order = compare_rest(all, middle, search->key, 0);
+        /* Starts to fetch the strings of the groups that it may come to next. */
+        const char *lower = head_row(table, index, left.begin + (middle - left.begin) / 2);
+        const char *upper = head_row(table, index, middle + (left.end - middle) / 2);
+        __builtin_prefetch(rc_pointer_load(lower + index->parts->offset));
+        __builtin_prefetch(rc_pointer_load(upper + index->parts->offset));
+        order = compare_rest(table, index, middle, search->key, 0);
     }
     if (!order)
-        order = compare(all, middle, search->key, 1, all->index->part_count);
+        order = compare(table, index, middle, search->key, 1, index->part_count);
     /* A mask, since a branch here would be mispredicted every other time. */
     size_t below = 0 - (size_t)(order < search->least);
     search->left.begin += (middle + 1 - left.begin) & below;
@@ -127,37 +110,31 @@ RC_ALWAYS_INLINE bool narrow(const groups *all, bound *search)
     return true;
 }
 
-static rc_groups groups_between(const groups *all, const rowcast_key *low, const rowcast_key *high)
+rc_groups rc_groups_between(const rowcast_table *table, const rc_index *index,
+                            const rowcast_key *low, const rowcast_key *high)
 {
-    rowcast_kind kind = all->index->parts->kind;
-    if (all->index->part_count == 1 && kind != ROWCAST_STRING)
-        return words_between(all, rc_key_word(kind, *low), rc_key_word(kind, *high));
-    bound begin = start_bound(all, low, 0);
-    bound end = start_bound(all, high, 1);
+    rowcast_kind kind = index->parts->kind;
+    if (index->part_count == 1 && kind != ROWCAST_STRING)
+        return words_between(index, rc_key_word(kind, *low), rc_key_word(kind, *high));
+    bound begin = start_bound(index, low, 0);
+    bound end = start_bound(index, high, 1);
     for (bool going = true; going;) {
-        going = narrow(all, &begin);
-        going |= narrow(all, &end);
+        going = narrow(table, index, &begin);
+        going |= narrow(table, index, &end);
     }
     return (rc_groups){begin.left.begin, end.left.begin};
-}
-
-rc_groups rc_groups_between(const rowcast_table *table, size_t index, const rowcast_key *low,
-                            const rowcast_key *high)
-{
-    groups all = groups_of(table, index);
-    return all.count ? groups_between(&all, low, high) : (rc_groups){0, 0};
 }
 
 rowcast_matches rowcast_table_range(const rowcast_table *table, size_t index,
                                     const rowcast_key *low, const rowcast_key *high)
 {
     rowcast_matches matches = {table->rows, NULL, 0};
-    groups all = groups_of(table, index);
-    if (!all.count || !can_be_ordered(all.index, low) || !can_be_ordered(all.index, high))
+    const rc_index *ordered = index_for(table, index, low);
+    if (!ordered || !can_be_ordered(ordered, high))
         return matches;
-    rc_groups found = groups_between(&all, low, high);
+    rc_groups found = rc_groups_between(table, ordered, low, high);
     if (found.begin < found.end) {
-        const rc_sections *sections = &all.index->sections;
+        const rc_sections *sections = &ordered->sections;
         matches.positions = sections->positions + sections->starts[found.begin];
         matches.count = sections->starts[found.end] - sections->starts[found.begin];
     }
@@ -203,16 +180,18 @@ static bool lower_is_nearest(const rc_index *index, size_t above, const rowcast_
 
 const void *rowcast_table_nearest(const rowcast_table *table, size_t index, const rowcast_key *key)
 {
-    groups all = groups_of(table, index);
-    if (!all.count || !can_be_ordered(all.index, key))
+    const rc_index *ordered = index_for(table, index, key);
+    if (!ordered)
         return NULL;
-    size_t above = groups_between(&all, key, key).begin;
-    size_t leading = all.index->part_count - 1;
-    bool has_above = above < all.count && compare(&all, above, key, 0, leading) == 0;
-    bool has_below = above > 0 && compare(&all, above - 1, key, 0, leading) == 0;
-    if (has_below && (!has_above || lower_is_nearest(all.index, above, key)))
-        return head_of(&all, above - 1);
-    return has_above ? head_of(&all, above) : NULL;
+    size_t above = rc_groups_between(table, ordered, key, key).begin;
+    size_t leading = ordered->part_count - 1;
+    bool has_above = above < ordered->sections.header->count &&
+                     compare(table, ordered, above, key, 0, leading) == 0;
+    bool has_below = above > 0 && compare(table, ordered, above - 1, key, 0, leading) == 0;
+    if (!has_below && !has_above)
+        return NULL;
+    size_t group = above - (has_below && (!has_above || lower_is_nearest(ordered, above, key)));
+    return rowcast_table_at(table, ordered->sections.positions[ordered->sections.starts[group]]);
 }
 
 const void *rowcast_map_find(const rowcast_type *map, const void *entries, size_t count,
