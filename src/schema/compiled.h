@@ -29,6 +29,4 @@ rowcast_status rc_schema_load_for(rc_data_model model, rc_heap *heap, rc_text js
                                   const rc_place *place, rowcast_schema **schema,
                                   rowcast_report *report);
 
-#define rc_schema_free rowcast_schema_free
-
 #endif
