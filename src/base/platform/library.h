@@ -1,2 +1,0 @@
-/* See base/platform.h. */
-#include "base/platform.h"
