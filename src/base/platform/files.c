@@ -82,13 +82,13 @@ uint64_t rc_os_stamp(const char *path, bool patient)
 {
     /* The clock itself may move in steps, so one wait is not always enough. */
     for (int waits = patient ? 2 : 0;; waits--) {
-        struct timespec now;
+        uint64_t now;
         rc_native_version version;
-        if (clock_gettime(CLOCK_REALTIME, &now) != 0 || !rc_native_version_of(path, &version))
+        if (!rc_native_version_of(path, &version, &now))
             return 0;
         /* Some file systems keep whole seconds, and FAT only every second one. */
         int64_t tick = version.changed % RC_SECOND ? CLOCK_TICK : 2 * RC_SECOND + CLOCK_TICK;
-        int64_t age = (int64_t)((uint64_t)(now.tv_sec * RC_SECOND + now.tv_nsec) - version.changed);
+        int64_t age = (int64_t)(now - version.changed);
         if (age <= -tick || age >= tick)
             return rc_checksum(&version, sizeof version, 0) | 1;
         if (!waits)

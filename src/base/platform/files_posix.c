@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "base/number.h"
@@ -158,11 +159,13 @@ static uint64_t nanoseconds(struct timespec time)
     return (uint64_t)time.tv_sec * RC_SECOND + (uint64_t)time.tv_nsec;
 }
 
-bool rc_native_version_of(const char *path, rc_native_version *version)
+bool rc_native_version_of(const char *path, rc_native_version *version, uint64_t *now)
 {
+    struct timespec time;
     struct stat about;
-    if (stat(path, &about) != 0)
+    if (clock_gettime(CLOCK_REALTIME, &time) != 0 || stat(path, &about) != 0)
         return false;
+    *now = nanoseconds(time);
     *version = (rc_native_version){(uint64_t)about.st_dev, about.st_ino, (uint64_t)about.st_size,
                                    nanoseconds(about.st_mtim), nanoseconds(about.st_ctim)};
     return true;

@@ -183,8 +183,11 @@ static uint64_t nanoseconds(LARGE_INTEGER time)
     return (uint64_t)(time.QuadPart - 116444736000000000) * 100;
 }
 
-bool rc_native_version_of(const char *path, rc_native_version *version)
+bool rc_native_version_of(const char *path, rc_native_version *version, uint64_t *now)
 {
+    FILETIME time;
+    GetSystemTimeAsFileTime(&time);
+    *now = nanoseconds((LARGE_INTEGER){.u = {time.dwLowDateTime, (LONG)time.dwHighDateTime}});
     HANDLE file = rc_windows_open(path, FILE_READ_ATTRIBUTES);
     if (!file)
         return false;

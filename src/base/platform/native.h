@@ -36,7 +36,8 @@ typedef struct rc_native_version {
     uint64_t changed; /**< In any way. No program can put this one back. */
 } rc_native_version;
 
-bool rc_native_version_of(const char *path, rc_native_version *version);
+/** `*now` is the time just before the look. */
+bool rc_native_version_of(const char *path, rc_native_version *version, uint64_t *now);
 
 /** Makes one folder, unless it is there. */
 bool rc_native_make_folder(const char *path);

@@ -1,9 +1,10 @@
-/* Pages, cores, shared libraries and error texts on Linux and macOS. */
+/* Pages, cores, the clock, shared libraries and error texts on Linux and macOS. */
 #include "base/platform.h"
 
 #include <dlfcn.h>
 #include <sched.h>
 #include <sys/mman.h>
+#include <time.h>
 #include <unistd.h>
 
 /** Maps a huge page more than is needed, and cuts both ends to reach a boundary. */
@@ -51,6 +52,13 @@ void *rc_os_pages(void *pages, size_t old_size, size_t size)
         return NULL;
     }
     return place;
+}
+
+uint64_t rc_os_now(void)
+{
+    struct timespec now = {0};
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * 1000000000U + (uint64_t)now.tv_nsec;
 }
 
 unsigned rc_os_cores(void)

@@ -1,4 +1,4 @@
-/* Pages, cores, DLLs, errors and the encoding of paths on Windows. */
+/* Pages, cores, the clock, DLLs, errors and the encoding of paths on Windows. */
 #include "base/platform/windows.h"
 
 #include <wchar.h>
@@ -17,6 +17,17 @@ void *rc_os_pages(void *pages, size_t old_size, size_t size)
         VirtualFree(pages, 0, MEM_RELEASE);
     }
     return place;
+}
+
+uint64_t rc_os_now(void)
+{
+    LARGE_INTEGER count;
+    LARGE_INTEGER frequency;
+    QueryPerformanceCounter(&count);
+    QueryPerformanceFrequency(&frequency);
+    uint64_t ticks = (uint64_t)count.QuadPart;
+    uint64_t each_second = (uint64_t)frequency.QuadPart;
+    return ticks / each_second * 1000000000U + ticks % each_second * 1000000000U / each_second;
 }
 
 unsigned rc_os_cores(void)

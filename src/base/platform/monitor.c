@@ -1,4 +1,4 @@
-/* The clock, and waits that go by it. On Windows, winpthreads has these calls. */
+/* Monitors with POSIX threads, which on Windows are winpthreads. */
 #include <time.h>
 
 #include "base/monitor.h"
@@ -9,13 +9,6 @@
 #if defined(__APPLE__) || defined(_WIN32)
 #define WAITS_FOR_SPANS
 #endif
-
-uint64_t rc_os_now(void)
-{
-    struct timespec now = {0};
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * SECOND + (uint64_t)now.tv_nsec;
-}
 
 void rc_monitor_init(rc_monitor *monitor)
 {
