@@ -1,4 +1,7 @@
-/* What rowcast needs from the operating system. No other part of the library calls it. */
+/*
+ * What rowcast needs from the operating system. No other part of the library calls it. A call on
+ * files that fails leaves its cause in errno, on Windows too.
+ */
 #ifndef RC_BASE_PLATFORM_H
 #define RC_BASE_PLATFORM_H
 
@@ -53,10 +56,6 @@ typedef void rc_os_function(void);
 
 /** NULL if the library has no such function. */
 rc_os_function *rc_os_library_function(void *library, const char *name);
-
-/* A call that fails leaves its cause in errno, on Windows too. */
-
-#define rc_os_last_error() errno
 
 /** The errno for one of the system's own codes, such as SQLite passes on. They differ on Windows.
  */
