@@ -190,17 +190,17 @@ static int descriptor_named(const char *path)
 }
 
 /** Finds where `path` leads, so that a symbolic link is written through and not replaced. */
-static bool follow_links(const char *path, char *into)
+static bool follow_links(const char *path, char *reached)
 {
     char target[RC_OS_PATH_SIZE];
     char next[RC_OS_PATH_SIZE];
-    for (int links = 0; rc_os_print_path(into, "%s", path); links++, path = next) {
-        ssize_t length = readlink(into, target, sizeof target - 1);
+    for (int links = 0; rc_os_print_path(reached, "%s", path); links++, path = next) {
+        ssize_t length = readlink(reached, target, sizeof target - 1);
         if (length < 0)
             return true;
         target[length] = '\0';
         errno = ELOOP;
-        if (links == MOST_LINKS || !rc_os_path_beside(next, into, target))
+        if (links == MOST_LINKS || !rc_os_path_beside(next, reached, target))
             break;
     }
     return false;
