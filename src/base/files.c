@@ -14,6 +14,8 @@ struct rc_files {
     pthread_mutex_t lock;
     rc_memory_files memory;
     rc_journal *journal;
+    rc_files_observer *observer;
+    void *observer_context;
 };
 
 rc_files *rc_files_new(rc_heap *heap, const rowcast_files *hooks)
@@ -62,8 +64,21 @@ rc_journal *rc_files_keep_journal(rc_files *files, rc_journal *journal)
     return before;
 }
 
+void rc_files_observe(rc_files *files, rc_files_observer *observer, void *context)
+{
+    files->observer = observer;
+    files->observer_context = context;
+}
+
+static void tell_observer(const rc_files *files, const char *path)
+{
+    if (files->observer)
+        files->observer(files->observer_context, path);
+}
+
 void rc_files_note_database(rc_files *files, const char *path)
 {
+    tell_observer(files, path);
     if (files->journal)
         rc_journal_database(files->journal, path);
 }
@@ -88,6 +103,7 @@ static void leave(rc_files *files)
 
 rowcast_status rc_file_open(rc_files *files, const char *path, rc_file *file)
 {
+    tell_observer(files, path);
     rc_file opened = {.files = files};
     if (files->journal)
         opened.entry = rc_journal_opening(files->journal, path, rc_files_are_native(files));

@@ -25,7 +25,13 @@ typedef struct rc_journal rc_journal;
  */
 rc_journal *rc_files_keep_journal(rc_files *files, rc_journal *journal);
 
-/** Tells the journal, if one is kept, of a native file that SQLite is about to open by itself. */
+/** Hears, on any thread, of a file that is about to be opened. */
+typedef void rc_files_observer(void *context, const char *path);
+
+/** No other thread may be using `files`. */
+void rc_files_observe(rc_files *files, rc_files_observer *observer, void *context);
+
+/** Tells any journal and observer of a native file that SQLite is about to open by itself. */
 void rc_files_note_database(rc_files *files, const char *path);
 
 /** Tells it that what is being read depends on the clock or on chance, and must not be cached. */
