@@ -15,6 +15,9 @@
 #define TASK_PATHS ((size_t)128)
 #define TASK_BYTES ((uint64_t)2 << 20)
 
+/** A check's pieces are shared out among so many tasks at most. */
+#define MOST_TASKS ((size_t)256)
+
 typedef struct range {
     uint64_t offset;
     uint64_t size;
@@ -216,7 +219,7 @@ static size_t tidy(witness *self)
     return kept;
 }
 
-/** What one task looks at: an entry, or some of the ranges of a large one. */
+/** An entry, or some of the ranges of a large one. */
 typedef struct piece {
     witness *of;
     size_t begin;
@@ -264,41 +267,48 @@ static uint64_t add_pieces(rc_buffer *pieces, witness *of)
     return bytes;
 }
 
-static bool is_same_file(const check *self, const piece *part)
+static bool is_same_file(const check *self, const piece *part, rc_buffer *room)
 {
-    rc_buffer room = {.heap = self->journal->heap};
     rc_file file;
     rowcast_status status = rc_file_open(self->files, part->of->entry.path, &file);
     bool same = saw(part->of, (rc_sight){status, file.size});
     for (size_t i = part->begin; same && i < part->end; i++) {
         range next = ((const range *)part->of->ranges.data)[i];
-        same = next.size <= LONGEST_RANGE && rc_buffer_reserve(&room, (size_t)next.size) &&
-               rc_file_read(&file, next.offset, room.data, (size_t)next.size) == ROWCAST_OK &&
-               rc_checksum(room.data, (size_t)next.size, 0) == next.checksum;
+        same = next.size <= LONGEST_RANGE && rc_buffer_reserve(room, (size_t)next.size) &&
+               rc_file_read(&file, next.offset, room->data, (size_t)next.size) == ROWCAST_OK &&
+               rc_checksum(room->data, (size_t)next.size, 0) == next.checksum;
     }
     rc_file_close(&file);
-    rc_buffer_free(&room);
+    return same;
+}
+
+static bool is_same(const check *self, const piece *part, rc_buffer *room)
+{
+    const rc_journal_entry *entry = &part->of->entry;
+    if (entry->kind == RC_JOURNAL_FILE)
+        return is_same_file(self, part, room);
+    if (entry->kind == RC_JOURNAL_PRESENCE)
+        return saw(part->of, (rc_sight){rc_file_find(self->files, entry->path), 0});
+    if (entry->kind == RC_JOURNAL_DATABASE)
+        return saw(part->of, rc_sight_of_database(entry->path));
+    rc_arena arena = {.heap = self->journal->heap};
+    rc_entries entries;
+    rowcast_status status = rc_files_list(self->files, entry->path, &arena, &entries);
+    bool same = saw(part->of, sight_of_listing(status, entries));
+    rc_arena_free(&arena);
     return same;
 }
 
 static void look(void *context, size_t task)
 {
     const check *self = context;
-    piece *part = (piece *)self->pieces.data + task;
-    const rc_journal_entry *entry = &part->of->entry;
-    if (entry->kind == RC_JOURNAL_FILE) {
-        part->changed = !is_same_file(self, part);
-    } else if (entry->kind == RC_JOURNAL_FOLDER) {
-        rc_arena arena = {.heap = self->journal->heap};
-        rc_entries entries;
-        rowcast_status status = rc_files_list(self->files, entry->path, &arena, &entries);
-        part->changed = !saw(part->of, sight_of_listing(status, entries));
-        rc_arena_free(&arena);
-    } else if (entry->kind == RC_JOURNAL_PRESENCE) {
-        part->changed = !saw(part->of, (rc_sight){rc_file_find(self->files, entry->path), 0});
-    } else {
-        part->changed = !saw(part->of, rc_sight_of_database(entry->path));
-    }
+    piece *pieces = (piece *)self->pieces.data;
+    size_t count = self->pieces.size / sizeof *pieces;
+    size_t share = (count + MOST_TASKS - 1) / MOST_TASKS;
+    rc_buffer room = {.heap = self->journal->heap};
+    for (size_t i = task * share; i < RC_MIN((task + 1) * share, count); i++)
+        pieces[i].changed = !is_same(self, &pieces[i], &room);
+    rc_buffer_free(&room);
 }
 
 bool rc_journal_check(rc_journal *journal, rc_files *files, rc_journal_effort effort,
@@ -314,11 +324,12 @@ bool rc_journal_check(rc_journal *journal, rc_files *files, rc_journal_effort ef
             bytes += add_pieces(&self.pieces, witness_at(journal, i));
 
     const piece *pieces = (const piece *)self.pieces.data;
-    size_t tasks = self.pieces.size / sizeof *pieces;
+    size_t looks = self.pieces.size / sizeof *pieces;
     rc_journal *kept = rc_files_keep_journal(files, NULL);
-    rc_parallel(bytes > TASK_BYTES || tasks > TASK_PATHS ? threads : 1, tasks, look, &self);
+    rc_parallel(bytes > TASK_BYTES || looks > TASK_PATHS ? threads : 1, RC_MIN(looks, MOST_TASKS),
+                look, &self);
     rc_files_keep_journal(files, kept);
-    for (size_t i = 0; i < tasks; i++)
+    for (size_t i = 0; i < looks; i++)
         pieces[i].of->entry.changed |= pieces[i].changed;
 
     bool is_blind = journal->incomplete || self.pieces.failed;
