@@ -155,6 +155,8 @@ START_TEST(a_float_is_rounded_once_to_its_own_width)
     ck_assert_str_eq(as_real("3.4028236e38", unsaid, true), "range");
     ck_assert_str_eq(as_real("1e-45", unsaid, true), "1e-45");
     ck_assert_str_eq(as_real("1e-46", unsaid, true), "range");
+    ck_assert_str_eq(as_real("7.00649232162408535461865e-46", unsaid, true), "1e-45");
+    ck_assert_str_eq(as_real("7.00649232162408535461864e-46", unsaid, true), "range");
 }
 END_TEST
 

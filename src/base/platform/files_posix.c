@@ -241,8 +241,7 @@ bool rc_native_replace(const rc_os_output *output)
 {
     if (rename(output->temporary, output->path) != 0)
         return false;
-    /* This makes the rename last. The file is whole either way, and not every folder can be synced.
-     */
+    /* Makes the rename last. The file is whole either way, and not every folder can be synced. */
     char folder[RC_OS_PATH_SIZE];
     if (output->durable && rc_os_path_beside(folder, output->path, ".")) {
         int descriptor = open_patiently(folder, O_RDONLY | O_DIRECTORY, 0);
