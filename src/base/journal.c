@@ -289,8 +289,11 @@ static bool is_same(const check *self, const piece *part, rc_buffer *room)
         return is_same_file(self, part, room);
     if (entry->kind == RC_JOURNAL_PRESENCE)
         return saw(part->of, (rc_sight){rc_file_find(self->files, entry->path), 0});
-    if (entry->kind == RC_JOURNAL_DATABASE)
+    if (entry->kind == RC_JOURNAL_DATABASE) {
+        /* As with any other file, whoever observes `files` hears that this one is an input. */
+        rc_files_note_database(self->files, entry->path);
         return saw(part->of, rc_sight_of_database(entry->path));
+    }
     rc_arena arena = {.heap = self->journal->heap};
     rc_entries entries;
     rowcast_status status = rc_files_list(self->files, entry->path, &arena, &entries);
