@@ -6,7 +6,6 @@
 #include "read/read.h"
 #include "table/index.h"
 #include "table/link.h"
-#include "table/losses.h"
 #include "table/verify.h"
 
 /** How many rows a thread takes at a time. Fewer than a few stretches are not worth a thread. */

@@ -1,2 +1,0 @@
-/* Declares rc_losses_weigh. */
-#include "table/link.h"
