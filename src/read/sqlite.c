@@ -102,7 +102,7 @@ static void take_row(sqlite3_context *context, int count, sqlite3_value **values
 {
     rc_sqlite_file *file = sqlite3_user_data(context);
     rc_sql_session *session = file->session;
-    if (!file->scanning) {
+    if (!file->scanning || (size_t)count != session->row.count) {
         sqlite3_result_error(context, "no such function: " TAKE_ROW, -1);
         return;
     }
@@ -190,17 +190,22 @@ static int add_table(void *session, int count, char **row, char **names)
     return 0;
 }
 
+/** SQLite keeps a generated column from calling it only if it comes before the schema is read. */
+static bool declare_take_row(rc_sqlite_file *file)
+{
+    return sqlite3_create_function(file->db, TAKE_ROW, -1, SQLITE_UTF8 | SQLITE_DIRECTONLY, file,
+                                   take_row, NULL, NULL) == SQLITE_OK ||
+           rc_sqlite_fail(file);
+}
+
 void rc_sqlite_run(rc_sql_session *session)
 {
     static const char tables[] = "SELECT name, type FROM sqlite_master "
                                  "WHERE type IN ('table', 'view') AND name NOT GLOB 'sqlite_*'";
     rc_sqlite_file file = {.session = session};
-    if (rc_sqlite_open(&file) && execute(&file, tables, add_table)) {
+    if (rc_sqlite_open(&file) && declare_take_row(&file) && rc_sqlite_begin(&file) &&
+        execute(&file, tables, add_table))
         rc_sql_resolve(session);
-        if (sqlite3_create_function(file.db, TAKE_ROW, -1, SQLITE_UTF8 | SQLITE_DIRECTONLY, &file,
-                                    take_row, NULL, NULL) != SQLITE_OK)
-            rc_sqlite_fail(&file);
-    }
     for (size_t i = 0; i < session->task_count && !rc_sql_failed(session); i++) {
         const rc_sql_task *task = session->current = &session->tasks[i];
         if (task->table)

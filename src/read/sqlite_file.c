@@ -251,6 +251,11 @@ bool rc_sqlite_open(rc_sqlite_file *file)
     sqlite3_set_authorizer(file->db, watch_functions, reading->files);
     sqlite3_busy_handler(file->db, wait_for_lock, reading->progress);
     sqlite3_progress_handler(file->db, STEPS_A_LOOK, should_stop, file);
+    return true;
+}
+
+bool rc_sqlite_begin(rc_sqlite_file *file)
+{
     /* Reading the version takes the lock. A scan needs each page once, so its cache is small. */
     const char *opening =
         "BEGIN; PRAGMA schema_version; PRAGMA cache_size = 16; PRAGMA cell_size_check = ON";

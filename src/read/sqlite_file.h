@@ -25,8 +25,11 @@ typedef struct rc_sqlite_file {
 /** Appends the path as a URI, in which no name has a meaning of its own, as `:memory:` has. */
 void rc_sqlite_uri(rc_buffer *into, const char *path, bool immutable);
 
-/** Opens the session's file and begins a transaction. Close it even if this fails. */
+/** Opens the session's file. Close it even if this fails. */
 bool rc_sqlite_open(rc_sqlite_file *file);
+
+/** Begins a transaction, in which SQLite reads the file's schema. */
+bool rc_sqlite_begin(rc_sqlite_file *file);
 
 /** Fails the whole database with SQLite's last error. Returns false. */
 bool rc_sqlite_fail(rc_sqlite_file *file);

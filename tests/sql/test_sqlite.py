@@ -109,6 +109,16 @@ class Sqlite(CommandCase):
         self.declare(', query: "SELECT * FROM item WHERE rowcast_take_row(1, 2, 3)"')
         self.assertIn("no such function", self.faults())
 
+    def test_the_readers_own_function_is_not_for_a_files_generated_columns(self):
+        for count in (3, 100):
+            with self.connect() as db:
+                db.create_function("rowcast_take_row", -1, lambda *_: None, deterministic=True)
+                call = f"rowcast_take_row({', '.join(['id + 1'] * count)})"
+                db.executescript(
+                    f"DROP TABLE IF EXISTS item; {ITEMS} ALTER TABLE item ADD extra AS ({call})"
+                )
+            self.assertIn("the file is damaged", self.faults())
+
     def test_a_value_past_the_limit_is_refused_unless_it_is_not_read(self):
         self.make(ITEMS + "UPDATE item SET name = hex(zeroblob(9000000))")
         self.assertIn("16 MiB", self.faults())
