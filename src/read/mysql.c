@@ -154,11 +154,13 @@ static void run_step(rc_mysql *client, step which, layout *layouts)
 {
     rc_sql_session *session = client->session;
     for (size_t next = 0, end; next < session->task_count && !rc_sql_failed(session);) {
-        for (end = next; end < session->task_count && session->sql.size < BATCH_BYTES; end++)
+        /* Not kept for the session, since each failure makes a new batch of the rest. */
+        rc_buffer batch = {.heap = session->reading->heap};
+        for (end = next; end < session->task_count && batch.size < BATCH_BYTES; end++)
             if (layouts[end].statements[which])
-                rc_buffer_puts(&session->sql, layouts[end].statements[which]);
-        const char *unsent = rc_sql_take(session);
-        for (bool more = true; more && next < end; next++) {
+                rc_buffer_puts(&batch, layouts[end].statements[which]);
+        const char *unsent = rc_buffer_text(&batch);
+        for (bool more = rc_sql_got(session, !batch.failed); more && next < end; next++) {
             if (!layouts[next].statements[which])
                 continue;
             session->current = &session->tasks[next];
@@ -167,6 +169,7 @@ static void run_step(rc_mysql *client, step which, layout *layouts)
             unsent = NULL;
             more = take_result(client, which, &layouts[next], arrived);
         }
+        rc_buffer_free(&batch);
     }
     session->current = NULL;
 }

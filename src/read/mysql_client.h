@@ -38,8 +38,7 @@ void rc_mysql_close(rc_mysql *client);
 /** Sends one or more statements. False if the first failed, or the session has. */
 bool rc_mysql_send(rc_mysql *client, const char *sql);
 
-/** Reports the last error: of the current task, unless the connection is to blame. Returns false.
- */
+/** Reports the last error, as the current task's or else the connection's. Returns false. */
 bool rc_mysql_report(rc_mysql *client);
 
 /** Cuts the connection if the session has failed, so that no unread rows are waited for. */

@@ -42,8 +42,32 @@ START_TEST(cancelling_does_not_wait_for_the_remaining_rows)
     rc_arena_free(&arena);
 }
 
+/* The server drops the rest of a batch at each failure, and that is then sent again. */
+START_TEST(memory_is_small_however_many_tables_fail)
+{
+    enum { COUNT = 600 };
+    static rc_select selects[COUNT];
+    test_allocator allocator;
+    test_allocator_init(&allocator, 0);
+    rc_reading reading = {0};
+    ck_assert(rc_heap_new(&allocator.hooks, &reading.heap));
+    rc_arena arena = {0};
+    rc_server server = {0};
+    rowcast_report report = {0};
+    ck_assert(rc_server_from_address(&server, getenv("TEST_SERVER"), &arena, &report));
+    for (size_t i = 0; i < COUNT; i++)
+        selects[i] = (rc_select){"broken", .report = &report};
+    ck_assert(rc_sql_read(&reading, &server, &(rc_place){0}, selects, COUNT));
+    ASSERT_CONTAINS(test_report_text(&report), "the table cannot be read");
+    ck_assert_uint_lt(allocator.peak_bytes, 2 << 20);
+    rc_report_clear(&report);
+    rc_arena_free(&arena);
+    rc_heap_drop(reading.heap);
+}
+
 Suite *test_suite(void)
 {
     return TEST_SUITE("server memory", cancelling_does_not_wait_for_the_remaining_rows,
-                      memory_follows_the_records_and_not_the_result);
+                      memory_follows_the_records_and_not_the_result,
+                      memory_is_small_however_many_tables_fail);
 }

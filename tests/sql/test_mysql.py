@@ -292,6 +292,7 @@ class Reading(ServerCase):
     def test_memory_is_small_and_a_load_may_be_cancelled_among_the_rows(self):
         self.sql("""CREATE TABLE pair (a INT, b INT, weight FLOAT, PRIMARY KEY (b, a));
             INSERT INTO pair VALUES (1, 2, 0.5), (2, 1, 1.5);
+            CREATE TABLE gone (id INT); CREATE VIEW broken AS SELECT * FROM gone; DROP TABLE gone;
             CREATE VIEW endless AS SELECT seq FROM seq_1_to_100000000000;
             CREATE VIEW wide AS SELECT seq AS id, REPEAT('x', 20000) AS filler
                 FROM seq_1_to_1000""")
