@@ -12,8 +12,7 @@ typedef enum rc_column_role {
     /* The rest are read, and are put in this order. */
     RC_COLUMN_TAG,
     RC_COLUMN_PLAIN,
-    RC_COLUMN_IN_RUN, /**< Of those that hold all of one list or map, each a scalar of an element.
-                       */
+    RC_COLUMN_IN_RUN, /**< A run holds all of a list or map, with a scalar in each column. */
     RC_COLUMN_ROUTED,
     RC_COLUMN_VARIANT,
     RC_COLUMN_ROLES

@@ -157,8 +157,9 @@ static bool take_body_row(rc_grid *grid, const rc_row *row)
 {
     if (RC_LIKELY(row->number >= grid->first_record))
         return rc_grid_body_row(&grid->body, row) || stop(grid);
-    if (row->number < grid->header_row && !grid->options.header)
-        rc_grid_body_title(&grid->body, row);
+    if (row->number < grid->header_row && !grid->options.header &&
+        !rc_grid_body_title(&grid->body, row))
+        grid->fit.titles = 0;
     return true;
 }
 
@@ -191,6 +192,7 @@ static bool settle_header(rc_grid *grid)
         return grid->fit.fields ? stop(grid) : report_no_header(grid);
     else
         header += grid->header_row - 1;
+    grid->fit.titles = grid->options.transposed ? 0 : grid->header_row - 1;
     start_body(grid, header, header[0].line ? header[0].line : header[1].line);
     for (size_t i = 0; i < RC_COUNT(grid->top) && grid->stage == READING; i++)
         if (grid->top[i].count)

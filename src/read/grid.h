@@ -36,9 +36,10 @@ rc_grid *rc_grid_probe(rc_job *job, size_t demand);
 bool rc_grid_row(void *grid, const rc_row *row);
 
 typedef struct rc_grid_fit {
-    size_t fields; /**< How many fields the header names. */
-    bool perfect;  /**< No header could name more. */
-    bool empty;    /**< No row held anything. */
+    size_t fields;   /**< How many fields the header names. */
+    uint32_t titles; /**< How many rows lie above it; 0 if it is a column, or one was a fault. */
+    bool perfect;    /**< No header could name more. */
+    bool empty;      /**< No row held anything. */
 } rc_grid_fit;
 
 /** Ends the last record and frees the grid. `whole` is false if the reader stopped at a fault. */

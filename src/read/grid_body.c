@@ -94,12 +94,12 @@ static RC_COLD bool is_type_row(const rc_grid_body *body, const rc_row *row)
     return true;
 }
 
-void rc_grid_body_title(rc_grid_body *body, const rc_row *row)
+bool rc_grid_body_title(rc_grid_body *body, const rc_row *row)
 {
     size_t first = rc_row_first_value(row);
     if (rc_row_value_count(row) < 2 ||
         (rc_cell_is_marked(&row->cells[first]) && first <= body->columns.first_read))
-        return;
+        return true;
     for (size_t i = 0; i < body->columns.keys.count; i++) {
         const rc_column *key = &body->columns.keys.items[i];
         rc_text text = rc_text_trim(rc_cell_text(rc_row_cell(row, key->index)));
@@ -107,12 +107,12 @@ void rc_grid_body_title(rc_grid_body *body, const rc_row *row)
         if (!rc_is_integer_kind(rc_key_type(key->plain->type)->kind) || !text.length ||
             rc_read_integer(text, (rc_number_style){0}, &number) != RC_NUMBER_OK)
             continue;
-        rc_bad_source(rc_binder_at_cell(&body->columns, row, key->index), ROWCAST_ERROR,
-                      ROWCAST_CODE_LAYOUT,
-                      "this row looks like a record, but stands above the header; move it down, "
-                      "or give the source the header's row with header:");
-        return;
+        return rc_bad_source(
+            rc_binder_at_cell(&body->columns, row, key->index), ROWCAST_ERROR, ROWCAST_CODE_LAYOUT,
+            "this row looks like a record, but stands above the header; move it down, "
+            "or give the source the header's row with header:");
     }
+    return true;
 }
 
 /* Cells outside the named columns ---------------------------------------------------------- */

@@ -23,8 +23,8 @@ bool rc_grid_body_row(rc_grid_body *body, const rc_row *row);
 /** Ends a record that could still have been continued. False if reading should stop. */
 bool rc_grid_body_end(rc_grid_body *body);
 
-/** Reports a row above the header that looks like a record. */
-void rc_grid_body_title(rc_grid_body *body, const rc_row *row);
+/** Checks a row above the header. False, after an error, if it looks like a record. */
+bool rc_grid_body_title(rc_grid_body *body, const rc_row *row);
 
 /* For a reader that splits its source among threads, once the grid is past its top. -------- */
 

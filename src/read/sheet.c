@@ -35,7 +35,6 @@ typedef struct sheet_pass {
     bool in_merges; /**< The open list is the merges and not the rows. */
     bool numbered;  /**< The current row's number was given, and not just assumed. */
     uint32_t last_row;
-    bool has_title;
     size_t header_width;
     stored_cell stored;
     rc_buffer cells;
@@ -264,8 +263,7 @@ static void start_row(sheet_pass *pass, rc_attributes attributes)
 }
 
 /*
- * A merged header shows as a gap in the first row with several values, or as a wider row below it,
- * and a title above it may well be merged.
+ * A merged header shows as a gap in the first row with several values, or as a wider row below it.
  * It is then quicker to find the merges first than to read the sheet twice.
  */
 static bool looks_merged(sheet_pass *pass, const rc_row *row)
@@ -278,11 +276,10 @@ static bool looks_merged(sheet_pass *pass, const rc_row *row)
     while (row->cells[first].length == 0)
         first++;
     for (size_t i = first + 1; i < row->count; i++) {
-        if (row->cells[i].length == 0 || pass->has_title)
+        if (row->cells[i].length == 0)
             return true;
         pass->header_width = row->count;
     }
-    pass->has_title = true;
     return false;
 }
 
@@ -379,9 +376,17 @@ static void leave(void *context)
 
 /* Passes ------------------------------------------------------------------------------------- */
 
-/** True if it got to the end, and met just the merges that it had applied. */
-static bool make_pass(rc_workbook *workbook, rc_sheet *sheet, pass_kind kind, rc_row_fn *take,
-                      void *context)
+/** The last row that either list of merges reaches, or 0 if they are the same. */
+static uint32_t last_row_in_doubt(const rc_buffer *used, const rc_buffer *met)
+{
+    if (used->size == met->size && (!met->size || memcmp(used->data, met->data, met->size) == 0))
+        return 0;
+    return RC_MAX(rc_merges_last_row(used), rc_merges_last_row(met));
+}
+
+/** Returns the last row that may have been given with the wrong merges, or not at all. */
+static uint32_t make_pass(rc_workbook *workbook, rc_sheet *sheet, pass_kind kind, rc_row_fn *take,
+                          void *context)
 {
     rc_buffer empty = {.heap = workbook->arena.heap};
     sheet_pass pass = {
@@ -397,12 +402,11 @@ static bool make_pass(rc_workbook *workbook, rc_sheet *sheet, pass_kind kind, rc
         .spread = {.merges = &sheet->merges, .open = empty, .text = {.heap = empty.heap}},
         .merges = empty,
     };
-    bool is_right = rc_archive_parse(&workbook->archive, sheet->part, &pass.markup.sax);
-    if (is_right) {
+    uint32_t in_doubt = UINT32_MAX;
+    if (rc_archive_parse(&workbook->archive, sheet->part, &pass.markup.sax)) {
         rc_buffer used = sheet->merges;
         rc_merges_sort(&pass.merges);
-        is_right = used.size == pass.merges.size &&
-                   (!used.size || memcmp(used.data, pass.merges.data, used.size) == 0);
+        in_doubt = last_row_in_doubt(&used, &pass.merges);
         sheet->merges = pass.merges;
         sheet->merges_known = true;
         pass.merges = used;
@@ -413,16 +417,21 @@ static bool make_pass(rc_workbook *workbook, rc_sheet *sheet, pass_kind kind, rc
     rc_buffer_free(&pass.spread.open);
     rc_arena_free(&pass.spread.text);
     rc_buffer_free(&pass.merges);
-    return is_right;
+    return in_doubt;
 }
 
 bool rc_sheet_try(rc_workbook *workbook, size_t sheet, rc_row_fn *row, void *context)
 {
     rc_sheet *found = rc_workbook_sheet(workbook, sheet);
-    if (make_pass(workbook, found, found->merges_known ? PASS_WHOLE : PASS_HOPEFUL, row, context))
-        return true;
+    pass_kind kind = found->merges_known ? PASS_WHOLE : PASS_HOPEFUL;
+    found->in_doubt = make_pass(workbook, found, kind, row, context);
     rc_sheet_find_merges(workbook, sheet);
-    return workbook->archive.report->status != ROWCAST_OK;
+    return !found->in_doubt || workbook->archive.report->status != ROWCAST_OK;
+}
+
+uint32_t rc_sheet_rows_in_doubt(const rc_workbook *workbook, size_t sheet)
+{
+    return rc_workbook_sheet(workbook, sheet)->in_doubt;
 }
 
 void rc_sheet_peek(rc_workbook *workbook, size_t sheet, rc_row_fn *row, void *context)

@@ -56,6 +56,15 @@ void rc_merges_sort(rc_buffer *merges)
     merges->size = kept * sizeof *ranges;
 }
 
+uint32_t rc_merges_last_row(const rc_buffer *merges)
+{
+    const rc_range *ranges = (const rc_range *)merges->data;
+    uint32_t last = 0;
+    for (size_t i = 0; i < merges->size / sizeof *ranges; i++)
+        last = RC_MAX(last, ranges[i].bottom);
+    return last;
+}
+
 /* Looking ahead ------------------------------------------------------------------------------ */
 
 /* This is a forecast, from the tag as every program spells it. Reading the sheet checks it. */

@@ -46,6 +46,9 @@ bool rc_merges_add(rc_buffer *merges, rc_text text);
 /** Puts ranges in reading order, and drops those that are there twice. */
 void rc_merges_sort(rc_buffer *merges);
 
+/** The last row that any of the ranges reaches. */
+uint32_t rc_merges_last_row(const rc_buffer *merges);
+
 /** The merges that a reader passes through on its way down a sheet. */
 typedef struct rc_spread {
     const rc_buffer *merges; /**< Sorted. */

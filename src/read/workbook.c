@@ -9,8 +9,8 @@ typedef struct outline {
     rc_sax sax;
     rc_workbook *workbook;
     rc_text folder; /**< Of the part whose relationships these are. */
-    rc_dict
-        relationships; /**< By id: the path of a sheet not yet taken, or "" for any other part. */
+    /** By id: the path of a sheet that is not yet taken, or "" for any other part. */
+    rc_dict relationships;
     const char *sought_kind; /**< The last word of a type, which Strict files share with others. */
     const char *sought_path; /**< Of the first relationship of that kind, or NULL. */
     bool is_workbook;

@@ -31,6 +31,9 @@ const char *rc_workbook_sheet_name(const rc_workbook *workbook, size_t sheet);
  */
 bool rc_sheet_try(rc_workbook *workbook, size_t sheet, rc_row_fn *row, void *context);
 
+/** How many rows from the top the last rc_sheet_try may have given wrongly. The rest were right. */
+uint32_t rc_sheet_rows_in_doubt(const rc_workbook *workbook, size_t sheet);
+
 /** Reads only as far as `row` wants, and applies the merges that are known. */
 void rc_sheet_peek(rc_workbook *workbook, size_t sheet, rc_row_fn *row, void *context);
 

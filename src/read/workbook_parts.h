@@ -28,8 +28,9 @@ typedef struct rc_part {
     struct zip_file *file;
     uint64_t left; /**< Of the size that the archive claims. */
     rc_buffer chunk;
-    rc_text unread;                                           /**< Of the chunk. */
-    char preamble[sizeof RC_DAMAGED + sizeof(rc_phrase) + 2]; /**< Of its faults. */
+    rc_text unread; /**< Of the chunk. */
+    /** What the message of each of its faults starts with. */
+    char preamble[sizeof RC_DAMAGED + sizeof(rc_phrase) + 2];
 } rc_part;
 
 typedef struct rc_sheet {
@@ -37,6 +38,7 @@ typedef struct rc_sheet {
     uint64_t part;
     rc_buffer merges; /**< Of rc_range, as rc_merges_sort leaves them. */
     bool merges_known;
+    uint32_t in_doubt; /**< See rc_sheet_rows_in_doubt. */
 } rc_sheet;
 
 struct rc_workbook {

@@ -34,12 +34,34 @@ static rc_text name_text(const sheet_use *use, size_t sheet)
 
 /* Reading a sheet ---------------------------------------------------------------------------- */
 
+typedef struct top_rows {
+    rc_grid *probe;
+    uint32_t last;
+} top_rows;
+
+static bool take_top_row(void *context, const rc_row *row)
+{
+    const top_rows *top = context;
+    return row->number <= top->last && rc_grid_row(top->probe, row);
+}
+
+/* Whether the rows that lacked their merges were passed over as titles, and still are with them. */
+static bool only_titles_are_merged(const sheet_use *use, size_t sheet, rc_grid_fit fit)
+{
+    top_rows top = {.last = rc_sheet_rows_in_doubt(use->workbook, sheet)};
+    top.probe = top.last <= fit.titles ? rc_grid_probe(use->job, 0) : NULL;
+    if (!top.probe)
+        return false;
+    rc_sheet_peek(use->workbook, sheet, take_top_row, &top);
+    return rc_grid_close(top.probe, true).fields < fit.fields;
+}
+
 static void read_sheet(const sheet_use *use, size_t sheet)
 {
     for (rc_grid *grid; (grid = rc_grid_open(use->job, RC_GRID_SHEET, name_of(use, sheet)));) {
         bool is_read = rc_sheet_try(use->workbook, sheet, rc_grid_row, grid);
-        rc_grid_close(grid, is_read);
-        if (is_read)
+        rc_grid_fit fit = rc_grid_close(grid, true);
+        if (is_read || only_titles_are_merged(use, sheet, fit))
             return;
         rc_job_discard_last(use->job);
     }

@@ -181,6 +181,19 @@ class Merges(WorkbookTest):
         with_openpyxl(self.book, {"Data": [["id", "zone"], ["x", "bog"], [2]]}, ["B2:B3"])
         self.assertEqual(self.faults("id: i32 @key  zone: string").count(": error: "), 1)
 
+    def test_overlapping_merges_are_told_once_wherever_they_lie(self):
+        rows = [["Title"], ["id", "zone", "hp"], [1, "bog", 5]]
+        for row in (1, 2, 3):
+            for options in ("", ", header: 2"):
+                with self.subTest(options, row=row):
+                    with_openpyxl(self.book, {"Data": rows}, [f"A{row}:B{row}", f"B{row}:C{row}"])
+                    faults = self.faults("id: i32 @key  zone: string  hp: i32", options)
+                    self.assertRegex(faults, r"\A[^\n]*merged cells overlap[^\n]*\n\Z")
+
+    def test_a_number_that_a_merged_title_hides_is_no_record(self):
+        with_xlsxwriter(self.book, {"Data": [["Title", 7], ["zone", "id"], ["bog", 1]]}, ["A1:B1"])
+        self.assertEqual(self.records("id: i32 @key  zone: string"), [{"id": 1, "zone": "bog"}])
+
     def test_merges_count_when_headers_are_compared(self):
         sheets = {"Index": [["id"], [9]], "Data": [["id", "Text"], [None, "name"], [1, "Axe"]]}
         with_openpyxl(self.book, sheets, ["A1:A2"])
