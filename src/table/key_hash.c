@@ -6,7 +6,7 @@
 
 #include "table/key_map.h"
 
-#define ROOMY_CELLS_A_KEY 8
+#define ROOMY_CELLS_A_KEY 7
 #define CELLS_A_KEY 3
 #define BATCH 32
 #define CELL_BATCH ((size_t)128)

@@ -5,7 +5,7 @@
 #define PAGED_BYTES_A_KEY 16
 #define KEYS_A_PAGE 4
 #define SPARE_PAGES 1024
-#define FEWEST_PAGES 8
+#define FEWEST_PAGES 16
 #define MAX_SHIFT 32
 #define SHIFT_STEP 3
 
