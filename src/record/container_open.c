@@ -134,9 +134,9 @@ rc_frame *rc_map_entry(rc_binder *binder, rc_frame *frame, const rc_slot *slot, 
     rc_opening *map = opening_of(binder, frame, slot, create);
     if (!map)
         return NULL;
-    /* A scalar comes in one piece: a second one is a repeated key, which closing finds. */
+    /* Only a variant comes back to a scalar. Any other is a repeated key, which closing finds. */
     rc_dict_entry *known = NULL;
-    if (slot->inner->slots[RC_VALUE_SLOT].kind >= ROWCAST_STRUCT) {
+    if (slot->inner->slots[RC_VALUE_SLOT].kind >= ROWCAST_STRUCT || binder->job->reading->variant) {
         known = rc_dict_put(&map->entries, &binder->scratch, rc_cell_text(key));
         if (!rc_binder_got(binder, known) || known->value)
             return known ? known->value : NULL;
@@ -198,6 +198,9 @@ void rc_withdraw(rc_frame *frame, const rc_slot *slot)
     for (size_t i = 0; slot->children && i < slot->type->field_count; i++)
         rc_withdraw(frame, &slot->children[i]);
     rc_slot_reset(frame, slot);
+    /* An element that `@none` dropped may get a value after all. */
+    if (!slot->name)
+        frame->dropped = false;
 }
 
 /* Boxes ------------------------------------------------------------------------------------ */

@@ -137,19 +137,30 @@ static rc_meaning *look_up_schema_type(rc_binder *binder, const rc_slot *slot)
                : rc_meaning_of(binder, slot, name, RC_MARKUP);
 }
 
-/** In which pass a child is put: tags before what they steer, and what needs a place last. */
+static bool gives_nothing(const rc_node *node)
+{
+    return !node->first && rc_gives_nothing(node->meaning, &node->cell);
+}
+
+/* Tags are put before what they steer, from the outermost on, and what needs a place is last. */
+enum { INNERMOST_TAG_PASS = 29, VALUE_PASS, LAST_PASS };
+
 static int pass_of(const rc_node *node)
 {
     const rc_meaning *meaning = node->meaning;
-    if (meaning->is_variant || (!meaning->plain && rc_node_is_empty(node)))
-        return 2;
-    return meaning->plain || rc_meaning_end(meaning)->step != RC_STEP_TAG ? 1 : 0;
+    if (meaning->is_variant || (!meaning->plain && gives_nothing(node)))
+        return LAST_PASS;
+    int unions = 0;
+    const rc_route *route = meaning->route;
+    for (; route->next; route = route->next)
+        unions += route->step == RC_STEP_CASE;
+    return route->step == RC_STEP_TAG ? RC_MIN(unions, INNERMOST_TAG_PASS) : VALUE_PASS;
 }
 
 static void put_child(rc_binder *binder, rc_frame *frame, rc_node *child)
 {
     const rc_meaning *meaning = child->meaning;
-    bool is_empty = rc_node_is_empty(child) &&
+    bool is_empty = gives_nothing(child) &&
                     (meaning->is_variant || !may_mean_true(rc_meaning_end(meaning)->slot, child));
     binder->at = child->position;
     const rc_route *end = rc_follow(binder, &frame, meaning, !is_empty);
@@ -171,7 +182,7 @@ static void put_child(rc_binder *binder, rc_frame *frame, rc_node *child)
 static void put_other_children(rc_binder *binder, rc_frame *frame, const rc_slot *slot,
                                rc_node *node)
 {
-    unsigned passes = 0;
+    uint32_t passes = 0;
     rc_fellows fellows = {0};
     for (rc_node *child = node->first; child; child = child->next) {
         binder->at = child->position;
@@ -185,9 +196,9 @@ static void put_other_children(rc_binder *binder, rc_frame *frame, const rc_slot
         else if (rc_takes_repeats(plain) || plain->kind == ROWCAST_FLAGS)
             rc_fellows_add(binder, &fellows, plain, child);
     }
-    for (int pass = 0; passes; pass++, passes >>= 1)
-        for (rc_node *child = node->first; child && passes & 1; child = child->next)
-            if (!child->is_done && pass_of(child) == pass)
+    for (; passes; passes &= passes - 1)
+        for (rc_node *child = node->first; child; child = child->next)
+            if (!child->is_done && pass_of(child) == __builtin_ctz(passes))
                 put_child(binder, frame, child);
 }
 

@@ -23,9 +23,16 @@ static bool cut_ending(rc_text *name, const char *ending)
     return true;
 }
 
+/** Whether `word` is a field of the list's elements, as `add` may be. */
+static bool is_element_field(const rc_slot *list, const char *word)
+{
+    const rc_slot *element = list->inner->slots;
+    return element->kind == ROWCAST_STRUCT && rc_names_find(element->names, rc_text_of(word)) >= 0;
+}
+
 /** Finds `_base`, `_clear`, `_delete`, `LIST.add` and `LIST.remove`. */
 static rc_route *find_control(const rc_binder *binder, rc_path_search *search, rc_text name,
-                              rc_plane *plane)
+                              rc_dialect dialect, rc_plane *plane)
 {
     const rc_slot *controls = binder->table->control->slots->children;
     const bool allowed[RC_CONTROL_COUNT] = {binder->table->info->key.field_count > 0,
@@ -44,6 +51,8 @@ static rc_route *find_control(const rc_binder *binder, rc_path_search *search, r
     while (last && last->step == RC_STEP_BOX)
         last = last->next;
     if (!last || last->step != RC_STEP_END || last->slot->kind != ROWCAST_LIST)
+        return NULL;
+    if (dialect != RC_MEMBERS && is_element_field(last->slot, adds ? "add" : "remove"))
         return NULL;
     *plane = adds ? RC_PLANE_ADD : RC_PLANE_REMOVE;
     return route;
@@ -69,7 +78,7 @@ static void find_route(const rc_binder *binder, rc_path_search *search, const rc
                        rc_text name, rc_dialect dialect, rc_meaning *meaning)
 {
     if (is_record(binder, slot) && rc_names_find_exact(slot->names, name) < 0)
-        meaning->route = find_control(binder, search, name, &meaning->plane);
+        meaning->route = find_control(binder, search, name, dialect, &meaning->plane);
     if (!meaning->route)
         meaning->route = dialect == RC_MEMBERS ? rc_path_split(search, slot, name, name.length)
                                                : rc_path_find(search, slot, name);
@@ -134,7 +143,8 @@ rc_meaning *rc_resolve(rc_binder *binder, rc_arena *arena, const rc_slot *slot, 
     *meaning = (rc_meaning){.name = name, .plane = RC_PLANE_RECORD};
     rc_path_search search = RC_PATH_SEARCH(arena);
     const char *at = strrchr(name.data, '@');
-    if (at && rc_names_find(slot->names, name) == RC_NO_NAME) {
+    bool is_in_brackets = at && at[strcspn(at, "[]")] == ']';
+    if (at && !is_in_brackets && rc_names_find(slot->names, name) == RC_NO_NAME) {
         name.length = (size_t)(at - name.data);
         meaning->is_variant = true;
     }
@@ -290,7 +300,7 @@ const rc_route *rc_follow(rc_binder *binder, rc_frame **frame, const rc_meaning 
 void rc_put_named(rc_binder *binder, rc_frame *frame, const rc_meaning *meaning,
                   const rc_cell *cell)
 {
-    bool is_empty = rc_cell_is_empty(cell) || rc_is_empty_for(rc_meaning_end(meaning)->slot, cell);
+    bool is_empty = rc_gives_nothing(meaning, cell);
     const rc_route *end = rc_follow(binder, &frame, meaning, !is_empty);
     if (!end || (is_empty && (meaning->is_variant || end->step == RC_STEP_TAG)))
         return;

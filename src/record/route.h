@@ -62,6 +62,14 @@ static inline rc_route *rc_meaning_end(const rc_meaning *meaning)
     return route;
 }
 
+/** Whether a cell under this name is empty, or blank where that is the same. */
+static inline bool rc_gives_nothing(const rc_meaning *meaning, const rc_cell *cell)
+{
+    return rc_cell_is_empty(cell) ||
+           (cell->form <= RC_FORM_JSON_STRING && rc_may_begin_blank(cell->text[0]) &&
+            rc_is_empty_for(rc_meaning_end(meaning)->slot, cell));
+}
+
 /** The names that have been met in one struct slot. */
 typedef struct rc_lexicon {
     rc_dict meanings[RC_MARKUP + 1];
