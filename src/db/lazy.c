@@ -99,6 +99,8 @@ rc_db *rc_load_lazily(rc_load *load, rowcast_report *report)
     self->base = (rc_lazy){load_once, release};
     self->db = db;
     self->load = load;
+    /* Whoever followed the open, such as a preload, may be gone before a table is used. */
+    load->request.progress = load->reading.progress = NULL;
     db->lazy = &self->base;
     db->view.ready = NULL;
     return db;

@@ -157,6 +157,21 @@ START_TEST(tasks_wait_for_earlier_ones_and_run_on_their_own_threads)
 }
 END_TEST
 
+START_TEST(a_lazy_db_outlasts_the_preload)
+{
+    enter_sample();
+    screen self;
+    rowcast_db *db;
+    rowcast_options options = {.lazy = true};
+    rowcast_preload_add_db(new_preload(&self), 1, &test_schema, "data", &options, &db);
+    ck_assert_int_eq(run(&self), ROWCAST_OK);
+    put("data/items.tsv", items_at(11));
+    ck_assert_int_eq(rowcast_load(db, "Item", NULL), ROWCAST_OK);
+    ck_assert_int_eq(test_item_get(db, 1)->price, 11);
+    rowcast_close(db);
+}
+END_TEST
+
 START_TEST(live_data_can_be_preloaded_and_outlasts_the_preload)
 {
     enter_sample();
@@ -393,7 +408,7 @@ Suite *test_suite(void)
     return TEST_SUITE(
         "preload", an_empty_preload_starts_and_ends_at_100,
         tasks_wait_for_earlier_ones_and_run_on_their_own_threads,
-        live_data_can_be_preloaded_and_outlasts_the_preload,
+        a_lazy_db_outlasts_the_preload, live_data_can_be_preloaded_and_outlasts_the_preload,
         progress_follows_the_weights_and_never_goes_back, progress_moves_within_one_large_file,
         faults_in_the_data_fail_the_preload_and_cancel_the_rest,
         a_task_that_fails_is_told_of_and_takes_a_loaded_db_with_it,
