@@ -7,9 +7,12 @@
 static const char bash_script[] =
     "# Completion for rowcast in bash.\n\n"
     "_rowcast() {\n"
-    "    local current=${COMP_WORDS[COMP_CWORD]#=} typed=(\"${COMP_WORDS[@]:0:COMP_CWORD}\")\n"
-    "    local offer\n"
+    "    local current=$2 line=${COMP_LINE:0:COMP_POINT} typed program offer\n"
+    "    line=${line%\"$current\"}\n"
+    "    # xargs takes the quotes off the words, and expands nothing.\n"
+    "    mapfile -t typed < <(xargs printf '%s\\n' <<<\"${line%[\\'\\\"]}\" 2>/dev/null)\n"
     "    typed=(\"${typed[@]/#\\~/$HOME}\") COMPREPLY=()\n"
+    "    program=$(type -P -- \"${typed[0]}\") || program=rowcast\n"
     "    while IFS=: read -r offer _; do\n"
     "        case $offer in\n"
     "        -f | -d)\n"
@@ -17,8 +20,8 @@ static const char bash_script[] =
     "            mapfile -t COMPREPLY < <(compgen \"$offer\" -- \"$current\") ;;\n"
     "        \"$current\"*) COMPREPLY+=(\"$offer\") ;;\n"
     "        esac\n"
-    "    done < <(command \"${typed[0]}\" completion bash -- \"${typed[@]:1}\" \"$current\" \\\n"
-    "        2>/dev/null)\n"
+    "    done < <(command \"$program\" completion bash -- \"${typed[@]:1}\" \"$current\" "
+    "2>/dev/null)\n"
     "}\n\n"
     "complete -F _rowcast rowcast\n";
 
@@ -26,10 +29,11 @@ static const char zsh_script[] =
     "#compdef rowcast\n\n"
     "_rowcast() {\n"
     "    local -a offers typed=(\"${(@)${(@Q)words[1,CURRENT-1]}/#\\~/$HOME}\")\n"
-    "    compset -P 1 '--*=' && typed+=(${IPREFIX%=})\n"
-    "    offers=(${(f)\"$(command $typed[1] completion zsh -- \"${(@)typed[2,-1]}\" \"$PREFIX\" "
-    "\\\n"
-    "        2>/dev/null)\"})\n"
+    "    local program=\"$(whence -p -- $typed[1] || echo rowcast)\"\n"
+    "    compset -P 1 '(--*=|-o)' && typed+=($IPREFIX)\n"
+    "    typed+=(\"$PREFIX\")\n"
+    "    offers=(${(f)\"$(command $program completion zsh -- \"${(@)typed[2,-1]}\" "
+    "2>/dev/null)\"})\n"
     "    case $offers in\n"
     "    -f) _files ;;\n"
     "    -d) _files -/ ;;\n"
@@ -60,20 +64,23 @@ static void offer_values(rc_call *call, rc_text placeholder)
 static void offer_arguments(rc_call *call, const rc_command *command, const char **words)
 {
     const rc_option *option = NULL; /* The one whose value comes next. */
+    bool only_operands = false;
     for (call->operand_count = 0; words[1]; words++) {
-        if (rc_is_option(*words)) {
-            rc_given given = rc_option_in(command, *words);
-            option = given.option && given.option->value && !given.value ? given.option : NULL;
-        } else if (!option) {
-            call->operands[call->operand_count++] = *words;
-        } else if (strcmp(*words, "=") != 0) { /* bash makes that a word of its own. */
+        if (only_operands || !rc_is_option(*words)) {
+            if (!option)
+                call->operands[call->operand_count++] = *words;
             option = NULL;
+            continue;
         }
+        only_operands = strcmp(*words, "--") == 0;
+        rc_given given = rc_option_in(command, *words);
+        bool has_value = given.value && *given.value; /* The scripts part "--as=" from its value. */
+        option = given.option && given.option->value && !has_value ? given.option : NULL;
     }
     if (option && option->choices)
         for (const char *const *choice = option->choices; *choice; choice++)
             rc_buffer_printf(&call->text, "%s\n", *choice);
-    else if (option || **words != '-')
+    else if (option || only_operands || **words != '-')
         offer_values(call, option ? rc_text_of(option->value)
                                   : rc_operand_at(command, call->operand_count));
     else

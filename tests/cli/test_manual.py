@@ -9,6 +9,8 @@ import subprocess
 from command_case import ROWCAST, CommandCase
 from tools import run
 
+ODD = "a $(touch ran) `touch ran`; b.schema"
+
 
 class Manual(CommandCase):
     def test_the_page_renders_cleanly_with_every_command_and_option(self):
@@ -32,11 +34,16 @@ class Completion(CommandCase):
         ("check game.schema --package m", "check game.schema --package mods"),
         ("check game.schema --package=m", "check game.schema --package=mods"),
         ("get ~/game.schema Ru", "get ~/game.schema Rules"),
+        ("get a\tRu", f"get {ODD} Rules"),
+        ("get 'a $(t\tRu", f"get {ODD} Rules"),
+        ("get --variable a=b game.schema Ru", "get --variable a=b game.schema Rules"),
+        ("get -- -g\tRu", "get -- -game.schema Rules"),
     )
 
     def setUp(self):
         super().setUp()
-        self.write("game.schema", "table Item { id: i32 @key }\nsingleton Rules { n: u8 }\n")
+        for name in ("game.schema", "-game.schema", ODD):
+            self.write(name, "table Item { id: i32 @key }\nsingleton Rules { n: u8 }\n")
         self.write("mods/item.tsv", "id\n")
         self.write("monsters.tsv", "id\n")
 
@@ -66,10 +73,15 @@ class Completion(CommandCase):
         for typed, completed in self.CASES:
             answer = answer_to(f"rowcast {typed}\t\n")
             self.assertEqual(answer.replace(str(self.folder), "~"), completed)
+        self.assertEqual(answer_to("alias rc=rowcast; rowcast\n"), "")
+        self.assertEqual(answer_to("rc du\t\n"), "dump")
+        self.assertNotIn("ran", self.names())
 
     def test_bash_completes_commands_options_files_and_tables(self):
         self.write("script", self.output("completion", "bash"))
-        self.type_into(["bash", "--norc", "--noprofile", "-i"], ". ./script")
+        self.type_into(
+            ["bash", "--norc", "--noprofile", "-i"], ". ./script; complete -F _rowcast rc"
+        )
 
     def test_zsh_completes_commands_options_files_and_tables(self):
         self.write("functions/_rowcast", self.output("completion", "zsh"))
