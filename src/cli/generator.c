@@ -12,12 +12,11 @@ static const char *find_generator(rc_call *call)
     static const char *const places[] = {"share/rowcast/rowcast_codegen",
                                          ROWCAST_GENERATOR_FROM_BIN};
     char program[RC_OS_PATH_SIZE];
-    char real[RC_OS_PATH_SIZE];
     bool is_known = rc_system_program(call->program, program);
     for (size_t i = 0; is_known && i < RC_COUNT(places); i++) {
         rc_text folder = rc_path_folder(rc_text_of(program));
         const char *path = rc_call_format(call, "%.*s/%s", RC_TEXT_ARGS(folder), places[i]);
-        if (rc_os_real_path(path, real))
+        if (rc_os_find(rc_call_format(call, "%s/__main__.py", path)) == ROWCAST_OK)
             return path;
     }
     return NULL;
@@ -108,9 +107,12 @@ bool rc_call_generator(rc_call *call, const char *const *arguments, rc_buffer *o
     add_all(&line, (const char *[]){python, "-I", "-S", generator, NULL});
     add_all(&line, arguments);
     for (const rc_given *given = call->given; given->option; given++) {
-        const char *name = rc_call_format(call, "--%s", given->option->name);
-        if (rc_text_find(rc_text_of("--group --compiled --check"), rc_text_of(name)))
-            add_all(&line, (const char *[]){name, *given->value ? given->value : NULL, NULL});
+        rc_text name = rc_text_of(given->option->name);
+        if (rc_text_is(name, "group") || rc_text_is(name, "compiled"))
+            add_all(&line,
+                    (const char *[]){rc_call_format(call, "--%s", name.data), given->value, NULL});
+        else if (rc_text_is(name, "check"))
+            add_all(&line, (const char *[]){"--check", NULL});
     }
     if (!call->keeps_faults && rc_wants_colour(stderr))
         add_all(&line, (const char *[]){"--color", NULL});
