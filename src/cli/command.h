@@ -77,7 +77,10 @@ struct rc_call {
     FILE *stream;       /**< After rc_call_stream. */
     rc_os_output draft; /**< Behind `stream`, if there is an `output`. */
 
-    rc_files *files;
+    rc_files *files;                /**< All that the call reads comes through this. */
+    char replaced[RC_OS_PATH_SIZE]; /**< The real path of `output`, if that is a file already. */
+    atomic_bool reads_output;
+
     rc_arena arena;
 };
 
@@ -181,7 +184,10 @@ void rc_call_stop_bar(rc_call *call);
 
 /* overwrite.c */
 
-/** Refuses an `output` that the call is about to read. Load any schema first. */
+/** From now on, notices whether the call reads its `output`. */
+void rc_call_notice_inputs(rc_call *call);
+
+/** For rc_call_stream: refuses an `output` that the call has read. */
 bool rc_call_spare_inputs(rc_call *call);
 
 /* record.c: for the operands "SCHEMA TABLE [KEY...]" */
@@ -210,7 +216,7 @@ bool rc_call_generator(rc_call *call, const char *const *arguments, rc_buffer *o
 
 /* result.c */
 
-/** Where the result goes, for a command that drains `text` as it grows. */
+/** Where the result goes, for a command that has read all, and drains `text` as it grows. */
 FILE *rc_call_stream(rc_call *call);
 
 /** Writes what is left of `text`, and puts the file in place. A closed pipe is no fault. */

@@ -5,26 +5,26 @@
 #include "snapshot/bake.h"
 #include "snapshot/frame.h"
 
-/** Whether there is a file at `path` that is neither empty nor a snapshot. */
-static bool is_foreign(rc_call *call, const char *path)
-{
-    rc_file file = {0};
-    bool is_other =
-        rc_file_open(call->files, path, &file) == ROWCAST_OK && file.size && !rc_is_snapshot(&file);
-    rc_file_close(&file);
-    return is_other;
-}
+typedef enum old_file { OLD_NONE, OLD_FOREIGN, OLD_SNAPSHOT, OLD_SAME } old_file;
 
-static bool is_unchanged(rc_call *call)
+/** What the output holds, beside `text`. It has a file system of its own, as it is no input. */
+static old_file look_at_output(rc_call *call)
 {
+    rc_files *files = rc_files_new(NULL, NULL);
     rc_file file = {0};
-    rc_buffer old = {0};
-    bool is_same = rc_file_open(call->files, call->output, &file) == ROWCAST_OK &&
-                   file.size == call->text.size && rc_file_read_all(&file, &old) == ROWCAST_OK &&
-                   memcmp(old.data, call->text.data, old.size) == 0;
-    rc_buffer_free(&old);
+    rc_buffer content = {0};
+    old_file old = OLD_NONE;
+    call->text.failed |= !files;
+    if (files && rc_file_open(files, call->output, &file) == ROWCAST_OK && file.size)
+        old = rc_is_snapshot(&file) ? OLD_SNAPSHOT : OLD_FOREIGN;
+    if (old == OLD_SNAPSHOT && file.size == call->text.size &&
+        rc_file_read_all(&file, &content) == ROWCAST_OK &&
+        memcmp(content.data, call->text.data, content.size) == 0)
+        old = OLD_SAME;
+    rc_buffer_free(&content);
     rc_file_close(&file);
-    return is_same;
+    rc_files_free(files);
+    return old;
 }
 
 static bool run(rc_call *call)
@@ -35,7 +35,7 @@ static bool run(rc_call *call)
     if (!path && rc_system_is_terminal(stdout))
         return rc_call_wrong(call, "a snapshot is not for a terminal: use -o FILE.rcs");
     if (path && !rc_text_is_caseless(rc_path_extension(rc_text_of(path)), "rcs") &&
-        is_foreign(call, path))
+        look_at_output(call) == OLD_FOREIGN)
         return rc_call_wrong(call, "%s is not a snapshot, so it is not replaced; use -o FILE.rcs",
                              path);
     if (!rc_call_open(call))
@@ -43,7 +43,7 @@ static bool run(rc_call *call)
     if (!rc_bake(rc_db_of(call->db), (rc_text){NULL, 0}, &call->text, &(rc_place){.file = path},
                  &call->faults))
         return rc_call_outcome(call, call->faults.status, NULL);
-    return (path && rc_call_option(call, "if-changed") && is_unchanged(call)) ||
+    return (path && rc_call_option(call, "if-changed") && look_at_output(call) == OLD_SAME) ||
            rc_call_deliver(call);
 }
 

@@ -1,10 +1,9 @@
 /* rowcast cat: any source as JSON, with no schema. */
-#include <rowcast/untyped.h>
-
 #include "base/number.h"
 #include "cli/command.h"
 #include "schema/names.h"
 #include "untyped/print.h"
+#include "untyped/read.h"
 
 static const char *const truths[] = {"true", "false", NULL};
 
@@ -71,7 +70,10 @@ static bool read_options(rc_call *call, rowcast_source *source)
     return true;
 }
 
-/* An arena halves the time for a large tree. It is global because cJSON's hooks take no context. */
+/*
+ * An arena halves the time for a large tree. It is global because cJSON's hooks take no context.
+ * While they are set, only this thread uses cJSON, and only for that tree, which nobody deletes.
+ */
 static rc_arena *nodes;
 
 static void *take_node(size_t size)
@@ -87,16 +89,13 @@ static void leave_node(void *node)
 static bool run(rc_call *call)
 {
     rowcast_source source;
-    if (!read_options(call, &source) || !rc_call_spare_inputs(call))
+    if (!read_options(call, &source))
         return false;
-    cJSON *tree;
-    rowcast_report *report;
     nodes = &call->arena;
     cJSON_InitHooks(&(cJSON_Hooks){take_node, leave_node});
-    rowcast_status status =
-        rowcast_untyped_read_source(call->request.path, &source, NULL, &tree, &report);
+    const cJSON *tree = rc_untyped_read(call->request.path, &source, call->files, &call->faults);
     cJSON_InitHooks(NULL);
-    return rc_call_outcome(call, status, report) &&
+    return rc_call_outcome(call, call->faults.status, NULL) &&
            rc_untyped_print(&call->text, tree, NULL, &call->faults) && rc_call_deliver(call);
 }
 

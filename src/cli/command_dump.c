@@ -92,8 +92,9 @@ static bool dump_save(rc_call *call, const rowcast_type *type, rowcast_format fo
         return rc_call_wrong(call, "%s is a save: name its file with --from", type->name);
     if (format != ROWCAST_FORMAT_JSON)
         return rc_call_wrong(call, "%s is a save, which dump writes only as JSON", type->name);
-    if (!rc_call_spare_inputs(call) || !load_targets(call, type, &(rc_dict){0}))
+    if (!load_targets(call, type, &(rc_dict){0}))
         return false;
+    rc_files_note_database(call->files, file);
     const rowcast_save_options options = {.read_only = true};
     rowcast_save *save = NULL;
     rowcast_report *report = NULL;
@@ -120,8 +121,8 @@ static bool run(rc_call *call)
         if (strcmp(call->schema->saves[i]->name, call->operands[1]) == 0)
             return dump_save(call, call->schema->saves[i], format) && rc_call_deliver(call);
     call->request.from = rc_call_option(call, "from");
-    return rc_call_choose_table(call, call->operands[1]) && rc_call_spare_inputs(call) &&
-           rc_call_open(call) && dump_table(call, format) && rc_call_deliver(call);
+    return rc_call_choose_table(call, call->operands[1]) && rc_call_open(call) &&
+           dump_table(call, format) && rc_call_deliver(call);
 }
 
 static const rc_option options[] = {

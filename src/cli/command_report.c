@@ -195,7 +195,7 @@ static bool run(rc_call *call)
 {
     if (!rc_call_option(call, "output"))
         return rc_call_wrong(call, "name the page with -o FILE.html");
-    if (!rc_call_load_schema(call) || !rc_call_spare_inputs(call))
+    if (!rc_call_load_schema(call))
         return false;
     call->request.options.rules = no_rules;
     rc_call_start_bar(call);

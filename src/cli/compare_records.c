@@ -92,7 +92,9 @@ static bool descend_alike(walk *state, const rowcast_type *type, const void *old
     case ROWCAST_OPTIONAL:
         old = rc_optional_value(type, old);
         new = rc_optional_value(type, new);
-        return old != NULL && new != NULL &&descend_alike(state, type->element, old, new);
+        if (!old || !new)
+            return false;
+        return descend_alike(state, type->element, old, new);
     default: return false;
     }
 }

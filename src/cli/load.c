@@ -50,8 +50,7 @@ static bool compile(rc_call *call, const rc_place *place, rc_buffer *text)
                rc_call_wrong(call, "%s is already compiled: give --group to rowcast %s instead",
                              place->file, is_baked ? "bake" : "gen");
     text->size = 0;
-    /* The result must not replace a file that the schema imports, which only the generator knows.
-     */
+    /* Only the generator knows the files that the schema imports, which the result must spare. */
     const char *arguments[] = {"--compiled", "-", call->output ? "--spare" : NULL, call->output,
                                NULL};
     return rc_call_generator(call, arguments, text);

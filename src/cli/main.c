@@ -42,6 +42,7 @@ static bool dispatch(rc_call *call, int count, char **arguments)
         return (count == 1 || find_command(call, arguments[1])) && show_help(call);
     if (!find_command(call, arguments[0]) || !rc_call_parse(call, count - 1, arguments + 1))
         return false;
+    rc_call_notice_inputs(call);
     return rc_call_option(call, "help") ? show_help(call) : call->command->run(call);
 }
 

@@ -234,6 +234,7 @@ static bool fill_request(rc_call *call)
     options->variant = rc_call_option(call, "variant");
     options->cache_dir = rc_call_option(call, "cache");
     call->request.path = rc_call_option(call, "data");
+    call->request.files = call->files;
     return is_sound;
 }
 

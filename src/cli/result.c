@@ -19,6 +19,8 @@ FILE *rc_call_stream(rc_call *call)
         call->stream = stdout;
     if (call->stream)
         return call->stream;
+    if (!rc_call_spare_inputs(call))
+        return NULL;
     /* The stream gets a descriptor of its own, since the draft closes the one that it has. */
     int descriptor =
         rc_os_output_open(&call->draft, call->output) ? dup(call->draft.descriptor) : -1;

@@ -1,5 +1,5 @@
 /* rowcast_untyped_read: from a data path and a name to a source, and from that to a tree. */
-#include <rowcast/untyped.h>
+#include "untyped/read.h"
 
 #include "base/json_tree.h"
 #include "base/loose.h"
@@ -15,8 +15,8 @@ typedef struct reader {
     rowcast_source source;
     rc_grid_tree grid;
     rc_text grid_name;
-    cJSON *
-        parts; /**< An array of records, or an object by sheet or table. A lone part is the tree. */
+    /** An array of records, or an object by sheet or table. A lone part is the tree. */
+    cJSON *parts;
 } reader;
 
 /** A step that failed with no fault to tell of has run out of memory. */
@@ -129,12 +129,13 @@ static void visit_table(reader *self, const char *path, const rc_server *server,
     require(self, self->source.table && rc_visit(&self->visitor, &self->source, server));
 }
 
-static void read_from(reader *self, const char *data, rowcast_options options, rc_arena *arena)
+static void read_from(reader *self, const char *data, rc_arena *arena)
 {
     rc_visitor *visitor = &self->visitor;
     const char *name = self->source.glob;
     rc_origin origin;
-    if (data && !rc_origin_find(&origin, data, &options, visitor->files, arena, visitor->report))
+    rowcast_options unused = ROWCAST_OPTIONS_INIT; /* Packages and variants need a schema. */
+    if (data && !rc_origin_find(&origin, data, &unused, visitor->files, arena, visitor->report))
         return;
     if (!data && rc_is_address(name)) {
         rc_report_error(visitor->report, ROWCAST_CODE_CALL, NULL,
@@ -154,12 +155,11 @@ static void read_from(reader *self, const char *data, rowcast_options options, r
     }
 }
 
-/** The tree is incomplete after a fault. */
-static cJSON *read_tree(const char *data, const rowcast_source *source,
-                        const rowcast_options *options, rowcast_report *report)
+cJSON *rc_untyped_read(const char *data, const rowcast_source *source, rc_files *files,
+                       rowcast_report *report)
 {
     rc_arena arena = {.heap = report->heap};
-    reader self = {.visitor = {.files = rc_files_new(report->heap, options->files),
+    reader self = {.visitor = {.files = files,
                                .report = report,
                                .json = take_json,
                                .xml = take_xml,
@@ -169,12 +169,11 @@ static cJSON *read_tree(const char *data, const rowcast_source *source,
                    .source = *source,
                    .grid = {.source = source, .report = report},
                    .parts = cJSON_CreateObject()};
-    if (self.visitor.files && self.parts)
-        read_from(&self, data, *options, &arena);
+    if (self.parts)
+        read_from(&self, data, &arena);
     else
         rc_report_fail(report, ROWCAST_ERROR_MEMORY);
     rc_grid_tree_clear(&self.grid);
-    rc_files_free(self.visitor.files);
     rc_arena_free(&arena);
     cJSON *only = cJSON_IsObject(self.parts) ? self.parts->child : NULL;
     if (!only || only->next)
@@ -196,10 +195,13 @@ rowcast_status rowcast_untyped_read_source(const char *data, const rowcast_sourc
     if (!tree || !source || !source->glob) {
         rc_report_error(&faults, ROWCAST_CODE_CALL, NULL, "reading needs a name and a tree to set");
     } else if (rc_options_check(&settings, &faults) && check_source(source, &faults)) {
-        if (rc_heap_new(settings.allocator, &faults.heap))
-            made = read_tree(data, source, &settings, &faults);
+        bool has_heap = rc_heap_new(settings.allocator, &faults.heap);
+        rc_files *files = has_heap ? rc_files_new(faults.heap, settings.files) : NULL;
+        if (files)
+            made = rc_untyped_read(data, source, files, &faults);
         else
             rc_report_fail(&faults, ROWCAST_ERROR_MEMORY);
+        rc_files_free(files);
     }
     if (settings.strict)
         rc_report_harden(&faults);

@@ -8,8 +8,8 @@ typedef struct builder {
     rc_xml_walk walk;
     rc_arena scratch; /**< For one record. */
     rc_arena arena;
-    rc_dict
-        groups[RC_MAX_DEPTH + 1]; /**< By depth and name. They serve one element after another. */
+    /** By depth and name. They serve one element after another. */
+    rc_dict groups[RC_MAX_DEPTH + 1];
     size_t record_depth;
     cJSON *records;
 } builder;

@@ -7,12 +7,14 @@ import re
 import resource
 import shutil
 import signal
+import sqlite3
 import stat
 import subprocess
 import time
 import unittest
+from contextlib import closing
 
-from command_case import HAS_WORKBOOKS, ROWCAST, CommandCase
+from command_case import HAS_WORKBOOKS, ROWCAST, CommandCase, built_with
 
 SCHEMA = """\
 enum Tier { low, high @name("top") }
@@ -310,6 +312,44 @@ class Output(GameCase):
         self.write("import.json", [{"id": 3, "name": "Club"}])
         self.output(*dump, "--from", "import.json", "-o", "item.tsv")
         self.assertEqual(self.read("item.tsv"), "id\tname\tprice\n3\tClub\t0\n")
+
+    def test_a_result_never_replaces_an_input_that_is_no_source(self):
+        self.write("indexes.json", {"ui": "tree/ui.json"})
+        self.write("tree/ui.json", {"width": 3})
+        self.write("mod/indexes.json", {"more": "more.json"})
+        self.write("mod/more.json", {"height": 4})
+        self.write("manifest.json", {"data": "."})
+        self.output("bake", "game.schema", "-o", "game.rcs")
+        report = ("report", "game.schema")
+        for *call, name in (
+            (*report, "indexes.json"),
+            (*report, "tree/ui.json"),
+            (*report, "--package", "mod", "mod/more.json"),
+            (*report, "--data", "manifest.json", "manifest.json"),
+            ("cat", "tip", "--data", "manifest.json", "manifest.json"),
+            ("bake", "game.rcs", "--package", "mod", "game.rcs"),
+            ("bake", "game.schema", "--data", "game.rcs", "game.rcs"),
+        ):
+            with self.subTest(name):
+                old = (self.folder / name).read_bytes()
+                self.assertIn("another file", self.refusal(*call, "-o", name, status=2))
+                self.assertEqual((self.folder / name).read_bytes(), old)
+
+    def test_a_result_never_replaces_a_source_that_the_cache_stands_for(self):
+        call = ("dump", "game.schema", "Item", "--cache", "cache")
+        self.output(*call)
+        self.assertIn("another file", self.refusal(*call, "-o", "item.tsv", status=2))
+
+    @unittest.skipUnless(built_with("SQLITE"), "this build has no SQLite")
+    def test_a_result_never_replaces_a_database_or_its_log(self):
+        self.write("game.schema", 'table Item @source("items.db") { id: i32 @key }')
+        call = ("dump", "game.schema", "Item", "--as=json")
+        with closing(sqlite3.connect(self.folder / "items.db", isolation_level=None)) as db:
+            db.executescript("PRAGMA journal_mode = WAL; CREATE TABLE Item AS SELECT 1 AS id")
+            self.output(*call, "--cache", "cache")
+            for name in ("items.db", "items.db-wal"):
+                for cache in ([], ["--cache", "cache"]):
+                    self.assertIn("another file", self.refusal(*call, *cache, "-o", name, status=2))
 
     def test_a_result_never_replaces_a_schema_file_that_is_imported(self):
         self.write("main.schema", 'import "parts/all.schema"')

@@ -62,6 +62,11 @@ class Dump(SaveCase):
         self.assertEqual(os.listdir(self.folder), ["slot1.db"])
         self.assertEqual((self.folder / "slot1.db").read_bytes(), before)
 
+    def test_the_result_never_replaces_the_save(self):
+        self.sail("Skye")
+        result = self.dump("--from", "slot1.db", "--as=json", "-o", "slot1.db", status=2)
+        self.assertIn("another file", result.stderr)
+
     def test_a_ref_whose_target_has_gone_is_a_warning(self):
         self.sail("Skye")
         (self.folder / "ships.tsv").write_text("id\tname\tprice\n2\tGalleon\t900\n")
