@@ -333,54 +333,16 @@ static void list_visits(planner *self, rc_shape *shape, rc_concern concern)
 
 /* Tables ----------------------------------------------------------------------------------- */
 
-static const rowcast_type paths = {ROWCAST_LIST, "list of field names",
-                                   .size = sizeof(rowcast_list),
-                                   .element = &rc_scalar_types[ROWCAST_STRING]};
-
-/** `_base`, `_clear` and `_delete` are described as a struct, and so are read like any field. */
-static const rc_shape *control_shape(planner *self, const rowcast_table_info *table)
-{
-    size_t parts = table->key.field_count;
-    rowcast_type *types = allocate(self, 3, sizeof *types);
-    rowcast_field *fields = allocate(self, RC_CONTROL_COUNT + parts, sizeof *fields);
-    if (!types || !fields)
-        return NULL;
-    rowcast_type *optional = &types[1];
-    rowcast_type *base = &types[2];
-    rowcast_field *key = &fields[RC_CONTROL_COUNT];
-    for (size_t i = 0; i < parts; i++) {
-        const rowcast_field *part = &table->type->fields[table->key.fields[i]];
-        key[i] = (rowcast_field){part->name, .type = part->type, .offset = part->offset};
-    }
-    /* `_base` is a ref to the table itself or, for a composite key, a record of the key's fields.
-     */
-    if (parts == 1)
-        *base = (rowcast_type){ROWCAST_REF, table->type->name, .size = sizeof(void *),
-                               .element = table->type, .target = table->key.fields[0]};
-    else
-        *base = (rowcast_type){ROWCAST_STRUCT, table->type->name, .size = table->type->size,
-                               .fields = key, .field_count = parts};
-    *optional = (rowcast_type){ROWCAST_OPTIONAL, .size = sizeof(void *), .element = base};
-    fields[RC_CONTROL_BASE] =
-        (rowcast_field){"_base", .type = optional, .offset = offsetof(rc_control, base)};
-    fields[RC_CONTROL_CLEAR] =
-        (rowcast_field){"_clear", .type = &paths, .offset = offsetof(rc_control, clear)};
-    fields[RC_CONTROL_DELETE] =
-        (rowcast_field){"_delete", .type = &rc_scalar_types[ROWCAST_BOOL],
-                        .offset = offsetof(rc_control, remove), .default_text = "false"};
-    types[0] = (rowcast_type){ROWCAST_STRUCT, .size = sizeof(rc_control), .fields = fields,
-                              .field_count = RC_CONTROL_COUNT};
-    return struct_shape(self, types);
-}
-
 static void prepare_tables(planner *self)
 {
     rc_plan *plan = self->plan;
     plan->tables = allocate(self, plan->schema->table_count, sizeof *plan->tables);
     for (size_t i = 0; !self->failed && i < plan->schema->table_count; i++) {
         const rowcast_table_info *info = &plan->schema->tables[i];
-        plan->tables[i] =
-            (rc_table_plan){plan, info, struct_shape(self, info->type), control_shape(self, info)};
+        const rowcast_type *control = got(self, rc_control_type(&plan->arena, info));
+        if (control)
+            plan->tables[i] = (rc_table_plan){plan, info, struct_shape(self, info->type),
+                                              struct_shape(self, control)};
     }
     while (self->waiting && !self->failed) {
         planned *next = self->waiting;

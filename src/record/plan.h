@@ -15,6 +15,9 @@ typedef struct rc_control {
 
 enum { RC_CONTROL_BASE, RC_CONTROL_CLEAR, RC_CONTROL_DELETE, RC_CONTROL_COUNT };
 
+/** The descriptor of a table's rc_control, made in `arena`. NULL if memory runs out. */
+rowcast_type *rc_control_type(rc_arena *arena, const rowcast_table_info *table);
+
 typedef struct rc_table_plan {
     const rc_plan *plan;
     const rowcast_table_info *info;

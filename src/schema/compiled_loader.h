@@ -63,6 +63,12 @@ cJSON *rc_take_array(rc_loader *loader, cJSON *object, const char *member, size_
 /** A list of strings that ends with NULL. */
 const char *const *rc_take_texts(rc_loader *loader, cJSON *object, const char *member);
 
+typedef void rc_object_fn(rc_loader *loader, cJSON *object, void *into);
+
+/** An array of descriptors of `size` bytes, each of which `read` fills from one object. */
+void *rc_take_objects(rc_loader *loader, cJSON *object, const char *member, size_t size,
+                      size_t *count, rc_object_fn *read);
+
 /** The whole number from 0 to `most` in `node`, which may be NULL. */
 uint32_t rc_loader_count(rc_loader *loader, const cJSON *node, uint32_t most);
 
@@ -71,6 +77,12 @@ void rc_loader_finish(rc_loader *loader, const cJSON *object);
 
 /** Reads the declarations into the schema, and finds the fields that refs go by. */
 void rc_loader_read(rc_loader *loader, cJSON *root);
+
+/** Reads the rest of a table, once its record's fields have been read. */
+void rc_loader_read_table(rc_loader *loader, cJSON *object, rowcast_table_info *table);
+
+/** Finds the key or unique field that a ref goes by, once all tables have been read. */
+void rc_loader_aim_ref(rc_loader *loader, rc_type_node *ref);
 
 /** Refuses what would be misread, and sets all sizes, alignments and offsets. */
 void rc_loader_settle(rc_loader *loader);

@@ -93,6 +93,19 @@ const char *const *rc_take_texts(rc_loader *loader, cJSON *object, const char *m
     return texts;
 }
 
+void *rc_take_objects(rc_loader *loader, cJSON *object, const char *member, size_t size,
+                      size_t *count, rc_object_fn *read)
+{
+    cJSON *item = rc_take_array(loader, object, member, count);
+    char *objects = rc_loader_objects(loader, *count, size);
+    for (size_t i = 0; objects && item; item = item->next) {
+        read(loader, item, objects + size * i++);
+        rc_loader_finish(loader, item);
+    }
+    *count = objects ? *count : 0;
+    return objects;
+}
+
 size_t rc_take_word(rc_loader *loader, cJSON *object, const char *member, const char *const *words)
 {
     const char *word = rc_take_text(loader, object, member);
