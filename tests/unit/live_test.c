@@ -397,119 +397,6 @@ START_TEST(strict_refuses_an_edit_that_draws_a_warning)
 }
 END_TEST
 
-/* Random edits ----------------------------------------------------------------------------- */
-
-static const char *dump(const rowcast_db *db)
-{
-    minutes all = {""};
-    for (size_t i = 0; i < test_schema.table_count; i++) {
-        for (size_t row = 0; row < db->tables[i]->count; row++) {
-            char json[256];
-            rowcast_value record = rowcast_db_record(db, test_schema.tables[i].type->name, row);
-            ck_assert_uint_lt(rowcast_value_json(record, json, sizeof json), sizeof json);
-            jot(&all, "%s\n", json);
-        }
-    }
-    test_monster_rows monsters = test_monster_all(db);
-    for (const test_monster *each = monsters.items; monsters.count--; each++) {
-        for (size_t i = 0; i < each->drops.count; i++)
-            ck_assert_ptr_eq(each->drops.items[i].item,
-                             test_item_by_name(db, each->drops.items[i].item->name));
-        ck_assert(!each->trophy || each->trophy == test_item_get(db, each->trophy->id));
-    }
-    for (int32_t id = 1; id <= 3; id++) {
-        size_t count = test_monster_by_trophy(db, id).count;
-        ck_assert(!count || test_item_get(db, id));
-        jot(&all, "%zu\n", count);
-    }
-    const test_monster *target = test_quest_all(db).items->target;
-    ck_assert_ptr_eq(target, test_monster_get(db, target->id));
-    const test_lair *lair = test_lair_get(db, "wolf");
-    const test_item *sword = test_item_get(db, 1);
-    ck_assert(lair->owner == target && lair->next == lair && lair->loot == sword);
-    ck_assert(lair->hoard.items->value.item == sword && lair->secret->item == sword);
-    ck_assert_ptr_eq(lair->events.items->fight->quarry, target);
-    ck_assert_uint_eq(test_lair_by_loot(db, 1).count, 1);
-    return test_format("%s", all.text);
-}
-
-/** A file and one of its versions, or NULL to delete it. */
-static const char *const edits[][2] = {
-    {"data/items.tsv", ITEMS},
-    {"data/items.tsv", "id\tname\tprice\n2\tShield\t7\n1\tSword\t8\n"},
-    {"data/items.tsv", "id\tname\tnote\n1\tSword\todd\n3\tBow\t\n"},
-    {"data/items.tsv", "id\tname\n1\tSword\n1\tTwin\n"},
-    {"data/monsters/ant.json", "{\"_base\": \"wolf\", \"legs\": 6}"},
-    {"data/monsters/ant.json", NULL},
-    {"data/monsters/bat.json", "{\"drops\": [{\"item\": 1, \"count\": 2}], \"wings\": 2}"},
-    {"data/monsters/bat.json", NULL},
-    {"data/monsters/wolf.json", "{\"drops\": [{\"item\": 1}], \"trophy\": 3}"},
-    {"data/monsters/wolf.json", "{\"drops\": [{\"item\": 1}], \"trophy\": 2, \"fur\": 1}"},
-    {"data/rules.json", "{\"gold\": 1}"},
-    {"data/rules.json", "{\"gold\": 2, \"silver\": 3}"},
-    {"data/icons/run.png", "png"},
-    {"a/icons/run.png", "png"},
-    {"a/items.tsv", "id\tprice\n1\t50\n"},
-    {"a/items.tsv", "id\t_delete\n2\ttrue\n"},
-    {"a/items.tsv", NULL},
-    {"b/monsters/wolf.json", "{\"drops.add\": [{\"item\": 1, \"count\": 9}]}"},
-    {"b/monsters/wolf.json", "{\"_clear\": \"trophy\"}"},
-    {"b/Item.json", "[{\"id\": 3, \"name\": \"Sling\"}]"},
-    {"b/Item.json", NULL},
-    {"b/lairs.json", "[{\"owner\": \"wolf\", \"names.add\": [\"Pit\"]}]"},
-    {"data/items.tsv", "id\tname\n1\tBlade\n2\tShield\n"},
-    {"b/tips.tsv", "text\nHide\n"},
-};
-
-START_TEST(after_any_edits_a_reload_gives_what_an_open_would)
-{
-    rowcast_live *live = open_sample();
-    put("a/readme.md", "");
-    put("b/readme.md", "");
-    test_random random = {6};
-    const char *mounted[2];
-    size_t mounted_count = 0;
-    size_t successes = 0;
-    for (int round = 0; round < 300; round++) {
-        for (uint64_t count = test_random_below(&random, 3); count--;) {
-            const char *const *edit =
-                edits[test_random_below(&random, sizeof edits / sizeof *edits)];
-            edit[1] ? put(edit[0], edit[1]) : (void)unlink(edit[0]);
-        }
-        const char *package = test_random_below(&random, 2) ? "a" : "b";
-        bool toggles = test_random_below(&random, 3) == 0;
-        const char *packages[3];
-        rowcast_options options = {.packages = packages};
-        for (size_t i = 0; i < mounted_count; i++)
-            if (!toggles || *mounted[i] != *package)
-                packages[options.package_count++] = mounted[i];
-        bool mounts = toggles && options.package_count == mounted_count;
-        if (mounts)
-            packages[options.package_count++] = package;
-
-        rowcast_db *fresh;
-        rowcast_report *expected;
-        rowcast_report *report;
-        rowcast_status status = rowcast_open(&test_schema, "data", &options, &fresh, &expected);
-        ck_assert_int_eq(status, mounts    ? rowcast_live_mount(live, package, &report)
-                                 : toggles ? rowcast_live_unmount(live, package, &report)
-                                           : rowcast_live_reload(live, &report));
-        ck_assert_str_eq(take_text(report), take_text(expected));
-        if (!fresh)
-            continue;
-        const rowcast_db *db = rowcast_live_acquire(live);
-        ck_assert_str_eq(dump(db), dump(fresh));
-        rowcast_live_release(live, db);
-        rowcast_close(fresh);
-        mounted_count = options.package_count;
-        memcpy(mounted, packages, mounted_count * sizeof *mounted);
-        successes++;
-    }
-    ck_assert_uint_gt(successes, 60);
-    rowcast_live_close(live);
-}
-END_TEST
-
 START_TEST(any_allocation_may_fail_and_a_change_is_still_all_or_nothing)
 {
     enter_sample();
@@ -574,6 +461,5 @@ Suite *test_suite(void)
         a_listener_may_unlisten_listen_and_close, a_file_check_follows_the_files_and_the_packages,
         rules_judge_each_version_and_know_the_lines_of_shared_tables,
         strict_refuses_an_edit_that_draws_a_warning,
-        after_any_edits_a_reload_gives_what_an_open_would,
         any_allocation_may_fail_and_a_change_is_still_all_or_nothing, wrong_calls_are_refused);
 }

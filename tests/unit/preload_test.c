@@ -407,8 +407,8 @@ Suite *test_suite(void)
 {
     return TEST_SUITE(
         "preload", an_empty_preload_starts_and_ends_at_100,
-        tasks_wait_for_earlier_ones_and_run_on_their_own_threads,
-        a_lazy_db_outlasts_the_preload, live_data_can_be_preloaded_and_outlasts_the_preload,
+        tasks_wait_for_earlier_ones_and_run_on_their_own_threads, a_lazy_db_outlasts_the_preload,
+        live_data_can_be_preloaded_and_outlasts_the_preload,
         progress_follows_the_weights_and_never_goes_back, progress_moves_within_one_large_file,
         faults_in_the_data_fail_the_preload_and_cancel_the_rest,
         a_task_that_fails_is_told_of_and_takes_a_loaded_db_with_it,
