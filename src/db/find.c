@@ -196,8 +196,7 @@ static void find_in_folder(const rc_finder *finder, const rowcast_table_info *ta
 /** The options of a file that is found by its name. */
 static const rowcast_source no_options = {.glob = NULL};
 
-/** Settles a file's format. A fault fails the job, so that its table knows that records are lost.
- */
+/** Settles a file's format. A fault fails the job, which tells its table that records are lost. */
 static void vet_file(rc_job *job, const rc_find *find)
 {
     if (find->fault)

@@ -174,25 +174,25 @@ static rc_dict_entry *entry_for(comparison *both, rc_dict *by_content, rc_buffer
 }
 
 /** For each new row, finds the first equal old one that is still free, or RC_NO_ROW. */
-static bool find_twins(comparison *both, span old, span new, size_t *partners)
+static bool find_twins(comparison *both, span olds, span news, size_t *partners)
 {
-    twin *twins = RC_NEW(&both->arena, twin, old.end - old.begin + 1);
+    twin *twins = RC_NEW(&both->arena, twin, olds.end - olds.begin + 1);
     rc_dict by_content = {0};
     rc_buffer text = {.heap = both->arena.heap};
     bool fine = twins != NULL;
-    for (size_t row = old.end; fine && row-- > old.begin;) {
+    for (size_t row = olds.end; fine && row-- > olds.begin;) {
         rc_dict_entry *entry = entry_for(both, &by_content, &text, row_of(both->old, row));
         fine = entry != NULL;
         if (fine) {
-            twins[row - old.begin].next = entry->value;
-            entry->value = &twins[row - old.begin];
+            twins[row - olds.begin].next = entry->value;
+            entry->value = &twins[row - olds.begin];
         }
     }
-    for (size_t row = new.begin; fine &&row < new.end; row++) {
+    for (size_t row = news.begin; fine && row < news.end; row++) {
         rc_dict_entry *entry = entry_for(both, &by_content, &text, row_of(both->new, row));
         fine = entry != NULL;
         twin *found = entry ? entry->value : NULL;
-        partners[row - new.begin] = found ? old.begin + (size_t)(found - twins) : RC_NO_ROW;
+        partners[row - news.begin] = found ? olds.begin + (size_t)(found - twins) : RC_NO_ROW;
         if (found)
             entry->value = found->next;
     }
