@@ -87,13 +87,13 @@ static void put_routed(const rc_columns *columns, const rc_row *row, rc_column_l
 {
     size_t filled = 0;
     for (size_t i = 0; i < list.count; i++) {
-        if (!rc_cell_is_empty(rc_row_cell(row, list.items[i].index))) {
+        if (!rc_gives_nothing(list.items[i].meaning, rc_row_cell(row, list.items[i].index))) {
             put_named(columns, row, &list.items[i]);
             filled++;
         }
     }
     for (size_t i = 0; filled < list.count && i < list.count; i++)
-        if (rc_cell_is_empty(rc_row_cell(row, list.items[i].index)))
+        if (rc_gives_nothing(list.items[i].meaning, rc_row_cell(row, list.items[i].index)))
             put_named(columns, row, &list.items[i]);
 }
 
