@@ -130,13 +130,20 @@ static column column_of(rc_store *store, rc_text name, const rc_heading *heading
     return one;
 }
 
-/** Whether the first values of two columns are both numbers or both not, if they have any. */
-static bool are_alike(rc_store *store, const column *a, const column *b)
+static const rc_datum *first_value(const column *one)
 {
-    rc_data ours = rc_data_without(store, a->cells, RC_IS_NOTHING);
-    rc_data theirs = rc_data_without(store, b->cells, RC_IS_NOTHING);
-    return !ours.count || !theirs.count ||
-           rc_looks_like_number(*ours.items) == rc_looks_like_number(*theirs.items);
+    for (size_t i = 0; i < one->cells.count; i++)
+        if (one->cells.items[i] != &rc_nothing)
+            return one->cells.items[i];
+    return NULL;
+}
+
+/** Whether the first values of two columns are both numbers or both not, if they have any. */
+static bool are_alike(const column *a, const column *b)
+{
+    const rc_datum *theirs = first_value(b);
+    const rc_datum *ours = theirs ? first_value(a) : NULL;
+    return !ours || rc_looks_like_number(ours) == rc_looks_like_number(theirs);
 }
 
 static column *column_named(block columns, rc_text name)
@@ -147,25 +154,42 @@ static column *column_named(block columns, rc_text name)
     return NULL;
 }
 
+/** The columns with the head of `first`, by their numbers. None, if one is taken already. */
+static block family_of(rc_store *store, block columns, const column *first)
+{
+    block family = {0};
+    for (size_t i = 0; i < columns.count; i++) {
+        const column *other = &columns.items[i];
+        if (!rc_names_match(other->head, first->head))
+            continue;
+        if (other->is_taken)
+            return (block){0};
+        column *place = RC_PUSH(store, family);
+        for (; place > family.items && place[-1].number > other->number; place--)
+            *place = place[-1];
+        *place = *other;
+    }
+    return family;
+}
+
 /**
  * The columns that go on from the head of `first`, under the rest of their names. Those with later
- * numbers are put below their like. None, if a name is there twice or a number is out of turn.
+ * numbers are put below their like. None, if a name is there twice or a number is missing.
  */
 static block parts_of(rc_store *store, block columns, const column *first)
 {
     block parts = {0};
     if (!first->head.length || column_named(columns, first->head))
         return parts;
-    for (size_t i = 0; i < columns.count; i++) {
-        const column *other = &columns.items[i];
-        if (!rc_names_match(other->head, first->head))
-            continue;
+    block family = family_of(store, columns, first);
+    for (size_t i = 0; i < family.count; i++) {
+        const column *other = &family.items[i];
         column *part = column_named(parts, other->rest);
         /* A struct's columns that have the very same name stay as they are, to become a list. */
         if (part && first->number < 0 && rc_text_equal(part->heading->name, other->heading->name))
             part = NULL;
-        if (other->is_taken || other->number != first->number + (part ? part->rounds : 0) ||
-            (part && (first->number < 0 || !are_alike(store, part, other))))
+        if (other->number != first->number + (part ? part->rounds : 0) ||
+            (part && (first->number < 0 || !are_alike(part, other))))
             return (block){0};
         if (part)
             rc_data_add_all(store, &part->cells, other->cells);

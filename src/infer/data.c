@@ -58,7 +58,11 @@ void rc_data_add_text(rc_store *store, rc_data *data, rc_text text, rc_form form
 
 rc_data rc_data_children(rc_store *store, rc_data parents)
 {
+    size_t most = 0;
+    for (size_t i = 0; i < parents.count; i++)
+        most += rc_data_at(parents, i)->span - 1;
     rc_data children = {0};
+    rc_data_reserve(store, &children, most);
     for (size_t i = 0; i < parents.count; i++)
         for (RC_EACH_CHILD(child, rc_data_at(parents, i)))
             rc_data_add(store, &children, child);
@@ -75,6 +79,15 @@ rc_data rc_data_without(rc_store *store, rc_data data, unsigned sorts)
         if (!rc_datum_is(rc_data_at(data, i), sorts))
             rc_data_add(store, &rest, data.items[i]);
     return rest;
+}
+
+size_t rc_data_holder(rc_data outer, size_t from, const rc_datum *inner)
+{
+    /* They may be of different files, so pointers cannot be compared. */
+    while (((uintptr_t)inner - (uintptr_t)outer.items[from]) / sizeof *inner >=
+           outer.items[from]->span)
+        from++;
+    return from;
 }
 
 /* Recording -------------------------------------------------------------------------------- */

@@ -81,6 +81,7 @@ typedef struct rc_data {
     unsigned sorts; /**< Of all its items. */
 } rc_data;
 
+/** Room that a list outgrows is not freed, so a long one should reserve all that it needs. */
 void rc_data_reserve(rc_store *store, rc_data *data, size_t room);
 
 static inline void rc_data_add(rc_store *store, rc_data *data, const rc_datum *datum)
@@ -111,6 +112,9 @@ rc_data rc_data_children(rc_store *store, rc_data parents);
 
 /** Those that are of none of these sorts. */
 rc_data rc_data_without(rc_store *store, rc_data data, unsigned sorts);
+
+/** The place of the one among `outer` that holds `inner`, which is `from` or later. */
+size_t rc_data_holder(rc_data outer, size_t from, const rc_datum *inner);
 
 /* Recording on the store's tape ------------------------------------------------------------ */
 

@@ -48,6 +48,12 @@ static rc_sketch_type *type_of_arrays(rc_typing *typing, rc_sketch_field *field,
     return rc_type_new(typing->store, ROWCAST_LIST, element);
 }
 
+/** Such as `7`, `-1` or `10-20`. */
+static bool is_number_name(rc_text name)
+{
+    return !rc_without_number(name).length && strpbrk(name.data, "0123456789");
+}
+
 /** Whether the members' names are data, rather than the names of fields. */
 static bool is_map(rc_store *store, rc_data objects, rc_members members)
 {
@@ -55,7 +61,7 @@ static bool is_map(rc_store *store, rc_data objects, rc_members members)
     size_t uses = 0;
     unsigned sorts = 0;
     for (size_t i = 0; i < members.count; i++) {
-        numbers += !rc_without_number(members.items[i].name).length;
+        numbers += is_number_name(members.items[i].name);
         uses += members.items[i].data.count;
         sorts |= members.items[i].data.sorts & ~RC_IS_NOTHING;
     }
@@ -144,11 +150,9 @@ static bool repeats_names(const rc_sketch_field *field, rc_data records, rc_data
     if (field->is_value || values.sorts & RC_ANY_TRUTH ||
         (values.count != names.count && !rc_text_is(field->words, "id")))
         return false;
-    for (size_t i = 0, at = 0; at < values.count; i++) {
-        /* The records may be of different files, so pointers cannot be compared. */
-        uintptr_t offset = (uintptr_t)values.items[at] - (uintptr_t)records.items[i];
-        if (offset / sizeof(rc_datum) < records.items[i]->span &&
-            !rc_text_equal(rc_datum_text(values.items[at++]), rc_datum_text(names.items[i])))
+    for (size_t i = 0, record = 0; i < values.count; i++) {
+        record = rc_data_holder(records, record, values.items[i]);
+        if (!rc_text_equal(rc_datum_text(values.items[i]), rc_datum_text(names.items[record])))
             return false;
     }
     return values.count > 0;

@@ -24,20 +24,36 @@ rc_text rc_filed_text(const rc_sketch_type *type, size_t index, char *digits)
                                  : rc_write_signed(key.integer, digits)};
 }
 
-uint64_t rc_filed_hash(const rc_sketch_type *type, size_t index)
+uint64_t rc_hash_of(rc_text text)
 {
-    char digits[RC_NUMBER_SIZE];
-    rc_text text = rc_filed_text(type, index, digits);
     /* The seed is an address, so that values cannot be picked to collide. */
     return XXH3_64bits_withSeed(text.data, text.length, (uintptr_t)rc_scalar_types) | 1;
 }
 
-uint64_t *rc_set_slot(rc_value_set set, uint64_t hash)
+uint64_t rc_filed_hash(const rc_sketch_type *type, size_t index)
+{
+    char digits[RC_NUMBER_SIZE];
+    return rc_hash_of(rc_filed_text(type, index, digits));
+}
+
+static rc_value_set new_set(rc_store *store, size_t most)
+{
+    size_t size = most + most / 2 + 1;
+    return (rc_value_set){RC_MAKE(store, uint64_t, size), size};
+}
+
+/** The slot that holds `hash`, or the free one where it belongs. */
+static uint64_t *slot_for(rc_value_set set, uint64_t hash)
 {
     size_t at = (size_t)((hash >> 32) * set.count >> 32);
     while (set.items[at] && set.items[at] != hash)
         at = at + 1 < set.count ? at + 1 : 0;
     return &set.items[at];
+}
+
+bool rc_set_has(rc_value_set set, uint64_t hash)
+{
+    return *slot_for(set, hash) != 0;
 }
 
 /** The records' values in these fields; empty if one is missing or two records agree in all. */
@@ -51,12 +67,12 @@ static rc_value_set set_of(rc_store *store, const rc_sketch *table, rc_sketch_fi
             type->values.sorts & RC_IS_BLANK)
             return (rc_value_set){0};
     }
-    rc_value_set set = {RC_MAKE(store, uint64_t, records * 3 / 2 + 1), records * 3 / 2 + 1};
+    rc_value_set set = new_set(store, records);
     for (size_t i = 0; i < records; i++) {
         uint64_t hash = 0;
         for (size_t at = 0; at < count; at++)
             hash = rc_dict_mix(hash, 0) << 1 ^ rc_filed_hash(parts[at]->type, i);
-        uint64_t *slot = rc_set_slot(set, hash);
+        uint64_t *slot = slot_for(set, hash);
         if (*slot)
             return (rc_value_set){0};
         *slot = hash;
@@ -162,9 +178,11 @@ static bool take_by_place(rc_store *store, const rc_sketch *table, rc_sketch_fie
 static bool take_best(rc_store *store, const rc_sketch *table, rc_sketch_field *id)
 {
     rc_sketch_field **fields = table->fields.items;
-    /* A column of comment marks may stand before the first one that counts. */
-    if (table->fields.count > 1 &&
-        (fields[0]->heading.is_marks || rc_text_is(fields[0]->spelling, "##")))
+    size_t count = table->fields.count;
+    /* Empty columns, or one of comment marks, may stand before the first one that counts. */
+    for (; count > 1 && fields[0]->type->kind == ROWCAST_STRING &&
+           (!fields[0]->type->values.count || rc_text_is(fields[0]->spelling, "##"));
+         count--)
         fields++;
     rc_sketch_field *first_id = rc_ends_in(fields[0]->words, "id") ? fields[0] : NULL;
     return take_primary(store, table) ||
@@ -175,28 +193,69 @@ static bool take_best(rc_store *store, const rc_sketch *table, rc_sketch_field *
            take_by_place(store, table, fields[0], 2) || take_pair(store, table, fields[0]);
 }
 
-/**
- * `_base` makes records inherit if their table has a key, which could fail or go round, so the key
- * must go. No `@name` may spell it or its kin, so only a loose match can make them plain fields.
- */
-static void settle_control(rc_store *store, rc_sketch *table, rc_sketch_field *control)
+/* Names that the reader acts on ------------------------------------------------------------ */
+
+/** Whether each of these values is the key of a record before its own. */
+static bool name_earlier_records(rc_store *store, const rc_sketch *table,
+                                 const rc_sketch_type *bases)
+{
+    rc_sketch_fields key = rc_key_of(store, table);
+    if (key.count != 1 || !rc_type_can_name(bases))
+        return false;
+    rc_value_set earlier = new_set(store, table->records.count);
+    for (size_t i = 0, record = 0; i < bases->values.count; i++) {
+        size_t own = rc_data_holder(table->records, record, bases->values.items[i]);
+        for (; record < own; record++) {
+            uint64_t hash = rc_filed_hash(key.items[0]->type, record);
+            *slot_for(earlier, hash) = hash;
+        }
+        if (!rc_set_has(earlier, rc_filed_hash(bases, i)))
+            return false;
+    }
+    return true;
+}
+
+static void drop_key(const rc_sketch *table)
 {
     const rc_finding *source = &table->sources.items[0];
-    bool is_base = rc_text_is_caseless(control->spelling, "_base");
-    if (control->is_unspelled || !(is_base || rc_word_is_in(control->spelling, "_clear _delete")))
-        return;
-    if (is_base)
-        control->note = "With a @key and without this field, records would inherit from it.";
     for (size_t i = 0; i < table->fields.count; i++) {
         rc_sketch_field *field = table->fields.items[i];
-        if (field != control && !field->is_unspelled &&
-            rc_names_match(field->spelling, control->spelling)) {
-            rc_leave_out(store, table, control->spelling, "another name differs only by its _");
-            table->is_unloadable = true;
-        }
-        if (is_base && field->is_key && source->is_named && source->syntax == ROWCAST_FORMAT_JSON)
+        if (field->is_key && source->is_named && source->syntax == ROWCAST_FORMAT_JSON)
             field->extra = "@from(name)";
-        field->is_key &= !is_base;
+        field->is_key = false;
+    }
+}
+
+static bool has_twin(const rc_sketch *table, const rc_sketch_field *field)
+{
+    for (size_t i = 0; i < table->fields.count; i++)
+        if (table->fields.items[i] != field && !table->fields.items[i]->is_unspelled &&
+            rc_names_match(table->fields.items[i]->spelling, field->spelling))
+            return true;
+    return false;
+}
+
+/**
+ * `_base` makes records inherit if their table has a key, so where they cannot, the key must go.
+ * No `@name` may spell it or its kin, so only a loose match can make them plain fields.
+ */
+static void settle_controls(rc_store *store, rc_sketch *table)
+{
+    rc_sketch_field **fields = table->fields.items;
+    for (size_t i = table->fields.count; i-- > 0;) {
+        rc_sketch_field *field = fields[i];
+        bool is_base = rc_text_is_caseless(field->spelling, "_base");
+        if (field->is_unspelled || !(is_base || rc_word_is_in(field->spelling, "_clear _delete")))
+            continue;
+        if (is_base && name_earlier_records(store, table, field->type)) {
+            memmove(&fields[i], &fields[i + 1], (--table->fields.count - i) * sizeof *fields);
+        } else if (has_twin(table, field)) {
+            rc_leave_out(store, table, field->spelling, "another name differs only by its _");
+            table->is_unloadable = true;
+        } else if (is_base) {
+            drop_key(table);
+            field->note = "With a @key and without this field, records would inherit from it.";
+        }
     }
 }
 
@@ -210,6 +269,5 @@ void rc_choose_key(rc_store *store, rc_sketch *table)
                !take_best(store, table, id) && id && !id->note) {
         id->note = "No key, since not every record has one of its own.";
     }
-    for (size_t i = 0; i < table->fields.count; i++)
-        settle_control(store, table, table->fields.items[i]);
+    settle_controls(store, table);
 }

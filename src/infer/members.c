@@ -39,6 +39,7 @@ rc_text rc_datum_name(const rc_store *store, const rc_datum *datum)
 rc_data rc_data_names(rc_store *store, rc_data data)
 {
     rc_data names = {0};
+    rc_data_reserve(store, &names, data.count);
     for (size_t i = 0; i < data.count; i++)
         rc_data_add_text(store, &names, rc_datum_name(store, data.items[i]), RC_FORM_TEXT);
     return names;

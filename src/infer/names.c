@@ -63,7 +63,9 @@ static void name_fields(rc_store *store, const rc_sketch *owner)
         claim *stem = claim_of(store, &claims, rc_text_of(wanted));
         const char *name = wanted;
         while (!try_field_name(field, name, claim_of(store, &claims, rc_text_of(name))))
-            name = RC_PRINT(store, "%s_%zu", wanted, ++stem->numbered + 1);
+            name = name == wanted && *field->spelling.data == '@'
+                       ? RC_PRINT(store, "%s_attribute", wanted)
+                       : RC_PRINT(store, "%s_%zu", wanted, ++stem->numbered + 1);
     }
 }
 

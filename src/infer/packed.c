@@ -40,7 +40,18 @@ typedef struct cut {
     bool is_spaced; /**< A space follows some separator, as in prose. */
 } cut;
 
-/** False if a part is missing or is like prose. */
+/** Whether a part has brackets that do not pair, so that the separator stood inside them. */
+static bool is_cut_from_brackets(rc_text part)
+{
+    static const signed char nesting[UCHAR_MAX + 1] = {
+        ['('] = 1, ['['] = 1, ['{'] = 1, [')'] = -1, [']'] = -1, ['}'] = -1};
+    int depth = 0;
+    for (size_t i = 0; i < part.length && depth >= 0; i++)
+        depth += nesting[(unsigned char)part.data[i]];
+    return depth != 0;
+}
+
+/** False if a part is missing, is like prose or is cut out of brackets. */
 static bool cut_value(rc_store *store, const rc_datum *value, char separator, cut *result)
 {
     /* A cell that is stored as a number is its own one part. */
@@ -52,16 +63,29 @@ static bool cut_value(rc_store *store, const rc_datum *value, char separator, cu
     for (rc_text rest = rc_datum_text(value); rest.length;) {
         result->is_spaced |= *rest.data == ' ';
         rc_text part = rc_text_trim(rc_text_take_until(&rest, separator));
-        if (!part.length || part.length > LONGEST_PART || part.data[part.length - 1] == '.')
+        if (!part.length || part.length > LONGEST_PART || part.data[part.length - 1] == '.' ||
+            is_cut_from_brackets(part))
             return false;
         rc_data_add_text(store, &result->parts, part, form);
     }
     return true;
 }
 
+static size_t count_marks(rc_data values, char separator)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < values.count; i++) {
+        rc_text text = rc_datum_text(rc_data_at(values, i));
+        for (size_t at = 0; at < text.length; at++)
+            count += text.data[at] == separator;
+    }
+    return count;
+}
+
 static bool cut_at(rc_store *store, rc_data values, char separator, cut *result)
 {
     *result = (cut){.fewest = SIZE_MAX};
+    rc_data_reserve(store, &result->parts, values.count + count_marks(values, separator));
     for (size_t i = 0; i < values.count; i++) {
         size_t before = result->parts.count;
         if (!cut_value(store, rc_data_at(values, i), separator, result))
@@ -95,6 +119,7 @@ static rc_sketch_type *struct_of(rc_typing *typing, rc_text words, rc_data parts
     size_t numbers = 0;
     for (size_t place = 0; place < inner.most; place++) {
         rc_data values = {0};
+        rc_data_reserve(store, &values, parts.count);
         for (size_t i = place; i < inner.parts.count; i += inner.most)
             rc_data_add(store, &values, inner.parts.items[i]);
         rc_sketch_field *part = rc_field_add(store, type->sketch, rc_text_of(names[place]));
@@ -159,9 +184,7 @@ rc_sketch_type *rc_type_of_texts(rc_typing *typing, rc_sketch_field *field, rc_d
     for (size_t i = 0; i < values.count; i++)
         for (const char *at = rc_datum_text(rc_data_at(values, i)).data; *at; at++)
             occurs[(unsigned char)*at] = true;
-    /* A separator may well stand inside brackets. */
-    bool is_flat = !occurs['('] && !occurs['['] && !occurs['{'] && !occurs['\n'];
-    for (const char *separator = "|;, "; *separator && !packed && is_flat; separator++)
+    for (const char *separator = "|;, "; *separator && !packed && !occurs['\n']; separator++)
         packed = list_of(typing, field, values, *separator, occurs);
     return packed ? packed : scalar;
 }

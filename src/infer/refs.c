@@ -5,6 +5,10 @@
 #define TELLING_DIGITS 4
 #define TELLING_WORDS 3
 
+/** Words that lead to the name of a table, which may be cut down to so many letters. */
+#define LEADING_WORDS "from next prev parent"
+#define SHORTEST_WORD 3
+
 /** Words that point into a field's own table. */
 #define RELATIVES                                                                                  \
     "parent child children next prev previous upgrade upgrades evolve evolves require requires "   \
@@ -14,20 +18,20 @@
 typedef struct target {
     rc_sketch *table;
     rc_sketch_field *field;
-    rc_text words; /**< The table's name, in the singular. */
+    rc_text words;             /**< The table's name, in the singular. */
+    const rc_sketch *named_by; /**< The last table to have a ref to it by name. */
 } target;
 
-typedef RC_LIST(target) targets;
+typedef RC_LIST(target *) targets;
 
 /** What points from a field to a target, from the weakest to the strongest. */
-typedef enum hint { NO_HINT, BY_VALUES, BY_PART_OF_NAME, BY_NAME } hint;
-
-typedef struct search {
-    rc_store *store;
-    targets all;
-    rc_dict by_last_word; /**< Of targets. */
-    rc_sketch *table;     /**< Whose fields are looked at. */
-} search;
+typedef enum hint {
+    NO_HINT,
+    BY_VALUES_BUT_UNNAMED, /**< Where the table's other fields mean this target, they name it. */
+    BY_VALUES,
+    BY_PART_OF_NAME,
+    BY_NAME
+} hint;
 
 /** A field that might be a ref. */
 typedef struct candidate {
@@ -38,11 +42,19 @@ typedef struct candidate {
     bool says_id;
     bool is_amount; /**< By its name, it is more likely a measure than an id. */
 
-    const target *best;
+    target *best;
     hint strength;
     rc_text none;        /**< The one value that `best` lacks. `data` is NULL if there is none. */
     const target *rival; /**< Another that fits as well. */
 } candidate;
+
+typedef struct search {
+    rc_store *store;
+    targets all;
+    rc_dict by_last_word; /**< Of targets. */
+    rc_sketch *table;     /**< Whose fields are looked at. */
+    RC_LIST(candidate) candidates;
+} search;
 
 /* Trying one target ------------------------------------------------------------------------ */
 
@@ -73,9 +85,9 @@ static bool find_misses(const search *self, const candidate *one, const target *
         if (one->field->is_value && *rc_datum_text(one->type->values.items[i]).data == '{')
             return false;
         /* Ids that count up from the same number as a table's may be those of another. */
-        if (strength == BY_VALUES && rc_type_is_integer(theirs) && hash == first_key)
+        if (strength <= BY_VALUES && rc_type_is_integer(theirs) && hash == first_key)
             return false;
-        if (*rc_set_slot(to->field->set, hash))
+        if (rc_set_has(to->field->set, hash))
             continue;
         char digits[RC_NUMBER_SIZE];
         rc_text text = rc_filed_text(one->type, i, digits);
@@ -85,7 +97,7 @@ static bool find_misses(const search *self, const candidate *one, const target *
         missed->mean_none =
             !missed->differ &&
             (!text.length || rc_word_is_in(text, "0 -1 - none None NONE null NULL"));
-        if (!missed->mean_none && (strength == BY_VALUES || !to->field->is_key))
+        if (!missed->mean_none && (strength <= BY_VALUES || !to->field->is_key))
             return false;
     }
     return missed->count < count && !repeats_key;
@@ -124,7 +136,7 @@ static bool may_point_at(const search *self, const candidate *one, const target 
            !(one->field->is_key && (is_own || to->field->type->ref));
 }
 
-static void consider(const search *self, candidate *one, const target *to, hint strength)
+static void consider(const search *self, candidate *one, target *to, hint strength)
 {
     rc_store *store = self->store;
     misses missed = {0};
@@ -149,9 +161,30 @@ static void consider(const search *self, candidate *one, const target *to, hint 
 
 /* Which targets to try --------------------------------------------------------------------- */
 
+/** Parts a last word such as `itemid` or `nextquest`, which is two with no mark between them. */
+static rc_text parted(const search *self, rc_text words)
+{
+    rc_text last = rc_last_word(words);
+    if (rc_word_is_in(last, "previous parents") ||
+        rc_dict_get(&self->by_last_word, rc_singular(self->store, last)))
+        return words;
+    for (size_t at = 2; at < last.length; at++) {
+        rc_text start = {last.data, at};
+        rc_text end = rc_text_after(last, at);
+        bool leads = rc_word_is_in(start, LEADING_WORDS);
+        bool is_two = rc_word_is_in(end, "id ids") ? leads || rc_word_is_in(start, RELATIVES) ||
+                                                         rc_dict_get(&self->by_last_word, start)
+                                                   : leads && end.length >= SHORTEST_WORD;
+        if (is_two)
+            return rc_text_of(RC_PRINT(self->store, "%.*s_%.*s", (int)(words.length - end.length),
+                                       words.data, RC_TEXT_ARGS(end)));
+    }
+    return words;
+}
+
 static void read_name(const search *self, candidate *one)
 {
-    rc_text words = one->field->words;
+    rc_text words = parted(self, one->field->words);
     if (one->field->heading.target.length)
         words = rc_words_of(self->store, rc_text_of(RC_PRINT(self->store, "%s id",
                                                              one->field->heading.target.data)));
@@ -165,10 +198,6 @@ static void read_name(const search *self, candidate *one)
         words.length -= RC_MIN(rc_last_word(words).length + 1, words.length);
     /* `<item id="7"/>` names its table in the element. */
     one->words = rc_singular(self->store, !words.length && is_nested ? one->owner->words : words);
-    /* `itemid` has no mark between its words. */
-    if (!one->says_id && rc_has_ending(one->words, "id") &&
-        !rc_dict_get(&self->by_last_word, rc_last_word(one->words)))
-        one->words.length -= 2;
     one->is_amount = rc_type_is_integer(one->type) && !one->says_id &&
                      rc_has_any_word(words, "min max num number total count level grade rank tier "
                                             "of per cost price exp xp value size time");
@@ -192,14 +221,38 @@ static hint hint_of_name(const candidate *one, const target *to)
                : NO_HINT;
 }
 
+static void try_names(const search *self, candidate *one)
+{
+    rc_text last = rc_last_word(one->words);
+    const targets *named = rc_dict_get(&self->by_last_word, last);
+    for (size_t i = 0; named && i < named->count; i++)
+        consider(self, one, named->items[i], hint_of_name(one, named->items[i]));
+
+    /* `fire_ani_id` may be short for an animation. */
+    bool may_be_short =
+        !one->best && last.length >= SHORTEST_WORD &&
+        (one->says_id || (rc_starts_with(one->words, LEADING_WORDS) && !one->is_amount));
+    for (size_t i = 0; i < self->all.count && may_be_short; i++) {
+        rc_text words = self->all.items[i]->words;
+        if (words.length > last.length && !memchr(words.data, '_', words.length) &&
+            memcmp(words.data, last.data, last.length) == 0)
+            consider(self, one, self->all.items[i], BY_PART_OF_NAME);
+    }
+
+    bool may_be_own = !one->best && !one->is_amount && rc_has_any_word(one->words, RELATIVES);
+    for (size_t i = 0; i < self->all.count && may_be_own; i++)
+        if (self->all.items[i]->table == self->table)
+            consider(self, one, self->all.items[i], BY_PART_OF_NAME);
+}
+
 /** Whether the values alone would be too much of a coincidence. */
 static bool are_telling(const search *self, const candidate *one)
 {
     bool is_integer = rc_type_is_integer(one->type);
     bool is_caption = one->owner == self->table &&
                       rc_ends_in(one->field->words, "name title label text description");
-    /* Two tables may well have the same keys. */
-    if (one->field->is_key || (is_integer ? !one->says_id || !one->words.length : is_caption))
+    bool is_named_id = one->says_id && (one->words.length || one->field->is_key);
+    if (is_integer ? !is_named_id : is_caption)
         return false;
     rc_dict distinct = {0};
     for (size_t i = 0; i < one->type->values.count && distinct.count < TELLING_WORDS; i++) {
@@ -215,20 +268,37 @@ static bool are_telling(const search *self, const candidate *one)
     return is_integer || distinct.count == TELLING_WORDS;
 }
 
-static void find_target(const search *self, candidate *one)
+/**
+ * Whether a key could be that of a table which says more about some of the target's records. Its
+ * numbers must start a block of their own there, since two tables may well count up side by side.
+ */
+static bool may_extend(rc_store *store, const candidate *one, const target *to)
 {
-    const targets *named = rc_dict_get(&self->by_last_word, rc_last_word(one->words));
-    for (size_t i = 0; named && i < named->count; i++)
-        consider(self, one, &named->items[i], hint_of_name(one, &named->items[i]));
+    size_t count = one->type->values.count;
+    if (one->words.length || !to->field->is_key || count < TELLING_WORDS ||
+        count >= to->table->records.count)
+        return false;
+    if (!rc_type_is_integer(one->type))
+        return true;
+    char digits[RC_NUMBER_SIZE];
+    rc_text text = rc_filed_text(one->type, 0, digits);
+    int64_t first = 0;
+    return rc_is_unique(store, to->table, to->field) &&
+           rc_scan_integer(text.data, text.data + text.length, &first) &&
+           !rc_set_has(to->field->set,
+                       rc_hash_of((rc_text){digits, rc_write_signed(first - 1, digits)}));
+}
 
-    bool may_be_own = !one->best && !one->is_amount && rc_has_any_word(one->words, RELATIVES);
-    for (size_t i = 0; i < self->all.count && may_be_own; i++)
-        if (self->all.items[i].table == self->table)
-            consider(self, one, &self->all.items[i], BY_PART_OF_NAME);
-
-    bool may_be_any = !one->best && are_telling(self, one);
-    for (size_t i = 0; i < self->all.count && may_be_any; i++)
-        consider(self, one, &self->all.items[i], BY_VALUES);
+static void try_values(const search *self, candidate *one)
+{
+    if (!are_telling(self, one))
+        return;
+    for (size_t i = 0; i < self->all.count; i++) {
+        target *to = self->all.items[i];
+        if (!one->field->is_key || may_extend(self->store, one, to))
+            consider(self, one, to,
+                     to->named_by == self->table ? BY_VALUES_BUT_UNNAMED : BY_VALUES);
+    }
 }
 
 /* All fields and tables -------------------------------------------------------------------- */
@@ -247,31 +317,45 @@ static void settle(const search *self, const candidate *one)
     if (one->none.length)
         one->field->extra = none_attribute(self->store, one, one->none);
     to->field->is_target |= one->field->is_key || !to->field->is_key;
-    one->field->note = one->strength == BY_VALUES ? "A ref by its values alone." : NULL;
+    one->field->note = one->strength <= BY_VALUES ? "A ref by its values alone." : NULL;
 }
 
-static void find_refs_in(const search *self, const rc_sketch *owner)
+static void add_candidates(search *self, const rc_sketch *owner)
 {
     for (size_t i = 0; i < owner->fields.count; i++) {
         rc_sketch_field *field = owner->fields.items[i];
         candidate one = {field, owner, .type = rc_type_innermost(field->type)};
         if (one.type->kind == ROWCAST_STRUCT)
-            find_refs_in(self, one.type->sketch);
-        if (!one.type->values.count || !rc_type_can_name(one.type) || field->is_target)
+            add_candidates(self, one.type->sketch);
+        if (!one.type->values.count || !rc_type_can_name(one.type))
             continue;
         read_name(self, &one);
-        find_target(self, &one);
-        if (one.best)
-            settle(self, &one);
+        *RC_PUSH(self->store, self->candidates) = one;
+    }
+}
+
+/** Has `look` find a target for each candidate that has none yet. */
+static void try_each(const search *self, void (*look)(const search *, candidate *))
+{
+    for (size_t i = 0; i < self->candidates.count; i++) {
+        candidate *one = &self->candidates.items[i];
+        if (one->best || one->field->is_target)
+            continue;
+        look(self, one);
+        if (one->best)
+            settle(self, one);
+        if (one->type->ref && one->strength > BY_VALUES)
+            one->best->named_by = self->table;
     }
 }
 
 static void add_target(search *self, rc_sketch *table, rc_sketch_field *field)
 {
-    target to = {table, field, rc_singular(self->store, table->words)};
-    targets *named = RC_FILED(self->store, &self->by_last_word, rc_last_word(to.words), targets);
+    target *to = RC_MAKE(self->store, target, 1);
+    *to = (target){table, field, .words = rc_singular(self->store, table->words)};
+    targets *named = RC_FILED(self->store, &self->by_last_word, rc_last_word(to->words), targets);
     *RC_PUSH(self->store, self->all) = to;
-    if (to.words.length)
+    if (to->words.length)
         *RC_PUSH(self->store, *named) = to;
 }
 
@@ -293,6 +377,9 @@ void rc_find_refs(rc_store *store, rc_sketches tables)
     }
     for (size_t i = 0; i < tables.count; i++) {
         self.table = tables.items[i];
-        find_refs_in(&self, self.table);
+        self.candidates.count = 0;
+        add_candidates(&self, self.table);
+        try_each(&self, try_names);
+        try_each(&self, try_values);
     }
 }

@@ -160,8 +160,9 @@ static inline bool rc_reads_as(rowcast_kind kind, const rc_datum *value, rc_scal
 rc_text rc_filed_text(const rc_sketch_type *type, size_t index, char *digits);
 uint64_t rc_filed_hash(const rc_sketch_type *type, size_t index);
 
-/** The slot that holds `hash`, or the free one where it belongs. */
-uint64_t *rc_set_slot(rc_value_set set, uint64_t hash);
+/** Stands for such a text in a set. */
+uint64_t rc_hash_of(rc_text text);
+bool rc_set_has(rc_value_set set, uint64_t hash);
 
 /** Whether a table's field could be its key. If so, it has its `set`. */
 bool rc_is_unique(rc_store *store, const rc_sketch *table, rc_sketch_field *field);

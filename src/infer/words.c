@@ -1,64 +1,7 @@
 /* Parting names into words, and what English spelling says of them. */
 #include "infer/words.h"
 
-#include "base/loose.h"
 #include "base/utf8.h"
-
-#define LONGEST_NAME 64
-
-/** The East Asian words that tell keys and refs, and what else is not spelled letter by letter. */
-static const char *const spellings[][2] = {
-    {"编号", " id "},   {"編號", " id "},   {"番号", " id "},   {"번호", " id "},
-    {"名称", " name "}, {"名稱", " name "}, {"名前", " name "}, {"이름", " name "},
-    {"表", " "},        {"ß", "ss"}};
-
-/** From U+00C0 on: the letters without their accents. A space is no letter. */
-static const char unaccented[] =
-    "AAAAAAACEEEEIIIIDNOOOOO OUUUUYTsaaaaaaaceeeeiiiidnooooo ouuuuytyAaAaAaCcCcCcCcDdDdEeEeEeEeEe"
-    "GgGgGgGgHhHhIiIiIiIiIiIiJjKkkLlLlLlLlLlNnNnNnnNnOoOoOoOoRrRrRrSsSsSsSsTtTtTtUuUuUuUuUuUuWwYy"
-    "YZzZzZzs";
-
-/** The small letters from U+03AC on, and from U+0430 on. Two spaces stand around a silent one. */
-static const char greek[] =
-    "a e i i y a v g d e z i th i k l m n x o p r s s t y f ch ps o i y o y o";
-static const char cyrillic[] = "a b v g d e zh z i y k l m n o p r s t u f kh ts ch sh shch  y  e "
-                               "yu ya e e dj g ye dz i yi j lj nj c k i u dz";
-
-bool rc_is_letter(uint32_t code)
-{
-    static const uint32_t signs[][2] = {{0x7B, 0xBF},     {0xD7, 0xD7},     {0xF7, 0xF7},
-                                        {0x2000, 0x3004}, {0x3008, 0x303F}, {0xFE00, 0xFF65},
-                                        {0xFFE0, 0x1FFFF}};
-    for (size_t i = 0; i < RC_COUNT(signs); i++)
-        if (code >= signs[i][0] && code <= signs[i][1])
-            return false;
-    return code > 'z' || rc_lower((char)code) >= 'a';
-}
-
-/** Takes a character, and returns it in ASCII if it has a spelling here. A sign is a space. */
-static rc_text take_spelled(rc_text *name)
-{
-    for (size_t i = 0; i < RC_COUNT(spellings) && *name->data & 0x80; i++)
-        if (rc_text_skip(name, spellings[i][0]))
-            return rc_text_of(spellings[i][1]);
-    rc_text letter = *name;
-    uint32_t code = rc_utf8_take(name);
-    letter.length -= name->length;
-    if (code == '\'' || (code >= 0x300 && code < 0x370))
-        return rc_text_of("");
-    if (!rc_is_letter(code))
-        return rc_is_digit(*letter.data) ? letter : rc_text_of(" ");
-    if (code - 0xC0 < strlen(unaccented))
-        return (rc_text){&unaccented[code - 0xC0], 1};
-    if (code < 0x386 || code >= 0x460)
-        return letter;
-    char small[4];
-    code = rc_utf8_take(&(rc_text){small, rc_name_fold(letter, small)});
-    rc_text sounds = rc_text_of(code < 0x430 ? greek : cyrillic);
-    for (code -= code < 0x430 ? 0x3AC : 0x430; code && sounds.length; code--)
-        rc_text_take_until(&sounds, ' ');
-    return sounds.length ? rc_text_take_until(&sounds, ' ') : letter;
-}
 
 static bool is_lower(char c)
 {
@@ -80,16 +23,10 @@ static bool starts_word(const char *at)
 
 rc_text rc_words_of(rc_store *store, rc_text name)
 {
-    char spelled[LONGEST_NAME + sizeof " name "] = "";
-    size_t size = 0;
-    while (name.length && size < LONGEST_NAME) {
-        rc_text next = take_spelled(&name);
-        memcpy(spelled + size, next.data, next.length);
-        size += next.length;
-    }
-    char *words = RC_MAKE(store, char, 2 * size + 1);
+    rc_text spelled = rc_spell(store, name);
+    char *words = RC_MAKE(store, char, 2 * spelled.length + 1);
     size_t length = 0;
-    for (const char *at = spelled; *at; at++) {
+    for (const char *at = spelled.data; *at; at++) {
         if (*at == ' ')
             continue;
         if (length && (at[-1] == ' ' || starts_word(at)))

@@ -7,7 +7,7 @@
 
 #include "infer/store.h"
 
-/** A name's words. A letter with no spelling in ASCII stays as it is. "" if it has no letters. */
+/** A name's words, in English or ASCII as far as can be. It is "" if the name has no letters. */
 rc_text rc_words_of(rc_store *store, rc_text name);
 
 /** Whether there are words, and all in ASCII. */
@@ -31,7 +31,12 @@ rc_text rc_without_number(rc_text name);
 /** Whether the text is ASCII letters, digits and `_`, and starts with a letter. */
 bool rc_is_identifier(rc_text text);
 
+/* spelling.c */
+
 /** Whether a character is a letter, or could be one of a script that is not known here. */
 bool rc_is_letter(uint32_t code);
+
+/** The start of a name in ASCII. A letter that has no spelling here stays as it is. */
+rc_text rc_spell(rc_store *store, rc_text name);
 
 #endif

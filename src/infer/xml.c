@@ -27,6 +27,46 @@ static rc_sketch_type *type_of_each(rc_typing *typing, rc_sketch_field *field, r
     return type;
 }
 
+/** Whether these are all attributes, and no two within one of `parents` are the same. */
+static bool can_be_keys(rc_store *store, rc_data parents, rc_data keys)
+{
+    rc_dict owners = {0}; /* For each key: the last parent that had it, from 1. */
+    for (size_t i = 0, parent = 0; i < keys.count; i++) {
+        size_t *owner = RC_FILED(store, &owners, rc_datum_text(keys.items[i]), size_t);
+        parent = rc_data_holder(parents, parent, keys.items[i]);
+        if (*owner == parent + 1 || keys.items[i]->cell.form != RC_FORM_ATTRIBUTE)
+            return false;
+        *owner = parent + 1;
+    }
+    return true;
+}
+
+/** Whether each of these has one of the member, with text and nothing else. */
+static bool is_text_in_all(const rc_member *member, rc_data nodes)
+{
+    return member->owners == nodes.count && !member->repeats && member->data.sorts == RC_IS_TEXT;
+}
+
+/** A list; or a map, for elements such as `<stat key="hp" value="5"/>`. */
+static rc_sketch_type *type_of_series(rc_typing *typing, rc_sketch_field *field, rc_text words,
+                                      rc_data parents, group series)
+{
+    rc_store *store = typing->store;
+    const rc_member *pair = series.members.items;
+    bool are_entries =
+        series.members.count == 2 && series.nodes.sorts == RC_IS_ELEMENT &&
+        rc_word_is_in(pair[0].name, "key name") && rc_text_is(pair[1].name, "value") &&
+        is_text_in_all(&pair[0], series.nodes) && is_text_in_all(&pair[1], series.nodes) &&
+        can_be_keys(store, parents, pair[0].data);
+    if (!are_entries)
+        return rc_type_new(store, ROWCAST_LIST, type_of_each(typing, field, words, series));
+    field->extra = RC_PRINT(store, "@entries(\"%s\", \"value\")", pair[0].name.data);
+    rc_sketch_field trial = {.words = pair[1].name, .extra = field->extra};
+    rc_sketch_type *values = rc_type_of_scalars(typing, &trial, pair[1].data);
+    field->note = trial.note;
+    return rc_type_new(store, ROWCAST_MAP, values);
+}
+
 /* Wrappers --------------------------------------------------------------------------------- */
 
 /** A name without an end such as `_i`, which may only tell its type. */
@@ -41,10 +81,15 @@ static bool may_lead_to(rc_members members, rc_text name)
 {
     for (size_t i = 0; i < members.count; i++) {
         rc_text whole = members.items[i].name;
-        rc_text stem = without_suffix(rc_text_take_until(&whole, '@'));
-        for (rc_text start = name; start.length; start.length--)
-            if (rc_names_match(start, stem))
+        rc_text stem = rc_text_take_until(&whole, '@');
+        for (rc_text start = name; start.length; start.length--) {
+            bool may_end = start.length == name.length ||
+                           !rc_is_letter((unsigned char)name.data[start.length]) ||
+                           members.items[i].data.sorts & RC_ANY_PARENT;
+            if (may_end &&
+                (rc_names_match(start, stem) || rc_names_match(start, without_suffix(stem))))
                 return true;
+        }
     }
     return false;
 }
@@ -80,7 +125,10 @@ static rc_sketch_type *type_of_wrappers(rc_typing *typing, rc_sketch_field *fiel
     /* A child that is named like a field of the elements would make the wrapper one of them. */
     if (may_lead_to(elements.members, only->name))
         return NULL;
-    return rc_type_new(store, ROWCAST_LIST, type_of_each(typing, field, words, elements));
+    /* In a wrapper, the reader takes an empty element for no part of a map. */
+    if (elements.nodes.count < only->data.count)
+        return rc_type_new(store, ROWCAST_LIST, type_of_each(typing, field, words, elements));
+    return type_of_series(typing, field, words, wrappers.nodes, elements);
 }
 
 /* Fields ----------------------------------------------------------------------------------- */
@@ -103,7 +151,7 @@ static rc_sketch_type *type_of_leaves(rc_typing *typing, rc_sketch_field *field,
     return type;
 }
 
-static rc_sketch_type *type_of_member(rc_typing *typing, rc_sketch_field *field,
+static rc_sketch_type *type_of_member(rc_typing *typing, rc_sketch_field *field, rc_data parents,
                                       const rc_member *member)
 {
     group each = group_of(typing->store, member->data);
@@ -117,11 +165,10 @@ static rc_sketch_type *type_of_member(rc_typing *typing, rc_sketch_field *field,
     for (size_t i = 0; i < each.nodes.count && !each.members.count; i++)
         if (strpbrk(rc_data_at(each.nodes, i)->cell.text, ",[{"))
             field->separators = "";
-    return rc_type_new(typing->store, ROWCAST_LIST,
-                       type_of_each(typing, field, field->words, each));
+    return type_of_series(typing, field, field->words, parents, each);
 }
 
-static void add_field(rc_typing *typing, rc_sketch *owner, size_t parents, const rc_member *member,
+static void add_field(rc_typing *typing, rc_sketch *owner, rc_data parents, const rc_member *member,
                       rc_text name)
 {
     rc_store *store = typing->store;
@@ -134,14 +181,11 @@ static void add_field(rc_typing *typing, rc_sketch *owner, size_t parents, const
     if (rc_text_is(name, "xsi:type"))
         field->words = rc_text_of("type");
     /* Beside children of its name, an attribute is `@name`. */
-    if (member->has_twin && member->has_attribute) {
+    if (member->has_twin && member->has_attribute)
         field->spelling = rc_text_of(RC_PRINT(store, "@%s", member->name.data));
-        field->words =
-            rc_words_of(store, rc_text_of(RC_PRINT(store, "%s attribute", member->name.data)));
-    }
-    field->type = type_of_member(typing, field, member);
+    field->type = type_of_member(typing, field, parents, member);
     bool is_flag = field->type->kind == ROWCAST_BOOL && !member->owners;
-    if (member->owners < parents && !is_flag)
+    if (member->owners < parents.count && !is_flag)
         rc_field_may_lack(field);
 }
 
@@ -190,7 +234,7 @@ static void add_fields(rc_typing *typing, rc_sketch *owner, group elements)
         rc_text base = rc_text_take_until(&language, '@');
         if (owner == typing->table && rc_is_elsewhere(&owner->sources.items[0], base))
             continue;
-        add_field(typing, owner, elements.nodes.count, &members.items[i], names[i]);
+        add_field(typing, owner, elements.nodes, &members.items[i], names[i]);
         /* An element with an xml:lang is only looked at if its plain name has a field too. */
         if (language.length && !rc_has_member(members, base) && rc_store_add(store, &bases, base)) {
             rc_sketch_field *plain = rc_field_add(store, owner, base);

@@ -103,7 +103,7 @@ class Scalars(InferCase):
             }
         )
         self.assert_has(schema, 'enum Side { zver @name("зверь"), grosse @name("Größe") }')
-        self.assert_has(schema, 'value_1 @name("普通"), value_2 @name("魏"), value_3 @name("蜀")')
+        self.assert_has(schema, 'common @name("普通"), value_2 @name("魏"), value_3 @name("蜀")')
 
     def test_european_letters_are_spelled_in_ascii(self):
         words = {"Φωτιά": "fotia", "Ёж": "ezh", "Żółć": "zolc", "Épée": "epee"}
@@ -224,6 +224,20 @@ class Grids(InferCase):
         bag = {"size": 4, "tag": ["c", "d"]}
         self.assertEqual(self.dump("Mob"), [{"id": 1, "gem": gems, "bag": bag}])
 
+    def test_numbered_columns_that_are_sorted_as_text(self):
+        numbers = sorted(map(str, range(1, 12)))
+        self.infer({"mobs.csv": f"id,slot{',slot'.join(numbers)}\n1,{','.join(numbers)}\n"})
+        self.assertEqual(self.dump("Mob"), [{"id": 1, "slot": list(range(1, 12))}])
+
+    def test_a_packed_list_may_have_brackets_but_is_not_cut_inside_them(self):
+        self.assert_columns(
+            {
+                'buffs: list<string> @sep("|")': ["heal(5)|burn(2,3)", "slow[1]"],
+                'steps: list<string> @sep(";")': ["(a|b);(c|d)"],
+                "calls: string": ["hit(1,2)"],
+            }
+        )
+
     def test_numbered_columns_that_differ_are_no_list(self):
         text = "id,arg1,arg2,gem1_kind,gem1_size,gem2_kind\n1,a,2,b,3,c\n"
         self.assertNotIn("list<", self.infer({"t.csv": text}))
@@ -307,7 +321,29 @@ class Trees(InferCase):
         self.assertEqual((first["boss"], second["boss"], second["name_de"]), (True, False, "Bär"))
         self.assertEqual((first["tags"], first["line"]), (["a", "b"], ["a, b"]))
         self.assertEqual(first["say"], {"value": "Hi", "loud": True})
-        self.assertEqual(first["stat"], [{"key": "hp", "value": 5}, {"key": "mp", "value": 2}])
+        self.assertEqual(first["stat"], {"hp": 5, "mp": 2})
+
+    def test_a_wrapper_whose_child_only_starts_like_one_of_its_fields(self):
+        text = '<r><m id="1"><points><point p="1"/><point p="2"/></points></m></r>'
+        self.assert_has(self.infer({"t.xml": text}), "points: list<Point>")
+
+    def test_entries_that_stay_text_say_why(self):
+        text = '<r><m id="1"><s name="a" value="007"/><s name="b" value="1"/></m></r>'
+        field = 's: map<string, string> @entries("name", "value")'
+        self.assert_has(self.infer({"t.xml": text}), f"its leading zero. {field}")
+
+    def test_names_are_numbers_only_if_they_have_digits(self):
+        schema = self.infer({"t.json": [{"id": 1, "say": {"_": "Hi"}, "odds": {"1-5": 2}}]})
+        self.assert_has(schema, "say: Say odds: map<string, i32>")
+
+    def test_an_attribute_beside_a_child_of_its_name_may_be_the_key(self):
+        text = '<r><m id="1"><id>a</id></m><m id="2"><id>a</id></m></r>'
+        self.assert_has(self.infer({"t.xml": text}), 'id_attribute: i32 @key @name("@id")')
+
+    def test_wrapped_entries_are_a_map_unless_one_is_empty(self):
+        text = '<r><m id="1"><stats><stat key="a" value="1"/>%s</stats></m></r>'
+        self.assert_has(self.infer({"t.xml": text % ""}), "stats: map<string, i32>")
+        self.assert_has(self.infer({"t.xml": text % "<stat/>"}), "stats: list<Stat>")
 
     def test_suffixes_tell_types_unless_they_tell_names_apart(self):
         text = '<r><m hp_i="5" code_s="12" n_i="1" n_f="0.5"/></r>'
@@ -340,7 +376,7 @@ class Trees(InferCase):
         self.assertEqual(self.dump("None"), [])
         self.assertRegex(self.dump("BowsInfo")["value"], "Made in *May")
 
-    def test_very_many_names_are_a_map_and_repeated_elements_a_list(self):
+    def test_very_many_names_are_a_map_and_repeated_keys_are_not(self):
         words = "".join(f"<w{number}>{number}</w{number}>" for number in range(1100))
         stats = '<stat key="a" value="1"/><stat key="a" value="2"/>'
         schema = self.infer({"t.xml": f'<r><t id="1"><words>{words}</words>{stats}</t></r>'})
@@ -444,13 +480,13 @@ class KeysAndRefs(InferCase):
     def test_names_with_no_mark_between_their_words_or_in_another_script(self):
         schema = self.infer(
             {
-                "vocations.csv": "id\n1\n2\n",
+                "vocations.csv": "id,fromvoc\n1,2\n2,2\n",
                 "宠物.csv": "id\n1\n2\n",
                 "upgrade_grades.csv": "id\n1\n2\n",
-                "mobs.csv": "id,vocationids,parentid,宠物ID,grade,liquid\n5,2,5,2,2,2\n6,2,5,2,2,2",
+                "mobs.csv": "id,vocationid,parentid,宠物ID,grade,liquid\n5,2,5,2,2,2\n6,2,5,2,2,2",
             }
         )
-        self.assert_has(schema, "vocationids: ref Vocation")
+        self.assert_has(schema, "fromvoc: ref Vocation", "vocationid: ref Vocation")
         self.assert_has(schema, "parentid: ref Mob", 'ref Table2 @name("宠物ID")')
         self.assert_has(schema, "grade: i32", "liquid: i32")
 
@@ -459,7 +495,33 @@ class KeysAndRefs(InferCase):
         schema = self.infer({"aa.csv": ids, "bb.tsv": ids, "ships.csv": "id,motor_id\n1,2000\n"})
         self.assert_has(schema, "// It could be a ref to Aa or to Bb. motor_id: i32")
 
-    def test_values_alone_make_a_ref_but_not_of_a_key(self):
+    def test_a_table_that_is_named_where_it_is_meant_loses_a_tie(self):
+        ids = "id\n1000\n2000\n3000\n"
+        ships = "id,motor_id,horn_sound_id\n1,2000,3000\n"
+        schema = self.infer({"parts.csv": ids, "sounds.tsv": ids, "ships.csv": ships})
+        self.assert_has(schema, "motor_id: ref Part", "horn_sound_id: ref Sound")
+
+    def test_a_key_is_a_ref_if_it_takes_a_block_of_another_tables_keys(self):
+        def table(*ids):
+            return "id\n" + "".join(f"{each}\n" for each in ids)
+
+        files = {"things.csv": table(*range(1000, 1005), *range(7000, 7005))}
+        files |= {"bows.tsv": table(7000, 7001, 7002), "quests.txt": table(1001, 1002, 1003)}
+        schema = self.infer(files)
+        self.assertEqual(re.findall(r"id: ([\w ]+) @key", schema), ["i32", "ref Thing", "i32"])
+
+    def test_a_name_that_is_cut_short_or_ends_in_two_words_with_no_mark(self):
+        mobs = "id,fire_ani_id,nextquest,side_questids,typeid\n5,1,2,2,2\n"
+        files = dict.fromkeys(("animations.csv", "quests.tsv", "mob_types.txt"), "id\n1\n2\n")
+        schema = self.infer({**files, "mobs.csv": mobs})
+        self.assert_has(schema, "fire_ani_id: ref Animation nextquest: ref Quest")
+        self.assert_has(schema, "side_questids: ref Quest typeid: ref MobType")
+
+    def test_the_key_may_follow_empty_columns(self):
+        schema = self.infer({"t.csv": "spare,unused,entry,hp\n,,7,1\n,,8,1\n"})
+        self.assert_has(schema, "entry: i32 @key")
+
+    def test_values_alone_make_a_ref_but_not_of_a_lone_key(self):
         files = {"parts.csv": "id\n1000\n2000\n3000\n", "ships.csv": "id,motor_id\n2000,3000\n"}
         schema = self.infer(files)
         self.assert_has(schema, "id: i32 @key // A ref by its values alone. motor_id: ref Part")
@@ -482,9 +544,11 @@ class KeysAndRefs(InferCase):
         schema = self.infer({"cats.csv": "dog_id\n1\n2\n", "dogs.csv": "cat_id\n1\n2\n"})
         self.assertEqual(schema.count(": ref "), 1)
 
-    def test_base_is_a_plain_field_of_a_table_with_no_key(self):
-        schema = self.infer({"caps.csv": "id,_base\na,a\n"})
-        self.assertIn("records would inherit from it", schema)
+    def test_base_is_left_to_inherit_only_where_it_can(self):
+        bows = "id,_base,range\na,,20\nb,a,\n"
+        schema = self.infer({"bows.csv": bows, "caps.csv": "id,_base\na,a\n"})
+        self.assert_has(schema, "id: string @key", "records would inherit from it.")
+        self.assertEqual(self.dump("Bow")[1], {"id": "b", "range": 20})
         self.assertEqual(self.dump("Cap"), [{"id": "a", "base": "a"}])
         self.infer({"caps.json": {"a": {"_base": "z"}, "b": {"_base": "z"}}})
         self.assertEqual(self.dump("Cap")[1], {"key": "b", "base": "z"})
@@ -499,13 +563,17 @@ class Names(InferCase):
         self.assert_has(
             schema, 'grosse: i32 @name("Größe")', 'tsena: i32 @name("Цена")', "max_hp: i32"
         )
-        self.assertEqual(list(self.dump("Table1")[0].values()), [1, "剑", 2, 3, 4, 5, 6, 7])
+        self.assertEqual(list(self.dump("Item")[0].values()), [1, "剑", 2, 3, 4, 5, 6, 7])
 
-    def test_east_asian_words_for_id_and_name_tell_keys_and_refs(self):
-        files = {"道具表.csv": "이름,番号\na,1\nb,2\n", "mobs.csv": "id,道具编号\n5,2\n"}
-        schema = self.infer(files)
-        self.assert_has(schema, 'name: string @name("이름") id: i32 @key @name("番号")')
-        self.assert_has(schema, 'field_2: ref Table1 @name("道具编号")')
+    def test_common_east_asian_words_are_put_into_english(self):
+        schema = self.infer({"怪物表.csv": "番号,最大生命值,이름,スキルID\n1,2,a,3\n"})
+        names = re.findall(r"(\w+): \w+ @", schema)
+        self.assertEqual(names, ["id", "max_hp", "name", "skill_id"])
+        self.assert_has(schema, "table Monster")
+
+    def test_the_words_for_id_and_table_tell_a_ref_beside_unknown_ones(self):
+        schema = self.infer({"宠物表.csv": "番号\n1\n2\n", "mobs.csv": "id,宠物编号\n5,2\n"})
+        self.assert_has(schema, 'field_2: ref Table1 @name("宠物编号")')
 
     def test_no_two_names_clash_in_c(self):
         stems = ("item", "items", "item_get", "item_rows", "schema", "string", "list_of_i32", "2d")
