@@ -154,7 +154,10 @@ static column *column_named(block columns, rc_text name)
     return NULL;
 }
 
-/** The columns with the head of `first`, by their numbers. None, if one is taken already. */
+/**
+ * The columns with the head of `first`, by their numbers. None, if one is taken already, or must
+ * be left out under its whole name.
+ */
 static block family_of(rc_store *store, block columns, const column *first)
 {
     block family = {0};
@@ -162,7 +165,7 @@ static block family_of(rc_store *store, block columns, const column *first)
         const column *other = &columns.items[i];
         if (!rc_names_match(other->head, first->head))
             continue;
-        if (other->is_taken)
+        if (other->is_taken || other->cells.sorts & RC_IS_BROKEN)
             return (block){0};
         column *place = RC_PUSH(store, family);
         for (; place > family.items && place[-1].number > other->number; place--)

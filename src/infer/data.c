@@ -21,7 +21,9 @@ RC_ALWAYS_INLINE rc_sort sort_of(const rc_cell *cell)
         return RC_IS_NOTHING;
     if (cell->form == RC_FORM_BOOLEAN)
         return *cell->text == 't' ? RC_IS_TRUE : RC_IS_FALSE;
-    return cell->form < RC_FORM_NUMBER ? RC_IS_TEXT : RC_IS_NUMBER;
+    if (cell->form < RC_FORM_NUMBER)
+        return RC_IS_TEXT;
+    return cell->form == RC_FORM_BROKEN ? RC_IS_BROKEN : RC_IS_NUMBER;
 }
 
 RC_ALWAYS_INLINE void copy_cell(rc_store *store, rc_datum *into, const rc_cell *cell, unsigned name)

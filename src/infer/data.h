@@ -22,6 +22,7 @@ typedef enum rc_sort {
     RC_IS_OBJECT = 1 << 9,
     RC_IS_ELEMENT = 1 << 10, /**< With attributes or children, and no text. */
     RC_IS_MIXED = 1 << 11,   /**< An element with those and text. */
+    RC_IS_BROKEN = 1 << 12,  /**< Such as a sheet's #N/A. */
 
     RC_ANY_STRING = RC_IS_STRING | RC_IS_BLANK,
     RC_ANY_TRUTH = RC_IS_TRUE | RC_IS_FALSE,
@@ -38,8 +39,9 @@ typedef struct rc_datum {
             uint32_t number, line;
         } place; /**< Of a grid's row. */
     };
-    uint32_t span;                /**< 1, and all that it holds. */
-    unsigned name : RC_NAME_BITS; /**< For rc_datum_name. */
+    uint32_t span; /**< 1, and all that it holds. */
+    unsigned name
+        : RC_NAME_BITS; /**< For rc_datum_name. With no name it is 0, which stands for "". */
     unsigned sort_bit : 4;
 } rc_datum;
 

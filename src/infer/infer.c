@@ -17,6 +17,7 @@ void rc_infer(const rc_inference *request, rc_buffer *schema, rowcast_report *re
 {
     rc_store store = {.listings = {rc_needed(rc_files_new(NULL, NULL)), .arena = &store.arena}};
     rc_naming naming = {.store = &store};
+    rc_name_number(&store, rc_text_of(""), false); /* The first, for the elements of arrays. */
 
     rc_findings findings = rc_find_records(&store, request, report);
     rc_sketches tables = rc_make_tables(&store, findings, report);

@@ -75,6 +75,13 @@ static rc_member *member_for(rc_store *store, rc_members *members, rc_dict *kins
     return &members->items[name->place];
 }
 
+/** The next room for a member that `count` of the first `seen` parents have, out of `all`. */
+static size_t room_for(size_t count, size_t seen, size_t all)
+{
+    size_t expected = count * (all / seen + 1);
+    return RC_MIN(RC_MIN(8 * count, expected) + 1, all);
+}
+
 static rc_members sort_children(rc_store *store, rc_data parents, rc_dict *kins)
 {
     rc_members members = {RC_MAKE(store, rc_member, 1), 0};
@@ -93,7 +100,7 @@ static rc_members sort_children(rc_store *store, rc_data parents, rc_dict *kins)
             }
             if (member->data.count == member->data.room && !member->repeats)
                 rc_data_reserve(store, &member->data,
-                                RC_MIN(8 * member->data.count + 1, parents.count));
+                                room_for(member->data.count, parent, parents.count));
             rc_data_add(store, &member->data, child);
         }
     }

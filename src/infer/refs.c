@@ -79,18 +79,18 @@ static bool find_misses(const search *self, const candidate *one, const target *
     bool repeats_key =
         to->table == one->owner && one->type == one->field->type && count == theirs->values.count;
     for (size_t i = 0; i < count; i++) {
-        uint64_t hash = rc_filed_hash(one->type, i);
+        char digits[RC_NUMBER_SIZE];
+        rc_text text = rc_filed_text(one->type, i, digits);
+        uint64_t hash = rc_hash_of(text);
         repeats_key = repeats_key && hash == rc_filed_hash(theirs, i);
         /* Such text would be read as JSON for the struct around a ref. */
-        if (one->field->is_value && *rc_datum_text(one->type->values.items[i]).data == '{')
+        if (one->field->is_value && text.length && *text.data == '{')
             return false;
         /* Ids that count up from the same number as a table's may be those of another. */
         if (strength <= BY_VALUES && rc_type_is_integer(theirs) && hash == first_key)
             return false;
         if (rc_set_has(to->field->set, hash))
             continue;
-        char digits[RC_NUMBER_SIZE];
-        rc_text text = rc_filed_text(one->type, i, digits);
         if (!missed->count++)
             missed->first = rc_store_text(self->store, text);
         missed->differ |= !rc_text_equal(text, missed->first);

@@ -345,6 +345,10 @@ class Trees(InferCase):
         self.assert_has(self.infer({"t.xml": text % ""}), "stats: map<string, i32>")
         self.assert_has(self.infer({"t.xml": text % "<stat/>"}), "stats: list<Stat>")
 
+    def test_like_files_of_nothing_but_arrays(self):
+        self.infer({"map1.json": [[1, 2], [3, 4]], "map2.json": [[5, 6]]})
+        self.assertEqual([row["value"] for row in self.dump("Map")], [[1, 2], [3, 4], [5, 6]])
+
     def test_suffixes_tell_types_unless_they_tell_names_apart(self):
         text = '<r><m hp_i="5" code_s="12" n_i="1" n_f="0.5"/></r>'
         self.assert_has(
@@ -618,6 +622,17 @@ class Containers(InferCase):
             book.active.append(["id"])
             book.save(self.folder / "bows.xlsx")
             self.assert_has(self.checked(self.output("infer", "bows.xlsx")), "table Bow")
+
+    @unittest.skipUnless(built_with("LIBZIP"), "built without ROWCAST_WITH_LIBZIP")
+    def test_a_column_with_an_error_is_left_out_and_not_its_family(self):
+        book = openpyxl.Workbook()
+        book.active.append(["id", "slot1", "slot2", "pos_x", "pos_y"])
+        book.active.append([1, 2, "#N/A", 3, "#N/A"])
+        book.save(self.folder / "mobs.xlsx")
+        result = self.rowcast("infer", "mobs.xlsx", status=1)
+        self.assertIn('"slot2" cannot be loaded', result.stderr)
+        self.checked(result.stdout)
+        self.assertEqual(self.dump("Mob"), [{"id": 1, "slot1": 2, "pos_x": 3}])
 
     @unittest.skipUnless(built_with("LIBZIP"), "built without ROWCAST_WITH_LIBZIP")
     def test_a_sheets_dates_are_known_by_their_format(self):
