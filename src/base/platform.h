@@ -43,8 +43,14 @@ static inline size_t rc_os_whole_pages(size_t size)
  */
 void *rc_os_pages(void *pages, size_t old_size, size_t size);
 
-/** How many cores this process may use. At least 1. */
+/** How many cores this process may use, by its affinity and any quota. At least 1. */
 unsigned rc_os_cores(void);
+
+/**
+ * The CPU quota of this process's control groups in cores, rounded up, or UINT_MAX for none. `root`
+ * is the folder that holds proc and sys, which is "" but in tests. Not on Windows.
+ */
+unsigned rc_os_quota_cores(const char *root);
 
 /** Nanoseconds on a clock that never goes back. */
 uint64_t rc_os_now(void);
@@ -57,8 +63,7 @@ typedef void rc_os_function(void);
 /** NULL if the library has no such function. */
 rc_os_function *rc_os_library_function(void *library, const char *name);
 
-/** The errno for one of the system's own codes, such as SQLite passes on. They differ on Windows.
- */
+/** The errno for a code of the system's own, as SQLite passes on. They differ on Windows. */
 int rc_os_error_of(int native);
 
 /** The system's words for an errno, such as "Permission denied". */

@@ -1,6 +1,7 @@
 /* Pages, cores, and files that appear whole or not at all. */
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <sched.h>
 #include <signal.h>
 #include <sys/resource.h>
@@ -44,6 +45,36 @@ START_TEST(cores_are_those_that_the_process_may_use)
     ck_assert_uint_eq(rc_os_cores(), 1);
     ck_assert_int_eq(sched_setaffinity(0, sizeof all, &all), 0);
 #endif
+}
+END_TEST
+
+START_TEST(a_quota_is_the_least_of_a_group_and_those_above_it)
+{
+    const char *root = test_folder();
+    ck_assert_uint_eq(rc_os_quota_cores(root), UINT_MAX);
+    test_write(root, "proc/self/cgroup", "0::/pod/game\n");
+    test_write(root, "sys/fs/cgroup/pod/game/cpu.max", "max 100000\n");
+    ck_assert_uint_eq(rc_os_quota_cores(root), UINT_MAX);
+    test_write(root, "sys/fs/cgroup/pod/cpu.max", "400000 100000\n");
+    ck_assert_uint_eq(rc_os_quota_cores(root), 4);
+    test_write(root, "sys/fs/cgroup/pod/game/cpu.max", "75000 50000\n");
+    ck_assert_uint_eq(rc_os_quota_cores(root), 2);
+    test_write(root, "sys/fs/cgroup/cpu.max", "1000 100000\n");
+    ck_assert_uint_eq(rc_os_quota_cores(root), 1);
+}
+END_TEST
+
+START_TEST(a_quota_of_version_1_is_found_where_a_container_mounts_it)
+{
+    const char *root = test_folder();
+    test_write(root, "proc/self/cgroup", "3:cpuset:/other\n2:cpuacct,cpu:/docker/1f\n0::/\n");
+    test_write(root, "sys/fs/cgroup/cpu/other/cpu.cfs_quota_us", "100000\n");
+    test_write(root, "sys/fs/cgroup/cpu/other/cpu.cfs_period_us", "100000\n");
+    test_write(root, "sys/fs/cgroup/cpu/cpu.cfs_quota_us", "-1\n");
+    test_write(root, "sys/fs/cgroup/cpu/cpu.cfs_period_us", "100000\n");
+    ck_assert_uint_eq(rc_os_quota_cores(root), UINT_MAX);
+    test_write(root, "sys/fs/cgroup/cpu/cpu.cfs_quota_us", "200000\n");
+    ck_assert_uint_eq(rc_os_quota_cores(root), 2);
 }
 END_TEST
 
@@ -197,6 +228,8 @@ Suite *test_suite(void)
 {
     return TEST_SUITE("platform", pages_keep_their_content_and_alignment_as_they_change_size,
                       cores_are_those_that_the_process_may_use,
+                      a_quota_is_the_least_of_a_group_and_those_above_it,
+                      a_quota_of_version_1_is_found_where_a_container_mounts_it,
                       an_output_appears_only_when_committed, a_failed_write_leaves_the_old_file,
                       an_output_keeps_permissions_and_links, a_read_only_file_is_not_replaced,
                       a_pipe_or_an_open_descriptor_is_written_directly,

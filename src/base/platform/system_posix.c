@@ -1,11 +1,9 @@
-/* Pages, cores, the clock, shared libraries and error texts on Linux and macOS. */
+/* Pages, the clock, shared libraries and error texts on Linux and macOS. */
 #include "base/platform.h"
 
 #include <dlfcn.h>
-#include <sched.h>
 #include <sys/mman.h>
 #include <time.h>
-#include <unistd.h>
 
 /** Maps a huge page more than is needed, and cuts both ends to reach a boundary. */
 static char *map_aligned(size_t size)
@@ -59,17 +57,6 @@ uint64_t rc_os_now(void)
     struct timespec now = {0};
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (uint64_t)now.tv_sec * 1000000000U + (uint64_t)now.tv_nsec;
-}
-
-unsigned rc_os_cores(void)
-{
-#ifdef __linux__
-    cpu_set_t set;
-    if (sched_getaffinity(0, sizeof set, &set) == 0)
-        return (unsigned)CPU_COUNT(&set);
-#endif
-    long cores = sysconf(_SC_NPROCESSORS_ONLN);
-    return cores > 1 ? (unsigned)cores : 1;
 }
 
 void *rc_os_library(const char *name)
