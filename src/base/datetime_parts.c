@@ -1,5 +1,4 @@
-/* The spellings of a datetime: ISO 8601, what people type or programs print, and a field's @format.
- */
+/* The spellings of a datetime: ISO 8601, what people type or programs print, and any @format. */
 #include "base/datetime_parts.h"
 
 #include "base/number.h"
@@ -9,6 +8,8 @@
 
 /** No place is further from UTC. More is likelier to be the end of a span, as in `9:00-17:00`. */
 #define FURTHEST_OFFSET (14 * 60)
+
+/* A name, a half of the day, a zone or a fraction that is not there takes nothing of the text. */
 
 /** Takes as many digits as there are, up to `most`, and wants at least `fewest`. */
 RC_ALWAYS_INLINE bool take_figure(rc_text *text, size_t fewest, size_t most, int *value)

@@ -88,14 +88,14 @@ static bool take_exponent(rc_text *text, int64_t *exponent)
 /** Works out the decimal mark from the number alone. 0 if it could be either. */
 static char infer_decimal_mark(const layout *runs, bool has_exponent, bool point_may_group)
 {
-    if (runs->marks > 1) /* The first of several marks groups. */
-        return runs->first_mark == '.' || (runs->first_mark != ',' && runs->last_mark == ',') ? ','
-                                                                                              : '.';
-    rc_text before = runs->first_run;
     bool is_comma = runs->first_mark == ',';
-    if ((is_comma || (runs->first_mark == '.' && point_may_group)) && !has_exponent &&
-        before.length >= 1 && before.length <= 3 && !rc_text_is(before, "0") &&
-        runs->last_run.length == 3)
+    bool is_point = runs->first_mark == '.';
+    if (runs->marks > 1) /* The first of several marks groups. */
+        return is_point || (!is_comma && runs->last_mark == ',') ? ',' : '.';
+    rc_text before = runs->first_run;
+    bool may_group = before.length >= 1 && before.length <= 3 && !rc_text_is(before, "0") &&
+                     runs->last_run.length == 3 && !has_exponent;
+    if (may_group && (is_comma || (is_point && point_may_group)))
         return '\0';
     /* `5,` and `,5` are more likely pieces of a list. */
     return is_comma && before.length && runs->last_run.length ? ',' : '.';
@@ -106,11 +106,14 @@ static bool is_well_formed(const layout *runs, char decimal_mark)
 {
     rc_text first = runs->first_run;
     bool has_fraction = runs->last_mark == decimal_mark;
-    if (runs->marks == has_fraction)
+    bool has_groups = runs->marks > (has_fraction ? 1 : 0);
+    if (!has_groups)
         return first.length || runs->last_run.length;
-    return first.length >= 1 && first.length <= 3 && first.data[0] != '0' && !runs->uneven &&
-           runs->first_mark != decimal_mark &&
-           (has_fraction || (runs->last_mark == runs->first_mark && runs->last_run.length == 3));
+    bool starts_well = first.length >= 1 && first.length <= 3 && first.data[0] != '0' &&
+                       runs->first_mark != decimal_mark;
+    bool ends_well =
+        has_fraction || (runs->last_mark == runs->first_mark && runs->last_run.length == 3);
+    return starts_well && !runs->uneven && ends_well;
 }
 
 /** Reads what follows the sign. */

@@ -156,8 +156,10 @@ bool rc_os_output_commit(rc_os_output *output)
     if (output->descriptor >= 0 && close(output->descriptor) != 0 && errno != EINTR)
         fail(output);
     output->descriptor = -1;
-    if (!output->error && renames && (rc_native_replace(output) || fail(output)))
-        output->temporary[0] = '\0';
+    if (!output->error && renames && !rc_native_replace(output))
+        fail(output);
+    if (!output->error)
+        output->temporary[0] = '\0'; /* Nothing is left to remove. */
     rc_os_output_abandon(output);
     return !output->error;
 }

@@ -194,15 +194,17 @@ static bool follow_links(const char *path, char *reached)
 {
     char target[RC_OS_PATH_SIZE];
     char next[RC_OS_PATH_SIZE];
-    for (int links = 0; rc_os_print_path(reached, "%s", path); links++, path = next) {
+    for (int links = 0; links <= MOST_LINKS; links++) {
+        if (!rc_os_print_path(reached, "%s", links ? next : path))
+            return false;
         ssize_t length = readlink(reached, target, sizeof target - 1);
         if (length < 0)
             return true;
         target[length] = '\0';
-        errno = ELOOP;
-        if (links == MOST_LINKS || !rc_os_path_beside(next, reached, target))
-            break;
+        if (!rc_os_path_beside(next, reached, target))
+            return false;
     }
+    errno = ELOOP;
     return false;
 }
 

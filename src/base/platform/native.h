@@ -18,8 +18,7 @@ rowcast_status rc_os_last_status(void);
 /** Prints a path into RC_OS_PATH_SIZE bytes. */
 bool rc_os_print_path(char *into, const char *format, ...) RC_PRINTF(2, 3);
 
-/** Prints the path of `name` in the folder that holds `path`, or just `name` if that is absolute.
- */
+/** Prints the path of `name` in the folder that holds `path`. An absolute name stays as it is. */
 bool rc_os_path_beside(char *into, const char *path, const char *name);
 
 /** Whether the link `name` leads nowhere, or to a folder that holds some step of the way to it. */
@@ -45,7 +44,9 @@ bool rc_native_make_folder(const char *path);
 /** Opens a device as the output's `descriptor`, or sets its `path` to the file to be replaced. */
 bool rc_native_aim(rc_os_output *output, const char *path);
 
-/** Makes `temporary`: with the permissions of `path` if it is `durable`, else for its owner alone.
+/**
+ * Makes `temporary`, which must be new, and opens it as `descriptor`. It gets the permissions of
+ * any file at `path` if the output is `durable`, and else is for its owner alone.
  */
 bool rc_native_create(rc_os_output *output);
 
