@@ -81,13 +81,17 @@ bool rc_leaf_allows(rowcast_save *save, const rc_slot *slot, rowcast_key key)
 
 static bool make_compact(rowcast_save *save, const rc_slot *slot, rc_text *text)
 {
+    /* The save's scratch arena would keep the copies of every value until a load ends. */
+    rc_arena arena = {.heap = save->heap};
     rc_json json;
-    rc_json_open_text(&json, *text, &save->scratch);
+    rc_json_open_text(&json, *text, &arena);
     rc_json_copy(&json, rc_json_value(&json), fresh_text(save));
     *text = written_text(save);
-    return rc_json_finish(&json) || (rc_save_got(save, !json.out_of_memory) &&
-                                     rc_save_refuse(save, slot, ROWCAST_CODE_SYNTAX,
-                                                    "the text is not JSON: %s", json.fault));
+    bool is_json = rc_json_finish(&json);
+    if (!is_json && rc_save_got(save, !json.out_of_memory))
+        rc_save_refuse(save, slot, ROWCAST_CODE_SYNTAX, "the text is not JSON: %s", json.fault);
+    rc_arena_free(&arena);
+    return is_json;
 }
 
 static bool store_text(rowcast_save *save, const rc_slot *slot, rc_text text, void *inside)

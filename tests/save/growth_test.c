@@ -149,11 +149,39 @@ START_TEST(a_queue_moves_no_element_and_its_memory_stays_flat)
 }
 END_TEST
 
+/** The most memory that it takes to open a journal with a megabyte of this kind of text. */
+static size_t peak_of_opening(rowcast_status (*append)(rowcast_save *, const char *))
+{
+    const char *path = save_path();
+    const char *text = test_format("\"%01000d\\n\"", 0);
+    rowcast_save *save;
+    OK(t_journal_open(path, NULL, NULL, &save, NULL));
+    rowcast_status status = ROWCAST_OK;
+    for (int i = 0; !status && i < 1000; i++)
+        status = append(save, text);
+    OK(status);
+    OK(rowcast_save_close(save, NULL));
+    test_allocator allocator;
+    test_allocator_init(&allocator, 0);
+    const rowcast_save_options options = {.allocator = &allocator.hooks};
+    OK(t_journal_open(path, NULL, &options, &save, NULL));
+    OK(rowcast_save_close(save, NULL));
+    return allocator.peak_bytes;
+}
+
+START_TEST(json_takes_no_more_memory_to_open_than_strings)
+{
+    ck_assert_uint_lt(peak_of_opening(t_journal_append_events),
+                      peak_of_opening(t_journal_append_lines) + 100 * KIB);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     return TEST_SUITE("growth", a_million_changes_leave_memory_and_the_file_flat,
                       so_they_do_while_nothing_can_be_written,
                       a_burst_of_numbers_ends_with_the_last_of_each,
                       a_queue_moves_no_element_and_its_memory_stays_flat,
-                      a_change_in_a_large_save_writes_a_few_pages);
+                      a_change_in_a_large_save_writes_a_few_pages,
+                      json_takes_no_more_memory_to_open_than_strings);
 }
