@@ -421,8 +421,12 @@ START_TEST(the_snapshots_of_format_1_still_open)
 }
 END_TEST
 
-/** Under the schema that it holds, a snapshot is used in place. */
-static void assert_indexes_find_their_records(const char *path)
+/* The same records, with every form of index. Those of format 1 are built again on opening. */
+static const char *const keys_files[] = {FIXTURES "-keys/keys.rcs",
+                                         TEST_SOURCE_DIR "/tests/snapshots/format2/keys.rcs"};
+
+/** The schema that a snapshot holds, under which it is used in place. */
+static rowcast_schema *own_schema(const char *path)
 {
     rowcast_report faults = {0};
     rc_files *files = rc_files_new(NULL, NULL);
@@ -432,29 +436,113 @@ static void assert_indexes_find_their_records(const char *path)
     ck_assert(rc_snapshot_fits(&snapshot, schema) || sizeof(void *) == 4);
     rc_snapshot_close(&snapshot);
     rc_files_free(files);
+    return schema;
+}
 
-    const rowcast_options german = {.variant = "de"};
-    rowcast_db *db;
-    rowcast_db *source;
-    ck_assert_int_eq(rowcast_open(schema, path, &german, &db, NULL), ROWCAST_OK);
-    ck_assert_int_eq(rowcast_open(schema, keys_data(), &german, &source, NULL), ROWCAST_OK);
-    assert_same_records(source, db);
+static bool all_queries_hold(const rowcast_db *db, bool exact)
+{
+    const rowcast_schema *schema = rowcast_db_schema(db);
     bool hold = true;
     for (size_t i = 0; i < schema->table_count; i++) {
         const rowcast_table *table = rowcast_table_of(db, schema, i);
         for (size_t row = 0; row < table->count; row++)
-            hold &= queries_hold(table, &schema->tables[i], rowcast_table_at(table, row), true);
+            hold &= queries_hold(table, &schema->tables[i], rowcast_table_at(table, row), exact);
     }
-    ck_assert(hold);
-    rowcast_close(source);
-    rowcast_close(db);
-    rowcast_schema_free(schema);
+    return hold;
 }
 
 START_TEST(every_index_of_each_format_still_finds_its_records)
 {
-    assert_indexes_find_their_records(FIXTURES "-keys/keys.rcs");
-    assert_indexes_find_their_records(TEST_SOURCE_DIR "/tests/snapshots/format2/keys.rcs");
+    for (size_t format = 0; format < RC_COUNT(keys_files); format++) {
+        rowcast_schema *schema = own_schema(keys_files[format]);
+        rowcast_options options = {.variant = "de"};
+        rowcast_db *source;
+        ck_assert_int_eq(rowcast_open(schema, keys_data(), &options, &source, NULL), ROWCAST_OK);
+        /* It is read, then mapped, and then mapped where its address is taken. */
+        rowcast_db *dbs[3];
+        for (size_t i = 0; i < RC_COUNT(dbs); i++) {
+            options.map = i > 0;
+            ck_assert_int_eq(rowcast_open(schema, keys_files[format], &options, &dbs[i], NULL),
+                             ROWCAST_OK);
+            assert_same_records(source, dbs[i]);
+            ck_assert(all_queries_hold(dbs[i], true));
+        }
+        /* Stored indexes keep their bytes, which need not be those that we would build today. */
+        if (format == 0)
+            assert_same_files(bake(rowcast_retain(dbs[2])), bake(rowcast_retain(source)));
+        for (size_t i = 0; i < RC_COUNT(dbs); i++)
+            rowcast_close(dbs[i]);
+        rowcast_close(source);
+        rowcast_schema_free(schema);
+    }
+}
+END_TEST
+
+static rowcast_status open_keys(const rowcast_schema *schema, baked file,
+                                const rowcast_allocator *allocator, bool exact)
+{
+    test_files files;
+    rowcast_buffer buffer = {"keys.rcs", file.bytes, file.size};
+    test_files_init(&files, &buffer, 1, 0);
+    rowcast_options options = {.files = &files.hooks, .allocator = allocator, .threads = 1};
+    rowcast_db *db;
+    rowcast_status status = rowcast_open(schema, buffer.name, &options, &db, NULL);
+    ck_assert(!db || all_queries_hold(db, exact));
+    rowcast_close(db);
+    return status;
+}
+
+/* That goes for the stored indexes of format 1 too, although nothing else reads them. */
+START_TEST(a_changed_byte_is_an_error_in_each_format)
+{
+    for (size_t format = 0; format < RC_COUNT(keys_files); format++) {
+        rowcast_schema *schema = own_schema(keys_files[format]);
+        baked file = read_baked(keys_files[format]);
+        for (size_t i = 0; i < file.size; i += i < sizeof(rc_snapshot_header) ? 1 : 997) {
+            file.bytes[i] ^= 3; /* This turns either format's number into the other's. */
+            ck_assert_int_ne(open_keys(schema, file, NULL, true), ROWCAST_OK);
+            file.bytes[i] ^= 3;
+        }
+        rowcast_schema_free(schema);
+    }
+}
+END_TEST
+
+/* Such records may repeat a key or hold a NaN, which no load lets through to an index. */
+START_TEST(indexes_of_format_1_are_built_from_any_records_without_harm)
+{
+    const char *effort = getenv("ROWCAST_FUZZ");
+    long rounds = 100 * (effort ? strtol(effort, NULL, 10) : 1);
+    rowcast_schema *schema = own_schema(keys_files[0]);
+    baked sound = read_baked(keys_files[0]);
+    baked file = read_baked(keys_files[0]);
+    size_t first_table_end = (size_t)((char *)stored_row(file, 1, 0) - file.bytes);
+    test_random random = {1};
+    long opened = 0;
+    for (long round = 0; round < rounds; round++) {
+        memcpy(file.bytes, sound.bytes, file.size);
+        for (int count = 0; count < 2; count++)
+            mutate(file, first_table_end, &random);
+        mend(file, (size_t)header_of(sound)->body_end);
+        opened += open_keys(schema, file, NULL, false) == ROWCAST_OK;
+    }
+    ck_assert_int_gt(opened, rounds / 20);
+    rowcast_schema_free(schema);
+}
+END_TEST
+
+START_TEST(any_allocation_for_the_indexes_of_format_1_may_fail)
+{
+    rowcast_schema *schema = own_schema(keys_files[0]);
+    baked file = read_baked(keys_files[0]);
+    test_allocator allocator = {.failed = true};
+    for (size_t call = 1; allocator.failed; call += 1 + call / 200) {
+        test_allocator_init(&allocator, call);
+        rowcast_status status = open_keys(schema, file, &allocator.hooks, true);
+        ck_assert(status == ROWCAST_OK || (allocator.failed && status == ROWCAST_ERROR_MEMORY));
+        ck_assert_uint_eq(allocator.blocks, 0);
+    }
+    rowcast_schema_free(schema);
 }
 END_TEST
 
@@ -470,5 +558,8 @@ Suite *test_suite(void)
         an_unknown_section_is_passed_over_unless_it_is_required,
         the_games_rules_run_on_a_snapshot_and_past_a_cache, any_allocation_may_fail,
         any_read_may_fail, opening_counts_its_bytes_and_can_be_cancelled,
-        the_snapshots_of_format_1_still_open, every_index_of_each_format_still_finds_its_records);
+        the_snapshots_of_format_1_still_open, every_index_of_each_format_still_finds_its_records,
+        a_changed_byte_is_an_error_in_each_format,
+        indexes_of_format_1_are_built_from_any_records_without_harm,
+        any_allocation_for_the_indexes_of_format_1_may_fail);
 }
