@@ -277,8 +277,9 @@ static bool step_into(cursor *at, rowcast_key step)
         return is_no_place(at);
     void *inside = rc_slot_inside(slot, at->part.whole);
     const rowcast_union *held = inside;
-    if (RC_UNLIKELY(inside ? slot->kind == ROWCAST_UNION && (size_t)held->kind != position
-                           : slot->optional))
+    bool is_absent = !inside && slot->optional;
+    bool holds_another = inside && slot->kind == ROWCAST_UNION && (size_t)held->kind != position;
+    if (RC_UNLIKELY(is_absent || holds_another))
         inside = make_present(at, held, position);
     if (!inside || (rc_slot_is_sequence(slot) && !find_item(at, inside, step, &position)))
         return false;

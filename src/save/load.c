@@ -1,7 +1,7 @@
 /* From a file's rows to a state, under a schema that may not be the one that wrote them. */
 #include "save/rows.h"
 
-/* Ids stop well short of the 18 digits that can be scanned, so that the next one can be too. */
+/* Ids stop well short of 2^63, so that counting on from one cannot overflow. */
 #define HIGHEST_ID INT64_C(99999999999999999)
 #define LONGEST_NUMBER 20
 
@@ -140,15 +140,18 @@ static void note_stray(rowcast_save *save, const rc_stray **list, rc_text step, 
     }
 }
 
-/**
- * Leaves in `kept` the group that counts for one value, and returns the other. Our own spelling
- * comes first, and then the right shape.
- */
+/** Of two groups for one value, which counts: our own spelling, then the right shape. */
+static bool is_better(const rc_slot *slot, const group *rows, const group *other)
+{
+    if (!rows->ours != !other->ours)
+        return !rows->ours;
+    return rows->is_own != other->is_own && rows->is_own == rc_slot_is_leaf(slot);
+}
+
+/** Leaves the better of two groups for one value in `kept`, and returns the other. */
 static group choose(loader *self, const rc_slot *slot, group *kept, group other)
 {
-    if (!kept->ours != !other.ours
-            ? !other.ours
-            : other.is_own != kept->is_own && other.is_own == rc_slot_is_leaf(slot)) {
+    if (is_better(slot, &other, kept)) {
         group worse = *kept;
         *kept = other;
         other = worse;

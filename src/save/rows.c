@@ -178,6 +178,7 @@ static void pair_items(rowcast_save *save, const rc_slot *slot, const rowcast_li
     bool filtered = is_list && is_filtered(slot, old, fresh);
     rc_items *head = rc_items_of(fresh);
     for (size_t before = 0, after = 0; before < old->count || after < fresh->count;) {
+        /* Below 0 the old item goes, above 0 the fresh one is new, and at 0 they are a pair. */
         int order = (before == old->count) - (after == fresh->count);
         if (!order && !is_list)
             order = rc_key_compare(rc_slot_key(slot)->type, rc_key_at(slot, old, before),

@@ -13,30 +13,39 @@ static bool out_of_memory(rowcast_report *report)
     return rc_report_fail(report, ROWCAST_ERROR_MEMORY);
 }
 
-/** Replaces the view with what the rows give. Until all is well, the old one is not touched. */
-static bool load(rowcast_save *save, const rc_buffer *rows, rowcast_report *report)
+static bool lacks_default(const rowcast_save *save, rowcast_report *report)
 {
-    const rowcast_type *type = save->type;
     const rc_save_complaint *why = &save->why;
-    char *fresh = rc_arena_zeroed(&save->scratch, 1, type->size);
-    if (!fresh || !rc_save_load(save, rc_log_entries(rows), fresh, report))
-        return !fresh || save->out_of_memory
-                   ? out_of_memory(report)
-                   : rc_report_error(report, ROWCAST_CODE_SCHEMA, NULL,
-                                     "%s has no default for %s: %s", type->name,
-                                     why->culprit ? why->culprit->name : "a field", why->text);
+    return rc_report_error(report, ROWCAST_CODE_SCHEMA, NULL, "%s has no default for %s: %s",
+                           save->type->name, why->culprit ? why->culprit->name : "a field",
+                           why->text);
+}
+
+/** Notes each field that differs in `fresh`. In a rebind, both dbs must still be there. */
+static void compare_fields(rowcast_save *save, const void *fresh)
+{
     save->listening = save->listeners.all.size != 0;
-    for (size_t i = 0; save->listening && i < type->field_count; i++) {
+    for (size_t i = 0; save->listening && i < save->type->field_count; i++) {
         rc_part old = rc_part_at(save->root, save->view, i);
         save->path.size = save->shown.size = 0;
         rc_save_enter_part(save, save->root, fresh, i);
         if (!rc_value_equal(old.slot->whole, old.whole, rc_part_at(save->root, fresh, i).whole))
             rc_save_changed(save);
     }
+}
+
+/** Replaces the view with what the rows give. Until all is well, the old one is not touched. */
+static bool load(rowcast_save *save, const rc_buffer *rows, rowcast_report *report)
+{
+    void *fresh = rc_arena_zeroed(&save->scratch, 1, save->type->size);
+    if (!rc_save_got(save, fresh) || !rc_save_load(save, rc_log_entries(rows), fresh, report))
+        return save->out_of_memory ? out_of_memory(report) : lacks_default(save, report);
+    compare_fields(save, fresh);
+    /* A warning that found no memory has failed the report. */
     if (report->status != ROWCAST_OK || !rc_save_publish(save))
         return out_of_memory(report);
     rc_tree_free(save, (rc_part){save->root, save->view}, true);
-    memcpy(save->view, fresh, type->size);
+    memcpy(save->view, fresh, save->type->size);
     rc_arena_free(&save->scratch);
     return true;
 }
@@ -208,7 +217,7 @@ const void *rowcast_save_view(const rowcast_save *save, const rowcast_type *type
 
 static void rebind(rowcast_save *save, const rowcast_db *db, rowcast_report *report)
 {
-    rc_save_mark start = rc_save_mark_of(save);
+    rc_save_mark start = rc_save_mark_of(save); /* A listener may be the caller. */
     const rowcast_db *old_db = save->db;
     rc_save_notes old_notes = save->notes;
     rc_buffer rows = {.heap = save->heap};

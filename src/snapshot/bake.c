@@ -298,14 +298,8 @@ bool rc_bake(const rc_db *db, rc_text extra, rc_buffer *into, const rc_place *pl
     if (!db->schema->compiled)
         return rc_report_error(report, ROWCAST_CODE_SCHEMA, place,
                                "the schema lacks its compiled form, which a snapshot must hold");
-    const rc_buffer empty = {.heap = into->heap};
-    writer self = {db,
-                   into,
-                   empty,
-                   empty,
-                   empty,
-                   empty,
-                   .tree.finder = {RC_NATIVE_MODEL, {.heap = into->heap}, {0}}};
+    writer self = {db, into, .tree.finder = {RC_NATIVE_MODEL, {.heap = into->heap}, {0}}};
+    self.pools = self.types = self.indexes = self.spare = (rc_buffer){.heap = into->heap};
     bool baked = assemble(&self, extra, place, report);
     rc_buffer_free(&self.pools);
     rc_buffer_free(&self.types);

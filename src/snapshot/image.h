@@ -34,8 +34,7 @@ typedef struct rc_image_request {
 rc_image *rc_image_load(const rc_snapshot *snapshot, const rc_image_request *request);
 void rc_image_drop(rc_image *image);
 
-/** Reads the job's table by its name from an image that keeps its pointers. Faults go to the job.
- */
+/** Reads the job's table, by its name, from an image that keeps its pointers. */
 void rc_image_read(const rc_image *image, rc_job *job);
 
 /** A db whose tables lie in the image of a snapshot that fits the schema. NULL after a fault. */
