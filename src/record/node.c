@@ -160,7 +160,7 @@ static int pass_of(const rc_node *node)
 static void put_child(rc_binder *binder, rc_frame *frame, rc_node *child)
 {
     const rc_meaning *meaning = child->meaning;
-    bool is_empty = gives_nothing(child) &&
+    bool is_empty = child->pass == LAST_PASS && gives_nothing(child) &&
                     (meaning->is_variant || !may_mean_true(rc_meaning_end(meaning)->slot, child));
     binder->at = child->position;
     const rc_route *end = rc_follow(binder, &frame, meaning, !is_empty);
@@ -178,6 +178,16 @@ static void put_child(rc_binder *binder, rc_frame *frame, rc_node *child)
             rc_put_node(binder, frame, end->slot, other);
 }
 
+/** Where a path leads inside a union is not known before its tag is. */
+static bool may_have_fellows(const rc_meaning *meaning)
+{
+    const rc_route *route = meaning->route;
+    while (route->next && route->step != RC_STEP_CASE)
+        route = route->next;
+    return meaning->is_variant || route->step == RC_STEP_CASE || rc_takes_repeats(route->slot) ||
+           route->slot->kind == ROWCAST_FLAGS;
+}
+
 /** Puts the children that are not clean scalars. */
 static void put_other_children(rc_binder *binder, rc_frame *frame, const rc_slot *slot,
                                rc_node *node)
@@ -189,16 +199,16 @@ static void put_other_children(rc_binder *binder, rc_frame *frame, const rc_slot
         child->is_done = child->is_done || !rc_meaning_use(binder, slot, child->meaning);
         if (child->is_done)
             continue;
-        passes |= 1U << pass_of(child);
-        const rc_slot *plain = child->meaning->plain;
-        if (!plain)
-            rc_fellows_add(binder, &fellows, child->meaning, child);
-        else if (rc_takes_repeats(plain) || plain->kind == ROWCAST_FLAGS)
-            rc_fellows_add(binder, &fellows, plain, child);
+        child->pass = (uint8_t)pass_of(child);
+        passes |= 1U << child->pass;
+        const rc_meaning *meaning = child->meaning;
+        const void *bond = meaning->plain ? (const void *)meaning->plain : meaning;
+        if (may_have_fellows(meaning))
+            rc_fellows_add(binder, &fellows, bond, child);
     }
     for (; passes; passes &= passes - 1)
         for (rc_node *child = node->first; child; child = child->next)
-            if (!child->is_done && pass_of(child) == __builtin_ctz(passes))
+            if (!child->is_done && child->pass == __builtin_ctz(passes))
                 put_child(binder, frame, child);
 }
 

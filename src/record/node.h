@@ -23,6 +23,7 @@ typedef struct rc_node {
 
     /* For the binder: */
     bool is_done;
+    uint8_t pass; /**< In which pass over its siblings it is put. */
     rc_meaning *meaning;
     struct rc_node *fellow; /**< The next sibling that fills one slot together with it. */
 } rc_node;
