@@ -118,6 +118,43 @@ class Names(RulesCase):
         records = [{"f": [{"-5": 1}], "g": [{"hp": 2}], "mod": {"-5": 3, "6": 4}}]
         self.assert_reads(records, fields, "t.csv", data)
 
+    def test_a_key_in_brackets_may_hold_any_mark(self):
+        keys = {"a@b.c": 1, "a[0]": 2, "-": 3}
+        data = ",".join(f"m[{key}]" for key in keys) + "\n1,2,3\n"
+        self.assert_reads([{"m": keys}], "m: map<string, i32>", "t.csv", data)
+
+    def test_an_index_has_no_sign(self):
+        data = "n[-1],n[0]\n1,2\n"
+        self.assert_reads([{"n": [2]}], "n: list<i32>", "t.csv", data, warning='"n[-1]" is not')
+
+    def test_empty_brackets_are_a_step(self):
+        data = "n[][0],n[][1]\n1,2\n"
+        self.assert_reads([{"n": [[1, 2]]}], "n: list<list<i32>>", "t.csv", data)
+
+    def test_a_step_keeps_its_leading_underscore(self):
+        types, value = "struct S { id: i32 = 0 _id: i32 = 0 }", {"id": 0, "_id": 1}
+        records = [{"a": value, "b": [value]}]
+        self.assert_reads(records, "a: S b: list<S>", "t.csv", "a._id,b._id\n1,1\n", types)
+
+    def test_a_field_called_add_is_no_edit_of_its_list(self):
+        types, data = "struct S { mul: i32 = 1 add: i32 = 0 }", "id,s.add\n1,5\n,6\n"
+        records = [{"id": 1, "s": [{"mul": 1, "add": 5}, {"mul": 1, "add": 6}]}]
+        self.assert_reads(records, "id: i32 @key s: list<S> @multirow", "t.csv", data, types)
+
+    def test_a_blank_cell_keeps_its_place_in_an_array(self):
+        data = 'a0,a1\n" ",5\n\u00a0,6\n'
+        self.assert_reads([{"a": [None, 5]}, {"a": [None, 6]}], "a: i32?[2]", "t.csv", data)
+
+    def test_a_blank_attribute_makes_no_element_or_struct(self):
+        data, types = '<t><r n0=" " n1="5" s.a=" "/></t>', "struct S { a: i32 = 0 }"
+        self.assert_reads([{"n": [5], "s": None}], "n: list<i32> s: S?", "t.xml", data, types)
+
+    def test_a_variant_replaces_an_entry_or_a_dropped_element(self):
+        fields, data = "m: map<string, i32> n: list<i32> @none(0)", "m.a,m.a@de,n0,n0@de\n1,2,0,3\n"
+        result = self.dump(fields, "t.csv", data, "", "", "--variant", "de")
+        self.assertEqual(result.stderr, "")
+        self.assertEqual(json.loads(result.stdout), [{"m": {"a": 2}, "n": [3]}])
+
     def test_one_step_of_a_path_may_be_ignored(self):
         data = "n\tstats.note\n1\tx\n"
         self.assert_reads([{"n": 1}], "n: i32", "t.tsv", data, "", '@ignore("note")')
