@@ -43,7 +43,8 @@ static const char *path_to(rc_store *store, const char *path, const rc_member *m
 /** Whether a member is a single value, and not one that only describes the file. */
 static bool is_plain(rc_store *store, const rc_member *member)
 {
-    return !member->repeats && !(member->data.sorts & RC_ANY_PARENT) &&
+    return !member->repeats && member->data.items[0]->span == 1 &&
+           member->data.sorts != RC_IS_ARRAY &&
            !rc_ends_in(rc_words_of(store, member->name), "version schema format  count total");
 }
 

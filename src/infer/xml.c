@@ -212,13 +212,14 @@ static rc_text *names_of(rc_store *store, rc_members members)
 
 static void add_text_field(rc_typing *typing, rc_sketch *owner, rc_data nodes)
 {
-    group texts = group_of(typing->store, rc_data_without(typing->store, nodes, RC_IS_ELEMENT));
+    rc_data texts = rc_data_without(typing->store, nodes, RC_IS_ELEMENT);
     rc_sketch_field *field = rc_field_add_first(typing->store, owner, "value", NULL);
     field->is_value = true;
-    field->type = rc_type_of_scalars(typing, field, texts.nodes);
-    field->type->is_optional = texts.nodes.count < nodes.count;
-    for (size_t i = 0; i < texts.members.count && !field->note; i++)
-        if (!texts.members.items[i].has_attribute)
+    field->type = rc_type_of_scalars(typing, field, texts);
+    field->type->is_optional = texts.count < nodes.count;
+    rc_data children = rc_data_children(typing->store, texts);
+    for (size_t i = 0; i < children.count && !field->note; i++)
+        if (children.items[i]->cell.form != RC_FORM_ATTRIBUTE)
             field->note =
                 "The text around the child elements, joined. Their places in it are not kept.";
 }

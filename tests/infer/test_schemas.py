@@ -349,6 +349,14 @@ class Trees(InferCase):
         self.infer({"map1.json": [[1, 2], [3, 4]], "map2.json": [[5, 6]]})
         self.assertEqual([row["value"] for row in self.dump("Map")], [[1, 2], [3, 4], [5, 6]])
 
+    def test_text_around_a_child_that_is_elsewhere_an_attribute_gets_its_comment(self):
+        text = '<r><m b="1">Hi</m><m>Say <b>2</b> now</m></r>'
+        self.assertIn("Their places in it are not kept", self.infer({"t.xml": text}))
+
+    def test_an_empty_object_counts_as_a_value_of_one_thing(self):
+        boss = {"hp": 1, "mp": 2, "speed": 3, "flags": {}, "drops": [{"n": 1}]}
+        self.assert_has(self.infer({"boss.json": boss}), "drops: list<Drop>")
+
     def test_suffixes_tell_types_unless_they_tell_names_apart(self):
         text = '<r><m hp_i="5" code_s="12" n_i="1" n_f="0.5"/></r>'
         self.assert_has(
