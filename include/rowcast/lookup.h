@@ -36,11 +36,10 @@ typedef struct rowcast_key_page {
 
 /** What the inline lookups read of a hashed key map. A cell holds a number, and a tag above it. */
 typedef struct rowcast_hashed {
-    const uint32_t *cells;
-    const uint64_t *words; /**< Each group's key, if this is an `@index` of one integer. Or NULL. */
+    const uint64_t *words; /**< Each group's key, exclusive or `word_of_zero`. */
     uint64_t word_of_zero;
-    uint64_t factor; /**< An integer key times this is its hash. */
-    uint64_t home_count;
+    uint64_t factor;     /**< An integer key times this is its hash. */
+    uint64_t home_count; /**< How many cells a search may begin at. */
     uint32_t tag_mask;
 } rowcast_hashed;
 
@@ -50,7 +49,11 @@ typedef struct rowcast_key_map {
     uint64_t span; /**< So many keys from `first` on fall in the pages, or else have a slot each. */
     const uint32_t *slots;         /**< NULL if each slot would hold its own position. */
     const rowcast_key_page *pages; /**< If not NULL, one for every 2 ^ `shift` keys. */
-    const rowcast_hashed *hashed;  /**< For other keys, and then `span` is 0. */
+    /**
+     * For other keys, and then `span` is 0. It may be read inline only if there are `slots`, which
+     * are then the cells of an `@index` of one integer.
+     */
+    const rowcast_hashed *hashed;
     unsigned shift;
 } rowcast_key_map;
 
@@ -142,14 +145,15 @@ static inline size_t rowcast_key_map_find(const rowcast_table *table, const rowc
                        : rowcast_key_map_find_int(table, map, key->integer);
 }
 
+/** Scattered integers are nearly always in the first two cells, and are then found with no call. */
 static inline size_t rowcast_group_find(const rowcast_table *table,
                                         const rowcast_table_index *groups, const rowcast_key *key)
 {
     const rowcast_hashed *hashed = groups->map.hashed;
-    if (hashed && hashed->words) {
+    if (hashed && groups->map.slots) {
         uint32_t tag;
         uint32_t home = rowcast_hashed_home(hashed, (uint64_t)key->integer * hashed->factor, &tag);
-        size_t group = rowcast_hashed_guess(hashed->cells + home, tag);
+        size_t group = rowcast_hashed_guess(groups->map.slots + home, tag);
         if (ROWCAST_LIKELY(group < groups->group_count &&
                            hashed->words[group] == ((uint64_t)key->integer ^ hashed->word_of_zero)))
             return group;

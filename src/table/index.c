@@ -46,6 +46,7 @@ static rowcast_key_map map_of(const rc_table *table, rc_index *index)
         rc_keys keys = rc_index_keys(table, index);
         index->hashed = rc_hashed_of(sections, &keys);
         map.hashed = &index->hashed.view;
+        map.slots = index->hashed.view.words ? sections->slots : NULL;
     } else if (header->kind == RC_MAP_PAGED) {
         map.span = (uint64_t)header->page_count << header->shift;
         map.pages = sections->pages;

@@ -38,7 +38,7 @@ static size_t count_alike(const versions *both, size_t old_row, size_t new_row)
 {
     size_t stride = both->new.stride;
     const char *before = both->old.rows + old_row * stride;
-    const char *after = both->new.rows + new_row *stride;
+    const char *after = both->new.rows + (new_row * stride);
     size_t most = RC_MIN(both->old.count - old_row, both->new.count - new_row);
     for (size_t row = 0; row < most; row++)
         for (size_t i = 0; i < both->new.part_count; i++)

@@ -73,10 +73,13 @@ RC_ALWAYS_INLINE bool locate(const rc_hashed *hashed, rc_key_shape shape, probe 
     return true;
 }
 
-/** Quicker than strcmp, whose test for the end of a page is often mispredicted. */
+/**
+ * Quicker than strcmp, whose test for the end of a page is often mispredicted. It reads no more of
+ * `own` than `text` has, or one long key could slow the search for every key that shares its hash.
+ */
 RC_ALWAYS_INLINE bool is_text(const char *own, rc_text text)
 {
-    return strlen(own) == text.length && memcmp(own, text.data, text.length) == 0;
+    return strnlen(own, text.length + 1) == text.length && memcmp(own, text.data, text.length) == 0;
 }
 
 RC_ALWAYS_INLINE bool is_spelled(const rc_hashed *hashed, size_t number, rc_text text)
@@ -113,7 +116,7 @@ RC_ALWAYS_INLINE bool has_key(const rowcast_table *table, const rc_hashed *hashe
 RC_ALWAYS_INLINE uint32_t search(const rowcast_table *table, const rc_hashed *hashed,
                                  rc_key_shape shape, const probe *sought, size_t *steps)
 {
-    const uint32_t *cells = hashed->view.cells + sought->home;
+    const uint32_t *cells = hashed->cells + sought->home;
     /* In a large map the home is often another key's, so a branch here would be mispredicted. */
     *steps = shape != RC_KEY_SPELLED &&
              (cells[0] != RC_EMPTY_CELL) & ((cells[0] ^ sought->tag) >= hashed->count);
@@ -145,7 +148,7 @@ RC_ALWAYS_INLINE size_t find(const rowcast_table *table, const rc_hashed *hashed
     probe sought = {.key = &key};
     if (!locate(hashed, shape, &sought))
         return RC_NO_NUMBER;
-    const uint32_t *cells = hashed->view.cells + sought.home;
+    const uint32_t *cells = hashed->cells + sought.home;
     uint32_t near = rowcast_hashed_guess(cells, sought.tag);
     uint32_t far = rowcast_hashed_guess(cells + 2, sought.tag);
     uint32_t number = RC_MIN(near, far);
@@ -171,7 +174,7 @@ RC_ALWAYS_INLINE size_t find_spelled(const rowcast_table *table, const rc_hashed
         rc_spelling text = rc_spelling_of(key, length);
         uint64_t hash = rc_mix_spelling(hashed->view.factor, hashed->seed, text);
         uint32_t tag;
-        const uint32_t *cells = hashed->view.cells + rowcast_hashed_home(&hashed->view, hash, &tag);
+        const uint32_t *cells = hashed->cells + rowcast_hashed_home(&hashed->view, hash, &tag);
         size_t number = rowcast_hashed_guess(cells, tag);
         if (RC_LIKELY(number < hashed->spelling_count)) {
             if (RC_LIKELY(rc_spelling_equal(&hashed->spellings[number], text)))
@@ -244,10 +247,10 @@ static uint32_t tag_mask_of(const rc_blob_header *header)
 rc_hashed rc_hashed_of(const rc_sections *sections, const rc_keys *keys)
 {
     const rc_blob_header *header = sections->header;
-    rc_hashed hashed = {.view = {.cells = sections->slots,
-                                 .factor = header->seeds[1],
+    rc_hashed hashed = {.view = {.factor = header->seeds[1],
                                  .home_count = header->slot_count - RC_REACH,
                                  .tag_mask = tag_mask_of(header)},
+                        .cells = sections->slots,
                         .seed = header->seeds[0],
                         .count = header->count,
                         .spelling_count = header->spelling_count,
@@ -278,7 +281,7 @@ RC_ALWAYS_INLINE uint32_t add(const rowcast_table *table, const rc_hashed *hashe
     if (first != RC_NO_NUMBER || steps == RC_REACH || steps > *budget)
         return first;
     *budget -= steps;
-    ((uint32_t *)hashed->view.cells)[sought->home + steps] = sought->tag | number;
+    hashed->cells[sought->home + steps] = sought->tag | number;
     if (shape == RC_KEY_SPELLED && is_spelled(hashed, number, sought->text))
         hashed->spellings[number] = rc_spelling_of(sought->text.data, sought->text.length);
     return number;
@@ -299,7 +302,7 @@ RC_ALWAYS_INLINE size_t fill(rc_map_job job, rc_hashed hashed, rc_key_shape shap
         for (size_t number = begin; number < RC_MIN(begin + BATCH, job.keys.count); number++) {
             probe sought = {.record = rc_keys_record(&job.keys, number)};
             if (locate(&hashed, shape, &sought)) {
-                __builtin_prefetch(&hashed.view.cells[sought.home], 1);
+                __builtin_prefetch(&hashed.cells[sought.home], 1);
                 probes[count] = sought;
                 numbers[count++] = (uint32_t)number;
             }

@@ -58,6 +58,7 @@ typedef enum rc_key_shape {
 /** All that a search needs but the rows, in one place. Every rowcast_hashed is one of these. */
 typedef struct rc_hashed {
     rowcast_hashed view;
+    uint32_t *cells;
     uint64_t seed;
     uint32_t count;
     uint32_t spelling_count;

@@ -283,8 +283,7 @@ static rc_blob *write_hashed(rc_map_job job, const rc_sections *from, uint32_t *
             job.header.position_count++;
         }
     }
-    /* That map has room for every row, too much for few groups; and a small one is quick to fill.
-     */
+    /* That map has room for every row: too much for few groups. A small one is quick to fill. */
     bool keeps_cells = job.header.count > RC_MAX(rows / 2, RC_SMALL_MAP);
     rc_blob *blob = rc_key_hash_new(&job, keeps_cells ? from->header : NULL);
     if (!blob)

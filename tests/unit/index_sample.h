@@ -1,4 +1,4 @@
-/* For index_test.c: seeded random tables, and the plain scan that queries must agree with. */
+/* For index tests: seeded random tables, and the plain scan that queries must agree with. */
 #ifndef TESTS_INDEX_SAMPLE_H
 #define TESTS_INDEX_SAMPLE_H
 
@@ -6,8 +6,7 @@
 
 #include "record/value.h"
 #include "support/support.h"
-#include "table/index.h"
-#include "table/index_blob.h"
+#include "table/index_state.h"
 
 typedef struct record {
     int64_t i64;
@@ -180,6 +179,17 @@ static rc_table *built_table(const sample *s)
     rc_table *table = table_of(s, NULL);
     ck_assert(table && build_all(table));
     return table;
+}
+
+static rc_text bytes_of(const rc_table *table, size_t index)
+{
+    const rc_sections *sections = &rc_index_at(table, index)->sections;
+    return (rc_text){(const char *)sections->header, sections->size};
+}
+
+static const rc_blob_header *header_of(const rc_table *table, size_t index)
+{
+    return rc_index_at(table, index)->sections.header;
 }
 
 /* The plain scan ---------------------------------------------------------------------------- */
