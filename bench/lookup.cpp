@@ -200,15 +200,13 @@ template <class By, class Stored> peer_map<Stored> map_rows(const std::vector<re
     return map;
 }
 
-/** Prints the time that each side takes to build, for one row. Small tables are built often. */
-template <class Ours, class Peer>
-void race_builds(const std::string &name, size_t rows, Ours ours, Peer theirs, const char *peer)
+/** Prints the time to build one row, as race does. Small tables are built often. */
+template <class... Builds>
+void race_builds(const std::string &name, size_t rows, const char *peer, Builds... builds)
 {
     const std::vector<int> repeats(std::max<size_t>(1, queries / 4 / rows));
-    race(name, repeats.size() * rows,
-         {each(repeats, [ours](int) { return ours(); }),
-          each(repeats, [theirs](int) { return theirs(); })},
-         peer, 1);
+    race(name, repeats.size() * rows, {each(repeats, [builds](int) { return builds(); })...}, peer,
+         1);
 }
 
 template <class By, class Stored> job peer_get(const sample<By> &data)
@@ -226,13 +224,12 @@ void race_key(const char *name, size_t count, const id_rule &rule, double target
     const sample<By> data(name, count, rule);
     rowcast_db *db = data.db.get();
     race_builds(
-        "build a key map, " + data.label, count,
+        "build a key map, " + data.label, count, hash_map,
         [&] {
             lookup_build_key(db);
             return By::find(table_of<By>(db), data.keys[0]) != nullptr;
         },
-        [&] { return map_rows<By, typename By::view>(data.rows).contains(data.keys[0]); },
-        hash_map);
+        [&] { return map_rows<By, typename By::view>(data.rows).contains(data.keys[0]); });
     const job ours = each(data.keys, [db](typename By::key key) {
         return price_of(By::find(table_of<By>(db), key));
     });
@@ -245,9 +242,11 @@ template <class By>
 using peer_groups = absl::flat_hash_map<typename By::view, absl::InlinedVector<uint32_t, 4>>;
 template <class By> using peer_tree = absl::btree_multimap<typename By::view, uint32_t>;
 
-template <class By> peer_groups<By> group_rows(const std::vector<record> &rows)
+/** Room for every row is best if most rows differ, and none if few do. */
+template <class By> peer_groups<By> group_rows(const std::vector<record> &rows, size_t room)
 {
     peer_groups<By> groups;
+    groups.reserve(room);
     for (uint32_t i = 0; i < rows.size(); i++)
         groups[By::of(rows[i])].push_back(i);
     return groups;
@@ -270,18 +269,18 @@ template <class By> void race_building(const sample<By> &data)
         return table_of<By>(db)->indexes->group_count > 0;
     };
     race_builds(
-        "build an index beside hashing alone, " + data.label, rows.size(), ours,
-        [&] { return !group_rows<By>(rows).empty(); }, hash_map);
-    race_builds(
-        "build an index, " + data.label, rows.size(), ours,
-        [&] { return !sort_rows<By>(rows).empty(); }, tree_map);
+        "build an index beside hashing alone, " + data.label, rows.size(), hash_map, ours,
+        [&] { return !group_rows<By>(rows, 0).empty(); },
+        [&] { return !group_rows<By>(rows, rows.size()).empty(); });
+    race_builds("build an index, " + data.label, rows.size(), tree_map, ours,
+                [&] { return !sort_rows<By>(rows).empty(); });
 }
 
 template <class By> void race_matching(const sample<By> &data)
 {
     const rowcast_db *db = data.db.get();
     const record *rows = data.rows.data();
-    const peer_groups<By> groups = group_rows<By>(data.rows);
+    const peer_groups<By> groups = group_rows<By>(data.rows, 0);
     const job ours = each(data.keys, [db](typename By::key key) {
         const rowcast_key part = By::part(key);
         return sum_of(rowcast_table_match(table_of<By>(db), 0, &part));
