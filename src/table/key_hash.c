@@ -30,9 +30,15 @@ RC_ALWAYS_INLINE size_t part_count(const rc_hashed *hashed, rc_key_shape shape)
 
 RC_ALWAYS_INLINE rc_key_part part_at(const rc_hashed *hashed, rc_key_shape shape, size_t i)
 {
-    if (shape == RC_KEY_STRING || shape == RC_KEY_SPELLED)
-        return (rc_key_part){hashed->part.offset, NULL, ROWCAST_STRING, true};
-    return shape == RC_KEY_ANY ? hashed->parts[i] : hashed->part;
+    size_t offset = hashed->part.offset;
+    switch (shape) {
+    case RC_KEY_ANY: return hashed->parts[i];
+    case RC_KEY_INTEGER: return hashed->part;
+    case RC_KEY_I32: return (rc_key_part){offset, NULL, ROWCAST_I32, true};
+    case RC_KEY_U32: return (rc_key_part){offset, NULL, ROWCAST_U32, true};
+    case RC_KEY_I64: return (rc_key_part){offset, NULL, ROWCAST_I64, true};
+    default: return (rc_key_part){offset, NULL, ROWCAST_STRING, true};
+    }
 }
 
 /** The kind that a part is hashed and compared as. The sign of integers makes no difference. */
@@ -63,7 +69,7 @@ RC_ALWAYS_INLINE bool locate(const rc_hashed *hashed, rc_key_shape shape, probe 
         if (kind == ROWCAST_STRING) {
             sought->text = (rc_text){key.text, strlen(key.text)};
             hash = rc_mix_text(hash, hashed->seed, key.text, sought->text.length);
-        } else if (shape == RC_KEY_INTEGER || (kind == ROWCAST_U64 && hashed->part_count == 1)) {
+        } else if (kind == ROWCAST_U64 && part_count(hashed, shape) == 1) {
             hash *= (uint64_t)key.integer;
         } else {
             hash = rc_mix_word(hash, hashed->seed, rc_key_word(kind, key));
@@ -206,12 +212,23 @@ static RC_NEVER_INLINE const void *find_string_row(const rowcast_table *table,
     return rowcast_table_at(table, find(table, hashed, RC_KEY_STRING, (rowcast_key){.text = key}));
 }
 
+static RC_NEVER_INLINE size_t find_integer(const rowcast_table *table, const rc_hashed *hashed,
+                                           rowcast_key key)
+{
+    return find(table, hashed, RC_KEY_INTEGER, key);
+}
+
 size_t rowcast_hashed_find_int(const rowcast_table *table, const rowcast_hashed *view, int64_t key)
 {
     const rc_hashed *hashed = (const rc_hashed *)view;
-    if (hashed->shape != RC_KEY_INTEGER)
-        return RC_NO_NUMBER;
-    return find(table, hashed, RC_KEY_INTEGER, (rowcast_key){.integer = key});
+    const rowcast_key sought = {.integer = key};
+    if (RC_LIKELY(hashed->shape == RC_KEY_I32))
+        return find(table, hashed, RC_KEY_I32, sought);
+    if (hashed->shape == RC_KEY_I64)
+        return find(table, hashed, RC_KEY_I64, sought);
+    if (hashed->shape == RC_KEY_U32)
+        return find(table, hashed, RC_KEY_U32, sought);
+    return hashed->shape == RC_KEY_INTEGER ? find_integer(table, hashed, sought) : RC_NO_NUMBER;
 }
 
 size_t rowcast_hashed_find(const rowcast_table *table, const rowcast_hashed *view,
@@ -222,9 +239,9 @@ size_t rowcast_hashed_find(const rowcast_table *table, const rowcast_hashed *vie
         return find_spelled_number(table, hashed, key->text);
     if (hashed->shape == RC_KEY_STRING)
         return find_string(table, hashed, key->text);
-    if (hashed->shape == RC_KEY_INTEGER)
-        return rowcast_hashed_find_int(table, view, key->integer);
-    return rc_hashed_find_any(table, hashed, key, NULL);
+    if (hashed->shape == RC_KEY_ANY)
+        return rc_hashed_find_any(table, hashed, key, NULL);
+    return rowcast_hashed_find_int(table, view, key->integer);
 }
 
 const void *rowcast_table_find_string(const rowcast_table *table, const char *key)
@@ -244,6 +261,16 @@ static uint32_t tag_mask_of(const rc_blob_header *header)
     return ~(UINT32_MAX >> __builtin_clz(header->slot_count));
 }
 
+static rc_key_shape integer_shape(rc_key_part part)
+{
+    if (part.plain && part.kind == ROWCAST_I32)
+        return RC_KEY_I32;
+    if (part.plain && part.kind == ROWCAST_U32)
+        return RC_KEY_U32;
+    bool is_wide = part.kind == ROWCAST_I64 || part.kind == ROWCAST_U64;
+    return part.plain && is_wide ? RC_KEY_I64 : RC_KEY_INTEGER;
+}
+
 rc_hashed rc_hashed_of(const rc_sections *sections, const rc_keys *keys)
 {
     const rc_blob_header *header = sections->header;
@@ -260,7 +287,7 @@ rc_hashed rc_hashed_of(const rc_sections *sections, const rc_keys *keys)
                         .parts = keys->parts,
                         .part_count = keys->part_count};
     if (rc_keys_are_integers(keys)) {
-        hashed.shape = RC_KEY_INTEGER;
+        hashed.shape = integer_shape(hashed.part);
         hashed.view.words = sections->words;
         hashed.view.word_of_zero = rc_key_word(hashed.part.kind, (rowcast_key){.integer = 0});
     } else if (rc_keys_are_strings(keys)) {
@@ -372,10 +399,12 @@ void rc_key_hash_fill(const rc_map_job *job, const rc_sections *map)
         hashed.heads = job->keys.picks;
         size_t reached;
         switch (hashed.shape) {
-        case RC_KEY_INTEGER: reached = fill(*job, hashed, RC_KEY_INTEGER, noted); break;
+        case RC_KEY_ANY: reached = fill(*job, hashed, RC_KEY_ANY, noted); break;
+        case RC_KEY_I32: reached = fill(*job, hashed, RC_KEY_I32, noted); break;
+        case RC_KEY_I64: reached = fill(*job, hashed, RC_KEY_I64, noted); break;
         case RC_KEY_STRING: reached = fill(*job, hashed, RC_KEY_STRING, noted); break;
         case RC_KEY_SPELLED: reached = fill(*job, hashed, RC_KEY_SPELLED, noted); break;
-        default: reached = fill(*job, hashed, RC_KEY_ANY, noted); break;
+        default: reached = fill(*job, hashed, RC_KEY_INTEGER, noted); break;
         }
         if (reached == job->keys.count)
             return;

@@ -50,7 +50,10 @@ static inline void rc_map_job_note(const rc_map_job *job, uint32_t first, uint32
 /** The keys that have a loop of their own. */
 typedef enum rc_key_shape {
     RC_KEY_ANY,
-    RC_KEY_INTEGER,
+    RC_KEY_I32,
+    RC_KEY_U32,
+    RC_KEY_I64,     /**< Or a u64. */
+    RC_KEY_INTEGER, /**< Any other: one that is narrow or optional, or a ref by one. */
     RC_KEY_STRING,
     RC_KEY_SPELLED /**< A string, in a map that has spellings. */
 } rc_key_shape;
