@@ -132,13 +132,38 @@ RC_ALWAYS_INLINE uint32_t search(const rowcast_table *table, const rc_hashed *ha
     return RC_NO_NUMBER;
 }
 
+/** Whether one of two cells is empty, so that no search goes past them. */
+RC_ALWAYS_INLINE bool has_empty(const uint32_t *cells)
+{
+    return RC_MAX(cells[0], cells[1]) == RC_EMPTY_CELL;
+}
+
+/** Four cells settle nearly every lookup, with no branch to mispredict. False if they do not. */
+RC_ALWAYS_INLINE bool settle(const rowcast_table *table, const rc_hashed *hashed,
+                             rc_key_shape shape, probe *sought, uint32_t *number)
+{
+    *number = RC_NO_NUMBER;
+    if (!locate(hashed, shape, sought))
+        return true;
+    const uint32_t *cells = hashed->cells + sought->home;
+    uint32_t first_two = rowcast_hashed_guess(cells, sought->tag);
+    uint32_t last_two = rowcast_hashed_guess(cells + 2, sought->tag);
+    uint32_t guess = RC_MIN(first_two, last_two);
+    if (RC_UNLIKELY(guess >= hashed->count))
+        return has_empty(cells) + has_empty(cells + 2) > 0;
+    *number = guess;
+    return RC_LIKELY(has_key(table, hashed, shape, guess, sought));
+}
+
 RC_NEVER_INLINE size_t rc_hashed_find_any(const rowcast_table *table, const rc_hashed *hashed,
                                           const rowcast_key *key, const void *record)
 {
     probe sought = {.key = key, .record = record};
+    uint32_t number;
     size_t steps;
-    return locate(hashed, RC_KEY_ANY, &sought) ? search(table, hashed, RC_KEY_ANY, &sought, &steps)
-                                               : RC_NO_NUMBER;
+    return settle(table, hashed, RC_KEY_ANY, &sought, &number)
+               ? number
+               : search(table, hashed, RC_KEY_ANY, &sought, &steps);
 }
 
 static RC_NEVER_INLINE size_t find_one_part(const rowcast_table *table, const rc_hashed *hashed,
@@ -147,22 +172,13 @@ static RC_NEVER_INLINE size_t find_one_part(const rowcast_table *table, const rc
     return rc_hashed_find_any(table, hashed, &key, NULL);
 }
 
-/** Four cells settle nearly every lookup of a key of one part, with no branch to mispredict. */
 RC_ALWAYS_INLINE size_t find(const rowcast_table *table, const rc_hashed *hashed,
                              rc_key_shape shape, rowcast_key key)
 {
     probe sought = {.key = &key};
-    if (!locate(hashed, shape, &sought))
-        return RC_NO_NUMBER;
-    const uint32_t *cells = hashed->cells + sought.home;
-    uint32_t near = rowcast_hashed_guess(cells, sought.tag);
-    uint32_t far = rowcast_hashed_guess(cells + 2, sought.tag);
-    uint32_t number = RC_MIN(near, far);
-    if (RC_UNLIKELY(number >= hashed->count) && RC_MAX(cells[2], cells[3]) == RC_EMPTY_CELL)
-        return RC_NO_NUMBER;
-    if (RC_LIKELY(has_key(table, hashed, shape, number, &sought)))
-        return number;
-    return find_one_part(table, hashed, key);
+    uint32_t number;
+    return settle(table, hashed, shape, &sought, &number) ? number
+                                                          : find_one_part(table, hashed, key);
 }
 
 static RC_NEVER_INLINE size_t find_string(const rowcast_table *table, const rc_hashed *hashed,
@@ -185,7 +201,7 @@ RC_ALWAYS_INLINE size_t find_spelled(const rowcast_table *table, const rc_hashed
         if (RC_LIKELY(number < hashed->spelling_count)) {
             if (RC_LIKELY(rc_spelling_equal(&hashed->spellings[number], text)))
                 return number;
-        } else if (number >= hashed->count && cells[1] == RC_EMPTY_CELL) {
+        } else if (number >= hashed->count && has_empty(cells)) {
             return RC_NO_NUMBER;
         }
     }
