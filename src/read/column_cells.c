@@ -62,7 +62,7 @@ static void put_at_end(const rc_columns *columns, const rc_meaning *meaning, con
         rc_put_named(binder, frame, meaning, cell);
         return;
     }
-    const rc_route *end = rc_follow(binder, &frame, meaning, true);
+    const rc_route *end = rc_follow(binder, &frame, meaning, true, NULL);
     if (end && end->step == RC_STEP_TAG)
         rc_choose(binder, frame, end->slot, cell);
     else if (end && (rc_is_given(frame, end->slot) ||
@@ -87,13 +87,14 @@ static void put_routed(const rc_columns *columns, const rc_row *row, rc_column_l
 {
     size_t filled = 0;
     for (size_t i = 0; i < list.count; i++) {
-        if (!rc_gives_nothing(list.items[i].meaning, rc_row_cell(row, list.items[i].index))) {
+        if (!rc_gives_nothing(list.items[i].meaning->route,
+                              rc_row_cell(row, list.items[i].index))) {
             put_named(columns, row, &list.items[i]);
             filled++;
         }
     }
     for (size_t i = 0; filled < list.count && i < list.count; i++)
-        if (rc_gives_nothing(list.items[i].meaning, rc_row_cell(row, list.items[i].index)))
+        if (rc_gives_nothing(list.items[i].meaning->route, rc_row_cell(row, list.items[i].index)))
             put_named(columns, row, &list.items[i]);
 }
 

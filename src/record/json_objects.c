@@ -217,7 +217,7 @@ static void put_by_meaning(rc_binder *binder, rc_json *json, rc_frame *frame,
     rc_cell cell = rc_json_cell(&token);
     bool is_empty = !meaning->plain && token.kind < RC_JSON_ARRAY &&
                     (!cell.length || rc_is_empty_for(rc_meaning_end(meaning)->slot, &cell));
-    const rc_route *end = is_empty ? NULL : rc_follow(binder, &frame, meaning, true);
+    const rc_route *end = is_empty ? NULL : rc_follow(binder, &frame, meaning, true, NULL);
     if (end && replaces)
         rc_withdraw(frame, end->slot);
     if (end)

@@ -139,7 +139,7 @@ static rc_meaning *look_up_schema_type(rc_binder *binder, const rc_slot *slot)
 
 static bool gives_nothing(const rc_node *node)
 {
-    return !node->first && rc_gives_nothing(node->meaning, &node->cell);
+    return !node->first && rc_gives_nothing(node->meaning->route, &node->cell);
 }
 
 /* Tags are put before what they steer, from the outermost on, and what needs a place is last. */
@@ -163,7 +163,8 @@ static void put_child(rc_binder *binder, rc_frame *frame, rc_node *child)
     bool is_empty = child->pass == LAST_PASS && gives_nothing(child) &&
                     (meaning->is_variant || !may_mean_true(rc_meaning_end(meaning)->slot, child));
     binder->at = child->position;
-    const rc_route *end = rc_follow(binder, &frame, meaning, !is_empty);
+    const rc_route *end =
+        rc_follow(binder, &frame, meaning, !is_empty, child->first ? NULL : &child->cell);
     if (!end || (is_empty && meaning->is_variant))
         return;
     if (meaning->is_variant)

@@ -277,7 +277,7 @@ static rc_frame *take_step(rc_binder *binder, rc_frame *frame, const rc_route *r
 }
 
 const rc_route *rc_follow(rc_binder *binder, rc_frame **frame, const rc_meaning *meaning,
-                          bool create)
+                          bool create, const rc_cell *cell)
 {
     if (meaning->plane != RC_PLANE_RECORD)
         *frame = create ? rc_record_plane(binder, meaning->plane) : NULL;
@@ -293,6 +293,8 @@ const rc_route *rc_follow(rc_binder *binder, rc_frame **frame, const rc_meaning 
         route = route_in_case(binder, route, *frame);
         if (!route && create)
             rc_warn_unknown(binder, (*frame)->shape->slots, meaning->name);
+        if (route && cell && cell->length)
+            create = !rc_gives_nothing(route, cell);
     }
     return *frame ? route : NULL;
 }
@@ -300,8 +302,8 @@ const rc_route *rc_follow(rc_binder *binder, rc_frame **frame, const rc_meaning 
 void rc_put_named(rc_binder *binder, rc_frame *frame, const rc_meaning *meaning,
                   const rc_cell *cell)
 {
-    bool is_empty = rc_gives_nothing(meaning, cell);
-    const rc_route *end = rc_follow(binder, &frame, meaning, !is_empty);
+    bool is_empty = rc_gives_nothing(meaning->route, cell);
+    const rc_route *end = rc_follow(binder, &frame, meaning, !is_empty, cell);
     if (!end || (is_empty && (meaning->is_variant || end->step == RC_STEP_TAG)))
         return;
     if (meaning->is_variant)

@@ -53,21 +53,25 @@ typedef struct rc_meaning {
     rc_text name;
 } rc_meaning;
 
-/** The last step of a meaning that has a route. */
-static inline rc_route *rc_meaning_end(const rc_meaning *meaning)
+static inline const rc_route *rc_route_end(const rc_route *route)
 {
-    rc_route *route = meaning->route;
     while (route->next)
         route = route->next;
     return route;
 }
 
-/** Whether a cell under this name is empty, or blank where that is the same. */
-static inline bool rc_gives_nothing(const rc_meaning *meaning, const rc_cell *cell)
+/** The last step of a meaning that has a route. */
+static inline rc_route *rc_meaning_end(const rc_meaning *meaning)
+{
+    return (rc_route *)rc_route_end(meaning->route);
+}
+
+/** Whether a cell at the end of this route is empty, or blank where that is the same. */
+static inline bool rc_gives_nothing(const rc_route *route, const rc_cell *cell)
 {
     return rc_cell_is_empty(cell) ||
            (cell->form <= RC_FORM_JSON_STRING && rc_may_begin_blank(cell->text[0]) &&
-            rc_is_empty_for(rc_meaning_end(meaning)->slot, cell));
+            rc_is_empty_for(rc_route_end(route)->slot, cell));
 }
 
 /** The names that have been met in one struct slot. */
@@ -111,9 +115,11 @@ void rc_warn_unknown(rc_binder *binder, const rc_slot *slot, rc_text name);
 /**
  * Goes from `*frame` to the frame of the meaning's last step, and returns that step. With `create`
  * it makes the elements and boxes on the way. NULL if it cannot get there.
+ *
+ * `cell`, if given, decides that anew in each union: a space is a value only to some members.
  */
 const rc_route *rc_follow(rc_binder *binder, rc_frame **frame, const rc_meaning *meaning,
-                          bool create);
+                          bool create, const rc_cell *cell);
 
 /** Follows a meaning, and puts a cell at its end. A variant replaces what is there. */
 void rc_put_named(rc_binder *binder, rc_frame *frame, const rc_meaning *meaning,
