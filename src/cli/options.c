@@ -40,12 +40,14 @@ static const rc_option help_options[] = {
 
 rc_phrase rc_quote_argument(const char *argument)
 {
-    const char *rest = strstr(argument, "://");
+    const char *mark = strstr(argument, "://")          ? "://"
+                       : rc_may_hold_password(argument) ? ":"
+                                                        : NULL;
     rc_phrase shown = {""};
-    if (rest)
-        (void)snprintf(shown.text, sizeof shown.text, "%.*s://...", (int)(rest - argument),
-                       argument);
-    return rc_quote(rc_text_of(rest ? shown.text : argument));
+    if (mark)
+        (void)snprintf(shown.text, sizeof shown.text, "%.*s%s...", (int)strcspn(argument, ":"),
+                       argument, mark);
+    return rc_quote(rc_text_of(mark ? shown.text : argument));
 }
 
 const rc_command *rc_command_named(const char *name)
@@ -119,7 +121,7 @@ static bool refuse_option(rc_call *call, const char *argument)
     }
     return rc_call_wrong(
         call, "%s has no option %s%s", call->command->name,
-        (strstr(argument, "://") ? rc_quote_argument(argument) : rc_quote(spelled)).text,
+        (strchr(argument, ':') ? rc_quote_argument(argument) : rc_quote(spelled)).text,
         rc_suggestion_phrase(&suggestion).text);
 }
 
@@ -128,6 +130,12 @@ static bool refuse_address(rc_call *call, const char *address)
 {
     return rc_call_wrong(call, "the address %s must follow --data",
                          rc_quote_argument(address).text);
+}
+
+static bool is_mistyped_address(const char *path)
+{
+    char real[RC_OS_PATH_SIZE];
+    return !rc_is_address(path) && rc_may_hold_password(path) && !rc_os_real_path(path, real);
 }
 
 static bool check_choice(rc_call *call, rc_given given)
@@ -161,7 +169,9 @@ static bool take_option(rc_call *call, int count, char **arguments, int *at)
         return rc_call_wrong(call, "--%s needs a value: %s", option->name, option->value);
     if (!option->repeats && rc_call_option(call, option->name))
         return rc_call_wrong(call, "--%s is given twice", option->name);
-    if (strcmp(option->name, "data") != 0 && rc_is_address(given.value))
+    bool is_input = strcmp(option->name, "from") == 0 || strcmp(option->name, "package") == 0;
+    if ((strcmp(option->name, "data") != 0 && rc_is_address(given.value)) ||
+        (is_input && is_mistyped_address(given.value)))
         return refuse_address(call, given.value);
     call->given[call->given_count++] = given;
     return !option->choices || check_choice(call, given);
@@ -180,6 +190,8 @@ static bool check_operands(rc_call *call)
         /* A key may be any address that has no password. */
         if (rc_is_address(operand) && strchr(operand, '@') &&
             !rc_text_find(rc_text_of("OLD NEW FILE... [WORD...]"), name))
+            return refuse_address(call, operand);
+        if (rc_text_find(rc_text_of("SCHEMA TABLE FILE..."), name) && is_mistyped_address(operand))
             return refuse_address(call, operand);
     }
     rc_text next = rc_operand_at(command, call->operand_count);

@@ -38,6 +38,13 @@ bool rc_is_address(const char *path)
     return length > 2 && path[length - 1] == ':' && path[length] && path[length + 1] == '/';
 }
 
+bool rc_may_hold_password(const char *path)
+{
+    const char *colon = strchr(path, ':');
+    bool is_drive = colon == path + 1 && (colon[1] == '/' || colon[1] == '\\');
+    return colon && !is_drive && strchr(colon, '@');
+}
+
 bool rc_server_locate(rc_server *server, rc_text where, rc_arena *arena, rowcast_report *report,
                       const rc_place *place)
 {
@@ -140,6 +147,7 @@ bool rc_server_from_address(rc_server *server, const char *address, rc_arena *ar
                       "the address can be read in two ways; in a password or an option, write @ "
                       "as %40");
     rest = rc_text_after(rest, login.length + (at != NULL));
+    bool has_password = has(login, ':');
     rc_text user = rc_text_take_until(&login, ':');
     rc_text path = rc_text_take_until(&rest, '?');
     rc_text where = rc_text_take_until(&path, '/');
@@ -155,6 +163,9 @@ bool rc_server_from_address(rc_server *server, const char *address, rc_arena *ar
         if (!rc_server_set(server, setting, decode(value), report, NULL))
             return false;
     }
+    /* A server that refuses a login quotes the user's name. */
+    if (!has_password && !server->password_env && strchr(server->user, ':'))
+        return refuse(report, NULL, "the : between the user and the password must not be %3A");
     return (server->socket || rc_server_locate(server, where, arena, report, NULL)) &&
            rc_server_finish(server, arena, report, NULL);
 }

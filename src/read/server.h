@@ -25,6 +25,9 @@ typedef struct rc_server {
 /** Whether a data path starts with a scheme, such as `mysql://`. It may then hold a password. */
 bool rc_is_address(const char *path);
 
+/** Whether a path could be a mistyped address, with a password between a `:` and an `@`. */
+bool rc_may_hold_password(const char *path);
+
 /** Reads `mysql://user:password@host:port/database?option=value`. A fault never quotes it. */
 bool rc_server_from_address(rc_server *server, const char *address, rc_arena *arena,
                             rowcast_report *report);

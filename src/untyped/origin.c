@@ -24,8 +24,7 @@ static rc_origin_kind kind_by_name(const char *path)
 
 static bool report_missing(const char *path, rowcast_report *report)
 {
-    const char *colon = strchr(path, ':');
-    if (colon && strchr(colon, '@'))
+    if (rc_may_hold_password(path))
         rc_report_error(report, ROWCAST_CODE_SOURCE, NULL,
                         "the data path does not exist; a server's address has the form "
                         "mysql://user:password@host:port/database");

@@ -28,3 +28,30 @@ class Options(CommandCase):
                 message = self.refusal(*call, status=2)
                 self.assertIn("mysql://...", message)
                 self.assertNotIn("hunter2", message)
+
+    def test_a_mistyped_address_is_refused_without_its_password(self):
+        self.write("game.schema", "table Item { id: i32 @key }")
+        escaped = ADDRESS.replace(":hunter2", "%3Ahunter2")
+        self.assertIn("%3A", self.refusal("check", "game.schema", "--data", escaped))
+        for address in (ADDRESS.replace("//", "/"), ADDRESS.removeprefix("mysql://")):
+            for call in (
+                [address],
+                ["cat", address],
+                ["infer", address],
+                ["check", address],
+                ["check", "game.schema", address],
+                ["check", "game.schema", f"--dat={address}"],
+                ["check", "game.schema", "--data", address],
+                ["check", "game.schema", "--package", address],
+                ["dump", "game.schema", address],
+                ["dump", "game.schema", "Item", "--from", address],
+                ["diff", "game.schema", address, "."],
+            ):
+                with self.subTest(call):
+                    result = self.attempt(*call)
+                    self.assertNotEqual(result.returncode, 0)
+                    self.assertNotIn("hunter2", result.stdout + result.stderr)
+
+    def test_a_file_whose_name_looks_like_an_address_is_read(self):
+        self.write("a:b@c.json", [1])
+        self.assertEqual(self.value("cat", "a:b@c.json"), [1])
