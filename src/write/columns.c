@@ -1,6 +1,8 @@
 /* Choosing the columns of a table, such as `pos.x` and `drops[0]`, and finding their values. */
 #include "write/columns.h"
 
+#include <rowcast/reflect.h>
+
 #include "base/dict.h"
 #include "base/loose.h"
 #include "record/value.h"
@@ -16,37 +18,58 @@ static const void *opened(rc_datum datum)
                : datum.value;
 }
 
-/** What lies one step inside `value`, which is that of the column's parent. */
-static const void *step_in(const rc_column *column, const void *value)
+/** The member's field that has the name and, but for a `?`, the type of `model`. Or NULL. */
+static const rowcast_field *twin_in(const rowcast_member *member, const rowcast_field *model)
 {
-    const rowcast_type *type = rc_without_optional(column->parent->type);
+    const rowcast_field *field = rowcast_type_field(member->type, model->name);
+    return field && strcmp(rc_without_optional(field->type)->name,
+                           rc_without_optional(model->type)->name) == 0
+               ? field
+               : NULL;
+}
+
+static rc_datum field_of(const rowcast_field *field, const void *record)
+{
+    return (rc_datum){field, field->type, rc_field_at(record, field->offset)};
+}
+
+/** What lies one step inside `outer`, which is the datum of the column's parent. */
+static rc_datum step_in(const rc_column *column, rc_datum outer)
+{
+    const rc_datum nothing = {column->field, column->type, NULL};
+    const rowcast_type *type = rc_without_optional(outer.type);
+    const void *value = opened(outer);
+    if (!value)
+        return nothing;
     if (type->kind == ROWCAST_STRUCT)
-        return rc_field_at(value, column->field->offset);
+        return field_of(column->field, value);
     if (type->kind == ROWCAST_UNION) {
         const rowcast_union *choice = value;
+        const rowcast_member *member = &type->members[choice->kind];
         if (column->field == &tag_field)
-            return (const void *)&type->members[choice->kind].name;
-        return (size_t)choice->kind == column->position
-                   ? rc_field_at(choice->value, column->field->offset)
-                   : NULL;
+            return field_of(&tag_field, (const void *)&member->name);
+        const rowcast_field *field = twin_in(member, column->field);
+        return field ? field_of(field, choice->value) : nothing;
     }
     rowcast_list list = rc_elements(type, value);
     if (type->kind == ROWCAST_MAP) {
+        const rowcast_field *part = &type->element->fields[1];
         const void *entry = rowcast_map_find(type, list.items, list.count, column->key);
-        return entry ? rc_field_at(entry, type->element->fields[1].offset) : NULL;
+        return entry ? (rc_datum){outer.field, part->type, rc_field_at(entry, part->offset)}
+                     : nothing;
     }
-    return column->position < list.count
-               ? rc_field_at(list.items, column->position * type->element->size)
-               : NULL;
+    if (column->position >= list.count)
+        return nothing;
+    return (rc_datum){outer.field, type->element,
+                      rc_field_at(list.items, column->position * type->element->size)};
 }
 
 rc_datum rc_column_inner_datum(const rc_column *column, const void *record)
 {
     for (;; column = column->namesake) {
-        const void *outer = opened(rc_column_datum(column->parent, record));
-        const void *value = outer ? step_in(column, outer) : NULL;
-        if (value || !column->namesake)
-            return (rc_datum){column->field, column->type, value};
+        rc_datum datum = step_in(column, rc_column_datum(column->parent, record));
+        if (datum.value || !column->namesake)
+            return datum;
     }
 }
 
@@ -54,24 +77,17 @@ typedef struct chooser {
     rc_writer *writer;
     rc_buffer chosen; /**< Of `const rc_column *`. */
     rc_dict names;    /**< The last column that was kept under each. */
-    size_t kept;      /**< Namesakes count too. */
+    size_t kept;      /**< Namesakes count too, since each takes as much work as a column. */
 } chooser;
 
 static bool add(chooser *choice, rc_column column, const rowcast_type *holder);
 
-static bool add_fields(chooser *choice, const rc_column *parent, const rowcast_type *holder,
-                       size_t member)
+static bool add_field(chooser *choice, const rc_column *parent, const char *name,
+                      const rowcast_field *field, const rowcast_type *holder)
 {
-    for (size_t i = 0; i < holder->field_count; i++) {
-        const rowcast_field *field = &holder->fields[i];
-        const char *name =
-            rc_arena_printf(choice->writer->arena, "%s.%s", parent->name, field->name);
-        if (!add(choice,
-                 (rc_column){parent, name, field, field->type, parent->owner, .position = member},
-                 holder))
-            return false;
-    }
-    return true;
+    name = rc_arena_printf(choice->writer->arena, "%s.%s", parent->name, name);
+    return add(choice, (rc_column){parent, name, field, field->type, .owner = parent->owner},
+               holder);
 }
 
 /** What a record has in a column that is about to be spread out, or NULL. */
@@ -134,28 +150,40 @@ static bool spread_map(chooser *choice, const rc_column *parent, const rowcast_t
     return fine;
 }
 
+/** Twins are laid out once, or a union that holds itself would branch for every member. */
 static bool spread_union(chooser *choice, const rc_column *parent, const rowcast_type *type)
 {
-    const char *name = rc_arena_printf(choice->writer->arena, "%s.%s", parent->name, type->tag);
-    bool fine =
-        add(choice, (rc_column){parent, name, &tag_field, tag_field.type, .owner = parent->owner},
-            NULL);
-    for (size_t i = 0; i < type->member_count && fine; i++)
-        fine = add_fields(choice, parent, type->members[i].type, i);
+    bool fine = add_field(choice, parent, type->tag, &tag_field, NULL);
+    for (size_t i = 0; i < type->member_count && fine; i++) {
+        const rowcast_type *holder = type->members[i].type;
+        for (size_t j = 0; j < holder->field_count && fine; j++) {
+            const rowcast_field *field = &holder->fields[j];
+            size_t first = 0;
+            while (!twin_in(&type->members[first], field))
+                first++;
+            if (first == i)
+                fine = add_field(choice, parent, field->name, field, holder);
+        }
+    }
     return fine;
 }
 
 static bool spread(chooser *choice, const rc_column *parent, const rowcast_type *type)
 {
     switch (type->kind) {
-    case ROWCAST_STRUCT: return add_fields(choice, parent, type, 0);
+    case ROWCAST_STRUCT:
+        for (size_t i = 0; i < type->field_count; i++)
+            if (!add_field(choice, parent, type->fields[i].name, &type->fields[i], type))
+                return false;
+        return true;
     case ROWCAST_UNION: return spread_union(choice, parent, type);
     case ROWCAST_MAP: return spread_map(choice, parent, type);
     default: return spread_list(choice, parent, type);
     }
 }
 
-bool rc_has_lookalike(const rowcast_field *field, const rowcast_type *holder)
+/** Whether a column such as `pos.x` could be taken for a neighbour of `pos`, such as `pos_x`. */
+static bool has_lookalike(const rowcast_field *field, const rowcast_type *holder)
 {
     rc_text name = rc_text_of(field->name);
     for (size_t i = 0; holder && i < holder->field_count; i++) {
@@ -193,7 +221,7 @@ static bool wants_columns(const chooser *choice, const rc_column *column,
     if (column->field->separators)
         return !(is_whole && rc_packs(column->field));
     return style == RC_STYLE_NATURAL && column->type->kind == ROWCAST_STRUCT &&
-           !rc_has_lookalike(column->field, holder);
+           !has_lookalike(column->field, holder);
 }
 
 /** A type that holds itself is spread only as far as the data goes. */
@@ -211,21 +239,20 @@ static bool is_ever_there(const chooser *choice, const rc_column *column)
 static bool keep(chooser *choice, rc_column *column)
 {
     rc_writer *writer = choice->writer;
+    if (++choice->kept > RC_MAX_COLUMNS) {
+        rc_fault fault = {ROWCAST_ERROR, ROWCAST_CODE_LIMIT, .table = writer->table->type->name,
+                          .field = writer->table->type->fields[column->owner].name};
+        rc_report_add(writer->report, &fault, "it would take more than %d columns", RC_MAX_COLUMNS);
+        return false;
+    }
     rc_dict_entry *entry = rc_dict_put(&choice->names, writer->arena, rc_text_of(column->name));
     if (!entry)
         return rc_report_fail(writer->report, ROWCAST_ERROR_MEMORY);
     rc_column *earlier = entry->value;
     entry->value = column;
-    choice->kept++;
     if (earlier) {
         earlier->namesake = column;
         return true;
-    }
-    if (choice->names.count > RC_MAX_COLUMNS) {
-        rc_fault fault = {ROWCAST_ERROR, ROWCAST_CODE_LIMIT, .table = writer->table->type->name,
-                          .field = writer->table->type->fields[column->owner].name};
-        rc_report_add(writer->report, &fault, "it would take more than %d columns", RC_MAX_COLUMNS);
-        return false;
     }
     return rc_buffer_append(&choice->chosen, (const void *)&column, sizeof(const rc_column *)) ||
            rc_report_fail(writer->report, ROWCAST_ERROR_MEMORY);

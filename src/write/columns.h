@@ -14,9 +14,9 @@ typedef struct rc_column {
     const rowcast_field *field;     /**< The innermost field on the path. */
     const rowcast_type *type;
     size_t owner;    /**< The position of the table's field that it lies in. */
-    size_t position; /**< In a list or array, or among the members of a union. */
+    size_t position; /**< In a list or array. */
     rowcast_key key; /**< In a map. */
-    /** The next one that shares this column, by having its name in another member of a union. */
+    /** The next to share this column: another member of a union has the name with another type. */
     const struct rc_column *namesake;
 } rc_column;
 
@@ -27,9 +27,6 @@ typedef struct rc_columns {
 
 /** Lays out every field by its style, in the writer's arena. False after a fault. */
 bool rc_columns_choose(rc_writer *writer, rc_columns *columns);
-
-/** Whether a column such as `pos.x` could be taken for a neighbour of `pos`, such as `pos_x`. */
-bool rc_has_lookalike(const rowcast_field *field, const rowcast_type *holder);
 
 /** The half of rc_column_datum for a column that has a parent. */
 rc_datum rc_column_inner_datum(const rc_column *column, const void *record);

@@ -135,6 +135,20 @@ class Text(ConvertCase):
             self.dump("csv"), "id,u[0].is,u[0].v,u[0].w,u[0].v.x\n0,a,1,2,\n1,b,,z,3\n"
         )
 
+    def test_a_union_that_holds_itself_is_laid_out_once_for_all_its_members(self):
+        """With a branch for each member, time grows as the square of the rows."""
+        kinds = range(30)
+        structs = "".join(f'struct S{i} {{ n: i32  a: U? @sep("|") }} ' for i in kinds)
+        members = ", ".join(f"m{i}: S{i}" for i in kinds)
+        records = []
+        for i in range(9000):
+            value = None
+            for kind in (0, i % 30, i // 30 % 30, i // 900):
+                value = {"type": f"m{kind}", "n": i, "a": value}
+            records.append({"u": value})
+        self.table(f'{structs} union U {{ {members} }} table Item {{ u: U @sep("|") }}', records)
+        self.assertIn("\nm1,932,m1,932,m2,932,m0,932,\n", self.dump("csv"))
+
     def test_a_type_that_holds_itself_is_written(self):
         schema = "struct Node { n: i32  next: Node?  kids: list<Node> }\ntable Item { top: Node }"
         self.table(schema, [{"top": {"n": 1, "next": {"n": 2, "kids": [{"n": 3}]}}}])
