@@ -8,7 +8,8 @@
 #include "record/scalar.h"
 #include "record/value.h"
 #include "schema/names.h"
-#include "write/columns.h"
+#include "write/cell.h"
+#include "write/scalar.h"
 
 enum {
     /** A field of this many parts, of a kibibyte each, is as long as a value may be. */
@@ -34,10 +35,20 @@ typedef struct place {
 
 /* Fields ----------------------------------------------------------------------------------- */
 
+/** Under `@name("@x")` it takes the XML attribute `x`, which may be how a neighbour is written. */
+static bool takes_an_attribute(const rowcast_field *field)
+{
+    for (const char *const *name = field->names; name && *name; name++)
+        if (**name == '@')
+            return true;
+    return false;
+}
+
 static inline bool is_ordinary(const rowcast_field *field)
 {
     return !(field->flags & (ROWCAST_FIELD_VALUE | ROWCAST_FIELD_MULTIROW)) && !field->none &&
            !field->separators && !field->entries[0] && !field->format &&
+           !takes_an_attribute(field) &&
            (*field->name != 'x' || strncmp(field->name, "xml", 3) != 0);
 }
 
@@ -90,8 +101,7 @@ static bool is_one_row(const place *at)
     const rowcast_table_info *table = at->writer->table;
     return at->writer->format == ROWCAST_FORMAT_XML ||
            (table->key.field_count && !at->outer && !at->field->separators &&
-            at->writer->source->header != ROWCAST_NO_HEADER &&
-            !rc_has_lookalike(at->field, table->type));
+            at->writer->source->header != ROWCAST_NO_HEADER);
 }
 
 /** Whether `weigh` knows all that the field's attributes do. */
@@ -105,6 +115,8 @@ static bool understand(place *at)
         return false;
     if (at->writer->format == ROWCAST_FORMAT_JSON)
         return true;
+    if (at->writer->format == ROWCAST_FORMAT_XML && takes_an_attribute(field))
+        return false;
     return (!field->separators || take_separators(at)) &&
            (!(field->flags & ROWCAST_FIELD_VALUE) || is_named_value(at)) &&
            (!(field->flags & ROWCAST_FIELD_MULTIROW) || is_one_row(at)) &&
@@ -347,6 +359,30 @@ static void survey_block(void *context, size_t block)
     rc_buffer_free(&scratch);
 }
 
+/** A @multirow list has columns for each element, and its longest value tries all their names. */
+static void doubt_longest_lists(const survey *self)
+{
+    const rc_writer *writer = self->writer;
+    const rowcast_type *type = writer->table->type;
+    for (size_t i = 0; i < type->field_count; i++) {
+        const rowcast_field *field = &type->fields[i];
+        if (!(field->flags & ROWCAST_FIELD_MULTIROW))
+            continue;
+        size_t longest = 0;
+        size_t its_row = 0;
+        for (size_t row = 0; row < writer->rows->count; row++) {
+            const rowcast_type *list = field->type;
+            const void *value =
+                rc_unwrap(&list, rc_field_at(rc_writer_record(writer, row), field->offset));
+            if (value && rc_elements(list, value).count > longest) {
+                longest = rc_elements(list, value).count;
+                its_row = row;
+            }
+        }
+        self->doubts[its_row] = true;
+    }
+}
+
 /** Whether the options leave each record to be read by itself, and its values as `weigh` knows. */
 static bool has_plain_options(const rc_writer *writer)
 {
@@ -369,6 +405,7 @@ rowcast_table rc_rows_in_doubt(const rc_writer *writer)
     if (!self.doubts || !has_plain_options(writer))
         return *all;
     rc_parallel(writer->threads, (all->count + BLOCK_ROWS - 1) / BLOCK_ROWS, survey_block, &self);
+    doubt_longest_lists(&self);
     size_t count = 0;
     for (size_t row = 0; row < all->count; row++)
         count += self.doubts[row];

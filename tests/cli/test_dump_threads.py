@@ -35,10 +35,9 @@ class Blocks(CommandCase):
             self.assertIn("Item[9000].name", result.stderr)
             self.assertEqual(result.stdout, "")
 
-    def late(self, field, usual, odd):
+    def late(self, field, usual, odd, types="flags Mark { hot, wet }"):
         """Makes a table whose odd value lies beyond the rows that are always read back."""
-        flags = "flags Mark { hot, wet }"
-        self.write("game.schema", f"{flags}  table Item {{ id: i32 @key  {field} }}")
+        self.write("game.schema", f"{types}  table Item {{ id: i32 @key  {field} }}")
         self.write("item.json", [{"id": i, "x": odd if i == 90 else usual} for i in range(99)])
         return ("dump", "game.schema", "Item")
 
@@ -74,6 +73,21 @@ class Blocks(CommandCase):
     def test_a_late_empty_multirow_list_is_not_taken_for_an_absent_one(self):
         dump = self.late("x: list<i32>? @multirow", [1], [])
         self.assertIn("Item[90].x", self.refusal(*dump, "--as", "csv"))
+
+    def test_a_late_multirow_column_that_another_field_would_take_is_refused(self):
+        dump = self.late('x: list<i32> @multirow  y: i32? @name("x[1]")', [1], [1, 2])
+        self.assertIn("x[1]", self.refusal(*dump, "--as", "csv"))
+
+    def test_a_late_multirow_column_whose_name_is_too_long_to_read_is_not_written(self):
+        outer, inner = "a" * 130, "b" * 130
+        types = f"struct A {{ {outer}: B }}  struct B {{ {inner}: i32 = 0 }}"
+        dump = self.late("x: list<A> @multirow", [], [{outer: {inner: 1}}], types)
+        self.output(*dump, "-o", "out.csv")
+        self.assertEqual(self.value(*dump, "--from", "out.csv"), self.value(*dump))
+
+    def test_a_late_attribute_that_another_field_would_take_is_refused(self):
+        dump = self.late('x: string?  y: string? @name("@x")', None, "a")
+        self.assertIn("Item[90]", self.refusal(*dump, "--as", "xml"))
 
     def test_a_late_value_that_is_spelled_as_none_is_refused(self):
         dump = self.late("x: f32? @none(0.1)", 1, 0.100000001)
