@@ -6,6 +6,7 @@
 #include "base/dict.h"
 #include "base/loose.h"
 #include "record/value.h"
+#include "schema/names.h"
 
 /** Stands for a union's tag, whose value is the member's name. */
 static const rowcast_field tag_field = {.name = "", .type = &rc_scalar_types[ROWCAST_STRING]};
@@ -235,14 +236,33 @@ static bool is_ever_there(const chooser *choice, const rc_column *column)
     return false;
 }
 
+/** Whether a reader would pass over the column, as the @name of a field that @only left out. */
+static bool is_left_out(const rowcast_type *table, const rc_column *column)
+{
+    for (const rc_column *step = column->parent; step; step = step->parent) {
+        const rc_column *outer = step->parent;
+        const char *path = outer ? column->name + strlen(outer->name) + 1 : column->name;
+        if (rc_names_omit(outer ? rc_without_optional(outer->type) : table, rc_text_of(path)))
+            return true;
+    }
+    return false;
+}
+
 /** Makes it a column of the grid, or adds it to the one that has its name. */
 static bool keep(chooser *choice, rc_column *column)
 {
     rc_writer *writer = choice->writer;
+    const rowcast_type *table = writer->table->type;
+    rc_fault fault = {ROWCAST_ERROR, ROWCAST_CODE_LIMIT, .table = table->name,
+                      .field = table->fields[column->owner].name};
     if (++choice->kept > RC_MAX_COLUMNS) {
-        rc_fault fault = {ROWCAST_ERROR, ROWCAST_CODE_LIMIT, .table = writer->table->type->name,
-                          .field = writer->table->type->fields[column->owner].name};
         rc_report_add(writer->report, &fault, "it would take more than %d columns", RC_MAX_COLUMNS);
+        return false;
+    }
+    if (writer->format != ROWCAST_FORMAT_XML && is_left_out(table, column)) {
+        fault.code = ROWCAST_CODE_AMBIGUOUS;
+        rc_report_add(writer->report, &fault, "the column %s also names a field of another group",
+                      column->name);
         return false;
     }
     rc_dict_entry *entry = rc_dict_put(&choice->names, writer->arena, rc_text_of(column->name));

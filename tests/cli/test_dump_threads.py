@@ -89,6 +89,16 @@ class Blocks(CommandCase):
         dump = self.late('x: string?  y: string? @name("@x")', None, "a")
         self.assertIn("Item[90]", self.refusal(*dump, "--as", "xml"))
 
+    def test_a_late_value_is_not_lost_in_a_column_that_the_group_leaves_out(self):
+        types = 'struct P { n: i32 = 0 }  struct W { p: P  old: i32? @name("p.n") @only(b) }'
+        for fields, odd in (
+            ('x: P @only(a)  old: i32? @name("x.n") @only(b)', {"n": 1}),
+            ("x: W @only(a)", {"p": {"n": 1}}),
+        ):
+            dump = (*self.late(fields, {}, odd, types), "--group", "a")
+            self.output(*dump, "-o", "out.csv")
+            self.assertEqual(self.value(*dump, "--from", "out.csv")[90]["x"], odd)
+
     def test_a_late_value_that_is_spelled_as_none_is_refused(self):
         dump = self.late("x: f32? @none(0.1)", 1, 0.100000001)
         for form in FORMS:
