@@ -157,14 +157,18 @@ START_TEST(the_same_edits_again_take_no_more_memory)
     test_allocator_init(&allocator, 0);
     game self = new_game(&(rowcast_options){.allocator = &allocator.hooks});
     size_t bytes[6];
+    size_t blocks[6];
     for (size_t pass = 0; pass < sizeof bytes / sizeof *bytes; pass++) {
         self.random = (test_random){7};
         for (int round = 0; round < 60; round++)
             play_round(&self);
         start_again(&self);
         bytes[pass] = allocator.bytes;
+        blocks[pass] = allocator.blocks;
     }
-    ck_assert_uint_le(bytes[5], bytes[1]);
+    ck_assert_uint_le(blocks[5], blocks[1]);
+    /* malloc may give a block 16 bytes more one time than another. */
+    ck_assert_uint_le(bytes[5], bytes[1] + 16 * blocks[1]);
     rowcast_live_close(self.live);
     ck_assert_uint_eq(allocator.blocks, 0);
 }
