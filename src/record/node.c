@@ -10,8 +10,11 @@ void rc_fellows_add(rc_binder *binder, rc_fellows *fellows, const void *bond, rc
     fellows->bond = bond;
     if (!rc_binder_got(binder, fellows->entry))
         return;
-    if (fellows->entry->value)
-        ((rc_node *)fellows->entry->value)->fellow = node;
+    rc_node *last = fellows->entry->value;
+    if (last)
+        last->fellow = node;
+    if (last && last->kind == RC_NODE_ELEMENT)
+        node->leader = last->leader ? last->leader : last;
     fellows->entry->value = node;
 }
 
@@ -157,6 +160,11 @@ static int pass_of(const rc_node *node)
     return route->step == RC_STEP_TAG ? RC_MIN(unions, INNERMOST_TAG_PASS) : VALUE_PASS;
 }
 
+static bool takes_fellows(const rc_slot *slot)
+{
+    return rc_takes_repeats(slot) || slot->kind == ROWCAST_FLAGS;
+}
+
 static void put_child(rc_binder *binder, rc_frame *frame, rc_node *child)
 {
     const rc_meaning *meaning = child->meaning;
@@ -169,6 +177,9 @@ static void put_child(rc_binder *binder, rc_frame *frame, rc_node *child)
         return;
     if (meaning->is_variant)
         rc_withdraw(frame, end->slot);
+    /* Empty fellows before it have waited for their place, which is now there. */
+    if (child->leader && !child->leader->is_done && takes_fellows(end->slot))
+        child = child->leader;
     if (end->step == RC_STEP_END)
         rc_put_node(binder, frame, end->slot, child);
     else if (!is_empty)
@@ -185,8 +196,7 @@ static bool may_have_fellows(const rc_meaning *meaning)
     const rc_route *route = meaning->route;
     while (route->next && route->step != RC_STEP_CASE)
         route = route->next;
-    return meaning->is_variant || route->step == RC_STEP_CASE || rc_takes_repeats(route->slot) ||
-           route->slot->kind == ROWCAST_FLAGS;
+    return meaning->is_variant || route->step == RC_STEP_CASE || takes_fellows(route->slot);
 }
 
 /** Puts the children that are not clean scalars. */

@@ -26,6 +26,7 @@ typedef struct rc_node {
     uint8_t pass; /**< In which pass over its siblings it is put. */
     rc_meaning *meaning;
     struct rc_node *fellow; /**< The next sibling that fills one slot together with it. */
+    struct rc_node *leader; /**< The first element that it is a later fellow of, or NULL. */
 } rc_node;
 
 static inline bool rc_node_is_empty(const rc_node *node)

@@ -219,3 +219,23 @@ class Paths(CommandCase):
 
     def test_xml_attributes_and_elements(self):
         self.assert_same_as_json("xml", as_xml)
+
+    def test_empty_elements_before_filled_ones_count_as_they_do_with_no_path(self):
+        self.write(
+            "s.schema",
+            """flags F { a, b }
+            struct S { l: list<i32> f: F? a: i32?[3]? }
+            union U { one: S }
+            table T { s: S? m: map<string, S> u: U? }
+            table Plain { l: list<i32> f: F? a: i32?[3]? }""",
+        )
+        parts = "<@l/><@l/><@f/><@a/><@l>1</@l><@f>a</@f><@a>2</@a><@l>2</@l><@f>b</@f><@a>3</@a>"
+        paths = "".join(parts.replace("@", path) for path in ("s.", "m.k.", "u."))
+        self.write("T.xml", f"<t><r>{paths}<u.type>one</u.type></r></t>")
+        self.write("Plain.xml", f"<t><r>{parts.replace('@', '')}</r></t>")
+        value = {"l": [1, 2], "f": ["a", "b"], "a": [None, 2, 3]}
+        self.assertEqual(self.value("dump", "s.schema", "Plain"), [value])
+        self.assertEqual(
+            self.value("dump", "s.schema", "T"),
+            [{"s": value, "m": {"k": value}, "u": {"type": "one", **value}}],
+        )
