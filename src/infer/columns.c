@@ -1,5 +1,6 @@
 /* From a grid's columns to fields: dotted names are structs, numbered ones and extra rows lists. */
 #include "base/loose.h"
+#include "infer/header.h"
 #include "infer/sketch.h"
 #include "record/route.h"
 
@@ -327,9 +328,14 @@ static bool add_with_continued(rc_typing *typing, const rc_finding *grid, block 
         return false;
     block parts = parts_of(store, columns, run.items);
     bool is_dotted = parts.count == run.count && run.items->number < 0 && run.items->mark == '.';
-    for (size_t i = 0; i < columns.count && !is_dotted; i++)
-        if (column_named(columns, columns.items[i].name) != &columns.items[i])
+    /* Columns that go by themselves into the list must mean nothing else to the reader. */
+    for (column *one = columns.items; one < columns.items + columns.count && !is_dotted; one++) {
+        bool is_inside = one >= run.items && one < run.items + run.count;
+        if (column_named(columns, one->name) != one ||
+            (is_inside ? rc_text_is_caseless(one->name, "_base")
+                       : column_named(run, rc_words_of(store, one->name)) != NULL))
             return false;
+    }
     /* If they fill every other column, they may be records that lack their key. */
     if (!is_dotted && run.count + 1 == columns.count && !columns.items->cells.items[1]->cell.merged)
         return false;
@@ -351,7 +357,35 @@ static bool add_with_continued(rc_typing *typing, const rc_finding *grid, block 
                                 : add_plain(typing, table, run.items->name, run.items, AS_LIST);
     list->is_unspelled = !is_dotted && run.count > 1;
     list->is_multirow = true;
+    /* If the list is left out, its further rows would be records with no key. */
+    table->is_unloadable |=
+        !table->fields.count || table->fields.items[table->fields.count - 1] != list;
     return true;
+}
+
+/** `@ignore` does not hide a column whose name means something. */
+static bool is_read_anyway(rc_store *store, block columns, rc_text name)
+{
+    rc_text words = rc_words_of(store, name);
+    for (size_t i = 0; i < columns.count; i++) {
+        rc_text other = columns.items[i].name;
+        if (!rc_text_equal(other, name) &&
+            (words.length ? rc_names_match(rc_words_of(store, other), words)
+                          : rc_names_match(other, name)))
+            return true;
+    }
+    return rc_text_is_caseless(name, "_base");
+}
+
+/** Without its first column, a record that then starts with `#` would be taken for a comment. */
+static bool hides_records(const rc_finding *grid, block columns, rc_text name)
+{
+    if (grid->source.comments == ROWCAST_NO || !rc_text_equal(columns.items->name, name))
+        return false;
+    for (size_t i = 0; i < grid->records.count && grid->grid == RC_GRID_SHEET; i++)
+        if (rc_row_is_marked(grid->records.items[i]))
+            return true;
+    return false;
 }
 
 void rc_type_rows(rc_typing *typing, const rc_finding *first)
@@ -362,6 +396,10 @@ void rc_type_rows(rc_typing *typing, const rc_finding *first)
     if (first->source.header != ROWCAST_NO_HEADER) {
         if (first->grid == RC_GRID_SQL || !add_with_continued(typing, first, columns))
             add_fields(typing, table, columns, height);
+        for (size_t i = 0; i < table->ignored.count && columns.count; i++)
+            table->is_unloadable |=
+                is_read_anyway(typing->store, columns, table->ignored.items[i]) ||
+                hides_records(first, columns, table->ignored.items[i]);
         return;
     }
     for (size_t i = 0; i < columns.count; i++)

@@ -10,7 +10,7 @@ static size_t width_of(rc_data rows)
     return width;
 }
 
-/* Comments --------------------------------------------------------------------------------- */
+/* Rows that are no records ----------------------------------------------------------------- */
 
 /** Whether no column but `column` has a heading that starts as `name` does. */
 static bool is_only_heading(const rc_finding *grid, size_t column, rc_text name)
@@ -24,11 +24,29 @@ static bool is_only_heading(const rc_finding *grid, size_t column, rc_text name)
     return true;
 }
 
+/** Whether the reader might take a first heading such as `#id` for another column's field. */
+static bool is_like_another(rc_store *store, const rc_finding *grid)
+{
+    rc_text words = rc_words_of(store, grid->headings[0].name);
+    rc_text stem = rc_without_number(rc_text_take_until(&words, '_'));
+    for (size_t i = 1; i < grid->width && stem.length; i++) {
+        words = rc_words_of(store, grid->headings[i].name);
+        /* A name that cannot be spelled gives way to one of these. */
+        if (grid->headings[i].name.length && !rc_is_spelled(words) &&
+            rc_word_is_in(stem, "id number mark field"))
+            return true;
+        if (rc_text_equal(rc_without_number(rc_text_take_until(&words, '_')), stem))
+            return true;
+    }
+    return !is_only_heading(grid, 0, grid->headings[0].name) ||
+           (stem.length && !is_only_heading(grid, 0, rc_without_mark(grid->headings[0].name)));
+}
+
 /** Whether the header's first cell, such as `#` or `##var`, heads nothing but comment marks. */
-static bool has_mark_column(const rc_finding *grid, rc_data body)
+static bool has_mark_column(rc_store *store, const rc_finding *grid, rc_data body)
 {
     rc_text name = grid->headings[0].name;
-    if (name.length && (name.data[0] != '#' || grid->width == 1 || !is_only_heading(grid, 0, name)))
+    if (name.length && (name.data[0] != '#' || grid->width == 1 || is_like_another(store, grid)))
         return false;
     for (size_t i = 0; i < body.count; i++)
         if (rc_row_has(body.items[i], 0) && !rc_row_is_marked(body.items[i]))
@@ -93,6 +111,46 @@ static void take_records(rc_store *store, rc_finding *grid, rc_data body, size_t
                  "be passed over.";
 }
 
+/** As the reader judges it, which sees merged cells, and no column that is left out for errors. */
+static bool names_types(const rc_finding *grid, const rc_datum *row, uint32_t **last_errors)
+{
+    size_t evidence = 0;
+    for (size_t i = 0; i < grid->width; i++) {
+        if (!rc_row_has(row, i) || *last_errors[i] >= row->place.number ||
+            (!grid->headings[i].name.length && grid->source.header != ROWCAST_NO_HEADER))
+            continue;
+        rc_type_word word = rc_type_word_in(rc_row_text(row, i));
+        if (word == RC_NO_TYPE)
+            return false;
+        evidence += word;
+    }
+    return evidence >= RC_TYPE;
+}
+
+/** The reader refuses a first record of nothing but types. */
+static void skip_types(rc_store *store, rc_finding *grid)
+{
+    rc_data *records = &grid->records;
+    /* Columns of one name are left out together. */
+    rc_dict by_name = {0};
+    uint32_t **last_errors = RC_MAKE(store, uint32_t *, grid->width);
+    for (size_t i = 0; i < grid->width; i++)
+        last_errors[i] = RC_FILED(store, &by_name, grid->headings[i].name, uint32_t);
+    for (size_t row = 0; row < records->count && grid->grid == RC_GRID_SHEET; row++)
+        for (size_t i = 0; i < rc_row_length(records->items[row]); i++)
+            if (rc_row_value(records->items[row], i)->cell.form == RC_FORM_BROKEN)
+                *last_errors[i] = records->items[row]->place.number;
+    while (records->count && names_types(grid, *records->items, last_errors)) {
+        grid->source.skip = records->items[0]->place.number;
+        if (grid->source.header != ROWCAST_NO_HEADER)
+            grid->source.skip -=
+                (uint32_t)RC_MAX(grid->source.header, 1) + grid->source.two_headers;
+        *records = (rc_data){records->items + 1, .count = records->count - 1};
+        if (!*grid->note)
+            grid->note = "The first rows are passed over as the names of types.";
+    }
+}
+
 /* By name or by position ------------------------------------------------------------------- */
 
 /** Moves on to the first column with values and no name, and returns the records that fill it. */
@@ -133,7 +191,7 @@ static void read_by_position(rc_store *store, rc_finding *grid, rc_data body, co
 static bool read_by_name(const rc_search *search, rc_finding *grid, rc_head head)
 {
     rc_store *store = search->store;
-    if (has_mark_column(grid, head.body))
+    if (has_mark_column(store, grid, head.body))
         grid->headings[0] =
             (rc_heading){rc_text_of(""), rc_text_of("Marks the rows that are comments."),
                          .type = rc_text_of("string"), .is_marks = true};
@@ -235,6 +293,7 @@ void rc_search_grid(rc_search *search, rc_finding grid, rc_data rows)
             read_by_position(store, &grid, rows, "No row looks like a header");
         else if (!read_by_name(search, &grid, head))
             return;
+        skip_types(store, &grid);
     }
     grid.is_single = grid.source.transposed && grid.records.count == 1;
     *RC_PUSH(store, search->found) = grid;

@@ -182,6 +182,18 @@ class Grids(InferCase):
         self.assert_has(schema, "id: i32 @key name: string }")
         self.assertEqual(len(self.dump("Item")), 2)
 
+    def test_a_marked_name_beside_the_same_name_unmarked(self):
+        for header in ("#id,id,hp", "##id,ID,hp", "# id,//id,hp", "#id,#,hp", "#pos.x,pos_x,pos_y"):
+            with self.subTest(header):
+                self.infer({"mobs.csv": f"{header}\n,1,5\n,2,6\n"})
+                self.assertEqual(len(self.dump("Mob")), 2)
+
+    def test_further_rows_fill_no_list_whose_columns_mean_something_else(self):
+        for header in ("#id,id,hp,xp", "id,_base,hp,xp"):
+            with self.subTest(header):
+                self.infer({"mobs.csv": f"{header}\n1,7,5,1\n,8,6,\n2,9,7,1\n"})
+                self.assertEqual(len(self.dump("Mob")), 3)
+
     def test_marked_rows_that_could_be_records_are_read(self):
         schema = self.infer({"dyes.csv": "colour,cost\n#ff0000,1\nnone,2\n"})
         self.assertIn("comments: false", schema)
@@ -641,6 +653,41 @@ class Containers(InferCase):
         self.assertIn('"slot2" cannot be loaded', result.stderr)
         self.checked(result.stdout)
         self.assertEqual(self.dump("Mob"), [{"id": 1, "slot1": 2, "pos_x": 3}])
+
+    def infer_sheet(self, rows, merged=None, status=1):
+        book = openpyxl.Workbook()
+        for row in rows:
+            book.active.append(row.split(","))
+        if merged:
+            book.active.merge_cells(merged)
+        book.save(self.folder / "mobs.xlsx")
+        return self.rowcast("infer", "mobs.xlsx", status=status)
+
+    @unittest.skipUnless(built_with("LIBZIP"), "built without ROWCAST_WITH_LIBZIP")
+    def test_a_row_of_types_is_whatever_the_reader_takes_for_one(self):
+        for rows, merged, status in (
+            (["id,a,b", "int,int,#N/A", "x,y,z"], None, 0),
+            (["id,a,b", "str,str,own", "x,y,#N/A"], None, 1),
+            (["id,a,a", "str,own,own", "x,y,#N/A"], None, 1),
+            (["id,a", "text", "x,y"], "A2:B2", 0),
+        ):
+            with self.subTest(rows):
+                self.checked(self.infer_sheet(rows, merged, status).stdout)
+                self.assertEqual([mob["id"] for mob in self.dump("Mob")], ["x"])
+
+    @unittest.skipUnless(built_with("LIBZIP"), "built without ROWCAST_WITH_LIBZIP")
+    def test_no_table_is_drafted_if_a_column_with_an_error_cannot_be_left_out(self):
+        for rows in (
+            ["id,ID", "1,#N/A"],
+            ["id,_base", "1,#N/A"],
+            ["id,pos.x,#pos.x", "1,#N/A,2"],
+            ["id,dye,hp", "#N/A,red,1", ",#f00,2"],
+            ["id,hp,drop", "1,5,#N/A", ",,7", "2,6,8"],
+        ):
+            with self.subTest(rows):
+                result = self.infer_sheet(rows)
+                self.assertIn("cannot be loaded", result.stderr)
+                self.assertNotIn("table", result.stdout)
 
     @unittest.skipUnless(built_with("LIBZIP"), "built without ROWCAST_WITH_LIBZIP")
     def test_a_sheets_dates_are_known_by_their_format(self):
