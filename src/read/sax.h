@@ -28,8 +28,8 @@ typedef struct rc_sax {
     /** Takes the root, and each child of an element that it followed. True to follow this one. */
     bool (*enter)(void *sax, const xmlChar *name, rc_attributes attributes);
     void (*leave)(void *sax); /**< NULL, or hears of the end of each element that was followed. */
-    charactersSAXFunc text;       /**< For CDATA and white space too. */
-    commentSAXFunc aside;         /**< NULL, or for comments and processing instructions. */
+    charactersSAXFunc text;   /**< For CDATA and white space too. */
+    commentSAXFunc aside;     /**< NULL, or for comments and processing instructions. */
     /** Fills `into`. Returns the count, 0 at the end, or -1 after it has reported a fault. */
     int (*read)(void *source, char *into, int size);
     void *source;
