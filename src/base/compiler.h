@@ -18,6 +18,7 @@
 #define RC_MAX(a, b) ((a) > (b) ? (a) : (b))
 
 #define RC_MAX_DEPTH 64
+#define RC_MAX_COLUMNS 16384 /**< As many as a sheet has. */
 #define RC_MAX_VALUE ((size_t)16 << 20)
 #define RC_MAX_SOURCE ((uint64_t)2 << 30)
 

@@ -5,8 +5,6 @@
 #include "read/sax.h"
 #include "record/cell.h"
 
-#define RC_MAX_COLUMNS 16384
-
 /** Reads 1 to 9 digits that are all of `text`, or returns UINT32_MAX. */
 RC_ALWAYS_INLINE uint32_t rc_read_index(rc_text text)
 {

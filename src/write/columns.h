@@ -4,9 +4,6 @@
 
 #include "write/cell.h"
 
-/** As many as a sheet has. */
-#define RC_MAX_COLUMNS 16384
-
 /** A step on the way from a record to a cell. A column is the last one. */
 typedef struct rc_column {
     const struct rc_column *parent; /**< NULL for a field of the table. */
