@@ -7,7 +7,7 @@
 #include <stdint.h>
 #include <stdio.h>
 
-#define ROWCAST_VERSION "0.1.1"
+#define ROWCAST_VERSION "0.1.2"
 
 /** Rises when generated code must be generated again. A generated header refuses any other. */
 #define ROWCAST_ABI 1
