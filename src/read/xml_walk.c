@@ -87,11 +87,16 @@ static inline rc_node *new_node(rc_xml_walk *walk, const xmlChar *name, rc_node_
         return NULL;
     }
     text.data = memcpy(node + 1, text.data, text.length);
-    *node = (rc_node){
-        .name = (const char *)name,
-        .cell = rc_cell_of(text, kind == RC_NODE_ELEMENT ? RC_FORM_TEXT : RC_FORM_ATTRIBUTE),
-        .position = walk->mark,
-        .kind = kind};
+    /* Member by member, since gcc clears a struct of this size with a slow string instruction. */
+    node->name = (const char *)name;
+    node->first = node->next = node->fellow = node->leader = NULL;
+    node->cell = rc_cell_of(text, kind == RC_NODE_ELEMENT ? RC_FORM_TEXT : RC_FORM_ATTRIBUTE);
+    node->position = walk->mark;
+    node->language = NULL;
+    node->kind = kind;
+    node->is_nil = node->has_variants = node->is_done = false;
+    node->pass = 0;
+    node->meaning = NULL;
     return node;
 }
 
