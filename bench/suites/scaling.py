@@ -41,16 +41,18 @@ def prepare(bench: Bench, name: str, size: int) -> Path:
     return bench.data(f"scaling-{name}-{size}", fill, RECIPE)
 
 
-def measure(bench: Bench, name: str, size: int, generates: bool) -> dict[str, Figures]:
+def measure(
+    bench: Bench, name: str, size: int, generates: bool, effort: float
+) -> dict[str, Figures]:
     folder = prepare(bench, name, size)
     start: Command = [bench.program("usage"), folder, bench.command()]
     options = ["--threads=1"]
     options += (f"--package=packages/{path.name}" for path in sorted(folder.glob("packages/*")))
     status = int((folder / "status").read_text())
     calls = ["check"] if status else list(CALLS)
-    costs = bench.race({call: [*start, *CALLS[call], *options] for call in calls}, effort=0.4)
+    costs = bench.race({call: [*start, *CALLS[call], *options] for call in calls}, effort)
     if generates:
-        costs |= bench.race({"gen": [*start, *GENERATE]}, effort=0.2)
+        costs |= bench.race({"gen": [*start, *GENERATE]}, effort)
     for call, figures in costs.items():
         if figures["status"] != status:
             raise BenchError(f"{call} ended with {figures['status']:.0f} in {folder}")
@@ -61,10 +63,14 @@ STARTING: dict[str, Figures] = {}
 
 
 def grow(name: str, bench: Bench) -> Iterator[Row]:
+    # The usual size costs little more than starting does, so both of those need many rounds.
     if not STARTING:
-        STARTING.update(measure(bench, "rows-of-tsv", 1, generates=True))
+        STARTING.update(measure(bench, "rows-of-tsv", 1, generates=True, effort=3))
     size, generates = DIRECTIONS[name].usual, DIRECTIONS[name].grows_schema
-    runs = [measure(bench, name, count, generates) for count in (size, 10 * size)]
+    runs = [
+        measure(bench, name, size, generates, 1),
+        measure(bench, name, 10 * size, generates, 0.4),
+    ]
     for figure, (what, unit, least) in FIGURES.items():
         rows = []
         for call in runs[0]:
