@@ -119,10 +119,10 @@ static bool refuse_option(rc_call *call, const char *argument)
         else
             rc_suggestion_offer(&suggestion, name);
     }
-    return rc_call_wrong(
-        call, "%s has no option %s%s", call->command->name,
-        (strchr(argument, ':') ? rc_quote_argument(argument) : rc_quote(spelled)).text,
-        rc_suggestion_phrase(&suggestion).text);
+    bool has_address = strstr(argument, "://") || memchr(spelled.data, ':', spelled.length);
+    return rc_call_wrong(call, "%s has no option %s%s", call->command->name,
+                         (has_address ? rc_quote_argument(argument) : rc_quote(spelled)).text,
+                         rc_suggestion_phrase(&suggestion).text);
 }
 
 /** Elsewhere than for data, a message about a missing file would show an address's password. */

@@ -40,9 +40,10 @@ bool rc_is_address(const char *path)
 
 bool rc_may_hold_password(const char *path)
 {
-    const char *colon = strchr(path, ':');
-    bool is_drive = colon == path + 1 && (colon[1] == '/' || colon[1] == '\\');
-    return colon && !is_drive && strchr(colon, '@');
+    /* `C:/` is a drive, but `u:` alone may be a user. */
+    size_t root = rc_path_root(rc_text_of(path)).length;
+    const char *colon = strchr(root > 2 ? path + root : path, ':');
+    return colon && strchr(colon, '@');
 }
 
 bool rc_server_locate(rc_server *server, rc_text where, rc_arena *arena, rowcast_report *report,

@@ -52,6 +52,16 @@ class Options(CommandCase):
                     self.assertNotEqual(result.returncode, 0)
                     self.assertNotIn("hunter2", result.stdout + result.stderr)
 
+    def test_an_unknown_option_is_named_without_its_value(self):
+        message = self.refusal("check", "game.schema", "--login=user:hunter2", status=2)
+        self.assertIn('"--login"', message)
+        self.assertNotIn("hunter2", message)
+
+    def test_a_user_of_one_letter_is_not_taken_for_a_drive(self):
+        self.write("game.schema", "table Item { id: i32 @key }")
+        message = self.refusal("check", "game.schema", "--data", "u:/hunter2@127.0.0.1:1/game")
+        self.assertNotIn("hunter2", message)
+
     def test_a_file_whose_name_looks_like_an_address_is_read(self):
         self.write("a:b@c.json", [1])
         self.assertEqual(self.value("cat", "a:b@c.json"), [1])
