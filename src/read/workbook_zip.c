@@ -2,6 +2,7 @@
 #include "read/workbook_parts.h"
 
 #if ROWCAST_WITH_LIBZIP
+#include <errno.h>
 #include <zip.h>
 
 #ifndef ZIP_ER_TRUNCATED_ZIP /* Since libzip 1.11. */
@@ -18,12 +19,14 @@
 
 static bool read_at(rc_archive *archive, uint64_t offset, void *into, size_t size)
 {
+    int earlier = errno; /* Kept for lacks_memory, whatever the host's hooks do to it. */
     uint64_t fresh = RC_MIN(size, archive->file.size - archive->counted);
     archive->counted += fresh;
     if (!rc_progress_step(archive->progress, fresh))
         archive->status = ROWCAST_CANCELLED;
     else if (size && archive->status == ROWCAST_OK)
         archive->status = rc_file_read(&archive->file, offset, into, size);
+    errno = earlier;
     return archive->status == ROWCAST_OK;
 }
 
@@ -66,12 +69,22 @@ static bool report_unreadable(rc_archive *archive)
     return rc_report_fail(archive->report, ROWCAST_ERROR_IO);
 }
 
+/*
+ * libzip passes some failed allocations off as damage, its own and zlib's. Only errno tells, so
+ * clear that before each call.
+ */
+static bool lacks_memory(const zip_error_t *error)
+{
+    return zip_error_code_zip(error) == ZIP_ER_MEMORY || errno == ENOMEM;
+}
+
 static bool report_zip_error(rc_archive *archive, const char *preamble, zip_error_t *error)
 {
     if (archive->status != ROWCAST_OK)
         return report_unreadable(archive);
+    if (lacks_memory(error))
+        return rc_report_fail(archive->report, ROWCAST_ERROR_MEMORY);
     switch (zip_error_code_zip(error)) {
-    case ZIP_ER_MEMORY: return rc_report_fail(archive->report, ROWCAST_ERROR_MEMORY);
     case ZIP_ER_NOPASSWD:
     case ZIP_ER_ENCRNOTSUPP: return rc_archive_refuse(archive, PASSWORD_PROTECTED);
     default:
@@ -106,12 +119,14 @@ static bool open_zip(rc_archive *archive, bool starts_as_zip)
 {
     zip_error_t error;
     zip_error_init(&error);
+    errno = 0;
     zip_source_t *source = zip_source_function_create(serve, archive, &error);
     archive->zip = source ? zip_open_from_source(source, ZIP_RDONLY, &error) : NULL;
     if (!archive->zip) {
         zip_source_free(source);
         int code = zip_error_code_zip(&error);
-        if ((code != ZIP_ER_NOZIP && code != ZIP_ER_TRUNCATED_ZIP) || archive->status != ROWCAST_OK)
+        bool has_no_list = code == ZIP_ER_NOZIP || code == ZIP_ER_TRUNCATED_ZIP;
+        if (!has_no_list || archive->status != ROWCAST_OK || lacks_memory(&error))
             report_zip_error(archive, IN_THE_LIST, &error);
         else if (starts_as_zip)
             rc_archive_refuse(archive, "the workbook is truncated: its end is missing");
@@ -129,6 +144,7 @@ static bool check_unpacked_size(rc_archive *archive)
     uint64_t count = (uint64_t)zip_get_num_entries(archive->zip, 0);
     for (uint64_t part = 0; part < count; part++) {
         zip_stat_t stat;
+        errno = 0;
         if (zip_stat_index(archive->zip, part, 0, &stat) != 0)
             return report_zip_error(archive, IN_THE_LIST, zip_get_error(archive->zip));
         if (stat.size > room)
@@ -169,8 +185,11 @@ static bool is_same_path(const char *name, const char *path)
 
 uint64_t rc_archive_find(rc_archive *archive, const char *path)
 {
-    /* Only the exact search is hashed. */
-    zip_int64_t exact = zip_name_locate(archive->zip, path, 0);
+    /*
+     * Only the exact search is hashed. Neither search allocates, so neither can fail: libzip is
+     * told the path's encoding, and it converted every part's name for check_unpacked_size.
+     */
+    zip_int64_t exact = zip_name_locate(archive->zip, path, ZIP_FL_ENC_UTF_8);
     if (exact >= 0)
         return (uint64_t)exact;
     uint64_t count = (uint64_t)zip_get_num_entries(archive->zip, 0);
@@ -189,6 +208,7 @@ bool rc_part_open(rc_part *part, rc_archive *archive, uint64_t number)
     zip_stat_t stat;
     if (archive->report->status != ROWCAST_OK)
         return false;
+    errno = 0;
     if (zip_stat_index(archive->zip, number, 0, &stat) != 0)
         return report_zip_error(archive, IN_THE_LIST, zip_get_error(archive->zip));
     *part = (rc_part){archive, zip_fopen_index(archive->zip, number, 0), .left = stat.size,
@@ -211,6 +231,7 @@ static bool unpack_chunk(rc_part *part)
     size_t room = (size_t)RC_MIN(CHUNK_SIZE, part->left + 1);
     if (!rc_buffer_reserve(&part->chunk, room))
         return rc_report_fail(archive->report, ROWCAST_ERROR_MEMORY);
+    errno = 0;
     int64_t count = zip_fread(part->file, part->chunk.data, room);
     if (count < 0)
         return report_zip_error(archive, part->preamble, zip_file_get_error(part->file));
