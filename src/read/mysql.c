@@ -51,7 +51,7 @@ static void take_columns(rc_mysql *client, layout *own, MYSQL_RES *result)
     const MYSQL_FIELD *fields = client->mysql_fetch_fields(result);
     own->count = client->mysql_field_count(client->connection);
     own->kinds = RC_NEW(&session->arena, rc_mysql_kind, own->count);
-    if (!rc_sql_got(session, own->kinds))
+    if (!rc_sql_got(session, own->kinds) || !rc_mysql_got_names(session, fields, own->count))
         return;
     bool has_reals = false;
     for (size_t i = 0; i < own->count; i++) {

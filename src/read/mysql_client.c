@@ -5,6 +5,7 @@
 #include "read/mysql_client.h"
 
 #include <errmsg.h>
+#include <errno.h>
 #include <mysqld_error.h>
 
 #define CONNECT_SECONDS 10U
@@ -59,7 +60,11 @@ static bool set_options(rc_mysql *client)
         if (settings[i].value &&
             client->mysql_options(client->connection, settings[i].option, settings[i].value))
             return rc_mysql_report(client);
-    return true;
+    /* Connector/C 3.4 drops a text that it cannot copy, and would trust the system's authorities.
+     */
+    const struct st_mysql_options *kept = &client->connection->options;
+    return rc_sql_got(client->session,
+                      kept->charset_name && (kept->ssl_ca || !tls || !server->tls_ca));
 }
 
 /** The connector's first call has the whole process ignore SIGPIPE. */
@@ -88,6 +93,7 @@ static bool log_in(rc_mysql *client)
     const rc_server *server = client->session->server;
     if (rc_os_guard_can_wait())
         hook_waits(client);
+    errno = 0;
     /* A NULL password would be taken from the environment. */
     if (!client->mysql_real_connect(client->connection, server->host, server->user,
                                     server->password ? server->password : "", server->database,
@@ -130,11 +136,14 @@ void rc_mysql_close(rc_mysql *client)
 {
     if (client->connection)
         client->mysql_close(client->connection);
+    if (client->statement)
+        client->mysql_stmt_close(client->statement);
     rc_os_guard_end(client->guard);
 }
 
 bool rc_mysql_send(rc_mysql *client, const char *sql)
 {
+    errno = 0;
     return !rc_sql_failed(client->session) &&
            client->mysql_real_query(client->connection, sql, (unsigned long)strlen(sql)) == 0;
 }
@@ -151,7 +160,10 @@ bool rc_mysql_report(rc_mysql *client)
         code = client->mysql_stmt_errno(client->statement);
         message = client->mysql_stmt_error(client->statement);
     }
-    if (code == CR_OUT_OF_MEMORY)
+    bool from_client = (code >= CR_MIN_ERROR && code <= CR_MAX_ERROR) ||
+                       (code >= CER_MIN_ERROR && code <= CER_MAX_ERROR);
+    /* Some failed allocations pass for a lost connection, or have no code. Only errno tells. */
+    if (code == CR_OUT_OF_MEMORY || ((from_client || !code) && errno == ENOMEM))
         return rc_sql_got(session, false);
     if (code == CR_SSL_CONNECTION_ERROR && !client->is_logged_in)
         return rc_sql_fail(session, ROWCAST_CODE_SOURCE,
@@ -165,8 +177,6 @@ bool rc_mysql_report(rc_mysql *client)
                            patience(client, client->is_logged_in ? READ_SECONDS : CONNECT_SECONDS),
                            message);
     session->spoiled = code == ER_TABLE_DEF_CHANGED || code == ER_LOCK_DEADLOCK;
-    bool from_client = (code >= CR_MIN_ERROR && code <= CR_MAX_ERROR) ||
-                       (code >= CER_MIN_ERROR && code <= CER_MAX_ERROR);
     if (!session->current || from_client || session->spoiled || code == ER_CONNECTION_KILLED)
         return rc_sql_fail(session, ROWCAST_CODE_SOURCE, "%s", message);
     return rc_sql_statement_failed(session, message);

@@ -23,7 +23,7 @@
 typedef struct rc_mysql {
     rc_sql_session *session;
     MYSQL *connection;
-    MYSQL_STMT *statement; /**< The prepared one in hand, or NULL. */
+    MYSQL_STMT *statement; /**< The prepared one in hand, or that the session failed in, or NULL. */
     rc_os_guard *guard;
     bool is_logged_in;
 #define RC_MYSQL_MEMBER(name) __typeof__(name) *(name);
@@ -60,6 +60,9 @@ typedef enum rc_mysql_kind {
 } rc_mysql_kind;
 
 rc_mysql_kind rc_mysql_kind_of(const MYSQL_FIELD *field);
+
+/** The connector leaves a name NULL if it has no memory for it. Then the session fails. */
+bool rc_mysql_got_names(rc_sql_session *session, const MYSQL_FIELD *fields, size_t count);
 
 /** Begins a result, and hands on its columns' names. */
 bool rc_mysql_begin(rc_sql_session *session, const MYSQL_FIELD *fields, size_t count);

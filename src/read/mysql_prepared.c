@@ -7,6 +7,8 @@
 #if ROWCAST_WITH_MYSQL
 #include "read/mysql_client.h"
 
+#include <errno.h>
+
 #define FIRST_ROOM 256
 
 /** Where the connector puts one column's values. */
@@ -98,6 +100,7 @@ static bool fetch_rows(rc_mysql *client, const MYSQL_FIELD *fields, unsigned cou
 
 static bool execute(rc_mysql *client, MYSQL_STMT *statement, const char *sql)
 {
+    errno = 0;
     if (client->mysql_stmt_prepare(statement, sql, (unsigned long)strlen(sql)))
         return rc_mysql_report(client);
     /* SELECT ... INTO OUTFILE has no columns, and a read-only transaction would allow it. */
@@ -124,6 +127,9 @@ bool rc_mysql_read_prepared(rc_mysql *client, const char *sql)
         return false;
     bool whole = !rc_sql_failed(client->session) && execute(client, client->statement, sql);
     rc_mysql_hang_up_if_failed(client);
+    /* A statement that ran out of memory is only safe to close after its connection. */
+    if (rc_sql_failed(client->session))
+        return false;
     client->mysql_stmt_close(client->statement);
     client->statement = NULL;
     return whole;

@@ -24,9 +24,17 @@ rc_mysql_kind rc_mysql_kind_of(const MYSQL_FIELD *field)
     }
 }
 
+bool rc_mysql_got_names(rc_sql_session *session, const MYSQL_FIELD *fields, size_t count)
+{
+    size_t named = 0;
+    while (named < count && fields[named].name)
+        named++;
+    return rc_sql_got(session, named == count);
+}
+
 bool rc_mysql_begin(rc_sql_session *session, const MYSQL_FIELD *fields, size_t count)
 {
-    if (!rc_sql_begin(session, count))
+    if (!rc_mysql_got_names(session, fields, count) || !rc_sql_begin(session, count))
         return false;
     for (size_t i = 0; i < count; i++)
         session->cells[i] = rc_sql_checked_text(rc_text_of(fields[i].name));
