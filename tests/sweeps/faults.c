@@ -26,7 +26,7 @@ static atomic_size_t mapped_bytes;
 holdings faults_holdings(void)
 {
     xmlResetLastError();
-    holdings held = {blocks, xml_blocks, mapped_bytes, 0};
+    holdings held = {blocks, xml_blocks, libraries_blocks(), mapped_bytes, 0};
     struct pollfd all[64];
     for (size_t i = 0; i < RC_COUNT(all); i++)
         all[i] = (struct pollfd){.fd = (int)i};
@@ -81,6 +81,13 @@ const rowcast_allocator sweep_allocator = {allocate_hook, reallocate_hook, relea
 /* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl*): LeakSanitizer's, if that is linked. */
 void __lsan_ignore_object(const void *block) __attribute__((weak));
 
+void *faults_hide_from_leak_checker(void *block)
+{
+    if (__lsan_ignore_object)
+        __lsan_ignore_object(block);
+    return block;
+}
+
 /**
  * Old versions grow two arrays for an element's attributes in a row: five pointers for each, and
  * then an int. If only the second fails, they go on to use the first where it was before.
@@ -93,16 +100,12 @@ static bool would_break_libxml2(size_t size)
     return LIBXML_VERSION < 21300 && is_second;
 }
 
-/** The sweep judges libxml2's leaks itself, since it must forgive some. */
 static void *xml_reallocate(void *block, size_t size)
 {
     if (!(block && would_break_libxml2(size)) && fault_strikes(FAULT_XML_MEMORY))
         return NULL;
     xml_blocks += !block;
-    block = realloc(block, size);
-    if (__lsan_ignore_object)
-        __lsan_ignore_object(block);
-    return block;
+    return faults_hide_from_leak_checker(realloc(block, size));
 }
 
 static void *xml_allocate(size_t size)
@@ -187,11 +190,6 @@ int fdatasync(int fildes)
 }
 
 /* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's names. */
-
-#define WRAP(type, name, ...)                                                                      \
-    type __real_##name(__VA_ARGS__);                                                               \
-    type __wrap_##name(__VA_ARGS__);                                                               \
-    type __wrap_##name(__VA_ARGS__)
 
 WRAP(int, pthread_create, pthread_t *thread, const pthread_attr_t *attributes, void *(*run)(void *),
      void *context)

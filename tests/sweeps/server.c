@@ -1,23 +1,41 @@
-/* Loads from the server at $TEST_SERVER. The connector's own allocations cannot be failed. */
+/* Loads from the server that test_server.py starts. The connector's own allocations fail too. */
 #include <rowcast/preload.h>
 #include <stdlib.h>
 
+#include "broad.rowcast.h"
 #include "server_memory.rowcast.h"
 #include "sweep.h"
 
 static const rowcast_options options = {.threads = 1, .allocator = &sweep_allocator};
 
-START_TEST(tables_of_each_kind_and_a_query)
+/** The first load brings the connector in, and has it set up what it keeps for the process. */
+static void reach_inside(const char *address)
 {
-    const char *address = getenv("TEST_SERVER");
-    SWEEP("server", SWEEP_NEW_SITES)
+    rowcast_db *db;
+    rowcast_open(&server_memory_schema, address, NULL, &db, NULL);
+    rowcast_close(db);
+    sweep_inside(FAULT_CONNECTOR_MEMORY);
+}
+
+static void sweep_load(const rowcast_schema *schema, const char *address, const char *wanted)
+{
+    SWEEP(address, SWEEP_NEW_SITES)
     {
         rowcast_db *db;
-        SWEEP_STEP(rowcast_open(&server_memory_schema, address, &options, &db, NULL), !db);
+        SWEEP_STEP(rowcast_open(schema, address, &options, &db, NULL), !db);
         sweep_note_db(db);
         rowcast_close(db);
     }
-    ASSERT_CONTAINS(sweep_clean_notes(), "xxx");
+    ASSERT_CONTAINS(sweep_clean_notes(), wanted);
+}
+
+START_TEST(tables_of_each_kind_queries_and_tls)
+{
+    const char *address = getenv("TEST_SERVER");
+    reach_inside(address);
+    sweep_load(&server_memory_schema, address, "xxx");
+    sweep_load(&broad_schema, address, "{\"id\":2}\n{\"id\":1}");
+    sweep_load(&server_memory_schema, getenv("TEST_TLS_SERVER"), "xxx");
     sweep_finish();
 }
 END_TEST
@@ -48,6 +66,7 @@ static rowcast_status preload(const char *address, rowcast_db **db)
 START_TEST(a_preload_that_the_server_refuses)
 {
     const char *address = test_format("%s_absent", getenv("TEST_SERVER"));
+    reach_inside(address);
     SWEEP("refused", SWEEP_NEW_SITES)
     {
         rowcast_db *db;
@@ -61,5 +80,6 @@ END_TEST
 
 Suite *test_suite(void)
 {
-    return TEST_SUITE("server", tables_of_each_kind_and_a_query, a_preload_that_the_server_refuses);
+    return TEST_SUITE("server", tables_of_each_kind_queries_and_tls,
+                      a_preload_that_the_server_refuses);
 }

@@ -11,7 +11,6 @@
 
 #include "base/checksum.h"
 #include "base/text.h"
-#include "faults.h"
 
 #define SITE_DEPTH 14
 #define STACK_DEPTH 48
@@ -29,8 +28,19 @@ typedef struct trial {
     manner manner;
 } trial;
 
+/** The kinds of fault that a test must ask for. */
+static const char *const library_names[] = {[FAULT_LIBZIP_MEMORY] = "libzip",
+                                            [FAULT_ZLIB_MEMORY] = "zlib",
+                                            [FAULT_CONNECTOR_MEMORY] = "Connector/C",
+                                            [FAULT_PCRE2_MEMORY] = "PCRE2"};
+
 /** What lasts through a test. */
 static struct {
+    struct {
+        bool is_hooked;
+        size_t faults;
+        size_t refusals;
+    } kinds[FAULT_THREAD + 1];
     uint8_t seen_sites[1 << (SITE_BITS - 3)];
     size_t runs;
     size_t refusals;
@@ -66,16 +76,21 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 /* Striking --------------------------------------------------------------------------------- */
 
-/** Frames inside other libraries but libxml2 do not count: each call to one is a single site. */
+static bool is_memory(fault_kind kind)
+{
+    return kind < FAULT_SYSTEM;
+}
+
+/** Frames inside libxml2 or a hooked library count. Each call to any other is a single site. */
 static bool is_new_site(fault_kind kind)
 {
     void *stack[STACK_DEPTH];
-    bool is_xml = kind == FAULT_XML_MEMORY;
+    bool counts_all = kind == FAULT_XML_MEMORY || test.kinds[kind].is_hooked;
     int depth = backtrace(stack, kind <= FAULT_XML_MEMORY ? SITE_DEPTH : STACK_DEPTH);
     ptrdiff_t ours[SITE_DEPTH];
     size_t count = 0;
     for (int i = 0; i < depth && count < SITE_DEPTH; i++)
-        if (is_xml || ((char *)stack[i] >= __executable_start && (char *)stack[i] < etext))
+        if (counts_all || ((char *)stack[i] >= __executable_start && (char *)stack[i] < etext))
             ours[count++] = (char *)stack[i] - __executable_start;
     uint64_t site = rc_checksum(ours, count * sizeof *ours, 0) >> (64 - SITE_BITS);
     bool seen = test.seen_sites[site / 8] >> site % 8 & 1;
@@ -93,7 +108,7 @@ static void add_trial(manner how)
 static void plan_trials(fault_kind kind)
 {
     bool is_new = is_new_site(kind);
-    bool every = sweep.reach == SWEEP_EVERY_CALL;
+    bool every = sweep.reach == SWEEP_EVERY_CALL || test.kinds[kind].is_hooked;
     if (is_new || (every && kind != FAULT_SQLITE_MEMORY))
         add_trial(ONCE);
     if (is_new && every)
@@ -107,6 +122,7 @@ static bool is_chosen(fault_kind kind)
     if (run.calls != run.trial->call)
         return run.depth && run.trial->manner == FOR_GOOD && kind == run.kind;
     run.kind = kind;
+    test.kinds[kind].faults++;
     run.depth = backtrace(run.stack, STACK_DEPTH);
     return true;
 }
@@ -124,7 +140,7 @@ bool fault_strikes(fault_kind kind)
     if (strikes) {
         run.struck = true;
         bool by_signal = run.trial->manner == BY_A_SIGNAL && kind == FAULT_TRANSFER;
-        error = by_signal ? EINTR : kind <= FAULT_SQLITE_MEMORY ? ENOMEM : EIO;
+        error = by_signal ? EINTR : is_memory(kind) ? ENOMEM : EIO;
     }
     pthread_mutex_unlock(&lock);
     errno = error;
@@ -151,12 +167,13 @@ bool sweep_disarm(void)
 void sweep_relent(void)
 {
     test.refusals++;
+    test.kinds[run.kind].refusals++;
     run.relented = true;
 }
 
 static bool tells_of_the_fault(rowcast_status status)
 {
-    if (run.kind <= FAULT_SQLITE_MEMORY)
+    if (is_memory(run.kind))
         return status == ROWCAST_ERROR_MEMORY;
     if (run.kind == FAULT_TRANSFER)
         return status == ROWCAST_ERROR_IO && run.trial->manner != BY_A_SIGNAL;
@@ -225,9 +242,16 @@ static void end_run(void)
     SWEEP_EXPECT(after.blocks == sweep.before.blocks);
     bool xml_may_leak = LIBXML_VERSION < 21300 && run.kind == FAULT_XML_MEMORY;
     SWEEP_EXPECT(after.xml_blocks == sweep.before.xml_blocks || xml_may_leak);
+    SWEEP_EXPECT(after.library_blocks - sweep.before.library_blocks <= libraries_take_forgiven());
     SWEEP_EXPECT(after.mapped_bytes == sweep.before.mapped_bytes);
     SWEEP_EXPECT(after.descriptors == sweep.before.descriptors);
     sweep.before = after;
+}
+
+void sweep_inside(fault_kind kind)
+{
+    libraries_hook(kind);
+    test.kinds[kind].is_hooked = true;
 }
 
 void sweep_begin(const char *name, sweep_reach reach)
@@ -259,6 +283,13 @@ bool sweep_next(void)
 void sweep_finish(void)
 {
     dprintf(STDOUT_FILENO, "%s: %zu runs, %zu refused\n", tcase_name(), test.runs, test.refusals);
+    for (size_t kind = FAULT_LIBZIP_MEMORY; kind < RC_COUNT(library_names); kind++) {
+        if (!test.kinds[kind].is_hooked)
+            continue;
+        dprintf(STDOUT_FILENO, "    in %s: %zu faults, %zu refused\n", library_names[kind],
+                test.kinds[kind].faults, test.kinds[kind].refusals);
+        ck_assert_uint_gt(test.kinds[kind].refusals, 0);
+    }
     ck_assert_uint_eq(test.complaints, 0);
     ck_assert_uint_gt(test.refusals, 0);
 }

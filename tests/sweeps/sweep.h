@@ -14,6 +14,7 @@
 #include <cjson/cJSON.h>
 #include <rowcast/reflect.h>
 
+#include "faults.h"
 #include "support/support.h"
 
 typedef enum sweep_reach {
@@ -50,6 +51,12 @@ void sweep_relent(void);
 /** Unless `condition` holds, shows the call that was failed. The test then fails at its end. */
 #define SWEEP_EXPECT(condition) ((condition) ? (void)0 : sweep_complain("not so: %s", #condition))
 void sweep_complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/**
+ * For the rest of this test, each allocation of one more library fails too, whatever the reach. The
+ * library must be loaded, and the test fails unless one of those faults leads to a refusal.
+ */
+void sweep_inside(fault_kind kind);
 
 /** Ends a test, which must have drawn no complaint, and have had a call refuse at least once. */
 void sweep_finish(void);
