@@ -60,8 +60,7 @@ static bool set_options(rc_mysql *client)
         if (settings[i].value &&
             client->mysql_options(client->connection, settings[i].option, settings[i].value))
             return rc_mysql_report(client);
-    /* Connector/C 3.4 drops a text that it cannot copy, and would trust the system's authorities.
-     */
+    /* Connector/C 3.4 drops a text that it cannot copy, and may then trust other authorities. */
     const struct st_mysql_options *kept = &client->connection->options;
     return rc_sql_got(client->session,
                       kept->charset_name && (kept->ssl_ca || !tls || !server->tls_ca));

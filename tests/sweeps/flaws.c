@@ -45,7 +45,7 @@ size_t flaws_most_leaked(allocation failed)
     /* What a layer of a part's reader had set up for itself. */
     if (failed.kind == FAULT_LIBZIP_MEMORY && is_inside("zip_fopen"))
         return 1;
-    /* The server's description of a result's columns, if there is no room to unpack it. */
+    /* The description of a result's columns, if there is no room to unpack or copy it. */
     if (failed.kind == FAULT_CONNECTOR_MEMORY && failed.size >= ARENA_BLOCK)
         return BLOCKS_OF_THE_BROADEST_TABLE;
     return 0;
