@@ -1,2 +1,2 @@
-bench_peer(peer_cjson_print peers/cjson_print.c rowcast::libcjson)
-target_compile_definitions(peer_cjson_print PRIVATE _GNU_SOURCE)
+bench_peer(peer_writers peers/writers.c rowcast::libcjson rowcast::xlsxwriter)
+target_compile_definitions(peer_writers PRIVATE _GNU_SOURCE)

@@ -35,7 +35,7 @@ def commands(shape: str, count: int, bench: Bench) -> Iterator[Row]:
         "load": call("check"),
         "diff": [bench.command(), "diff", schema, file.parent, file.parent],
         "report": call("report", "-o", "/dev/null"),
-        "cJSON": [bench.program("peer_cjson_print"), file],
+        "cJSON": [bench.program("peer_writers"), "json", file],
     }
     for form in FORMATS:
         jobs[form] = call("dump", SHAPES[shape].table, "--as", form, "-o", "/dev/null")
@@ -54,6 +54,14 @@ def commands(shape: str, count: int, bench: Bench) -> Iterator[Row]:
         )
     yield Row("diff", race["diff"]["process_ms"], "two loads", 2 * load, at_most=1.3)
     yield Row("report", race["report"]["process_ms"], "the load", load, at_most=5)
+
+    # The peer only writes, while the command also loads, and reads its workbook back.
+    jobs = {
+        "rowcast": call("dump", SHAPES[shape].table, "--as", "xlsx", "-o", "/dev/null"),
+        "peer": [bench.program("peer_writers"), "xlsx", file],
+    }
+    race = bench.race(jobs, effort=0.6 if count == LARGE else 3)
+    yield Row("dump as xlsx", race["rowcast"]["process_ms"], "libxlsxwriter", race["peer"]["ms"], 2)
 
 
 CASES: dict[str, Case] = {

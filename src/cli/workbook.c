@@ -3,7 +3,7 @@
 #include "base/glob.h"
 #include "base/path.h"
 
-#if ROWCAST_WITH_XLSXWRITER
+#if ROWCAST_WITH_XLSXWRITER && ROWCAST_WITH_LIBZIP
 #include <errno.h>
 #include <xlsxwriter.h>
 
@@ -11,25 +11,21 @@
 #include "base/platform.h"
 #include "base/utf8.h"
 #include "cli/system.h"
-#include "write/layout.h"
-#include "write/scalar.h"
+#include "cli/workbook_parts.h"
+#include "record/value.h"
 
 enum {
-    EXACT_DIGITS = 15,     /**< Spreadsheets keep no more of a number. */
-    LONGEST_TEXT = 32767,  /**< In UTF-16 units. */
     LONGEST_CHOICES = 255, /**< Of a drop-down list that is spelled out in its rule. */
     NARROWEST = 8,
     WIDEST = 50,
-    MEASURED_ROWS = 200,
-    UNIX_EPOCH_DAY = 25569,
-    FIRST_TRUE_DAY = 61 /**< Earlier day numbers are off by 1900's false leap day. */
+    MEASURED_ROWS = 200
 };
 
 #define CHOICES_SHEET "rowcast choices"
 
 typedef struct book {
     rc_writer *writer;
-    rc_layout layout;
+    rc_page page;
     lxw_workbook *workbook;
     lxw_worksheet *sheet;
     lxw_worksheet *choices; /**< Holds the drop-down lists that are too long for a rule. */
@@ -46,98 +42,6 @@ static void note(book *file, lxw_error error)
 {
     if (file->error == LXW_NO_ERROR)
         file->error = error;
-}
-
-/* Cells ------------------------------------------------------------------------------------ */
-
-/**
- * Readers decode `_x0041_` in text, and XML has no U+FFFE or U+FFFF. libxlsxwriter escapes only
- * control characters.
- */
-static const char *escaped(book *file, const char *text)
-{
-    if (!strstr(text, "_x") && !strstr(text, "\xEF\xBF"))
-        return text;
-    file->escaped.size = 0;
-    for (const char *at = text; *at; at++) {
-        if (at[0] == '_' && at[1] == 'x' && strspn(at + 2, "0123456789ABCDEFabcdef") == 4) {
-            rc_buffer_puts(&file->escaped, "_x005F_");
-        } else if (at[0] == '\xEF' && at[1] == '\xBF' && (at[2] == '\xBE' || at[2] == '\xBF')) {
-            at += 2;
-            rc_buffer_puts(&file->escaped, *at == '\xBE' ? "_xFFFE_" : "_xFFFF_");
-        } else {
-            rc_append_byte(&file->escaped, *at);
-        }
-    }
-    return rc_buffer_text(&file->escaped);
-}
-
-static size_t utf16_length(const char *text)
-{
-    size_t length = rc_utf8_count(rc_text_of(text));
-    for (; *text; text++)
-        length += (unsigned char)*text >= 0xF0;
-    return length;
-}
-
-/** Whether a spreadsheet keeps this number as it is, even once it has saved the file again. */
-static bool is_exact(const book *file, const char *text, double *number)
-{
-    size_t digits = 0;
-    for (const char *at = text; *at && *at != 'e'; at++)
-        digits += rc_is_digit(*at) && (digits || *at != '0');
-    rc_number_style style = {.decimal = file->writer->source->decimal == ',' ? ',' : '.'};
-    if (digits > EXACT_DIGITS || rc_read_real(rc_text_of(text), style, false, number))
-        return false;
-    double size = *number < 0 ? -*number : *number;
-    return size == 0 ? *text != '-' : size > 1e-307 && size < 1e307;
-}
-
-static bool is_day_number(const rc_datum *datum, double *day)
-{
-    rowcast_key key;
-    rc_key_load(datum->type, datum->value, &key);
-    *day = (double)key.integer / (24 * 60 * 60 * 1000.0) + UNIX_EPOCH_DAY;
-    /* From the year 2173 on, 15 digits no longer hold a millisecond with room to spare. */
-    return *day >= FIRST_TRUE_DAY && *day < 100000;
-}
-
-/** Leaves the cell's text in `file->text`. */
-static rc_written spell(book *file, const rc_grid_spot *spot, rc_datum *datum)
-{
-    file->text.size = 0;
-    if (!spot->column)
-        return RC_WROTE_NOTHING;
-    if (spot->is_name) {
-        rc_buffer_puts(&file->text, spot->column->name);
-        return RC_WROTE_STRING;
-    }
-    *datum = rc_column_datum(spot->column, rc_writer_record(file->writer, spot->row));
-    return rc_write_cell(file->writer, &file->text, datum, NULL);
-}
-
-static void put_cell(book *file, lxw_row_t y, lxw_col_t x)
-{
-    rc_grid_spot spot = rc_layout_at(&file->layout, y, x);
-    rc_datum datum;
-    rc_written written = spell(file, &spot, &datum);
-    if (written == RC_WROTE_NOTHING)
-        return;
-    const char *text = escaped(file, rc_buffer_text(&file->text));
-    double number;
-    if (written == RC_WROTE_BOOLEAN)
-        note(file, worksheet_write_boolean(file->sheet, y, x, *text == 't', NULL));
-    else if (written == RC_WROTE_NUMBER && is_exact(file, text, &number))
-        note(file, worksheet_write_number(file->sheet, y, x, number, NULL));
-    else if (written == RC_WROTE_DATETIME && is_day_number(&datum, &number))
-        note(file, worksheet_write_number(file->sheet, y, x, number, file->date_format));
-    else if (utf16_length(text) <= LONGEST_TEXT)
-        note(file, worksheet_write_string(file->sheet, y, x, text,
-                                          spot.is_name ? file->name_format : file->text_format));
-    else
-        rc_writer_refuse(file->writer, spot.is_name ? 0 : spot.row, spot.column->name,
-                         "a workbook's cell holds at most %d characters; use --as json",
-                         LONGEST_TEXT);
 }
 
 /* The template ----------------------------------------------------------------------------- */
@@ -182,9 +86,9 @@ static void add_drop_down(book *file, size_t index, const rowcast_type *type)
         rule.validate = LXW_VALIDATION_TYPE_LIST_FORMULA;
         rule.value_formula = store_choices(file, type);
     }
-    size_t first = file->layout.first;
+    size_t first = file->page.layout.first;
     note(file,
-         file->layout.transposed
+         file->page.layout.transposed
              ? worksheet_data_validation_range(file->sheet, (lxw_row_t)index, (lxw_col_t)first,
                                                (lxw_row_t)index, LXW_COL_MAX - 1, &rule)
              : worksheet_data_validation_range(file->sheet, (lxw_row_t)first, (lxw_col_t)index,
@@ -202,23 +106,25 @@ static void add_note(book *file, size_t index, const rc_column *column)
             rc_buffer_printf(text, "%s\n", step->field->doc);
         last = step->field->doc;
     }
-    if (!text->size || file->layout.names == RC_NO_NAMES)
+    if (!text->size || file->page.layout.names == RC_NO_NAMES)
         return;
     rc_buffer_printf(text, "Type: %s", column->type->name);
     if (column->field->default_text && column->type == column->field->type)
         rc_buffer_printf(text, "\nDefault: %s", column->field->default_text);
     lxw_comment_options box = {.width = 280,
                                .height = (uint16_t)RC_MIN(80 + text->size / 2, (size_t)600)};
-    size_t y = file->layout.transposed ? index : file->layout.names;
-    size_t x = file->layout.transposed ? file->layout.names : index;
+    size_t y = file->page.layout.transposed ? index : file->page.layout.names;
+    size_t x = file->page.layout.transposed ? file->page.layout.names : index;
+    file->escaped.size = 0;
+    rc_page_escape(&file->escaped, rc_buffer_text(text), false);
     note(file, worksheet_write_comment_opt(file->sheet, (lxw_row_t)y, (lxw_col_t)x,
-                                           escaped(file, rc_buffer_text(text)), &box));
+                                           rc_buffer_text(&file->escaped), &box));
 }
 
 /** What is typed into a column of text later stays text: 007, 1-2 and 1,000 too. */
 static lxw_format *format_of(const book *file, const rc_column *column)
 {
-    if (!column || file->layout.transposed)
+    if (!column || file->page.layout.transposed)
         return NULL;
     rowcast_kind kind = rc_key_type(column->type)->kind;
     if (kind == ROWCAST_DATETIME)
@@ -230,12 +136,12 @@ static lxw_format *format_of(const book *file, const rc_column *column)
 
 static void fit_column(book *file, size_t x)
 {
-    const rc_layout *layout = &file->layout;
+    const rc_layout *layout = &file->page.layout;
     size_t width = NARROWEST;
     for (size_t y = 0; y < layout->height && y < MEASURED_ROWS; y++) {
         rc_grid_spot spot = rc_layout_at(layout, y, x);
         rc_datum datum;
-        spell(file, &spot, &datum);
+        rc_page_spell(file->writer, &spot, &datum, &file->text);
         width = RC_MAX(width, rc_utf8_count(rc_text_of(rc_buffer_text(&file->text))));
     }
     lxw_format *format = format_of(file, layout->transposed ? NULL : layout->columns.items[x]);
@@ -245,12 +151,19 @@ static void fit_column(book *file, size_t x)
 
 static void make_template(book *file)
 {
-    const rc_layout *layout = &file->layout;
+    const rc_layout *layout = &file->page.layout;
     format_set_bold(file->name_format);
     format_set_bottom(file->name_format, LXW_BORDER_THIN);
     format_set_bg_color(file->name_format, 0xE7ECF2);
     format_set_num_format(file->text_format, "@");
     format_set_num_format(file->date_format, "yyyy-mm-dd hh:mm:ss");
+    file->page.name_style = lxw_format_get_xf_index(file->name_format);
+    file->page.text_style = lxw_format_get_xf_index(file->text_format);
+    file->page.date_style = lxw_format_get_xf_index(file->date_format);
+    /* Two blank corners, which the cells replace, make the sheet state its true extent. */
+    note(file, worksheet_write_blank(file->sheet, 0, 0, file->text_format));
+    note(file, worksheet_write_blank(file->sheet, (lxw_row_t)RC_MAX(layout->height, 1) - 1,
+                                     (lxw_col_t)(RC_MAX(layout->width, 1) - 1), file->text_format));
     if (layout->names != RC_NO_NAMES)
         worksheet_freeze_panes(file->sheet, layout->transposed ? 0 : (lxw_row_t)layout->first,
                                layout->transposed ? (lxw_col_t)layout->first : 0);
@@ -297,9 +210,6 @@ static void fill(book *file)
         return;
     }
     make_template(file);
-    for (size_t y = 0; y < file->layout.height; y++)
-        for (size_t x = 0; x < file->layout.width; x++)
-            put_cell(file, (lxw_row_t)y, (lxw_col_t)x);
     if (file->text.failed || file->escaped.failed)
         note(file, LXW_ERROR_MEMORY_MALLOC_FAILED);
 }
@@ -308,7 +218,7 @@ static void save(book *file, const char *path)
 {
     char *folder = rc_arena_printf(file->writer->arena, "%.*s",
                                    RC_TEXT_ARGS(rc_path_folder(rc_text_of(path))));
-    lxw_workbook_options options = {.constant_memory = LXW_TRUE, .tmpdir = folder};
+    lxw_workbook_options options = {.tmpdir = folder};
     file->workbook = workbook_new_opt(path, &options);
     if (!file->workbook) {
         note(file, LXW_ERROR_MEMORY_MALLOC_FAILED);
@@ -361,16 +271,20 @@ static void write_through_scratch(book *file, rc_buffer *into)
 
 void rc_write_workbook(rc_writer *writer, rc_buffer *into)
 {
-    book file = {.writer = writer};
-    if (!rc_layout_choose(writer, &file.layout))
+    book file = {.writer = writer, .page.writer = writer};
+    if (!rc_layout_choose(writer, &file.page.layout))
         return;
-    if (file.layout.height > LXW_ROW_MAX || file.layout.width > LXW_COL_MAX) {
+    if (file.page.layout.height > LXW_ROW_MAX || file.page.layout.width > LXW_COL_MAX) {
         rc_report_error(writer->report, ROWCAST_CODE_LIMIT, NULL,
                         "%s does not fit in a sheet's %d rows and %d columns; use --as tsv",
                         writer->table->type->name, LXW_ROW_MAX, LXW_COL_MAX);
         return;
     }
-    write_through_scratch(&file, into);
+    rc_buffer empty = {0};
+    write_through_scratch(&file, &empty);
+    if (writer->report->status == ROWCAST_OK)
+        rc_page_pack(&file.page, (rc_text){empty.data, empty.size}, into);
+    rc_buffer_free(&empty);
     rc_buffer_free(&file.text);
     rc_buffer_free(&file.escaped);
 }
@@ -381,7 +295,8 @@ void rc_write_workbook(rc_writer *writer, rc_buffer *into)
 {
     (void)into;
     rc_report_error(writer->report, ROWCAST_CODE_UNSUPPORTED, NULL,
-                    "this build cannot write workbooks: turn ROWCAST_WITH_XLSXWRITER on");
+                    "this build cannot write workbooks: turn ROWCAST_WITH_XLSXWRITER and "
+                    "ROWCAST_WITH_LIBZIP on");
 }
 
 #endif

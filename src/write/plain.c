@@ -390,7 +390,7 @@ static bool has_plain_options(const rc_writer *writer)
     switch (writer->format) {
     case ROWCAST_FORMAT_JSON: return true;
     case ROWCAST_FORMAT_XML: return source->decimal != ',';
-    /* libxlsxwriter does not check the writes of its own drafts, so a workbook is always proved. */
+    /* A cell has no quotes to guard its text, and its type changes how it is read. */
     case ROWCAST_FORMAT_XLSX: return false;
     default:
         return !source->transposed && source->quotes != ROWCAST_NO &&

@@ -1,4 +1,6 @@
 /* A table as XML: an element for each record, with scalars as its attributes. */
+#include "write/xml.h"
+
 #include "base/vector.h"
 #include "write/blocks.h"
 #include "write/columns.h"
@@ -21,8 +23,7 @@ typedef struct document {
 /* EF starts U+FFFE and U+FFFF. */
 static const rc_marks markup = {{'<', '>', '&', '"', '\xEF'}};
 
-/** The character at `at`, if XML 1.0 has no way to spell it; else 0. */
-static unsigned forbidden_at(const char *at)
+unsigned rc_xml_forbidden_at(const char *at)
 {
     if ((unsigned char)*at < ' ')
         return rc_is_space(*at) ? 0 : (unsigned)*at;
@@ -31,7 +32,7 @@ static unsigned forbidden_at(const char *at)
     return 0;
 }
 
-static const char *escape_of(char byte)
+const char *rc_xml_entity(char byte)
 {
     switch (byte) {
     case '<': return "&lt;";
@@ -60,11 +61,11 @@ static void escape(document *xml, size_t start)
     for (; *at; at++) {
         if (((unsigned char)*at > '>' && *at != '\xEF') || *at == ' ')
             continue;
-        const char *entity = escape_of(*at);
-        if (forbidden_at(at)) {
+        const char *entity = rc_xml_entity(*at);
+        if (rc_xml_forbidden_at(at)) {
             rc_writer_refuse(xml->writer, xml->row, xml->owner,
                              "XML cannot hold the character U+%04X; use --as json",
-                             forbidden_at(at));
+                             rc_xml_forbidden_at(at));
             return;
         }
         if (!entity)

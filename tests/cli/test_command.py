@@ -277,14 +277,17 @@ class Output(GameCase):
 
     @unittest.skipUnless(HAS_WORKBOOKS, "needs workbooks")
     def test_an_interrupt_leaves_no_draft(self):
-        self.write("item.tsv", "id\tname\n" + "".join(f"{i}\ta\n" for i in range(300_000)))
+        # So long a drop-down list keeps the template's draft there for a while.
+        members = ", ".join(f"m{i}" for i in range(30_000))
+        self.write("game.schema", f"enum Name {{ {members} }}\ntable Item {{ name: Name }}")
+        self.write("item.tsv", "name\n" + "m1\n" * 1_000_000)
         before = self.names()
         command = [ROWCAST, "dump", "game.schema", "Item", "-o", "out.xlsx"]
         environment = {**os.environ, "TMPDIR": str(self.folder)}
         with subprocess.Popen(command, cwd=self.folder, env=environment) as dump:
             while dump.poll() is None and not any(self.folder.glob(".rowcast-*")):
                 time.sleep(0.001)
-            time.sleep(0.05)
+            time.sleep(0.02)
             dump.terminate()
         self.assertEqual((dump.returncode, self.names()), (-signal.SIGTERM, before))
 

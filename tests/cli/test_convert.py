@@ -1,11 +1,15 @@
 """What dump's TSV, CSV, XML and workbooks look like to other programs."""
 
+import contextlib
 import csv
 import datetime
+import functools
 import io
 import json
 import os
+import resource
 import unittest
+import zipfile
 from unittest import mock
 from xml.etree import ElementTree
 
@@ -217,6 +221,46 @@ class Workbooks(ConvertCase):
             [(cell.data_type, cell.value) for cell in self.workbook()["Item"][2]],
             [("s", str(value)) for value in record.values()],
         )
+
+    def test_another_reader_finds_each_cell_of_a_wide_and_long_sheet(self):
+        names = [f"n{x}_" for x in range(704)]
+        fields = " ".join(f"{name}: i32?" for name in names)
+        places = [(y, y * 7 % len(names)) for y in range(2100)]
+        self.table(f"table Item {{ {fields} }}", [{names[x]: y} for y, x in places])
+        self.output("dump", "game.schema", "Item", "-o", "out.xlsx")
+        with contextlib.closing(openpyxl.load_workbook(self.folder / "out.xlsx", True)) as book:
+            self.assertEqual(book["Item"].calculate_dimension(), "A1:AAB2101")
+            header, *rows = book["Item"].values
+        self.assertEqual(list(header), names)
+        self.assertEqual([(y, row.index(y)) for y, row in enumerate(rows)], places)
+
+    def test_another_reader_gets_markup_as_text_and_numbers_under_a_decimal_comma(self):
+        texts = ["</t></is></c>", "a & b", "&amp;", "]]>", "a\tb\nc", "é剑🌙"]
+        self.write("given.json", [{"name": text, "mass": -1.5e-30} for text in texts])
+        self.write(
+            "game.schema",
+            'table Item @source("out.xlsx", decimal: ",") { name: string  mass: f64 }',
+        )
+        self.output("dump", "game.schema", "Item", "--from", "given.json", "-o", "out.xlsx")
+        _, *rows = openpyxl.load_workbook(self.folder / "out.xlsx")["Item"].values
+        self.assertEqual(rows, [(text, -1.5e-30) for text in texts])
+
+    def test_the_same_records_give_the_same_bytes(self):
+        self.table(SCHEMA, [AXE])
+        for name, zone in (("a.xlsx", "UTC0"), ("b.xlsx", "XYZ-9")):
+            self.rowcast("dump", "game.schema", "Item", "-o", name, env={**os.environ, "TZ": zone})
+        self.assertEqual(*((self.folder / name).read_bytes() for name in ("a.xlsx", "b.xlsx")))
+        with zipfile.ZipFile(self.folder / "a.xlsx") as book:
+            self.assertEqual({part.date_time[0] for part in book.infolist()}, {1980})
+
+    def test_notes_that_a_full_disk_cuts_short_fail_the_dump(self):
+        fields = "".join(f"/// {'Some words. ' * 20}\nf{i}: i32 = 0\n" for i in range(100))
+        self.table(f"table Item {{\n{fields}}}", [{"f0": 1}])
+        self.output("gen", "game.schema", "--compiled", "game.compiled")
+        limit = functools.partial(resource.setrlimit, resource.RLIMIT_FSIZE, (20000, 20000))
+        call = ("dump", "game.compiled", "Item", "-o", "out.xlsx")
+        self.assertIn("is full", self.rowcast(*call, status=1, preexec_fn=limit).stderr)
+        self.assertNotIn("out.xlsx", self.names())
 
     def test_a_long_enum_is_listed_on_a_hidden_sheet(self):
         # libxlsxwriter leaks a copy of the formula that names such a list.

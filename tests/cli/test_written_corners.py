@@ -125,6 +125,8 @@ class Corners(CommandCase):
             ("tsv", "header: 2, skip: 1"),
             ("xlsx", "transposed: true"),
             ("xlsx", "header: false"),
+            ("xlsx", "header: 3, skip: 2"),
+            ("xlsx", 'decimal: ","'),
             ("xlsx", 'sheet: "*"'),
             ("xlsx", 'sheet: "[Rr]ow?"'),
         ]:
