@@ -271,7 +271,10 @@ static void write_through_scratch(book *file, rc_buffer *into)
 
 void rc_write_workbook(rc_writer *writer, rc_buffer *into)
 {
-    book file = {.writer = writer, .page.writer = writer};
+    /* The cells go into the archive, and never straight to the stream. */
+    rc_writer to_memory = *writer;
+    to_memory.stream = NULL;
+    book file = {.writer = writer, .page.writer = &to_memory};
     if (!rc_layout_choose(writer, &file.page.layout))
         return;
     if (file.page.layout.height > LXW_ROW_MAX || file.page.layout.width > LXW_COL_MAX) {

@@ -30,6 +30,7 @@ typedef struct place {
     const rowcast_field *outer;  /**< The field that holds that one, or NULL. */
     const rowcast_field *packer; /**< The field whose @sep packs the value, or NULL. */
     char marks[16];              /**< The characters of those separators. */
+    bool has_risky_marks;        /**< A number or a name could hold one of them. */
     int depth;
 } place;
 
@@ -64,7 +65,7 @@ static bool is_harmless(const rowcast_type *type)
            type->kind == ROWCAST_ENUM;
 }
 
-/** Takes a field's separators, if no number, name or other separator holds their characters. */
+/** Takes a field's separators, if they are usual ones and share no character. */
 static bool take_separators(place *at)
 {
     size_t levels = rc_packed_levels(at->field);
@@ -75,7 +76,7 @@ static bool take_separators(place *at)
     for (size_t level = 0, length = 0; level < RC_MAX(levels, 1); level++) {
         rc_text separator = rc_separator_at(at->field->separators, level);
         char decimal = at->writer->source->decimal;
-        if (!separator.length || separator.data[strspn(separator.data, "|;,:/~^&*# ")] ||
+        if (!separator.length || separator.data[strspn(separator.data, "|;,:/~^&*# -x")] ||
             strpbrk(separator.data, at->marks) ||
             memchr(separator.data, decimal, separator.length) ||
             length + separator.length >= sizeof at->marks)
@@ -83,6 +84,7 @@ static bool take_separators(place *at)
         memcpy(at->marks + length, separator.data, separator.length);
         length += separator.length;
     }
+    at->has_risky_marks = strpbrk(at->marks, "-x") != NULL;
     return true;
 }
 
@@ -115,7 +117,8 @@ static bool understand(place *at)
         return false;
     if (at->writer->format == ROWCAST_FORMAT_JSON)
         return true;
-    if (at->writer->format == ROWCAST_FORMAT_XML && takes_an_attribute(field))
+    if ((at->writer->format == ROWCAST_FORMAT_XML && takes_an_attribute(field)) ||
+        (at->writer->format == ROWCAST_FORMAT_XLSX && field->none))
         return false;
     return (!field->separators || take_separators(at)) &&
            (!(field->flags & ROWCAST_FIELD_VALUE) || is_named_value(at)) &&
@@ -156,6 +159,10 @@ static bool is_plain_string(const place *at, rc_text text)
 {
     char first = text.data[0];
     if ((unsigned char)first < ' ' || !has_plain_characters(text))
+        return false;
+    /* A sheet has no quotes to keep spaces, or to keep a row from being a comment. */
+    if (at->writer->format == ROWCAST_FORMAT_XLSX &&
+        (first == '#' || first == '/' || rc_text_trim_blanks(text).length != text.length))
         return false;
     if (at->packer)
         return !strpbrk(text.data, at->marks) && !strpbrk(text.data, "\t\n") &&
@@ -208,13 +215,18 @@ static bool may_be_empty(const place *at, const rowcast_type *type)
            (!at->packer || at->packer == field);
 }
 
-/** Data can give a value that is spelled as one of @none, such as by a default or another name. */
-static bool is_spelled_as_none(const place *at, const rowcast_type *type, const void *value)
+/**
+ * Whether a scalar's text holds a separator, or is one of @none, which data can give by a default
+ * or another name.
+ */
+static bool is_spelled_badly(const place *at, const rowcast_type *type, const void *value)
 {
     at->scratch->size = 0;
     rc_write_cell(at->writer, at->scratch, &(rc_datum){at->field, type, value}, NULL);
     rc_cell cell = rc_cell_of(rc_text_of(rc_buffer_text(at->scratch)), RC_FORM_CELL);
-    return at->scratch->failed || rc_is_none(at->field, &cell, at->writer->source->decimal);
+    return at->scratch->failed ||
+           (at->has_risky_marks && !rc_is_nested(type) && strpbrk(cell.text, at->marks)) ||
+           (at->field->none && rc_is_none(at->field, &cell, at->writer->source->decimal));
 }
 
 /** Whether the object of a struct or map has the member that would make it one of @entries. */
@@ -273,7 +285,8 @@ static size_t weigh_any(const place *at, const rowcast_type *type, const void *v
             return may_be_empty(at, type) ? parts : IN_DOUBT;
         type = type->element;
     }
-    if ((field->none && is_spelled_as_none(at, type, value)) ||
+    bool needs_spelling = field->none || (at->has_risky_marks && !rc_is_nested(type));
+    if ((needs_spelling && is_spelled_badly(at, type, value)) ||
         (field->entries[0] && type == rc_without_optional(field->type) &&
          looks_like_an_entry(field->entries[0], type, value)))
         return IN_DOUBT;
@@ -306,7 +319,7 @@ static size_t weigh_any(const place *at, const rowcast_type *type, const void *v
         bool is_bare = at->packer || field->flags & ROWCAST_FIELD_MULTIROW;
         if (!list.count)
             return !is_bare || may_be_empty(at, type) ? parts : IN_DOUBT;
-        if (!field->none && is_harmless(type->element))
+        if (!field->none && !at->has_risky_marks && is_harmless(type->element))
             return parts + list.count * type->element->size;
         for (size_t i = 0; i < list.count && parts < IN_DOUBT; i++)
             parts += weigh(at, type->element, rc_field_at(list.items, i * type->element->size));
@@ -390,8 +403,7 @@ static bool has_plain_options(const rc_writer *writer)
     switch (writer->format) {
     case ROWCAST_FORMAT_JSON: return true;
     case ROWCAST_FORMAT_XML: return source->decimal != ',';
-    /* A cell has no quotes to guard its text, and its type changes how it is read. */
-    case ROWCAST_FORMAT_XLSX: return false;
+    case ROWCAST_FORMAT_XLSX: return !source->transposed && source->decimal != ',';
     default:
         return !source->transposed && source->quotes != ROWCAST_NO &&
                (!source->separator || strchr("\t,;|", source->separator));

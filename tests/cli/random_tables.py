@@ -200,6 +200,7 @@ class Tables:
         if kind.shape in ("list", "array", "map", "struct", "flags"):
             choices += ['@sep("|")', '@sep("|", ":")', '@sep(";", "~~", "/")', '@sep("")']
             choices += ['@sep(",", ":", "/")', '@sep(" ", ";", "|")', '@sep(", ")'] * self.late
+            choices += ['@sep("-", "x", ":")', '@sep("x", "-")'] * self.late
         if kind.shape in ("map", "struct"):
             choices += ['@entries("k", "v")'] * (1 + 3 * self.late)
         if kind.shape == "list" and in_table:

@@ -3,8 +3,9 @@
 import json
 import os
 import subprocess
+import unittest
 
-from command_case import ROWCAST, CommandCase
+from command_case import HAS_WORKBOOKS, ROWCAST, CommandCase
 
 FORMS = ("json", "csv", "xml")
 
@@ -44,6 +45,28 @@ class Blocks(CommandCase):
     def test_a_late_value_that_cannot_be_packed_changes_the_columns(self):
         dump = self.late('x: list<string> @sep("|")', ["a", "b"], ["a|b"])
         self.assertIn("\n90,a|b,\n", self.output(*dump, "--as", "csv"))
+
+    def test_a_late_number_or_name_that_holds_the_separator_changes_the_columns(self):
+        for field, usual, odd in (
+            ('x: list<i32> @sep("-")', [1, 5], [1, -5]),
+            ('x: list<f64> @sep("-")', [1, 5], [1, 1e-9]),
+            ('x: list<Tool> @sep("x")', ["bow"], ["axe"]),
+        ):
+            dump = self.late(field, usual, odd, "enum Tool { bow, axe }")
+            self.output(*dump, "-o", "out.csv")
+            self.assertEqual(self.value(*dump, "--from", "out.csv")[90]["x"], odd)
+
+    @unittest.skipUnless(HAS_WORKBOOKS, "needs workbooks")
+    def test_late_text_that_a_sheet_would_trim_or_skip_is_refused(self):
+        self.write("game.schema", 'table Item @source("a.xlsx", comments: true) { name: string }')
+        self.output("gen", "game.schema", "--compiled", "game.json")
+        for name in (" a", "a ", "a\n", "# a", "// a", "a" * 32768):
+            self.write("in.json", [{"name": name if i == 90 else "a"} for i in range(99)])
+            self.assertIn(
+                "cannot hold" if len(name) < 9 else "at most",
+                self.refusal(*self.call("xlsx"), "--from", "in.json", "-o", "a.xlsx"),
+            )
+            self.assertNotIn("a.xlsx", self.names())
 
     def dump_cells(self, field, usual, last, form):
         """Dumps a table whose last record is unusual, and returns the result of that call."""

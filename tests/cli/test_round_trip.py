@@ -10,8 +10,7 @@ from collections import Counter
 from command_case import HAS_WORKBOOKS, CommandCase
 from random_tables import TARGETS, Tables
 
-TEXT_FORMATS = ("json", "tsv", "csv", "xml")
-FORMATS = (*TEXT_FORMATS, *["xlsx"] * HAS_WORKBOOKS)
+FORMATS = ("json", "tsv", "csv", "xml", *["xlsx"] * HAS_WORKBOOKS)
 SEEDS = range(int(os.environ.get("ROUND_TRIP_SEEDS", "4")))
 TABLES_FOR_EACH_SEED = 10
 
@@ -30,7 +29,7 @@ class RoundTrip(CommandCase):
         self.assertEqual(self.output("dump", "compiled", table, "--from", path.name), wanted)
         return ""
 
-    def try_tables(self, nasty, late=False, forms=FORMATS):
+    def try_tables(self, nasty, late=False):
         """Returns how often each format held a table."""
         held = Counter()
         self.write("target.json", TARGETS)
@@ -43,7 +42,7 @@ class RoundTrip(CommandCase):
                 with self.subTest(seed=seed, table=table):
                     self.write("in.json", records)
                     wanted = self.output("dump", "compiled", table, "--from", "in.json")
-                    for form in forms:
+                    for form in FORMATS:
                         refusal = self.try_format(table, form, wanted)
                         # JSON spells each value as it is, whatever the default and @none.
                         if refusal and not nasty:
@@ -60,7 +59,7 @@ class RoundTrip(CommandCase):
             self.assertGreater(held[form], len(SEEDS) * TABLES_FOR_EACH_SEED / 2, form)
 
     def test_an_awkward_value_that_comes_late_reads_back_or_is_refused(self):
-        held = self.try_tables(nasty=True, late=True, forms=TEXT_FORMATS)
+        held = self.try_tables(nasty=True, late=True)
         self.assertGreater(min(held.values()), len(SEEDS) * TABLES_FOR_EACH_SEED / 2)
 
     def test_json_reads_back_under_the_encoding_of_the_source(self):
