@@ -165,12 +165,9 @@ static rc_route *find_in_union(rc_path_search *search, const rc_slot *slot, rc_t
     for (size_t i = 0; !example && i < slot->type->member_count; i++)
         example = rc_path_find(search, slot->cases[i]->slots, rest);
     rc_route *route = rc_route_new(search, slot, RC_STEP_CASE, example);
-    if (!route)
-        return NULL;
-    route->text = rest;
-    route->cases = RC_NEW(search->arena, const rc_route *, slot->type->member_count);
-    search->out_of_memory |= !route->cases;
-    return route->cases ? route : NULL;
+    if (route)
+        route->text = rest;
+    return route;
 }
 
 /** The route for what follows a slot's own name in a path. */

@@ -240,18 +240,22 @@ bool rc_meaning_use(rc_binder *binder, const rc_slot *slot, rc_meaning *meaning)
 
 /* Following -------------------------------------------------------------------------------- */
 
-static const rc_route *route_in_case(rc_binder *binder, const rc_route *route, const rc_frame *box)
+/** The rest of a path, in the struct that a union has turned out to hold. */
+static const rc_route *route_in_case(rc_binder *binder, const rc_slot *member, rc_text path)
 {
     static const rc_route nowhere;
-    int32_t kind = ((const rowcast_union *)rc_slot_value(box->parent, route->slot))->kind;
-    if (!route->cases[kind]) {
+    rc_lexicon *lexicon = rc_lexicon_of(binder, member);
+    rc_dict_entry *entry = lexicon ? rc_dict_put(&lexicon->cases, &binder->arena, path) : NULL;
+    if (!rc_binder_got(binder, entry))
+        return NULL;
+    if (!entry->value) {
         rc_path_search search = RC_PATH_SEARCH(&binder->arena);
-        const rc_route *found = rc_path_find(&search, box->shape->slots, route->text);
-        route->cases[kind] = found && !search.is_ambiguous ? found : &nowhere;
+        rc_route *found = rc_path_find(&search, member, entry->key);
+        entry->value = found && !search.is_ambiguous ? found : (void *)&nowhere;
         if (search.out_of_memory)
             rc_out_of_memory(binder);
     }
-    return route->cases[kind]->slot ? route->cases[kind] : NULL;
+    return entry->value != &nowhere ? entry->value : NULL;
 }
 
 static rc_frame *take_step(rc_binder *binder, rc_frame *frame, const rc_route *route, bool create)
@@ -290,7 +294,7 @@ const rc_route *rc_follow(rc_binder *binder, rc_frame **frame, const rc_meaning 
             route = route->next;
             continue;
         }
-        route = route_in_case(binder, route, *frame);
+        route = route_in_case(binder, (*frame)->shape->slots, route->text);
         if (!route && create)
             rc_warn_unknown(binder, (*frame)->shape->slots, meaning->name);
         if (route && cell && cell->length)

@@ -22,7 +22,6 @@ typedef struct rc_route {
     uint64_t number;
     rc_text text;
     struct rc_route *next;
-    const struct rc_route **cases; /**< For each member of the union, once it has been met. */
 } rc_route;
 
 /** Each kind of source names things in its own ways. */
@@ -77,6 +76,7 @@ static inline bool rc_gives_nothing(const rc_route *route, const rc_cell *cell)
 /** The names that have been met in one struct slot. */
 typedef struct rc_lexicon {
     rc_dict meanings[RC_MARKUP + 1];
+    rc_dict cases;        /**< For a union's member: the routes of the paths that go on in it. */
     struct rc_gaps *gaps; /**< JSON's, or NULL. */
     rc_dict elements;     /**< XML's meanings, by the address of their names. */
     rc_meaning *first_element;

@@ -1,6 +1,7 @@
 """Each limit on data is refused by name in each format, with little memory and time."""
 
 import os
+import random
 import sqlite3
 import struct
 import unittest
@@ -135,6 +136,26 @@ class Nesting(DataCase):
         self.write("t.tsv", "id\n")
         self.write("indexes.json", nodes(self.DEEP))
         self.assert_names(self.limit, "check", "s.compiled")
+
+
+class NestedUnions(CappedCase):
+    def test_memory_does_not_grow_with_each_chain_of_members_that_the_rows_choose(self):
+        types = "struct S0 { v: i32 }"
+        for depth in range(6):
+            members = ", ".join(f"m{i}: S{depth}" for i in range(400))
+            types += (
+                f' union U{depth} @tag("t") {{ {members} }} struct S{depth + 1} {{ u: U{depth} }}'
+            )
+        self.compile(f"{types} table T {{ id: i32 @key, u: U5 }}")
+        chance = random.Random(1)
+        chains = [[f"m{chance.randrange(400)}" for _ in range(6)] for _ in range(20_000)]
+        header = ["id", *("u." * depth + "t" for depth in range(1, 7)), "u." * 6 + "v"]
+        rows = [header, *([str(i), *chain, "7"] for i, chain in enumerate(chains))]
+        self.write("t.csv", "".join(",".join(row) + "\n" for row in rows))
+        wanted = {"v": 7}
+        for member in reversed(chains[-1]):
+            wanted = {"u": {"t": member, **wanted}}
+        self.assertEqual(self.value("get", "s.compiled", "T", "19999"), {"id": 19999, **wanted})
 
 
 class OneValue(DataCase):
