@@ -97,6 +97,17 @@ START_TEST(the_command_fails_or_gives_the_same_result)
 }
 END_TEST
 
+START_TEST(a_workbook_is_written_whole_or_not_at_all)
+{
+    char *line = getenv("SWEEP_WORKBOOK");
+    ck_assert_ptr_nonnull(line);
+    sweep_inside(FAULT_LIBZIP_MEMORY);
+    sweep_inside(FAULT_ZLIB_MEMORY);
+    sweep_line(line);
+    sweep_finish();
+}
+END_TEST
+
 /** Stands for the person who reads what `watch` prints, saves an edit, reads on, and leaves. */
 typedef struct reader {
     const char *folder;
@@ -163,5 +174,6 @@ END_TEST
 Suite *test_suite(void)
 {
     return TEST_SUITE("command", the_command_fails_or_gives_the_same_result,
+                      a_workbook_is_written_whole_or_not_at_all,
                       watch_tells_of_a_failure_or_of_the_same_changes);
 }

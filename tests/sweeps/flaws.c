@@ -42,8 +42,8 @@ size_t flaws_most_leaked(allocation failed)
     enum { ARENA_BLOCK = 8000, BLOCKS_OF_THE_BROADEST_TABLE = 12 };
     if (failed.call != BY_MALLOC)
         return 0;
-    /* What a layer of a part's reader had set up for itself. */
-    if (failed.kind == FAULT_LIBZIP_MEMORY && is_inside("zip_fopen"))
+    /* What a layer of a part's reader or writer had set up for itself. */
+    if (failed.kind == FAULT_LIBZIP_MEMORY && (is_inside("zip_fopen") || is_inside("zip_close")))
         return 1;
     /* The description of a result's columns, if there is no room to unpack or copy it. */
     if (failed.kind == FAULT_CONNECTOR_MEMORY && failed.size >= ARENA_BLOCK)

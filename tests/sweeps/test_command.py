@@ -11,6 +11,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
+from command_case import HAS_WORKBOOKS
 from rowcast_codegen.command import main
 from tools import BUILD, SOURCE
 
@@ -82,8 +83,8 @@ def calls_of(case, folder):
         yield ["cat", file]
 
 
-def watched_schema(folder):
-    """command.c writes the table's file."""
+def item_schema(folder):
+    """The table has no file yet."""
     folder.mkdir()
     (folder / "indexes.json").write_text('{"items": "Item.json"}')
     (folder / "game.schema").write_text("table Item { id: i32 @key  price: i32 = 0 }")
@@ -106,10 +107,22 @@ class CommandSweep(unittest.TestCase):
             calls = Path(scratch, "calls")
             calls.write_text("\n".join(lines), "utf-8")
             environment = {**os.environ, "SWEEP_CALLS": str(calls), "CK_DEFAULT_TIMEOUT": "800"}
-            environment["SWEEP_WATCHED"] = str(watched_schema(Path(scratch, "watched")))
+            environment["SWEEP_WATCHED"] = str(item_schema(Path(scratch, "watched")))
             # Side by side, since watch mostly waits for its files to settle.
             sweeps = [
                 subprocess.Popen([SWEEP], env={**environment, "CK_RUN_CASE": case})
                 for case in CASES
             ]
             self.assertEqual([sweep.wait() for sweep in sweeps], [0, 0])
+
+    @unittest.skipUnless(HAS_WORKBOOKS, "needs workbooks")
+    def test_each_allocation_of_libzip_and_zlib_may_fail_while_a_workbook_is_written(self):
+        with tempfile.TemporaryDirectory() as scratch:
+            schema = item_schema(Path(scratch, "items"))
+            # Most of them are not read back.
+            schema.with_name("Item.json").write_text(json.dumps([{"id": i} for i in range(99)]))
+            call = [str(schema.parent), "dump", schema.name, "Item", "-o", "out/items.xlsx"]
+            environment = {**os.environ, "SWEEP_WORKBOOK": "\t".join(call)}
+            environment["CK_RUN_CASE"] = "a_workbook_is_written_whole_or_not_at_all"
+            environment["CK_DEFAULT_TIMEOUT"] = "800"
+            self.assertEqual(subprocess.run([SWEEP], env=environment, check=False).returncode, 0)
