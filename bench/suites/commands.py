@@ -55,7 +55,7 @@ def commands(shape: str, count: int, bench: Bench) -> Iterator[Row]:
     yield Row("diff", race["diff"]["process_ms"], "two loads", 2 * load, at_most=1.3)
     yield Row("report", race["report"]["process_ms"], "the load", load, at_most=5)
 
-    # The peer only writes, while the command also loads, and reads its workbook back.
+    # The peer only writes, while the command also loads, and reads some records back.
     jobs = {
         "rowcast": call("dump", SHAPES[shape].table, "--as", "xlsx", "-o", "/dev/null"),
         "peer": [bench.program("peer_writers"), "xlsx", file],

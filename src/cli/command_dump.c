@@ -49,8 +49,11 @@ static bool dump_table(rc_call *call, rowcast_format format)
     bool is_shown = is_json && !call->output;
     /* --from will decode the file as the source says, and JSON may have no byte-order mark. */
     writer.is_ascii = !is_shown && table->source_count && table->sources[0].encoding;
+    if (format == ROWCAST_FORMAT_XLSX)
+        return rc_write_held(call->schema, writer, &call->text);
     if (!is_shown && !rc_can_stream(call->schema, writer))
         return rc_write_proved(call->schema, writer, &call->text);
+    writer.is_printed = !call->output;
     writer.stream = rc_call_stream(call);
     if (writer.stream)
         rc_write_table(&writer, &call->text);

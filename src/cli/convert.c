@@ -246,3 +246,15 @@ bool rc_write_proved(const rowcast_schema *schema, rc_writer writer, rc_buffer *
     while (writer.format != ROWCAST_FORMAT_JSON && restyle(type, writer.report, styles));
     return writer.report->status == ROWCAST_OK;
 }
+
+bool rc_write_held(const rowcast_schema *schema, rc_writer writer, rc_buffer *into)
+{
+    if (rc_can_stream(schema, writer)) {
+        rc_write_table(&writer, into);
+        /* A usual value can be too long for a cell, and fit in another style. */
+        const rowcast_report *report = writer.report;
+        if (!report->count || rowcast_report_at(report, 0)->code != ROWCAST_CODE_VALUE)
+            return report->status == ROWCAST_OK;
+    }
+    return rc_write_proved(schema, writer, into);
+}

@@ -46,7 +46,7 @@ static void note(book *file, lxw_error error)
 
 /* The template ----------------------------------------------------------------------------- */
 
-/** Puts the names on a hidden sheet, and returns the formula for them in `file->text`. */
+/** Puts the names on a hidden sheet, and returns the formula for them. */
 static char *store_choices(book *file, const rowcast_type *type)
 {
     if (!file->choices) {
@@ -61,6 +61,14 @@ static char *store_choices(book *file, const rowcast_type *type)
                                           type->members[i].name, NULL));
     return rc_arena_printf(file->writer->arena, "='" CHOICES_SHEET "'!$A$%zu:$A$%zu", first,
                            (size_t)file->choice_count);
+}
+
+/** Whether a load would take the hidden sheet for records. It passes over an empty sheet. */
+static bool would_read_choices(const book *file)
+{
+    const char *glob = file->writer->source->sheet;
+    return glob ? rc_glob_match(rc_text_of(glob), rc_text_of(CHOICES_SHEET))
+                : file->page.layout.names == RC_NO_NAMES && !file->writer->rows->count;
 }
 
 static void add_drop_down(book *file, size_t index, const rowcast_type *type)
@@ -80,8 +88,7 @@ static void add_drop_down(book *file, size_t index, const rowcast_type *type)
                                 .error_type = LXW_VALIDATION_ERROR_TYPE_WARNING,
                                 .value_list = names};
     if (length > LONGEST_CHOICES) {
-        const char *glob = file->writer->source->sheet;
-        if (glob && rc_glob_match(rc_text_of(glob), rc_text_of(CHOICES_SHEET)))
+        if (would_read_choices(file))
             return;
         rule.validate = LXW_VALIDATION_TYPE_LIST_FORMULA;
         rule.value_formula = store_choices(file, type);
@@ -116,7 +123,7 @@ static void add_note(book *file, size_t index, const rc_column *column)
     size_t y = file->page.layout.transposed ? index : file->page.layout.names;
     size_t x = file->page.layout.transposed ? file->page.layout.names : index;
     file->escaped.size = 0;
-    rc_page_escape(&file->escaped, rc_buffer_text(text), false);
+    rc_page_escape(&file->escaped, rc_text_of(rc_buffer_text(text)), false);
     note(file, worksheet_write_comment_opt(file->sheet, (lxw_row_t)y, (lxw_col_t)x,
                                            rc_buffer_text(&file->escaped), &box));
 }
@@ -271,10 +278,7 @@ static void write_through_scratch(book *file, rc_buffer *into)
 
 void rc_write_workbook(rc_writer *writer, rc_buffer *into)
 {
-    /* The cells go into the archive, and never straight to the stream. */
-    rc_writer to_memory = *writer;
-    to_memory.stream = NULL;
-    book file = {.writer = writer, .page.writer = &to_memory};
+    book file = {.writer = writer, .page.writer = writer};
     if (!rc_layout_choose(writer, &file.page.layout))
         return;
     if (file.page.layout.height > LXW_ROW_MAX || file.page.layout.width > LXW_COL_MAX) {
@@ -283,11 +287,11 @@ void rc_write_workbook(rc_writer *writer, rc_buffer *into)
                         writer->table->type->name, LXW_ROW_MAX, LXW_COL_MAX);
         return;
     }
-    rc_buffer empty = {0};
-    write_through_scratch(&file, &empty);
+    rc_buffer draft = {0};
+    write_through_scratch(&file, &draft);
     if (writer->report->status == ROWCAST_OK)
-        rc_page_pack(&file.page, (rc_text){empty.data, empty.size}, into);
-    rc_buffer_free(&empty);
+        rc_page_pack(&file.page, (rc_text){draft.data, draft.size}, into);
+    rc_buffer_free(&draft);
     rc_buffer_free(&file.text);
     rc_buffer_free(&file.escaped);
 }

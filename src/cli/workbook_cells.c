@@ -29,13 +29,18 @@ rc_written rc_page_spell(const rc_writer *writer, const rc_grid_spot *spot, rc_d
     return rc_write_cell(writer, text, datum, NULL);
 }
 
-void rc_page_escape(rc_buffer *into, const char *text, bool as_xml)
+/** How many digits follow, if the text starts as the escape `_x0041_` does. */
+static size_t escape_digits(const char *at)
 {
-    for (const char *at = text; *at; at++) {
+    return at[0] == '_' && at[1] == 'x' ? strspn(at + 2, "0123456789ABCDEFabcdef") : 0;
+}
+
+void rc_page_escape(rc_buffer *into, rc_text text, bool as_xml)
+{
+    for (const char *at = text.data; at < text.data + text.length; at++) {
         /* Readers decode `_x0041_`, and XML would read a carriage return as a line feed. */
-        bool looks_escaped =
-            at[0] == '_' && at[1] == 'x' && strspn(at + 2, "0123456789ABCDEFabcdef") == 4;
-        unsigned code = looks_escaped || *at == '\r' ? (unsigned)*at : rc_xml_forbidden_at(at);
+        unsigned code =
+            escape_digits(at) == 4 || *at == '\r' ? (unsigned)*at : rc_xml_forbidden_at(at);
         if (code) {
             rc_buffer_printf(into, "_x%04X_", code);
             at += code > 0xFF ? 2 : 0;
@@ -57,6 +62,30 @@ static bool fits_a_cell(rc_text text)
     return units <= LONGEST_TEXT;
 }
 
+/**
+ * LibreOffice also decodes the `_x1_` of `tile_x1_y2`, and openpyxl would show an escape against
+ * that as it is. So such text is cut into runs, after each first `_`. Returns the first run.
+ */
+static rc_text first_run(const char *text)
+{
+    for (const char *at = text; (at = strchr(at, '_')); at++) {
+        size_t digits = escape_digits(at);
+        if (digits && digits < 4 && at[2 + digits] == '_')
+            return (rc_text){text, (size_t)(at + 1 - text)};
+    }
+    return rc_text_of(text);
+}
+
+static void put_runs(rc_buffer *into, const char *text)
+{
+    for (rc_text run; *text; text += run.length) {
+        run = first_run(text);
+        rc_buffer_puts(into, "<r><t xml:space=\"preserve\">");
+        rc_page_escape(into, run, true);
+        rc_buffer_puts(into, "</t></r>");
+    }
+}
+
 static void put_string(rc_buffer *into, rc_buffer *string)
 {
     static const rc_marks marks = {{'<', '>', '&', '_', '\xEF'}};
@@ -64,13 +93,17 @@ static void put_string(rc_buffer *into, rc_buffer *string)
         return;
     rc_text text = {rc_buffer_text(string), string->size};
     bool is_padded = rc_is_space(text.data[0]) || rc_is_space(text.data[text.length - 1]);
-    rc_append_between(into, " t=\"inlineStr\"><is><t",
-                      rc_text_of(is_padded ? " xml:space=\"preserve\"" : ""), ">");
-    if (rc_has_marks(text, &marks))
-        rc_page_escape(into, text.data, true);
-    else
-        rc_append_text(into, text);
-    rc_append_text(into, rc_text_of("</t></is></c>"));
+    rc_append_text(into, rc_text_of(" t=\"inlineStr\"><is>"));
+    if (!is_padded && !rc_has_marks(text, &marks)) {
+        rc_append_between(into, "<t>", text, "</t>");
+    } else if (first_run(text.data).length < text.length) {
+        put_runs(into, text.data);
+    } else {
+        rc_buffer_puts(into, is_padded ? "<t xml:space=\"preserve\">" : "<t>");
+        rc_page_escape(into, text, true);
+        rc_buffer_puts(into, "</t>");
+    }
+    rc_append_text(into, rc_text_of("</is></c>"));
 }
 
 /* Numbers ---------------------------------------------------------------------------------- */

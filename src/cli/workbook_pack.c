@@ -2,6 +2,7 @@
 #include "cli/workbook_parts.h"
 
 #if ROWCAST_WITH_LIBZIP
+#include <errno.h>
 #include <zip.h>
 
 #define SHEET_PART "xl/worksheets/sheet1.xml"
@@ -38,13 +39,13 @@ static bool unpack_part(zip_t *zip, zip_int64_t index, rc_buffer *text)
     return is_read && closes_its_root(rc_buffer_text(text));
 }
 
-static bool fill_sheet(const rc_page *page, const char *empty, rc_buffer *into)
+static bool fill_sheet(const rc_page *page, const char *blank, rc_buffer *into)
 {
-    const char *start = strstr(empty, "<sheetData>");
+    const char *start = strstr(blank, "<sheetData>");
     const char *end = start ? strstr(start, "</sheetData>") : NULL;
     if (!end)
         return false;
-    rc_append_between(into, "", (rc_text){empty, (size_t)(start - empty)}, "<sheetData>");
+    rc_append_between(into, "", (rc_text){blank, (size_t)(start - blank)}, "<sheetData>");
     rc_page_write_rows(page, into);
     return rc_buffer_puts(into, end) && page->writer->report->status == ROWCAST_OK;
 }
@@ -62,19 +63,21 @@ static bool replace_sheet(zip_t *zip, zip_uint64_t old, const rc_buffer *sheet)
            zip_file_set_dostime(zip, (zip_uint64_t)added, 0, DOS_DATE, 0) == 0;
 }
 
-/** Changes the archive in `store`. */
-static bool repack(const rc_page *page, zip_source_t *store, rc_buffer *empty, rc_buffer *sheet)
+/** Changes the archive in `store`. The buffers are for it to work in. */
+static bool repack(const rc_page *page, zip_source_t *store, rc_buffer *part, rc_buffer *sheet)
 {
     zip_t *zip = zip_open_from_source(store, 0, NULL);
     if (!zip)
         return false;
     zip_source_keep(store);
     bool is_whole = true;
-    for (zip_int64_t i = 0; is_whole && i < zip_get_num_entries(zip, 0); i++)
-        is_whole = unpack_part(zip, i, empty);
+    page->writer->other_bytes = 0;
+    for (zip_int64_t i = 0; is_whole && i < zip_get_num_entries(zip, 0); i++) {
+        is_whole = unpack_part(zip, i, part);
+        page->writer->other_bytes += part->size;
+    }
     zip_int64_t old = zip_name_locate(zip, SHEET_PART, 0);
-    if (is_whole && unpack_part(zip, old, empty) &&
-        fill_sheet(page, rc_buffer_text(empty), sheet) &&
+    if (is_whole && unpack_part(zip, old, part) && fill_sheet(page, rc_buffer_text(part), sheet) &&
         replace_sheet(zip, (zip_uint64_t)old, sheet) && zip_close(zip) == 0)
         return true;
     zip_discard(zip);
@@ -91,20 +94,25 @@ static bool copy_out(zip_source_t *store, rc_buffer *into)
     return zip_source_close(store) == 0 && is_read;
 }
 
-void rc_page_pack(const rc_page *page, rc_text empty, rc_buffer *into)
+void rc_page_pack(const rc_page *page, rc_text draft, rc_buffer *into)
 {
     rowcast_report *report = page->writer->report;
-    rc_buffer before = {0};
-    rc_buffer after = {0};
-    zip_source_t *store = zip_source_buffer_create(empty.data, empty.length, 0, NULL);
-    bool is_packed = store && repack(page, store, &before, &after);
-    if (before.failed || after.failed)
+    rc_buffer part = {0};
+    rc_buffer sheet = {0};
+    errno = 0; /* Nothing else tells libzip's lack of memory from damage. */
+    zip_source_t *store = zip_source_buffer_create(draft.data, draft.length, 0, NULL);
+    bool is_packed = store && repack(page, store, &part, &sheet);
+    if (part.failed || sheet.failed)
         rc_report_fail(report, ROWCAST_ERROR_MEMORY);
-    rc_buffer_free(&before);
-    rc_buffer_free(&after);
-    if (!(is_packed && copy_out(store, into)) && !into->failed && report->status == ROWCAST_OK)
-        rc_report_error(report, ROWCAST_CODE_SOURCE, NULL,
-                        "cannot pack the workbook: memory or the temporary folder is full");
+    rc_buffer_free(&part);
+    rc_buffer_free(&sheet);
+    if (!(is_packed && copy_out(store, into)) && report->status == ROWCAST_OK) {
+        if (into->failed || errno == ENOMEM)
+            rc_report_fail(report, ROWCAST_ERROR_MEMORY);
+        else
+            rc_report_error(report, ROWCAST_CODE_SOURCE, NULL,
+                            "the workbook's draft was cut short: the temporary folder is full");
+    }
     zip_source_free(store);
 }
 

@@ -24,13 +24,16 @@ typedef struct rc_page {
 rc_written rc_page_spell(const rc_writer *writer, const rc_grid_spot *spot, rc_datum *datum,
                          rc_buffer *text);
 
-/** Appends text so that a workbook's readers decode it as it is, as XML or for libxlsxwriter. */
-void rc_page_escape(rc_buffer *into, const char *text, bool as_xml);
+/**
+ * Appends part of a C string so that a workbook's readers decode it as it is, as XML or for
+ * libxlsxwriter.
+ */
+void rc_page_escape(rc_buffer *into, rc_text text, bool as_xml);
 
 /** Appends the sheet's `<row>` elements. */
 void rc_page_write_rows(const rc_page *page, rc_buffer *into);
 
-/** Appends a workbook that is the template `empty` with the page's cells in it. */
-void rc_page_pack(const rc_page *page, rc_text empty, rc_buffer *into);
+/** Appends a workbook that is the template `draft` with the page's cells in it. */
+void rc_page_pack(const rc_page *page, rc_text draft, rc_buffer *into);
 
 #endif

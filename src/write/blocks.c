@@ -54,8 +54,15 @@ typedef struct job {
     rc_monitor monitor;
     size_t turn; /**< The first row that is not joined. Its thread alone uses what follows. */
     rc_buffer *into;
+    uint64_t size; /**< Of the result so far. */
     int error;
 } job;
+
+/** It leaves room for the text that closes the result. */
+static bool is_too_large(const job *self)
+{
+    return self->size > RC_MAX_SOURCE - RC_OUTPUT_BLOCK && !self->writer->is_printed;
+}
 
 static void join(job *self, const rc_block *block)
 {
@@ -64,7 +71,13 @@ static void join(job *self, const rc_block *block)
     self->into->failed |= block->into->failed;
     if (self->has_failed)
         return;
-    if (!stream) {
+    self->size += block->into->size;
+    if (is_too_large(self)) {
+        rc_report_error(self->writer->report, ROWCAST_CODE_LIMIT, NULL,
+                        "%s could not be read back from %s, as " RC_TOO_LARGE,
+                        self->writer->table->type->name, rc_writer_format_name(self->writer));
+        self->has_failed = true;
+    } else if (!stream) {
         rc_buffer_append(self->into, block->into->data, block->into->size);
         self->has_failed = self->into->failed;
     } else if (!rc_drain(self->into, stream) || !rc_drain(block->into, stream)) {
@@ -120,6 +133,7 @@ void rc_write_blocks(rc_writer *writer, size_t count, rc_block_fn *write, const 
                      rc_buffer *into)
 {
     job self = {writer, count, write, context, into->heap, .into = into};
+    self.size = writer->other_bytes + into->size;
     size_t blocks = (count + BLOCK_ROWS - 1) / BLOCK_ROWS;
     unsigned threads = blocks > 1 ? rc_thread_count(writer->threads) : 1;
     rc_monitor_init(&self.monitor);

@@ -16,7 +16,8 @@ typedef void rc_block_fn(const void *context, rc_block block);
 
 /**
  * Writes the rows from 0 to `count` to the writer's stream, after what `into` holds, or with no
- * stream to `into`. It stops early if either fails. `errno` is then that of the stream's failure.
+ * stream to `into`. It stops early if either fails, and `errno` is then that of the stream's
+ * failure. It also stops, with a fault, once the result is too large to be read as a source.
  */
 void rc_write_blocks(rc_writer *writer, size_t count, rc_block_fn *write, const void *context,
                      rc_buffer *into);

@@ -215,6 +215,11 @@ static bool may_be_empty(const place *at, const rowcast_type *type)
            (!at->packer || at->packer == field);
 }
 
+static bool may_hold_a_mark(const place *at, const rowcast_type *type)
+{
+    return at->has_risky_marks && !rc_is_nested(type);
+}
+
 /**
  * Whether a scalar's text holds a separator, or is one of @none, which data can give by a default
  * or another name.
@@ -224,8 +229,7 @@ static bool is_spelled_badly(const place *at, const rowcast_type *type, const vo
     at->scratch->size = 0;
     rc_write_cell(at->writer, at->scratch, &(rc_datum){at->field, type, value}, NULL);
     rc_cell cell = rc_cell_of(rc_text_of(rc_buffer_text(at->scratch)), RC_FORM_CELL);
-    return at->scratch->failed ||
-           (at->has_risky_marks && !rc_is_nested(type) && strpbrk(cell.text, at->marks)) ||
+    return at->scratch->failed || (may_hold_a_mark(at, type) && strpbrk(cell.text, at->marks)) ||
            (at->field->none && rc_is_none(at->field, &cell, at->writer->source->decimal));
 }
 
@@ -285,7 +289,7 @@ static size_t weigh_any(const place *at, const rowcast_type *type, const void *v
             return may_be_empty(at, type) ? parts : IN_DOUBT;
         type = type->element;
     }
-    bool needs_spelling = field->none || (at->has_risky_marks && !rc_is_nested(type));
+    bool needs_spelling = field->none || may_hold_a_mark(at, type);
     if ((needs_spelling && is_spelled_badly(at, type, value)) ||
         (field->entries[0] && type == rc_without_optional(field->type) &&
          looks_like_an_entry(field->entries[0], type, value)))

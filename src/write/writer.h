@@ -32,6 +32,8 @@ typedef struct rc_writer {
     unsigned threads;       /**< As in the options of a load. */
     FILE *stream;           /**< Takes the text as it comes, or is NULL to keep all of it. */
     bool is_ascii;          /**< JSON spells all other characters as escapes. */
+    bool is_printed;        /**< It could not be taken back, so it may be of any size. */
+    uint64_t other_bytes;   /**< Of the result's other parts, which count towards its limit. */
 } rc_writer;
 
 static inline const void *rc_writer_record(const rc_writer *writer, size_t row)

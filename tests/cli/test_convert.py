@@ -262,6 +262,28 @@ class Workbooks(ConvertCase):
         self.assertIn("is full", self.rowcast(*call, status=1, preexec_fn=limit).stderr)
         self.assertNotIn("out.xlsx", self.names())
 
+    def test_a_long_enum_is_not_listed_where_the_list_would_be_read_as_records(self):
+        members = ", ".join(f"member_{i}" for i in range(40))
+        for options in ("header: false", "header: false, transposed: true"):
+            table = f'table Item @source("out.xlsx", {options}) {{ e: E }}'
+            self.write("game.schema", f"enum E {{ {members} }}  {table}")
+            self.write("given.json", [])
+            self.output("dump", "game.schema", "Item", "--from", "given.json", "-o", "out.xlsx")
+            self.assertEqual(self.value("dump", "game.schema", "Item"), [])
+
+    def test_no_run_of_text_holds_a_short_escape_which_libreoffice_would_decode(self):
+        texts = ["tile_x1_y2", "a <_xa_x10_ b", "_x0041_x9_"]
+        self.table("table Item { name: string }", [{"name": text} for text in texts])
+        self.assert_reads_back("out.xlsx")
+        with zipfile.ZipFile(self.folder / "out.xlsx") as book:
+            sheet = ElementTree.fromstring(book.read("xl/worksheets/sheet1.xml"))
+        self.assertEqual(
+            [run.text for run in sheet.iterfind(".//{*}r/{*}t")],
+            ["tile_", "x1_y2", "a <_", "xa_", "x10_ b", "_x005F_x0041_", "x9_"],
+        )
+        _, first, second, _ = openpyxl.load_workbook(self.folder / "out.xlsx")["Item"].values
+        self.assertEqual([*first, *second], texts[:2])
+
     def test_a_long_enum_is_listed_on_a_hidden_sheet(self):
         # libxlsxwriter leaks a copy of the formula that names such a list.
         self.write("leaks.supp", "leak:lxw_strdup\n")

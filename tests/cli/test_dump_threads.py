@@ -68,6 +68,17 @@ class Blocks(CommandCase):
             )
             self.assertNotIn("a.xlsx", self.names())
 
+    @unittest.skipUnless(HAS_WORKBOOKS, "needs workbooks")
+    def test_a_late_value_that_is_too_long_for_a_cell_gets_a_column_for_each_scalar(self):
+        for field, usual, long in (
+            ("x: list<i64>", [1], [1 << 62] * 1700),
+            ('x: list<string> @sep("|")', ["a"], ["a" * 200] * 200),
+            ("x: map<string, i32>", {"a": 1}, {f"{i:a>200}": i for i in range(200)}),
+        ):
+            dump = self.late(field, usual, long)
+            self.output(*dump, "-o", "out.xlsx")
+            self.assertEqual(self.value(*dump, "--from", "out.xlsx")[90]["x"], long)
+
     def dump_cells(self, field, usual, last, form):
         """Dumps a table whose last record is unusual, and returns the result of that call."""
         self.write("game.schema", f"table Item {{ {field} }}")

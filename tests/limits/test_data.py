@@ -4,6 +4,7 @@ import os
 import random
 import sqlite3
 import struct
+import subprocess
 import unittest
 import zipfile
 from contextlib import closing
@@ -238,6 +239,13 @@ class OneSource(DataCase):
         self.assert_names(self.limit, "check", "s.compiled", "--data", "manifest.json")
         self.write_sparse("indexes.json")
         self.assert_names(self.limit, "check", "s.compiled")
+
+    def test_dump_writes_no_file_that_would_be_past_it_but_prints_any_size(self):
+        self.compile(f'table T {{ id: i32  text: string = "{"a" * 30_000}" }}')
+        self.write("t.tsv", "id\n" + "1\n" * 72_000)
+        dump = (*self.dump("t.tsv"), "--threads", "2", "--as", "csv")
+        self.assert_names(self.limit, *dump, "-o", os.devnull)
+        self.rowcast(*dump, stdout=subprocess.DEVNULL)
 
     def claim_sizes(self, size, *parts):
         """Rewrites the unpacked size of each part in the archive's directory, and in its header."""
