@@ -25,7 +25,7 @@ def commands(shape: str, count: int, bench: Bench) -> Iterator[Row]:
     text = (BUILD / f"bench/shapes/{shape}.schema").read_text()
     schema = compiled(bench, shape, text)
     # With such a field, every record is read back before any is written.
-    spare = 'spare: list<i8> @sep("+") }'
+    spare = 'spare: list<i8> @sep("!") }'
     proved = compiled(bench, f"{shape}_proved", text.rstrip()[:-1] + spare)
 
     def call(name: str, *arguments: str, schema: Path = schema) -> Command:

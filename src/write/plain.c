@@ -22,6 +22,9 @@ enum {
     BLOCK_ROWS = 512
 };
 
+/** Separators that a number or a name could hold. */
+#define RISKY_MARKS "-+_x"
+
 /** Where a value lies. */
 typedef struct place {
     const rc_writer *writer;
@@ -76,7 +79,8 @@ static bool take_separators(place *at)
     for (size_t level = 0, length = 0; level < RC_MAX(levels, 1); level++) {
         rc_text separator = rc_separator_at(at->field->separators, level);
         char decimal = at->writer->source->decimal;
-        if (!separator.length || separator.data[strspn(separator.data, "|;,:/~^&*# -x")] ||
+        if (!separator.length ||
+            separator.data[strspn(separator.data, "|;,:/~^&*#= " RISKY_MARKS)] ||
             strpbrk(separator.data, at->marks) ||
             memchr(separator.data, decimal, separator.length) ||
             length + separator.length >= sizeof at->marks)
@@ -84,7 +88,7 @@ static bool take_separators(place *at)
         memcpy(at->marks + length, separator.data, separator.length);
         length += separator.length;
     }
-    at->has_risky_marks = strpbrk(at->marks, "-x") != NULL;
+    at->has_risky_marks = strpbrk(at->marks, RISKY_MARKS) != NULL;
     return true;
 }
 

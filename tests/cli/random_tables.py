@@ -201,6 +201,7 @@ class Tables:
             choices += ['@sep("|")', '@sep("|", ":")', '@sep(";", "~~", "/")', '@sep("")']
             choices += ['@sep(",", ":", "/")', '@sep(" ", ";", "|")', '@sep(", ")'] * self.late
             choices += ['@sep("-", "x", ":")', '@sep("x", "-")'] * self.late
+            choices += ['@sep("+", "_", "=")', '@sep("_", "=")', '@sep("=", "+")'] * self.late
         if kind.shape in ("map", "struct"):
             choices += ['@entries("k", "v")'] * (1 + 3 * self.late)
         if kind.shape == "list" and in_table:

@@ -51,8 +51,10 @@ class Blocks(CommandCase):
             ('x: list<i32> @sep("-")', [1, 5], [1, -5]),
             ('x: list<f64> @sep("-")', [1, 5], [1, 1e-9]),
             ('x: list<Tool> @sep("x")', ["bow"], ["axe"]),
+            ('x: list<Tool> @sep("_")', ["bow"], ["long_bow"]),
+            ('x: list<string> @sep("=")', ["a", "b"], ["a=b"]),
         ):
-            dump = self.late(field, usual, odd, "enum Tool { bow, axe }")
+            dump = self.late(field, usual, odd, "enum Tool { bow, axe, long_bow }")
             self.output(*dump, "-o", "out.csv")
             self.assertEqual(self.value(*dump, "--from", "out.csv")[90]["x"], odd)
 
