@@ -16,7 +16,7 @@ bool rc_can_stream(const rowcast_schema *schema, rc_writer writer);
  */
 bool rc_write_proved(const rowcast_schema *schema, rc_writer writer, rc_buffer *into);
 
-/** The same for a format that cannot stream. It reads all back only if the quick way fails. */
+/** The same, but it tries rc_write_table first. For a format that is built in memory anyway. */
 bool rc_write_held(const rowcast_schema *schema, rc_writer writer, rc_buffer *into);
 
 #endif

@@ -46,6 +46,14 @@ static void note(book *file, lxw_error error)
 
 /* The template ----------------------------------------------------------------------------- */
 
+/** The result lasts until the next call. */
+static const char *escaped(book *file, const char *text)
+{
+    file->escaped.size = 0;
+    rc_page_escape(&file->escaped, rc_text_of(text), false);
+    return rc_buffer_text(&file->escaped);
+}
+
 /** Puts the names on a hidden sheet, and returns the formula for them. */
 static char *store_choices(book *file, const rowcast_type *type)
 {
@@ -58,7 +66,7 @@ static char *store_choices(book *file, const rowcast_type *type)
     size_t first = file->choice_count + 1;
     for (size_t i = 0; i < type->member_count; i++)
         note(file, worksheet_write_string(file->choices, file->choice_count++, 0,
-                                          type->members[i].name, NULL));
+                                          escaped(file, type->members[i].name), NULL));
     return rc_arena_printf(file->writer->arena, "='" CHOICES_SHEET "'!$A$%zu:$A$%zu", first,
                            (size_t)file->choice_count);
 }
@@ -122,10 +130,8 @@ static void add_note(book *file, size_t index, const rc_column *column)
                                .height = (uint16_t)RC_MIN(80 + text->size / 2, (size_t)600)};
     size_t y = file->page.layout.transposed ? index : file->page.layout.names;
     size_t x = file->page.layout.transposed ? file->page.layout.names : index;
-    file->escaped.size = 0;
-    rc_page_escape(&file->escaped, rc_text_of(rc_buffer_text(text)), false);
     note(file, worksheet_write_comment_opt(file->sheet, (lxw_row_t)y, (lxw_col_t)x,
-                                           rc_buffer_text(&file->escaped), &box));
+                                           escaped(file, rc_buffer_text(text)), &box));
 }
 
 /** What is typed into a column of text later stays text: 007, 1-2 and 1,000 too. */

@@ -35,12 +35,25 @@ static size_t escape_digits(const char *at)
     return at[0] == '_' && at[1] == 'x' ? strspn(at + 2, "0123456789ABCDEFabcdef") : 0;
 }
 
+/** The character at `at` if it needs an escape, or else 0. */
+static unsigned code_to_escape(const char *at)
+{
+    /* Readers decode `_x0041_`, and XML would read a carriage return as a line feed. */
+    return escape_digits(at) == 4 || *at == '\r' ? (unsigned)*at : rc_xml_forbidden_at(at);
+}
+
+/** LibreOffice alone also decodes the `_x1_` of `tile_x1_y2`. An escape could end such a one. */
+static bool starts_short_escape(const char *at)
+{
+    size_t digits = escape_digits(at);
+    const char *end = digits && digits < 4 ? at + 2 + digits : "";
+    return *end && (*end == '_' || code_to_escape(end));
+}
+
 void rc_page_escape(rc_buffer *into, rc_text text, bool as_xml)
 {
     for (const char *at = text.data; at < text.data + text.length; at++) {
-        /* Readers decode `_x0041_`, and XML would read a carriage return as a line feed. */
-        unsigned code =
-            escape_digits(at) == 4 || *at == '\r' ? (unsigned)*at : rc_xml_forbidden_at(at);
+        unsigned code = !as_xml && starts_short_escape(at) ? '_' : code_to_escape(at);
         if (code) {
             rc_buffer_printf(into, "_x%04X_", code);
             at += code > 0xFF ? 2 : 0;
@@ -62,17 +75,12 @@ static bool fits_a_cell(rc_text text)
     return units <= LONGEST_TEXT;
 }
 
-/**
- * LibreOffice also decodes the `_x1_` of `tile_x1_y2`, and openpyxl would show an escape against
- * that as it is. So such text is cut into runs, after each first `_`. Returns the first run.
- */
+/** openpyxl decodes nothing in these cells, so a short escape is not escaped but cut in two. */
 static rc_text first_run(const char *text)
 {
-    for (const char *at = text; (at = strchr(at, '_')); at++) {
-        size_t digits = escape_digits(at);
-        if (digits && digits < 4 && at[2 + digits] == '_')
+    for (const char *at = text; (at = strchr(at, '_')); at++)
+        if (starts_short_escape(at))
             return (rc_text){text, (size_t)(at + 1 - text)};
-    }
     return rc_text_of(text);
 }
 

@@ -110,8 +110,9 @@ void rc_page_pack(const rc_page *page, rc_text draft, rc_buffer *into)
         if (into->failed || errno == ENOMEM)
             rc_report_fail(report, ROWCAST_ERROR_MEMORY);
         else
-            rc_report_error(report, ROWCAST_CODE_SOURCE, NULL,
-                            "the workbook's draft was cut short: the temporary folder is full");
+            rc_report_error(
+                report, ROWCAST_CODE_SOURCE, NULL,
+                "cannot pack the workbook's draft; see if the temporary folder is full");
     }
     zip_source_free(store);
 }

@@ -74,7 +74,8 @@ static void join(job *self, const rc_block *block)
     self->size += block->into->size;
     if (is_too_large(self)) {
         rc_report_error(self->writer->report, ROWCAST_CODE_LIMIT, NULL,
-                        "%s could not be read back from %s, as " RC_TOO_LARGE,
+                        "%s as %s would be past the limit of 2 GiB for a source; "
+                        "JSON that is printed, with no -o, may be of any size",
                         self->writer->table->type->name, rc_writer_format_name(self->writer));
         self->has_failed = true;
     } else if (!stream) {

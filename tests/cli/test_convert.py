@@ -272,29 +272,31 @@ class Workbooks(ConvertCase):
             self.assertEqual(self.value("dump", "game.schema", "Item"), [])
 
     def test_no_run_of_text_holds_a_short_escape_which_libreoffice_would_decode(self):
-        texts = ["tile_x1_y2", "a <_xa_x10_ b", "_x0041_x9_"]
+        texts = ["tile_x1_y2", "a <_xa_x10_ b", "_x0041_x9_", "_x1\x01"]
         self.table("table Item { name: string }", [{"name": text} for text in texts])
         self.assert_reads_back("out.xlsx")
         with zipfile.ZipFile(self.folder / "out.xlsx") as book:
             sheet = ElementTree.fromstring(book.read("xl/worksheets/sheet1.xml"))
         self.assertEqual(
             [run.text for run in sheet.iterfind(".//{*}r/{*}t")],
-            ["tile_", "x1_y2", "a <_", "xa_", "x10_ b", "_x005F_x0041_", "x9_"],
+            ["tile_", "x1_y2", "a <_", "xa_", "x10_ b", "_x005F_x0041_", "x9_", "_", "x1_x0001_"],
         )
-        _, first, second, _ = openpyxl.load_workbook(self.folder / "out.xlsx")["Item"].values
+        _, first, second, *_ = openpyxl.load_workbook(self.folder / "out.xlsx")["Item"].values
         self.assertEqual([*first, *second], texts[:2])
 
     def test_a_long_enum_is_listed_on_a_hidden_sheet(self):
         # libxlsxwriter leaks a copy of the formula that names such a list.
         self.write("leaks.supp", "leak:lxw_strdup\n")
         options = f"suppressions={self.folder / 'leaks.supp'}:print_suppressions=0"
-        members = [f"member_{i}" for i in range(40)]
+        members = [f"tile_x{i}_y" for i in range(40)]
         self.table(f"enum E {{ {', '.join(members)} }}\ntable Item {{ e: E }}", [{"e": members[3]}])
         with mock.patch.dict(os.environ, LSAN_OPTIONS=options):
             records, choices = self.workbook()
         self.assertEqual(choices.sheet_state, "hidden")
         self.assertEqual([cell.value for cell in choices["A"]], members)
         self.assertTrue(records.data_validations.dataValidation[0].formula1.endswith("$A$1:$A$40"))
+        with zipfile.ZipFile(self.folder / "out.xlsx") as book:  # As LibreOffice needs it.
+            self.assertIn(b">tile_x005F_x1_y<", book.read("xl/sharedStrings.xml"))
 
     def test_text_that_a_cell_cannot_hold_is_refused(self):
         for text in ("x" * 32768, " padded"):
