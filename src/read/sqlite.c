@@ -15,6 +15,10 @@ static void report_error(rc_sqlite_file *file)
     const char *message = sqlite3_errmsg(file->db);
     if (!task || (code != SQLITE_ERROR && code != SQLITE_TOOBIG && code != SQLITE_MISMATCH))
         rc_sqlite_fail(file);
+    else if (code == SQLITE_TOOBIG)
+        rc_sql_fault(file->session, ROWCAST_ERROR, ROWCAST_CODE_LIMIT,
+                     "a value in the SQL is longer than the limit of %d MiB",
+                     sqlite3_limit(file->db, SQLITE_LIMIT_LENGTH, -1) >> 20);
     else if (!task->select->optional || task->table || !strstr(message, "no such table"))
         rc_sql_statement_failed(file->session, message);
 }

@@ -45,7 +45,7 @@ bool rc_sqlite_fail(rc_sqlite_file *file)
         return false;
     if (code == SQLITE_INTERRUPT)
         return rc_sql_fail(session, ROWCAST_CODE_LIMIT,
-                           "a view or query takes more steps than the limit for a package; store "
+                           "a view or query goes past the limit of steps for a package; store "
                            "its rows in a table");
     if (code == SQLITE_CANTOPEN && sqlite3_system_errno(file->db))
         return rc_sql_fail(session, ROWCAST_CODE_SOURCE, "cannot open the file: %s",

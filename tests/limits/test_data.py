@@ -217,6 +217,42 @@ class OneValue(DataCase):
         self.assert_refused("t.db")
 
 
+@needs_sqlite
+class ViewInAPackage(CappedCase):
+    def assert_stopped(self, limit, select):
+        self.compile('table T @source("t.db") { id: i32 @key }')
+        (self.folder / "mod").mkdir()
+        for name, sql in (("t.db", "TABLE T (id)"), ("mod/t.db", f"VIEW T AS {select}")):
+            with closing(sqlite3.connect(self.folder / name)) as database:
+                database.execute(f"CREATE {sql}")
+        self.assertIn("T: ", self.assert_names(limit, "check", "s.compiled", "--package", "mod"))
+
+    def test_it_cannot_hang_the_load(self):
+        endless = "WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r)"
+        self.assert_stopped("steps for a package", f"{endless} SELECT n AS id FROM r WHERE n < 0")
+
+    def test_it_cannot_make_a_huge_value(self):
+        self.assert_stopped("32 MiB", "SELECT hex(zeroblob(4e8)) AS id")
+
+
+class OtherLimits(DataCase):
+    @unittest.skipUnless(built_with("PCRE2"), "built without PCRE2")
+    def test_a_pattern_that_backtracks_without_end(self):
+        self.compile('table T { text: string @pattern("(a|aa)+") }')
+        self.write("t.tsv", f"text\n{'a' * 200}!\n")
+        self.assert_names("the pattern", *self.dump("t.tsv"))
+
+    @needs_workbooks
+    def test_a_row_of_a_million_cells(self):
+        self.write_workbook("text", "<c><v>1</v></c>" * 1_000_000)
+        self.assert_names("16,384 columns", *self.dump("t.xlsx"))
+
+    def test_a_glob_over_folders_that_are_far_too_deep(self):
+        self.compile('table T @source("**/t.tsv") { id: i32 }')
+        self.write("d/" * 200 + "t.tsv", "id\n")
+        self.assert_names("64 levels of folders", "check", "s.compiled")
+
+
 class OneSource(DataCase):
     limit = "2 GiB"
 

@@ -171,17 +171,6 @@ class Sqlite(CommandCase):
         self.make("CREATE TABLE itme (id)", "mod/game.db")
         self.assertIn('did you mean "itme"', self.faults("--package", "mod", "--strict"))
 
-    def test_a_packages_view_cannot_hang_the_load(self):
-        self.make(ITEMS)
-        endless = "WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r)"
-        self.make(f"CREATE VIEW item AS {endless} SELECT n AS id FROM r WHERE n < 0", "mod/game.db")
-        self.assertRegex(self.faults("--package", "mod"), "Item: .* the limit for a package")
-
-    def test_a_packages_view_cannot_make_a_huge_value(self):
-        self.make(ITEMS)
-        self.make("CREATE VIEW item AS SELECT 1 AS id, hex(zeroblob(4e8)) AS name", "mod/game.db")
-        self.assertRegex(self.faults("--package", "mod"), "Item: .* too big")
-
 
 class LeftOut(CommandCase):
     def test_a_data_path_names_the_option_or_the_fault(self):
