@@ -63,6 +63,14 @@ def measure(cases: dict[str, Case], runs: int, facts: dict[str, str]) -> dict[st
     return results
 
 
+def print_misses(results: dict[str, list[Row]]) -> None:
+    misses = [(name, row) for name, case in results.items() for row in case if row.met is False]
+    if misses:
+        print("\nThe missed targets, worst first:")
+    for name, row in sorted(misses, key=lambda miss: -miss[1].shortfall):
+        print(f"  {row.shortfall:5.2f} times too costly: {name}: {row.name}, by {row.peer_name}")
+
+
 def main() -> int:
     arguments = parse_arguments()
     cases = chosen_cases(arguments.suites, arguments.only)
@@ -77,6 +85,7 @@ def main() -> int:
     print(*(f"{name}: {version}" for name, version in facts.items()), sep="\n")
 
     results = measure(cases, arguments.runs, facts)
+    print_misses(results)
     rows = [row for case in results.values() for row in case]
     verdicts = [row.met for row in rows if row.met is not None]
     failed = len(cases) - len(results)

@@ -31,6 +31,11 @@ class Row:
             return self.ratio <= self.at_most
         return self.ratio >= self.at_least if self.at_least else None
 
+    @property
+    def shortfall(self) -> float:
+        """How many times too costly we are for the target."""
+        return self.ours / self.peer * (self.at_least or 1) / (self.at_most or 1)
+
     def cells(self) -> list[str]:
         target = f"≥ {self.at_least:g}" if self.at_least else ""
         return [

@@ -1,5 +1,6 @@
-"""`dump`, `diff` and `report` against the load that they start with, from start to exit."""
+"""The commands against the load that they start with, from start to exit."""
 
+import json
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -18,6 +19,12 @@ def compiled(bench: Bench, name: str, text: str) -> Path:
     return result
 
 
+def first_key(file: Path) -> str:
+    with file.open(encoding="utf-8") as stream:
+        record, _ = json.JSONDecoder().raw_decode(stream.read(1 << 16), 1)
+    return str(next(iter(record.values())))
+
+
 def commands(shape: str, count: int, bench: Bench) -> Iterator[Row]:
     """Results go to /dev/null, so that no disk is timed."""
     file = table_file(bench, shape, count, "json-compact")
@@ -31,7 +38,15 @@ def commands(shape: str, count: int, bench: Bench) -> Iterator[Row]:
     def call(name: str, *arguments: str, schema: Path = schema) -> Command:
         return [bench.command(), name, schema, *arguments, "--data", file.parent]
 
+    record = (SHAPES[shape].table, first_key(file))
+    others: dict[str, Command] = {
+        "get": call("get", *record),
+        "explain": call("explain", *record),
+        "bake": call("bake", "-o", "/dev/null"),
+        "cat": [bench.command(), "cat", file, "-o", "/dev/null"],
+    }
     jobs: dict[str, Command] = {
+        **others,
         "load": call("check"),
         "diff": [bench.command(), "diff", schema, file.parent, file.parent],
         "report": call("report", "-o", "/dev/null"),
@@ -54,6 +69,8 @@ def commands(shape: str, count: int, bench: Bench) -> Iterator[Row]:
         )
     yield Row("diff", race["diff"]["process_ms"], "two loads", 2 * load, at_most=1.3)
     yield Row("report", race["report"]["process_ms"], "the load", load, at_most=5)
+    for name in others:
+        yield Row(name, race[name]["process_ms"], "the load", load)
 
     # The peer only writes, while the command also loads, and reads some records back.
     jobs = {
