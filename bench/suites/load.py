@@ -35,6 +35,7 @@ PEERS = {
         Peer("libxml2's tree", ["peer_libxml2"], 3, small=1),
     ],
 }
+MEDIUM = 12_000
 FLOOR = "SAX2, empty callbacks"
 
 
@@ -68,9 +69,19 @@ def load(shape: str, count: int, form: str, bench: Bench) -> Iterator[Row]:
         yield Row("memory", ours, "simdjson", theirs, at_most=0.5, unit="MiB")
 
 
+def medium(shape: str, form: str, bench: Bench) -> Iterator[Row]:
+    """Near the size from which a file is split, where threads pay least."""
+    folder = table_file(bench, shape, MEDIUM, form).parent
+    yield threads_cost_nothing(bench.race(loaders(bench, shape, folder), effort=15))
+
+
 CASES: dict[str, Case] = {
     f"{shape}-{count}-{form}": partial(load, shape, count, form)
     for shape in SHAPES
     for count in (SMALL, LARGE)
     for form in FORMS
+} | {
+    f"{shape}-{MEDIUM}-{form}": partial(medium, shape, form)
+    for shape in SHAPES
+    for form in ("json-compact", "tsv", "xml-attributes")
 }

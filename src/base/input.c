@@ -206,7 +206,7 @@ bool rc_input_slide(rc_input *input, const char *keep)
 
 bool rc_input_extend(rc_input *input, const char *keep)
 {
-    return refill(input, keep, true);
+    return refill(input, keep, input->start != no_text);
 }
 
 bool rc_input_report_stop(rc_input *input, uint32_t line)

@@ -58,7 +58,7 @@ void rc_input_seek(rc_input *input, uint64_t begin, uint64_t limit);
  */
 bool rc_input_slide(rc_input *input, const char *keep);
 
-/** The same, but older pointers still read their old text until the next rc_input_slide. */
+/** The same, but older pointers still read their old text until the next slide or seek. */
 bool rc_input_extend(rc_input *input, const char *keep);
 
 /** Reports why the input stopped short, at `line`. False, and no report, if it simply ended. */

@@ -11,8 +11,8 @@
 
 #include "record/binder.h"
 
-/** A shorter file is never split. */
-#define RC_LARGE_FILE ((uint64_t)1 << 20)
+/** A shorter file is never split: in a fresh process, a second thread costs more than it saves. */
+#define RC_LARGE_FILE ((uint64_t)2 << 20)
 
 /** Where a record starts. A helper's part starts at line 1, column 1. */
 typedef struct rc_cursor {

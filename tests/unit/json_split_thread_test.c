@@ -165,11 +165,11 @@ static cost cost_of(const rc_buffer *text, unsigned threads)
     return (cost){progress.done, allocator.peak_bytes, test_keep(found)};
 }
 
-/** Some 4 MiB of records, in arrays of `run` each. */
+/** Records in arrays of `run` each. At 2.6 MiB, a part is shorter than a window. */
 static void write_large_file(rc_buffer *into, const char *name, int run)
 {
     rc_buffer_printf(into, "{\"a\": {\"%s\": [", name);
-    for (int id = 1; id <= 8000; id++) {
+    for (int id = 1; id <= 5000; id++) {
         rc_buffer_printf(into, "{\"id\": %d, \"name\": \"%0500d\", \"friend\": %d},\n", id, id,
                          id % 1000 ? 1 : 0);
         if (id % run == 0)
@@ -186,7 +186,7 @@ START_TEST(a_large_file_is_split_with_little_read_twice)
         write_large_file(&text, "pets", run);
         cost alone = cost_of(&text, 1);
         cost split = cost_of(&text, 4);
-        ck_assert(strstr(alone.outcome, "[8000].friend"));
+        ck_assert(strstr(alone.outcome, "[5000].friend"));
         ck_assert(strcmp(split.outcome, alone.outcome) == 0);
         ck_assert_uint_gt(split.bytes_read, alone.bytes_read);
         ck_assert_uint_lt(split.bytes_read, alone.bytes_read * 3 / 2);
