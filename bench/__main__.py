@@ -68,7 +68,7 @@ def print_misses(results: dict[str, list[Row]]) -> None:
     if misses:
         print("\nThe missed targets, worst first:")
     for name, row in sorted(misses, key=lambda miss: -miss[1].shortfall):
-        print(f"  {row.shortfall:5.2f} times too costly: {name}: {row.name}, by {row.peer_name}")
+        print(f"  {row.shortfall:5.2f} times too costly: {name}: {row.name} ({row.peer_name})")
 
 
 def main() -> int:

@@ -72,13 +72,14 @@ def commands(shape: str, count: int, bench: Bench) -> Iterator[Row]:
     for name in others:
         yield Row(name, race[name]["process_ms"], "the load", load)
 
-    # The peer only writes, while the command also loads, and reads some records back.
+    # Both go from the JSON file to a workbook. The command also reads some records back.
     jobs = {
         "rowcast": call("dump", SHAPES[shape].table, "--as", "xlsx", "-o", "/dev/null"),
         "peer": [bench.program("peer_writers"), "xlsx", file],
     }
     race = bench.race(jobs, effort=0.6 if count == LARGE else 3)
-    yield Row("dump as xlsx", race["rowcast"]["process_ms"], "libxlsxwriter", race["peer"]["ms"], 2)
+    ours, theirs = (race[name]["process_ms"] for name in jobs)
+    yield Row("dump as xlsx", ours, "cJSON and libxlsxwriter", theirs, 2)
 
 
 CASES: dict[str, Case] = {
