@@ -201,7 +201,7 @@ static void put_rows(const void *context, rc_block block)
             rc_grid_spot spot = rc_layout_at(&page->layout, y, x);
             rc_datum datum;
             rc_written written = rc_page_spell(block.writer, &spot, &datum, &spelled);
-            if (!spelled.size)
+            if (!spelled.size || spelled.failed)
                 continue;
             rc_append_text(into, rc_text_of("<c r=\""));
             put_column_name(into, x);
