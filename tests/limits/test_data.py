@@ -11,6 +11,7 @@ from contextlib import closing
 
 from capped import MIB, CappedCase
 from command_case import built_with
+from tools import BUILD
 
 SCHEMA = """
 struct Node { next: Node?, n: i32 = 0 }
@@ -19,6 +20,7 @@ table T @ignore("other") { id: i32 @key, text: string = "", node: Node?, any: js
 SCHEMAS = "http://schemas.openxmlformats.org"
 RELATIONS = f"{SCHEMAS}/officeDocument/2006/relationships"
 MAIN = f'xmlns="{SCHEMAS}/spreadsheetml/2006/main"'
+IS_DEBUG = "CMAKE_BUILD_TYPE:STRING=Debug" in (BUILD / "CMakeCache.txt").read_text("utf-8")
 
 needs_workbooks = unittest.skipUnless(built_with("LIBZIP"), "built without libzip")
 needs_sqlite = unittest.skipUnless(built_with("SQLITE"), "built without SQLite")
@@ -276,6 +278,7 @@ class OneSource(DataCase):
         self.write_sparse("indexes.json")
         self.assert_names(self.limit, "check", "s.compiled")
 
+    @unittest.skipIf(IS_DEBUG, "a debug build takes minutes to make that much text")
     def test_dump_writes_no_file_that_would_be_past_it_but_prints_any_size(self):
         self.compile(f'table T {{ id: i32  text: string = "{"a" * 30_000}" }}')
         self.write("t.tsv", "id\n" + "1\n" * 72_000)
