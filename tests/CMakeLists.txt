@@ -37,8 +37,8 @@ function(rc_add_test name)
             add_dependencies(rowcast_threaded_tests rowcast_command)
         endif()
     endif()
-    if(name MATCHES "^(cases/snapshot|limits|sweeps)/|^cli/round_trip$|^infer/(random|sweep)$")
-        # Under AddressSanitizer these take minutes, so that run is left to .ci/run.
+    if(name MATCHES "^(cases|cli|infer|limits|sweeps)/")
+        # These run the command thousands of times, so their run under ASan is left to .ci/run.
         set_property(TEST ${name} APPEND PROPERTY LABELS long)
     endif()
     if(name MATCHES "^(unit|save)/" AND TARGET "${ARGV1}")

@@ -125,4 +125,8 @@ class CommandSweep(unittest.TestCase):
             environment = {**os.environ, "SWEEP_WORKBOOK": "\t".join(call)}
             environment["CK_RUN_CASE"] = "a_workbook_is_written_whole_or_not_at_all"
             environment["CK_DEFAULT_TIMEOUT"] = "800"
+            # libxlsxwriter's minizip leaks a part's header if zlib cannot start.
+            leaks = Path(scratch, "leaks.supp")
+            leaks.write_text("leak:zipOpenNewFileInZip\n")
+            environment["LSAN_OPTIONS"] = f"suppressions={leaks}:print_suppressions=0"
             self.assertEqual(subprocess.run([SWEEP], env=environment, check=False).returncode, 0)
